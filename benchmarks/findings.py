@@ -108,7 +108,9 @@ def main() -> None:
     options.add_argument("after", nargs="?", help="another; default: the working tree")
     options.add_argument("--list", type=Path, default=Path(__file__).with_name("repositories.txt"))
     options.add_argument("--clones", type=Path, default=WORK / "clones", help="holds a clone at OWNER+NAME for each")
-    options.add_argument("--only", action="append", default=[], metavar="TEXT", help="repositories with this in the name")
+    options.add_argument(
+        "--only", action="append", default=[], metavar="TEXT", help="repositories with this in the name"
+    )
     options.add_argument("--show", type=int, default=20, metavar="N", help="the most lines for each kind of change")
     arguments = options.parse_args()
     repositories = list(listed(arguments.list, arguments.clones, arguments.only))
@@ -123,7 +125,9 @@ def main() -> None:
             lines[what, how].append(line)
     for (what, how), shown in sorted(lines.items()):
         print(f"{what}: {len(shown)} {how}", *(f"    {line}" for line in shown[: arguments.show]), sep="\n")
-    print(f"{totals['tests']:,} tests in {len(repositories)} repositories: {totals['before']:,} flagged before,", end=" ")
+    print(
+        f"{totals['tests']:,} tests in {len(repositories)} repositories: {totals['before']:,} flagged before,", end=" "
+    )
     print(f"{totals['after']:,} after; {len(lines['signal', 'changed'])} signals changed")
     sys.exit(bool(lines["signal", "changed"]))
 

@@ -17,10 +17,13 @@ def main() -> None:
         sys.path.insert(0, home)  # first, so that another project's `bot` or `handlers` never wins
     else:
         site.addsitedir(site_packages)  # an editable install, whose checkout may just have been dropped
-    gc.set_threshold(20_000)  # importing makes no garbage, yet the default would search for it a hundred times
+    gc.set_threshold(100_000)  # importing makes no garbage, yet the default would search for it a hundred times
     from bot.cli import main as run
 
-    run()
+    try:
+        run()
+    finally:
+        gc.freeze()  # or Python would search every object for garbage on its way out
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from handlers.ledger import Entry, RuleCount
 from handlers.state import Answer, PullState
 from scoring.config import Config
 from scoring.report import Report
-from scoring.requirements.record import Record
+from scoring.risk.requirements.record import Record
 from scoring.snapshot import Change, Snapshot, Unreadable
 
 Span = tuple[int, int]

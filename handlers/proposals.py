@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from scoring.catalog import MODEL_RULES, RULES
 from scoring.config import Config
 from scoring.report import Action, Edit, Finding, Report, TestReport
+from scoring.worthiness.catalog import MODEL_RULES, RULES
 
 # A `review` rests on a score and has no finding. These stand in for its rule in comments and statistics.
 COVERED = "covered-end-to-end"

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from handlers.ports import Comparison, Pull, PullContext
 from handlers.text import requirement
 from scoring.config import Config
-from scoring.requirements.inputs import rf_id_in_name
-from scoring.requirements.pull_request import evaluate_mention, find_requirements, inherit_impact
-from scoring.requirements.record import Record
+from scoring.risk.requirements.inputs import rf_id_in_name
+from scoring.risk.requirements.pull_request import evaluate_mention, find_requirements, inherit_impact
+from scoring.risk.requirements.record import Record
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from typing import Literal
 from handlers.proposals import Proposal, proposals_of
 from scoring.config import Config
 from scoring.report import Action, Report
-from scoring.scores import Risk
+from scoring.report.scores import Risk
 
 
 class Answer(StrEnum):

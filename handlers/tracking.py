@@ -8,8 +8,8 @@ from handlers import ledger
 from handlers.proposals import Proposal, proposals_of
 from handlers.state import Answer, Audit, Key, PullState, Tracked, key_of
 from handlers.text.phrases import reason
-from scoring.catalog import MODEL_RULES
 from scoring.report import Action
+from scoring.worthiness.catalog import MODEL_RULES
 
 ID_LENGTH = 6
 

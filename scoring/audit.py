@@ -6,22 +6,21 @@ from dataclasses import replace
 from types import MappingProxyType
 from typing import Protocol, TypeVar
 
-from scoring.changes import Before, compare
 from scoring.config import Config, matches
-from scoring.files import Files
-from scoring.languages.registry import LANGUAGES
-from scoring.model.facts import TestFacts
-from scoring.modules import Module
-from scoring.project import Project
-from scoring.removal import removal
+from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts, Trait
+from scoring.languages.registry import FRONT_ENDS
 from scoring.report import Action, Report, SkippedFile, TestReport, merge
+from scoring.repository.files import Files
+from scoring.repository.modules import Module
 from scoring.snapshot import Change, Snapshot, Unreadable
-from scoring.verdict import Judge
+from scoring.verdicts.changes import Before, compare
+from scoring.verdicts.judge import Judge
+from scoring.verdicts.removal import removals
 
 T = TypeVar("T")
 
 MAX_ROUNDS = 20
-_OTHER_RUNNERS = ("ava", "tape", "tap", "uvu", "qunit")
 _NONE: Mapping[str, str] = MappingProxyType({})
 
 
@@ -42,7 +41,7 @@ class _Unobserved:
 def open_project(
     snapshot: Snapshot, config: Config, observer: Observer | None = None, avoid: Mapping[str, str] = _NONE
 ) -> Project:
-    return Project(Files(snapshot, avoid), LANGUAGES, config, (observer or _Unobserved()).parsing)
+    return Project(Files(snapshot, avoid), FRONT_ENDS, config, (observer or _Unobserved()).parsing)
 
 
 def in_rounds(project: Project, work: Callable[[], T]) -> T:
@@ -91,8 +90,8 @@ def audit_in(
         reports = []
         for path in files:
             reports.append(_report_on(project, path))
-            watcher.finished(path)
             project.finish_file(path)
+            watcher.finished(path)
         return merge(reports)
 
     return _with_avoided(in_rounds(project, work), avoid)
@@ -163,26 +162,32 @@ def _report_on(project: Project, path: str, only: Collection[TestFacts] | None =
     for test in tests:
         if only is None or test in only:
             project.work_on(path)
-            reports[test] = replace(judge.report(test), ordinal=seen[test.full_name])
+            report, ordinal = judge.report(test), seen[test.full_name]
+            reports[test] = replace(report, ordinal=ordinal) if ordinal else report
         seen[test.full_name] += 1
     going = [
-        test for test, report in reports.items() if report.action in (Action.DELETE, Action.REVIEW) and not test.shared
+        test
+        for test, report in reports.items()
+        if report.action in (Action.DELETE, Action.REVIEW) and not test.has(Trait.SHARED)
     ]
-    for test in going:
-        reports[test] = replace(reports[test], removal=removal(test.site, [other.site for other in going]))
-    return Report(tuple(reports.values()), _unjudged(module, tests, reports))
+    for test, removal in zip(going, removals([test.site for test in going]), strict=True):
+        reports[test] = replace(reports[test], removal=removal)
+    return Report(tuple(reports.values()), _unjudged(project, module, tests, reports))
 
 
-def _unjudged(module: Module, tests: list[TestFacts], reported: Collection[TestFacts]) -> tuple[SkippedFile, ...]:
+def _unjudged(
+    project: Project, module: Module, tests: list[TestFacts], reported: Collection[TestFacts]
+) -> tuple[SkippedFile, ...]:
     """Says what was left out. A syntax error in a test that this audit does not cover is none of its business."""
     errors = [start for start, _ in module.parsed.errors]
     spans = [test.site.node for test in tests if test not in reported]
     errors = [start for start in errors if not any(span.start <= start <= span.end for span in spans)]
+    unread = project.front_end(module).idioms.unread_runners
     if errors:
         reason = f"a syntax error on line {module.source.line_of(errors[0])}; any test that it touches was not judged"
-    elif too_long := [test for test in reported if test.broken]:
+    elif too_long := [test for test in reported if test.has(Trait.UNTRACED)]:
         reason = f"the test on line {too_long[0].site.line} is too large to follow, and was not judged"
-    elif not tests and (runner := next((name for name in module.imports if name in _OTHER_RUNNERS), None)):
+    elif not tests and (runner := next((one.module for one in module.imports if one.module in unread), None)):
         reason = f"its tests are written for {runner}, which testworth does not read"
     else:
         return ()

@@ -48,7 +48,7 @@ def evaluate(
 ) -> None:
     """Evaluate a requirement's risk, write its three records, and print the hand-off."""
     from bot.records.evaluate import evaluate_handoff
-    from scoring.requirements.inputs import InvalidInput
+    from scoring.risk.requirements.inputs import InvalidInput
 
     try:
         result = evaluate_handoff(handoff, repo, records, datetime.now(UTC))
@@ -65,7 +65,7 @@ def history(
 ) -> None:
     """List earlier evaluations by RF-ID, oldest first."""
     from bot.records.folder import RecordError, RecordFolder
-    from scoring.requirements.inputs import rf_key
+    from scoring.risk.requirements.inputs import rf_key
 
     if not records.is_dir():
         _refuse(f"there is no records folder at {records}")

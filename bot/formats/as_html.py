@@ -13,10 +13,11 @@ from bot.formats import Outcome
 from bot.formats.plain import visible
 from handlers.proposals import Proposal, proposals_of
 from handlers.text import judge
-from handlers.text.phrases import count, headline, reason
-from scoring.prose import Prose, say
+from handlers.text.phrases import NOT_JUDGED, NOTICES, count, headline, outcome, reason, why_not_judged
 from scoring.report import Action, Evidence, Report, TestReport
-from scoring.scores import Usefulness
+from scoring.report.gaps import notices
+from scoring.report.prose import Prose, say
+from scoring.report.scores import Usefulness
 from scoring.usefulness import summary
 
 _ASSETS = Path(__file__).with_name("page")
@@ -24,23 +25,23 @@ _MOST_LINES = 24
 _LINE_LIMIT = 300
 
 
-def render(outcome: Outcome) -> str:
-    report = outcome.report
+def render(result: Outcome) -> str:
+    report = result.report
     page, style, script = ((_ASSETS / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
 
     @lru_cache(maxsize=64)
     def lines_of(path: str) -> list[str]:
-        content = outcome.snapshot.read([path])[path]
+        content = result.snapshot.read([path])[path]
         return _decode(content).replace("\r\n", "\n").split("\n") if isinstance(content, bytes) else []
 
     text = Template(page).substitute(
         style=style,
         script=script,
         policy=f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'",
-        scope=_text(f"Tests changed since {outcome.since}" if outcome.since else "Every test"),
+        scope=_text(f"Tests changed since {result.since}" if result.since else "Every test"),
         figures=_figures(report.tests),
         map=_map(report.tests),
-        findings="".join(_finding(each, lines_of(each.test.file)) for each in proposals_of(report, outcome.config)),
+        findings="".join(_finding(each, lines_of(each.test.file)) for each in proposals_of(report, result.config)),
         facts=_facts(report),
         rows="".join(map(_row, report.tests)),
     )
@@ -75,12 +76,17 @@ def _code(text: str) -> str:
 
 
 def _figures(tests: Sequence[TestReport]) -> str:
-    actions = Counter(test.action for test in tests)
+    actions = Counter(map(outcome, tests))
     buttons = "".join(
         f'<button class="figure {action}" data-action="{action}" aria-pressed="false">'
         f"<b>{actions[action]:,}</b> to {action}</button>"
         for action in Action
     )
+    if actions[NOT_JUDGED]:
+        buttons += (
+            f'<button class="figure" data-action="{NOT_JUDGED}" aria-pressed="false">'
+            f"<b>{actions[NOT_JUDGED]:,}</b> {NOT_JUDGED}</button>"
+        )
     compliance = summary.compliance_score(tests)
     return buttons + f'<p class="figure"><b>{"n/a" if compliance is None else compliance}</b> compliance, of 10</p>'
 
@@ -108,7 +114,7 @@ def _cell(test: TestReport) -> str:
 
 
 def _filters(test: TestReport) -> str:
-    return f'data-cell="{_cell(test)}" data-action="{test.action}"'
+    return f'data-cell="{_cell(test)}" data-action="{outcome(test)}"'
 
 
 def _finding(proposal: Proposal, lines: list[str]) -> str:
@@ -143,13 +149,14 @@ def _line(number: int, text: str, *, marked: bool) -> str:
 def _row(test: TestReport) -> str:
     use = test.usefulness
     second = f" {_prose(judge.in_full(test.opinion))}" if test.opinion else ""
+    unjudged = f" {_prose(why_not_judged(test))}" if test.gaps else ""
     notes = " (skipped)" * test.skipped + " (protected)" * test.protected
     return (
         f"<tr {_filters(test)}><td>{_text(test.full_name)}<small>{_text(f'{test.file}:{test.start_line}')}</small></td>"
-        f'<td class="{test.action}">{test.action}{notes}</td>'
+        f'<td class="{test.action}">{outcome(test)}{notes}</td>'
         f"<td>{use.impact} &times; {use.probability} = {use.score}<small>{use.decision}</small></td>"
         f"<td>{test.risk.severity_level}<small>{test.risk.raw_score}</small></td>"
-        f'<td class="quiet">{_prose(summary.reason(test))}{second}</td></tr>\n'
+        f'<td class="quiet">{_prose(summary.reason(test))}{unjudged}{second}</td></tr>\n'
     )
 
 
@@ -162,6 +169,7 @@ def _facts(report: Report) -> str:
             for test, silence in report.new_silences
         ],
         "Files not analysed": [f"{_code(file.file)}: {_text(file.reason)}" for file in report.skipped],
+        NOTICES: [_prose(notice) for notice in notices(report.tests)],
         judge.TITLE: [_prose(line) for line in judge.notes(report)],
     }
     return "".join(

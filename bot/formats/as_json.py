@@ -5,8 +5,8 @@ from typing import Any
 
 from bot.formats import Outcome
 from bot.formats.plain import json_without_log_commands
-from scoring.catalog import Axis
-from scoring.report import Edit, Evidence, Finding, Hearing, Opinion, Report, Silence, TestName, TestReport
+from scoring.report import Axis, Edit, Evidence, Finding, Hearing, Opinion, Report, Silence, TestName, TestReport
+from scoring.report.gaps import notices
 from scoring.usefulness.summary import reason
 
 SCHEMA = 1
@@ -34,6 +34,7 @@ def report_fields(report: Report) -> dict[str, Any]:
         "removed": [_name(test) for test in report.removed],
         "newly_skipped": [_name(test) for test in report.newly_skipped],
         "new_silences": [_name(test) | _silence(silence) for test, silence in report.new_silences],
+        "notices": [str(notice) for notice in notices(report.tests)],
         **hearing_fields(report),
     }
 
@@ -71,6 +72,7 @@ def _test(test: TestReport) -> dict[str, Any]:
         "skipped": test.skipped,
         "silences": [_silence(silence) for silence in test.silences],
         "action": test.action,
+        "gaps": [{"kind": gap.kind, "subject": gap.subject, **_evidence(gap.evidence)} for gap in test.gaps],
         **opinion_fields(test),
     }
 

@@ -13,9 +13,10 @@ from handlers.proposals import COVERED, LOW_SCORE, Proposal, proposals_of
 from handlers.text import judge
 from handlers.text.escape import prose
 from handlers.text.phrases import headline, reason
-from scoring.catalog import RULES
-from scoring.prose import join, say
 from scoring.report import Action, Edit, SkippedFile
+from scoring.report.gaps import notices
+from scoring.report.prose import join, say
+from scoring.worthiness.catalog import RULES
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _RULE_IDS = [*RULES, COVERED, LOW_SCORE]
@@ -25,7 +26,8 @@ def render(outcome: Outcome) -> str:
     report = outcome.report
     driver = {"name": "testworth", "version": version("testworth"), "rules": [_rule(rule) for rule in _RULE_IDS]}
     notifications = [_notification(file) for file in report.skipped]
-    notifications += [{"level": "note", "message": {"text": _text(str(line))}} for line in judge.notes(report)]
+    notes = [*notices(report.tests), *judge.notes(report)]
+    notifications += [{"level": "note", "message": {"text": _text(str(note))}} for note in notes]
     run = {
         "tool": {"driver": driver},
         "results": [_result(proposal) for proposal in proposals_of(report, outcome.config)],

@@ -2,7 +2,6 @@
 
 import shutil
 import textwrap
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,10 +11,11 @@ from bot.formats import Outcome
 from bot.formats.plain import inert
 from handlers.proposals import Proposal, group, proposals_of
 from handlers.text import judge
-from handlers.text.phrases import count, headline, reason
+from handlers.text.phrases import NOTICES, count, headline, reason, tally
 from scoring.report import Action, Evidence, Report
+from scoring.report.gaps import notices
 
-_COLOURS = {Action.KEEP: "green", Action.FIX: "yellow", Action.DELETE: "red", Action.REVIEW: "cyan"}
+_COLOURS: dict[str, str] = {Action.KEEP: "green", Action.FIX: "yellow", Action.DELETE: "red", Action.REVIEW: "cyan"}
 _QUOTE_LIMIT = 200
 _MOST_COMPANIONS = 5
 
@@ -84,6 +84,7 @@ def facts(report: Report, pen: Pen) -> list[str]:
             for test, silence in report.new_silences
         ],
         "Files not analysed": [f"{file.file}: {file.reason}" for file in report.skipped],
+        NOTICES: [str(notice) for notice in notices(report.tests)],
         judge.TITLE: [str(line) for line in judge.notes(report)],
     }
     return [
@@ -99,8 +100,7 @@ def _totals(outcome: Outcome, pen: Pen) -> str:
         return pen(f"No tests added or changed since {outcome.since}. To audit every test, add --all.")
     if not tests:
         return "No tests found. Name a test file, or list its pattern under tests.include in .github/testworth.yml."
-    actions = Counter(test.action for test in tests)
-    counts = ", ".join(pen(f"{actions[action]} to {action}", _COLOURS[action]) for action in Action if actions[action])
+    counts = ", ".join(pen(phrase, _COLOURS.get(each)) for each, phrase in tally(tests).items())
     scope = f" changed since {outcome.since}" if outcome.since else ""
     files = count(len({test.file for test in tests}), "file")
     return pen(f"{count(len(tests), 'test')} in {files}{scope}: ", bold=True) + counts + "."

@@ -6,7 +6,7 @@ from typing import Any
 from bot.formats import Outcome
 from bot.formats.as_json import covered_by, dumps, hearing_fields, opinion_fields
 from scoring.report import TestReport
-from scoring.scores import Decision
+from scoring.report.scores import Decision
 from scoring.usefulness.summary import compliance_score, effort, question, reason
 
 

@@ -6,8 +6,9 @@ from bot.formats import Outcome
 from bot.formats.plain import json_without_log_commands, without_log_commands
 from handlers.text import judge
 from handlers.text.escape import code, plain, prose
-from scoring.catalog import RULES, Axis
-from scoring.report import TestReport, Verdict
+from handlers.text.phrases import why_not_judged
+from scoring.report import Axis, TestReport, Verdict
+from scoring.worthiness.catalog import RULES
 
 _NAME_LIMIT = 1000
 
@@ -35,7 +36,7 @@ def _entry(test: TestReport) -> str:
         lines += [f"cites: {code(str(citation), _NAME_LIMIT)}" for citation in finding.citations]
         lines.append(f"rationale: {prose(finding.rationale)}")
     if not test.findings:
-        lines.append("rationale: No rule found a fault.")
+        lines.append(f"rationale: {prose(why_not_judged(test)) if test.gaps else 'No rule found a fault.'}")
     if test.opinion:
         lines.append(f"second judge: {prose(judge.in_full(test.opinion))}")
     return "\n  - ".join(lines)

@@ -15,9 +15,9 @@ from functools import cached_property
 from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
-from scoring.prose import Prose
-from scoring.report import Evidence, Finding, TestReport
-from scoring.scores import Risk, Usefulness
+from scoring.report import Evidence, Finding, Gap, TestReport
+from scoring.report.prose import Prose
+from scoring.report.scores import Risk, Usefulness
 from scoring.snapshot import Unreadable
 
 MEMORY_LIMIT_BYTES = 2 << 30
@@ -43,33 +43,38 @@ class RemoteSnapshot:
 
 
 class Heartbeat:
-    """Tells the parent which file is in hand, and gives each one its share of CPU time."""
+    """Notes which file is in hand, and gives each one its share of CPU time."""
 
-    def __init__(self, parent: Connection) -> None:
-        self._parent, self._stall_seconds = parent, 0.0
-        self._path: str | None = None
+    def __init__(self, parent: Connection, note: int) -> None:
+        self._parent, self._note, self._stall_seconds = parent, note, 0.0
+        self._path = ""
 
     def begin_job(self, stall_seconds: float) -> None:
-        self._path, self._stall_seconds = None, stall_seconds
+        self._stall_seconds = stall_seconds
+        self._write("")
         signal.setitimer(signal.ITIMER_PROF, stall_seconds + 5)  # the first job also imports the engine
 
     def parsing(self, path: str) -> None:
         if path != self._path:
-            self._path = path
-            self._parent.send(("parsing", path))
+            self._write(path)
         signal.setitimer(signal.ITIMER_PROF, self._stall_seconds)
+
+    def _write(self, path: str) -> None:
+        """To a file that the parent reads only after a failure, since a message would wake it each time."""
+        self._path = path
+        os.pwrite(self._note, path.encode(errors="surrogatepass") + b"\0", 0)
 
     def finished(self, path: str) -> None:
         self._parent.send(("finished", path))
         signal.setitimer(signal.ITIMER_PROF, self._stall_seconds)
 
 
-def serve(descriptor: int) -> NoReturn:
+def serve(descriptor: int, note: int) -> NoReturn:
     """Works until the parent hangs up or dies. Never returns: a fork must not unwind into its parent's code."""
     try:
         _prepare()
         parent, born_with = Connection(descriptor), _resident_bytes()
-        heartbeat, current_audit, snapshots = Heartbeat(parent), None, []
+        heartbeat, current_audit, snapshots = Heartbeat(parent, note), None, []
         while True:
             audit, remotes, job, avoid, stall_seconds = parent.recv()
             if audit != current_audit:
@@ -96,7 +101,7 @@ def _pickle_by_fields(kind: type) -> None:
 
 
 def _prepare() -> None:
-    for kind in (TestReport, Finding, Evidence, Prose, Usefulness, Risk):
+    for kind in (TestReport, Finding, Evidence, Gap, Prose, Usefulness, Risk):
         _pickle_by_fields(kind)
     signal.set_wakeup_fd(-1)
     signal.signal(STALL_SIGNAL, signal.SIG_DFL)

@@ -10,7 +10,7 @@ from scoring.snapshot import Change, Snapshot
 
 if TYPE_CHECKING:
     from scoring.audit import Observer
-    from scoring.project import Project
+    from scoring.facts.project import Project
 
 Result = TypeVar("Result")
 

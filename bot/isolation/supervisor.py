@@ -25,7 +25,6 @@ _audit_numbers = itertools.count()
 class _Attempt(Generic[Result]):
     job: Job[Result]
     avoid: dict[str, str] = field(default_factory=dict)
-    last_path: str | None = None
     finished: int = 0
     seat: int = 0
 
@@ -100,12 +99,10 @@ class Supervisor(Generic[Result]):
         try:
             message = worker.connection.recv()
         except (EOFError, OSError):
-            attempt = self._relieve(worker)
-            self._recover(attempt, _cause_of_death(worker.end()), fatal=True)
+            attempt, culprit = self._relieve(worker), worker.file_in_hand()
+            self._recover(attempt, culprit, _cause_of_death(worker.end()), fatal=True)
             return
         match message:
-            case "parsing", path:
-                self._running[worker].last_path = path
             case "finished", path:
                 self._running[worker].finished += 1
                 if self._on_finished:
@@ -119,9 +116,9 @@ class Supervisor(Generic[Result]):
                 workers.release(worker, growth)
                 self._results.append(result)
             case "failed", reason, growth:
-                attempt = self._relieve(worker)
+                attempt, culprit = self._relieve(worker), worker.file_in_hand()
                 workers.release(worker, growth)
-                self._recover(attempt, reason, fatal=False)
+                self._recover(attempt, culprit, reason, fatal=False)
 
     def _read(self, index: int, paths: Sequence[str]) -> Mapping[str, bytes | Unreadable]:
         snapshot, fetched = self._snapshots[index], self._fetched[index]
@@ -133,8 +130,7 @@ class Supervisor(Generic[Result]):
         fetched.update(fresh)
         return {**fresh, **{path: fetched[path] for path in paths}}
 
-    def _recover(self, attempt: _Attempt[Result], reason: str, *, fatal: bool) -> None:
-        culprit = attempt.last_path
+    def _recover(self, attempt: _Attempt[Result], culprit: str | None, reason: str, *, fatal: bool) -> None:
         if culprit is not None and culprit not in attempt.avoid:
             if fatal:
                 self._fatal_files[culprit] = reason

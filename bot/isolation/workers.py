@@ -9,7 +9,8 @@ import subprocess
 import sys
 import threading
 from importlib import import_module
-from multiprocessing.connection import Connection, Pipe
+from itertools import pairwise
+from multiprocessing.connection import Pipe
 from typing import NoReturn
 
 from bot.isolation import child
@@ -17,8 +18,9 @@ from bot.isolation import child
 MOST_IDLE = 4
 GROWTH_LIMIT_BYTES = 130_000_000  # only a fresh process gives memory back, and ending one beats freeing its objects
 
+_LONGEST_PATH = 65_536
 _HOME = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-_BOOT = "import sys; sys.path[:] = sys.argv[2:]; from bot.isolation.child import serve; serve(int(sys.argv[1]))"
+_BOOT = "import sys; sys.path[:] = sys.argv[3:]; from bot.isolation.child import serve; serve(*map(int, sys.argv[1:3]))"
 
 _idle: list["Worker"] = []
 _idle_lock = threading.Lock()
@@ -27,21 +29,36 @@ _idle_lock = threading.Lock()
 class Worker:
     def __init__(self) -> None:
         self.connection, theirs = Pipe()
+        self._note = _scratch_file()
         self._process: subprocess.Popen[bytes] | None = None
         with theirs:
             # A fork starts in a millisecond, but is only safe where no other thread can be holding a lock.
             if threading.active_count() == 1:
-                self.pid = _fork(theirs)
+                self.pid = _fork(theirs.fileno(), self._note)
             else:
-                self._process = _spawn(theirs)
+                self._process = _spawn(theirs.fileno(), self._note)
                 self.pid = self._process.pid
+
+    def file_in_hand(self) -> str | None:
+        return os.pread(self._note, _LONGEST_PATH, 0).partition(b"\0")[0].decode(errors="surrogatepass") or None
 
     def end(self) -> int:
         """Returns the exit status, which is minus the signal's number for a worker that one ended."""
         with contextlib.suppress(ProcessLookupError):
             os.kill(self.pid, signal.SIGKILL)
         self.connection.close()
+        os.close(self._note)
         return self._process.wait() if self._process else os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+
+
+def _scratch_file() -> int:
+    """In memory where the system has that, so that a full or read-only disk is no obstacle."""
+    if hasattr(os, "memfd_create"):
+        return os.memfd_create("testworth")
+    import tempfile
+
+    with tempfile.TemporaryFile() as file:
+        return os.dup(file.fileno())
 
 
 def acquire() -> Worker:
@@ -86,31 +103,31 @@ def load_engine() -> None:
     import_module("scoring.audit")
 
 
-def _fork(connection: Connection) -> int:
+def _fork(*descriptors: int) -> int:
     load_engine()
-    return os.fork() or _become_worker(connection.fileno())
+    return os.fork() or _become_worker(*descriptors)
 
 
-def _become_worker(descriptor: int) -> NoReturn:
+def _become_worker(connection: int, note: int) -> NoReturn:
     try:
         gc.freeze()  # the parent's garbage would close descriptors, and scanning it would copy its pages
         nothing = os.open(os.devnull, os.O_RDWR)
         for standard in (0, 1, 2):
             os.dup2(nothing, standard)
-        os.closerange(3, descriptor)
-        os.closerange(descriptor + 1, min(os.sysconf("SC_OPEN_MAX"), 65_536))
+        for last_kept, next_kept in pairwise([2, *sorted((connection, note)), min(os.sysconf("SC_OPEN_MAX"), 65_536)]):
+            os.closerange(last_kept + 1, next_kept)
         sys.path[:] = _import_path()
-        child.serve(descriptor)
+        child.serve(connection, note)
     finally:
         os._exit(1)
 
 
-def _spawn(connection: Connection) -> "subprocess.Popen[bytes]":
+def _spawn(*descriptors: int) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
-        [sys.executable, "-I", "-S", "-c", _BOOT, str(connection.fileno()), *_import_path()],
+        [sys.executable, "-I", "-S", "-c", _BOOT, *map(str, descriptors), *_import_path()],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
-        pass_fds=[connection.fileno()],
+        pass_fds=descriptors,
         cwd="/",
         # A process that parses strangers' files has no need of the server's secrets.
         env={name: value for name, value in os.environ.items() if name in ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")},

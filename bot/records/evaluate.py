@@ -8,8 +8,8 @@ from typing import Any
 from bot.records.folder import RecordError, RecordFolder
 from scoring.config import CONFIG_PATHS, Config
 from scoring.config_file import ConfigError, parse_config
-from scoring.requirements.evaluation import evaluate
-from scoring.requirements.inputs import SIZE_LIMIT, check_rf_id, decode, invalid, read_handoff
+from scoring.risk.requirements.evaluation import evaluate
+from scoring.risk.requirements.inputs import SIZE_LIMIT, check_rf_id, decode, invalid, read_handoff
 
 
 def evaluate_handoff(handoff_file: Path, repo: Path, records: Path, now: datetime) -> dict[str, Any]:

@@ -12,8 +12,8 @@ from datetime import UTC
 from pathlib import Path
 from typing import BinaryIO
 
-from scoring.requirements.inputs import rf_key
-from scoring.requirements.record import Record
+from scoring.risk.requirements.inputs import rf_key
+from scoring.risk.requirements.record import Record
 
 INDEX = "risk.jsonl"
 HISTORY = "history-records"

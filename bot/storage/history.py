@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from bot.storage.database import Database
 from bot.storage.tables import answers, ledger, pulls, requirement_records
 from handlers.ledger import RuleCount
-from scoring.requirements.record import Record
+from scoring.risk.requirements.record import Record
 
 
 def repositories(database: Database) -> dict[int, str]:

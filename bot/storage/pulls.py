@@ -16,7 +16,7 @@ from bot.storage.tables import answers, ledger, pulls, requirement_records
 from bot.targets import Target
 from handlers.ledger import Entry, RuleCount
 from handlers.state import Answer, Audit, PullState
-from scoring.requirements.record import Record
+from scoring.risk.requirements.record import Record
 
 FORMAT = 1
 AUDIT_QUIET_SECONDS = 60  # an audit reads the reactions itself, so polling beside it would only spend requests

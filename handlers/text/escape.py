@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from scoring.prose import Prose
+from scoring.report.prose import Prose
 
 # Controls, direction overrides and lone surrogates, which hide text or cannot be sent.
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -3,8 +3,8 @@
 from handlers.text.escape import code, prose
 from handlers.text.layout import bullets, folded, paragraphs, table
 from handlers.text.phrases import count, place
-from scoring.prose import Prose, join, say
 from scoring.report import Opinion, Report, Standing, TestReport
+from scoring.report.prose import Prose, join, say
 
 TITLE = "Second judge"
 _NAME_LIMIT = 120

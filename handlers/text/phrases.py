@@ -1,10 +1,17 @@
 """Phrases that comments, the summary and replies share."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from handlers.proposals import COVERED, LOW_SCORE, Proposal
 from handlers.text.escape import code, prose
-from scoring.catalog import RULES
-from scoring.prose import Prose, say
 from scoring.report import Action, TestReport
+from scoring.report.gaps import cause
+from scoring.report.prose import Prose, join, say
+from scoring.worthiness.catalog import RULES
+
+NOT_JUDGED = "not judged"
+NOTICES = "Not judged"
 
 _SCORE_HEADLINES = {
     COVERED: "an end-to-end test covers this, so it can go",
@@ -14,6 +21,26 @@ _SCORE_HEADLINES = {
 
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def outcome(test: TestReport) -> str:
+    """A test that could not be judged is kept, but nobody is told that it is sound."""
+    return NOT_JUDGED if test.gaps and test.action is Action.KEEP else test.action
+
+
+def tally(tests: Sequence[TestReport]) -> dict[str, str]:
+    """Such as "3 to fix", for each outcome that occurs."""
+    counts = Counter(map(outcome, tests))
+    return {
+        each: f"{counts[each]} {each if each == NOT_JUDGED else f'to {each}'}"
+        for each in (*Action, NOT_JUDGED)
+        if counts[each]
+    }
+
+
+def why_not_judged(test: TestReport) -> Prose:
+    gap = test.gaps[0]
+    return join([say("Not judged, because"), cause(gap), say("({}).", f"{gap.evidence.file}:{gap.evidence.line}")])
 
 
 def place(file: str, line: int) -> str:

@@ -8,8 +8,8 @@ from handlers.state import Tracked
 from handlers.text import comment, judge, phrases
 from handlers.text.escape import code, plain, prose
 from handlers.text.layout import fit, paragraphs, table
-from scoring.catalog import Axis
-from scoring.scores import KEEP_FROM, REVIEW_FROM
+from scoring.report import Axis
+from scoring.report.scores import KEEP_FROM, REVIEW_FROM
 
 HELP = """\
 | Command | Who | What it does |

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from handlers.text.escape import code, plain
 from handlers.text.layout import fit, folded, paragraphs
-from scoring.requirements.inputs import Failure
-from scoring.requirements.record import Record
+from scoring.risk.requirements.inputs import Failure
+from scoring.risk.requirements.record import Record
 
 BUDGET = 16_000
 

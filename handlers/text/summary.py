@@ -1,6 +1,5 @@
 """The report that stands in the summary comment and in the check run."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,10 +9,11 @@ from handlers.text.escape import code, plain, prose
 from handlers.text.layout import BODY_LIMIT, bullets, fit, folded, paragraphs, size, table
 from handlers.text.phrases import count, place
 from scoring.config import Config
-from scoring.prose import Prose
 from scoring.report import Action, Report, TestName, TestReport
+from scoring.report.gaps import notices
+from scoring.report.prose import Prose
+from scoring.report.scores import REVIEW_FROM, Decision, Risk
 from scoring.risk.change import change_risk
-from scoring.scores import REVIEW_FROM, Decision, Risk
 from scoring.usefulness.summary import compliance_score
 
 IN_FULL = 20  # findings shown with their reasons; the rest are folded
@@ -75,8 +75,7 @@ def render(
 def _overview(tests: Sequence[TestReport], risk: Risk | None) -> str:
     if not tests or not risk:
         return ""
-    actions = Counter(test.action for test in tests)
-    counts = ", ".join(f"{actions[action]} to {action}" for action in Action if actions[action])
+    counts = ", ".join(phrases.tally(tests).values())
     low = sum(test.usefulness.decision is Decision.REMOVE for test in tests)
     return (
         f"{count(len(tests), 'test')} audited: {counts}.\n\n"
@@ -130,6 +129,7 @@ def _facts(report: Report) -> list[str]:
         bullets("Tests newly skipped", [_named(test) for test in report.newly_skipped], FACTS_BUDGET),
         bullets("Rules newly silenced", silences, FACTS_BUDGET),
         bullets("Files not analysed", skipped, FACTS_BUDGET),
+        bullets(phrases.NOTICES, [prose(notice) for notice in notices(report.tests)], FACTS_BUDGET),
     ]
 
 
@@ -139,7 +139,7 @@ def _scores(tests: Sequence[TestReport], budget: int) -> str:
     rows = [
         [
             f"{code(test.full_name, NAME_LIMIT)}<br>{place(test.file, test.start_line)}",
-            test.action + " (skipped)" * test.skipped + " (protected)" * test.protected,
+            phrases.outcome(test) + " (skipped)" * test.skipped + " (protected)" * test.protected,
             f"{test.usefulness.impact} \u00d7 {test.usefulness.probability} = {test.usefulness.score}",
             test.usefulness.decision,
             f"{test.risk.severity_level} {test.risk.raw_score}",

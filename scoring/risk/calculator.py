@@ -1,6 +1,6 @@
 """The one risk formula, and its bands."""
 
-from scoring.scores import Severity
+from scoring.report.scores import Severity
 
 BAND_STARTS = {Severity.LOW: 0.0, Severity.MEDIUM: 4.0, Severity.HIGH: 7.0, Severity.CRITICAL: 9.0}
 FAILURE_PROBABILITIES = ("Low", "Medium-Low", "Medium", "Medium-High", "High")

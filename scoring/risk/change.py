@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from scoring.prose import join, say
 from scoring.report import TestReport
-from scoring.scores import Risk
+from scoring.report.prose import join, say
+from scoring.report.scores import Risk
 
 if TYPE_CHECKING:
-    from scoring.requirements.record import Record
+    from scoring.risk.requirements.record import Record
 
 
 def change_risk(tests: Sequence[TestReport], requirements: Sequence["Record"] = ()) -> Risk | None:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scoring.prose import Prose, join, say
+from scoring.config.risk_standard import RedFlag, RiskStandard, cite_owasp
+from scoring.report.prose import Prose, join, say
+from scoring.report.scores import Risk
 from scoring.risk.calculator import BAND_STARTS, raw_score, severity_of
-from scoring.risk.standard import RedFlag, RiskStandard, cite_owasp
-from scoring.scores import Risk
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from scoring.catalog import MODEL_RULES, RULES, Axis
 from scoring.config import Config
-from scoring.report import Report, TestReport
+from scoring.report import Axis, Report, TestReport
+from scoring.worthiness.catalog import MODEL_RULES, RULES
 
 Key = tuple[str, str, int]
 

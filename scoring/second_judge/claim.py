@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from scoring.catalog import Axis
-from scoring.report import Evidence, TestReport, Verdict
+from scoring.report import Axis, Evidence, TestReport, Verdict
 from scoring.second_judge.answer import MOST_QUOTES, Answer
 from scoring.second_judge.case import Case, Excerpt, Sibling
 from scoring.second_judge.quotes import find

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from scoring.model.facts import Site, TestFacts
-from scoring.modules import Definition, Module, is_support_path
-from scoring.project import Project
+from scoring.facts.project import Project
+from scoring.facts.site import Site
+from scoring.facts.tests import TestFacts
+from scoring.repository.modules import Definition, Module, is_support_path
 from scoring.second_judge.case import Excerpt
 
 # A piece of a file: its first and last lines.
@@ -25,7 +26,7 @@ def of_test(test: TestFacts, limit: int) -> Excerpt:
 def named_product(test: TestFacts, project: Project) -> list[Definition]:
     """Where the engine followed the test to no product code, a wrapper in the test's file may still name some."""
     if test.reached:
-        return test.reached
+        return list(test.reached)
     words = set(re.findall(r"\w+", test.site.text))
     wrappers = [each for each in project.definitions(test.file) if each.name in words]
     used = dict.fromkeys(each for wrapper in wrappers for each in project.references(wrapper)[0])
@@ -75,7 +76,7 @@ def _between_tests(module: Module, tests: Sequence[TestFacts]) -> Iterator[Span]
 def _around(site: Site, between: Sequence[Span], project: Project) -> Span:
     """The smallest declaration that holds a place, or else the stretch between two tests."""
     tops = project.definitions(site.file)
-    members = [member for top in tops if top.is_class for member in project.members(top).values()]
+    members = [member for top in tops if top.is_class for member in top.members.values()]
     spans = [*filter(None, map(_declaration, [*tops, *members])), *between]
     holding = [span for span in spans if span[0].path == site.file and span[1] <= site.line <= span[2]]
     return min(holding, key=lambda span: span[2] - span[1], default=_span(site))

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from scoring.catalog import RULES, Axis
-from scoring.model.facts import Phase, Relation, TestFacts
-from scoring.modules import Definition
-from scoring.project import Project
-from scoring.report import Action, TestReport
-from scoring.rules import registry
-from scoring.rules.common import Context, suites_of
+from scoring.facts.events import Relation
+from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts, Trait
+from scoring.report import Action, Axis, GapKind, TestReport
+from scoring.repository.modules import Definition
 from scoring.second_judge import excerpts
 from scoring.second_judge.case import Case, Reach, Sibling, key_of, open_axes
-from scoring.verdict import Judge
+from scoring.verdicts.judge import Judge
+from scoring.worthiness.catalog import RULES, STRUCTURAL_RULES
+from scoring.worthiness.queries import suites_of
+from scoring.worthiness.rule import Context
 
 # In bytes. Together they keep a question under some 7,000 tokens.
 LONGEST_TEST = 5_000
@@ -64,7 +65,7 @@ class _Clerk:
             tuple(self._siblings(test)),
             tuple(_facts(test, report)),
             open_axes(report, project.config) - self._waived_axes(test),
-            test.shared,
+            test.has(Trait.SHARED),
             _reach(test, self._subject(test)),
         )
 
@@ -77,11 +78,8 @@ class _Clerk:
     def _waived_axes(self, test: TestFacts) -> set[Axis]:
         """A fault that the repository turned off must not come back in the model's words."""
         context, config = Context(self._project, self._stands), self._project.config
-        return {
-            RULES[name].axis
-            for name, rule in (registry.HONESTY | registry.WORTHINESS).items()
-            if not config.enables(name, test.file) and any(True for _ in rule(test, context))
-        }
+        waived = (rule for rule in STRUCTURAL_RULES if not config.enables(rule.id, test.file))
+        return {rule.axis for rule in waived if list(rule.check(test, context))}
 
     def _siblings(self, test: TestFacts) -> Iterator[Sibling]:
         subject, room = self._subject(test), SIBLINGS
@@ -104,13 +102,15 @@ class _Clerk:
 
     def _subject(self, test: TestFacts) -> dict[Definition, None]:
         """The product code that the test's body calls, or failing that all that it names."""
-        named = self._project.remember(("named product", test), lambda: excerpts.named_product(test, self._project))
-        called = [call.definition for call in test.calls if call.phase is Phase.BODY and call.definition]
+        named = self._project.about(
+            test.file, ("named product", test), lambda: excerpts.named_product(test, self._project)
+        )
+        called = [call.definition for call in test.body_calls if call.definition]
         return dict.fromkeys([each for each in called if each in named] or named)
 
 
 def _runs(test: TestFacts) -> bool:
-    return not (test.skipped or test.broken or test.expects_failure or test.borrowed or test.shadowed_by)
+    return test.counts and not test.has(Trait.BORROWED) and not test.shadowed_by
 
 
 def _reach(test: TestFacts, product: Iterable[Definition]) -> Reach:
@@ -135,7 +135,9 @@ def _facts(test: TestFacts, report: TestReport) -> Iterator[str]:
         "Product code that it reaches": [each.full_name for each in test.reached],
         "Replaced by mocks": [patch.name for patch in test.patches],
         "Assertions that count, those in helpers included": [check.site.text for check in test.live_checks],
-        "Calls that could not be followed, and may assert": [site.text for site in test.doubts],
+        "Calls that could not be followed, and may assert": [
+            gap.site.text for gap in test.gaps if gap.kind is not GapKind.IMPORT
+        ],
         "Faults": [f"{RULES[each.rule].headline} ({each.evidence.quote})" for each in report.findings],
     }
     yield f"Its full name: {report.full_name[:300]}"

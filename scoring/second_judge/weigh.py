@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from scoring.catalog import MODEL_RULES
-from scoring.project import Project
-from scoring.prose import Prose, join, say
-from scoring.removal import removal
+from scoring.facts.project import Project
+from scoring.facts.tests import Trait
 from scoring.report import Action, Finding, Opinion, Report, Standing, TestReport, Verdict
-from scoring.scores import Decision
+from scoring.report.prose import Prose, join, say
+from scoring.report.scores import Decision
 from scoring.second_judge.answer import LONGEST_TEXT, Answer
 from scoring.second_judge.case import Case, Key, key_of
 from scoring.second_judge.claim import Claim, failed_axes, verify
 from scoring.second_judge.gather import facts_of
-from scoring.verdict import action_for
+from scoring.verdicts.judge import action_for
+from scoring.verdicts.removal import removals
+from scoring.worthiness.catalog import MODEL_RULES
 
 _GOING = (Action.DELETE, Action.REVIEW)
 
@@ -109,6 +110,7 @@ def _finding(claim: Claim, case: Case, test: TestReport, model: str, reason: str
         claim.verdict,
         tuple(dict.fromkeys([*(proof for _, proof in claim.proofs), *others])),
         cause=f"{test.file} {test.signal}" if case.shared else None,
+        axis=claim.axis,
     )
 
 
@@ -121,9 +123,9 @@ def _with_removals(project: Project, path: str, tests: Iterable[TestReport]) -> 
     """All of the file's again, since one more removal may be the one that empties a class."""
     project.work_on(path)
     going = [(test, facts_of(test, project)) for test in tests if test.file == path and test.action in _GOING]
-    sites = [(test, facts.site) for test, facts in going if facts and not facts.shared]
-    for test, site in sites:
-        yield replace(test, removal=removal(site, [other for _, other in sites]))
+    sites = [(test, facts.site) for test, facts in going if facts and not facts.has(Trait.SHARED)]
+    for (test, _), removal in zip(sites, removals([site for _, site in sites]), strict=True):
+        yield replace(test, removal=removal)
 
 
 def _short(text: str) -> str:

@@ -1,31 +1,104 @@
 """What the front ends share in turning tree-sitter's nodes into ours."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
+from tree_sitter import Language as Grammar
 from tree_sitter import Node as Syntax
 
-from scoring.syntax import nodes
+from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
+from scoring.syntax.operators import operator_for
 
-Lower = Callable[[Syntax], Node]
-
-
-def text(syntax: Syntax | None) -> str:
-    return "" if syntax is None else (syntax.text or b"").decode(errors="replace")
+Lower = Callable[["Lowerer", Syntax], Node]
+L = TypeVar("L", bound=Lower)
 
 
-def squeezed(syntax: Syntax | None) -> str | None:
-    """A type as written, less what a formatter may change."""
-    if syntax is None:
-        return None
-    pieces, stack = [], [syntax]
-    while stack:
-        part = stack.pop()
-        if part.child_count and part.type != "string":
-            stack += reversed(part.children)
-        elif part.type not in ("comment", ",", ";", ":", "(", ")", "|"):
-            pieces.append(text(part).strip("'\""))
-    return " ".join(pieces)
+class Table(dict[str, Lower]):
+    """From the grammar's node types to the functions that lower them. Any other type becomes `Unlowered`."""
+
+    def on(self, *types: str) -> Callable[[L], L]:
+        def register(lower: L) -> L:
+            self.update(dict.fromkeys(types, lower))
+            return lower
+
+        return register
+
+
+class _ByNumber(dict[int, Lower]):
+    """tree-sitter builds a new string each time that it is asked for a type's name."""
+
+    def __init__(self, table: Table, grammar: Grammar) -> None:
+        self._table, self._grammar = table, grammar
+
+    def __missing__(self, number: int) -> Lower:
+        self[number] = lower = self._table.get(self._grammar.node_kind_for_id(number) or "ERROR", _unlowered)
+        return lower
+
+
+class Lowerer:
+    """Lowers the nodes of one file."""
+
+    def __init__(self, table: Table, grammar: Grammar, data: bytes) -> None:
+        self.data = data
+        self._lower = _ByNumber(table, grammar)
+
+    def text(self, syntax: Syntax | None) -> str:
+        return "" if syntax is None else self.data[syntax.start_byte : syntax.end_byte].decode()
+
+    def one(self, syntax: Syntax) -> Node:
+        return self._lower[syntax.kind_id](self, syntax)
+
+    def each(self, syntax: Syntax | None) -> list[Node]:
+        lowered = []
+        for child in () if syntax is None else syntax.named_children:
+            if not child.is_extra or child.is_error:
+                lowered.append(self._lower[child.kind_id](self, child))
+        return lowered
+
+    def field(self, syntax: Syntax, field: str) -> Node:
+        child = syntax.child_by_field_name(field)
+        return nothing(self, syntax) if child is None else self._lower[child.kind_id](self, child)
+
+    def first(self, syntax: Syntax) -> Node:
+        child = syntax.named_child(0) if syntax.named_child_count else None
+        if child is not None and child.is_extra:
+            child = next(iter(parts(syntax)), None)
+        return nothing(self, syntax) if child is None else self._lower[child.kind_id](self, child)
+
+    def statements(self, syntax: Syntax | None) -> list[Node]:
+        """A block's statements, with those that lower to several spliced in and those that do nothing left out."""
+        flat: list[Node] = []
+        for node in self.each(syntax):
+            if type(node) is n.Block and not node.is_scope:
+                flat += node.statements
+            elif type(node) is not n.Nothing:
+                flat.append(node)
+        return flat
+
+    def member(self, syntax: Syntax, field: str) -> Node:
+        """`object.name`. Members are so common that it pays to read a plain one's name straight from the text."""
+        base, end = syntax.child_by_field_name("object"), syntax.end_byte
+        if base is None:
+            return n.Member(syntax.start_byte, end, nothing(self, syntax), self.text(syntax.child_by_field_name(field)))
+        rest = self.data[base.end_byte : end].decode()
+        label = rest[1:]
+        if rest[:1] != "." or not label.isidentifier():
+            label = self.text(syntax.child_by_field_name(field))
+        return n.Member(syntax.start_byte, end, self._lower[base.kind_id](self, base), label)
+
+    def squeezed(self, syntax: Syntax | None) -> str | None:
+        """A type as written, less what a formatter may change."""
+        if syntax is None:
+            return None
+        pieces, stack = [], [syntax]
+        while stack:
+            part = stack.pop()
+            if part.child_count and part.type != "string":
+                stack += reversed(part.children)
+            elif part.type not in ("comment", ",", ";", ":", "(", ")", "|"):
+                pieces.append(self.text(part).strip("'\""))
+        return " ".join(pieces)
 
 
 def parts(syntax: Syntax | None) -> list[Syntax]:
@@ -34,72 +107,59 @@ def parts(syntax: Syntax | None) -> list[Syntax]:
     return [child for child in syntax.named_children if not child.is_extra or child.is_error]
 
 
-def make(kind: str, label: str, kids: list[Node], at: Syntax, value: object = None) -> Node:
-    return Node(kind, label, kids, at.start_byte, at.end_byte, value)
+def literal(value: object, at: Syntax) -> n.Literal:
+    return n.Literal(at.start_byte, at.end_byte, value)
 
 
-def literal(value: object, at: Syntax) -> Node:
-    return Node(nodes.LITERAL, "", [], at.start_byte, at.end_byte, value)
+def operation(symbol: str, operands: list[Node], at: Syntax) -> Node:
+    only = operands[0] if symbol == "-" and len(operands) == 1 else None
+    if type(only) is n.Literal and isinstance(only.value, int | float):
+        return literal(-only.value, at)
+    return n.Operation(at.start_byte, at.end_byte, operator_for(symbol), symbol, operands)
 
 
-def name(syntax: Syntax) -> Node:
-    return Node(nodes.NAME, text(syntax), [], syntax.start_byte, syntax.end_byte)
+def block(statements: list[Node], at: Syntax, is_scope: bool = False) -> n.Block:
+    return n.Block(at.start_byte, at.end_byte, statements, is_scope)
 
 
-def nothing(at: Syntax) -> Node:
-    return make(nodes.NOTHING, "", [], at)
+def opaque(label: str, held: list[Node], at: Syntax) -> n.Opaque:
+    return n.Opaque(at.start_byte, at.end_byte, label, held)
 
 
-def number(syntax: Syntax) -> Node:
-    written = text(syntax).replace("_", "").lower()
+def name(lower: Lowerer, syntax: Syntax) -> Node:
+    start, end = syntax.start_byte, syntax.end_byte
+    return n.Name(start, end, lower.data[start:end].decode())
+
+
+def nothing(_: Lowerer, at: Syntax) -> Node:
+    return n.Nothing(at.start_byte, at.end_byte)
+
+
+def number(lower: Lowerer, syntax: Syntax) -> Node:
+    written = lower.text(syntax).replace("_", "").lower()
     try:
-        value: object = int(written.removesuffix("n"), 0) if len(written) < 100 else nodes.Marker(written)
+        value: object = int(written.removesuffix("n"), 0) if len(written) < 100 else n.Marker(written)
     except ValueError:
         try:
             value = float(written)
         except ValueError:
-            value = nodes.Marker(written)
+            value = n.Marker(written)
     return literal(value, syntax)
 
 
-class Lowerer:
-    """A table from the grammar's node types to functions that lower them."""
+def jump(_: Lowerer, syntax: Syntax) -> Node:
+    return n.Jump(syntax.start_byte, syntax.end_byte, syntax.type.removesuffix("_statement"))
 
-    def __init__(self) -> None:
-        self.table: dict[str, Lower] = {}
 
-    def on(self, *types: str) -> Callable[[Lower], Lower]:
-        def register(lower: Lower) -> Lower:
-            self.table.update(dict.fromkeys(types, lower))
-            return lower
+def keyword(kind: type[n.Keyword]) -> Lower:
+    return lambda lower, syntax: kind(syntax.start_byte, syntax.end_byte, lower.each(syntax))
 
-        return register
 
-    def one(self, syntax: Syntax) -> Node:
-        return self.table.get(syntax.type, self._other)(syntax)
+def only_evaluates(lower: Lowerer, syntax: Syntax) -> n.Opaque:
+    held = lower.each(syntax)
+    return opaque(syntax.type if held else lower.text(syntax), held, syntax)
 
-    def each(self, syntax: Syntax | None) -> list[Node]:
-        table, other = self.table, self._other
-        return [table.get(child.type, other)(child) for child in parts(syntax)]
 
-    def field(self, syntax: Syntax, field: str) -> Node:
-        child = syntax.child_by_field_name(field)
-        return nothing(syntax) if child is None else self.table.get(child.type, self._other)(child)
-
-    def first(self, syntax: Syntax) -> Node:
-        children = parts(syntax)
-        return self.one(children[0]) if children else nothing(syntax)
-
-    def statements(self, syntax: Syntax | None) -> list[Node]:
-        """A block's statements, with those that lower to several spliced in and those that do nothing left out."""
-        flat: list[Node] = []
-        for node in self.each(syntax):
-            if node.kind == nodes.BLOCK and not node.text:
-                flat += node.kids
-            elif node.kind != nodes.NOTHING:
-                flat.append(node)
-        return flat
-
-    def _other(self, syntax: Syntax) -> Node:
-        kids = self.each(syntax)
-        return make(nodes.OTHER, syntax.type if kids else text(syntax), kids, syntax)
+def _unlowered(lower: Lowerer, syntax: Syntax) -> Node:
+    known = only_evaluates(lower, syntax)
+    return n.Unlowered(known.start, known.end, known.label, known.parts)

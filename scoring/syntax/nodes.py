@@ -1,61 +1,27 @@
-"""One tree for all languages. A front end lowers its own syntax to these kinds and drops the rest."""
+"""One tree for all languages. What a front end does not lower to these nodes stays in the tree as `Unlowered`."""
 
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Final
+from collections import abc
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Final, TypeAlias
 
-# Each comment gives the node's `text`, then its `kids`.
-LITERAL: Final = "literal"  # `value` holds it
-NAME: Final = "name"  # the name
-MEMBER: Final = "member"  # the member's name; object
-INDEX: Final = "index"  # -; object, key
-CALL: Final = "call"  # "new" or ""; callee, arguments (a keyword argument is a PAIR). `value` holds type arguments
-PAIR: Final = "pair"  # the key; value, and then the key itself when it is computed
-SPREAD: Final = "spread"  # "*" or "**"; value
-OPERATOR: Final = (
-    "operator"  # ==, !=, is, is not, in, not in, <, not, and, or, if, +, text (interpolation)...; operands
-)
-SEQUENCE: Final = "sequence"  # list, tuple or set; items
-MAPPING: Final = "mapping"  # "enum" or ""; PAIRs and SPREADs
-DEFAULT: Final = "default"  # -; pattern, its default
-FUNCTION: Final = "function"  # see Function
-CLASS: Final = "class"  # the name; SEQUENCE of bases, BLOCK of members, SEQUENCE of decorators
-AWAIT: Final = "await"  # -; value
-YIELD: Final = "yield"  # -; value, if any
-ELEMENT: Final = "element"  # -; tag, MAPPING of props, children
-CAST: Final = "cast"  # the type; value
-COMPREHENSION: Final = "comprehension"  # -; result, then LOOPs without a body and conditions
-OTHER: Final = "other"  # the grammar's name for it; parts
-ASSIGN: Final = "assign"  # one of the bindings below; target, value if any. `value` holds the annotation
-BLOCK: Final = "block"  # "scope" when it has names of its own; statements (a bare expression is one)
-RETURN: Final = "return"  # -; value, if any
-RAISE: Final = "raise"  # -; error, if any
-JUMP: Final = "jump"  # break or continue
-IF: Final = "if"  # -; condition, BLOCK, BLOCK
-LOOP: Final = "loop"  # "for" or "while"; target, iterable or condition, BLOCK
-TRY: Final = "try"  # -; BLOCK, else BLOCK, finally BLOCK, HANDLERs
-HANDLER: Final = "handler"  # -; SEQUENCE of error types, target, BLOCK
-WITH: Final = "with"  # -; BLOCK, then a SEQUENCE (manager, target) for each manager
-ASSERT: Final = "assert"  # -; condition, message if any
-IMPORT: Final = "import"  # the module; none. `value` holds (imported, local) pairs, where "*" is the whole module
-OUTER: Final = "outer"  # -; NAMEs that belong to an enclosing scope
-NOTHING: Final = "nothing"
+from scoring.common.classes import lazy, record
+from scoring.syntax.operators import Operator
 
-# How an ASSIGN binds.
-EXISTING: Final = ""
-BLOCK_SCOPED: Final = "let"
-FUNCTION_SCOPED: Final = "var"
-HOISTED: Final = "hoisted"
-FIELD: Final = "field"  # set on each instance of the class
+Nodes: TypeAlias = "abc.Sequence[Node]"
 
 EXPORT: Final = "export "  # prefixes a name that only importers see
+DEFAULT_EXPORT: Final = "default"
 WHOLE_EXPORT: Final = "export ="  # a module that is one value
+EVERYTHING: Final = "*"  # as an imported name, the whole module; as a local one, each name that it has
+SETTER: Final = "set "  # prefixes the name under which a class declares a setter
 
 
+@dataclass(frozen=True, repr=False)
 class Marker:
     """A literal that Python has no value for."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    text: str
 
     def __repr__(self) -> str:
         return self.text
@@ -64,104 +30,386 @@ class Marker:
 UNDEFINED: Final = Marker("undefined")
 
 
-class Node:
-    __slots__ = ("end", "kids", "kind", "start", "text", "value")
+class Container(StrEnum):
+    LIST = "list"
+    TUPLE = "tuple"
+    SET = "set"
+    MAP = "map"
 
-    def __init__(self, kind: str, text: str, kids: list["Node"], start: int, end: int, value: object = None) -> None:
-        self.kind = kind
-        self.text = text
-        self.kids = kids
-        self.start = start
-        self.end = end
-        self.value = value
+
+class Binding(StrEnum):
+    """Where an assignment puts its name."""
+
+    EXISTING = ""
+    BLOCK = "let"
+    FUNCTION = "var"
+    HOISTED = "hoisted"
+    FIELD = "field"  # on each instance of the class
+
+
+class Receiver(StrEnum):
+    """What a function is given besides its arguments."""
+
+    NONE = ""
+    OWNER = "owner"  # the object that it was read from
+    GETTER = "getter"  # the same, and reading it calls it
+
+
+@record
+class Node:
+    start: int
+    end: int
+
+    def children(self) -> Nodes:
+        return ()
+
+
+@record
+class Nothing(Node):
+    """A part that the source leaves out."""
+
+
+@record
+class Literal(Node):
+    value: object
+
+
+@record
+class Name(Node):
+    name: str
+
+
+@record
+class Member(Node):
+    base: Node
+    name: str
+
+    def children(self) -> Nodes:
+        return (self.base,)
+
+
+@record
+class Index(Node):
+    base: Node
+    key: Node
+
+    def children(self) -> Nodes:
+        return self.base, self.key
+
+
+@record
+class Call(Node):
+    callee: Node
+    arguments: list[Node]  # a keyword argument is a Pair
+    is_new: bool = False
+    type_arguments: str | None = None
+
+    def children(self) -> Nodes:
+        return self.callee, *self.arguments
+
+
+@record
+class Pair(Node):
+    key: str  # empty when it is computed
+    value: Node
+    computed_key: Node | None = None
+
+    def children(self) -> Nodes:
+        return (self.value,) if self.computed_key is None else (self.value, self.computed_key)
+
+
+@record
+class Wrapper(Node):
+    """A node around one value."""
+
+    value: Node
+
+    def children(self) -> Nodes:
+        return (self.value,)
+
+
+@record
+class Spread(Wrapper):
+    of_keywords: bool = False
+
+
+@record
+class Await(Wrapper): ...
+
+
+@record
+class Cast(Wrapper):
+    type: str
+
+
+@record
+class Defer(Wrapper):
+    """Its statement runs when the function around it ends."""
+
+
+@record
+class Operation(Node):
+    operator: Operator
+    symbol: str
+    operands: list[Node]
+
+    def children(self) -> Nodes:
+        return self.operands
+
+
+@record
+class Sequence(Node):
+    container: Container
+    items: list[Node]
+
+    def children(self) -> Nodes:
+        return self.items
+
+
+@record
+class Mapping(Node):
+    entries: list[Pair | Spread]
+    is_enum: bool = False
+
+    def children(self) -> Nodes:
+        return self.entries
+
+
+@record
+class Default(Node):
+    target: Node
+    value: Node
+
+    def children(self) -> Nodes:
+        return self.target, self.value
+
+
+@record
+class Element(Node):
+    tag: Node
+    props: Mapping
+    content: list[Node]
+
+    def children(self) -> Nodes:
+        return self.tag, self.props, *self.content
+
+
+@record
+class Comprehension(Node):
+    builds: str
+    result: Node
+    clauses: list[Node]  # Loops without a body, and conditions
+    is_lazy: bool
+
+    def children(self) -> Nodes:
+        return self.result, *self.clauses
+
+
+@record
+class Opaque(Node):
+    """Syntax that a front end knows to do nothing but evaluate its parts."""
+
+    label: str
+    parts: list[Node]
+    declared_type: str | None = None
+
+    def children(self) -> Nodes:
+        return self.parts
+
+
+@record
+class Unlowered(Opaque):
+    """Syntax that a front end does not know. It may do anything."""
+
+
+@record
+class Assign(Node):
+    binding: Binding
+    target: Node
+    value: Node | None
+    annotation: str | None = None  # a type; for a class's member in some languages, its visibility
+
+    def children(self) -> Nodes:
+        return (self.target,) if self.value is None else (self.target, self.value)
+
+
+@record
+class Block(Node):
+    statements: list[Node]  # a bare expression is one
+    is_scope: bool = False
+
+    def children(self) -> Nodes:
+        return self.statements
+
+
+@record
+class Keyword(Node):
+    """A word with the values that follow it."""
+
+    values: list[Node]
+
+    @property
+    def value(self) -> Node | None:
+        return self.values[0] if self.values else None
+
+    def children(self) -> Nodes:
+        return self.values
+
+
+class Return(Keyword):
+    __slots__ = ()
+
+
+class Raise(Keyword):
+    __slots__ = ()
+
+
+class Yield(Keyword):
+    __slots__ = ()
+
+
+class Outer(Keyword):
+    """Its names belong to an enclosing scope."""
+
+    __slots__ = ()
+
+
+class Assert(Keyword):
+    __slots__ = ()
+
+    @property
+    def message(self) -> Node | None:
+        return self.values[1] if len(self.values) > 1 else None
+
+
+@record
+class Jump(Node):
+    word: str
+
+
+@record
+class If(Node):
+    condition: Node
+    then: Block
+    otherwise: Block
+
+    def children(self) -> Nodes:
+        return self.condition, self.then, self.otherwise
+
+
+@record
+class Loop(Node):
+    word: str
+    target: Node
+    source: Node  # what it goes through, or its condition
+    body: Block
+
+    def children(self) -> Nodes:
+        return self.target, self.source, self.body
+
+
+@record
+class Handler(Node):
+    types: list[Node]
+    target: Node
+    body: Block
+
+    def children(self) -> Nodes:
+        return *self.types, self.target, self.body
+
+
+@record
+class Try(Node):
+    body: Block
+    otherwise: Block
+    final: Block
+    handlers: list[Handler]
+
+    def children(self) -> Nodes:
+        return self.body, self.otherwise, self.final, *self.handlers
+
+
+@record
+class Managed(Node):
+    manager: Node
+    target: Node
+
+    def children(self) -> Nodes:
+        return self.manager, self.target
+
+
+@record
+class With(Node):
+    body: Block
+    items: list[Managed]
+
+    def children(self) -> Nodes:
+        return self.body, *self.items
+
+
+@record
+class Import(Node):
+    module: str
+    names: tuple[tuple[str, str], ...]  # imported, local
+    loads: str = ""  # where that is a submodule of the module that it binds
+
+
+@record
+class Code:
+    """The inside of a function."""
+
+    parameters: list[Node]
+    body: Block
+    parameter_types: str | None = None
+    docstring: str = ""
 
 
 class Function(Node):
-    """Its kids, a SEQUENCE of parameters and a BLOCK, are lowered on first use: most bodies are never read."""
+    """Its inside is lowered on first use, since most are never read."""
 
-    __slots__ = ("broken", "decorators", "is_async", "load", "role")
+    overloads: abc.Sequence["Function"] = ()  # all those of its name, where a language keeps several
 
-    # What a function receives besides its arguments.
-    PLAIN: Final = ""
-    THIS: Final = "this"
-    SELF: Final = "self"
-    GETTER: Final = "getter"
-
-    def __init__(self, name: str, start: int, end: int, load: Callable[[], list[Node]]) -> None:
-        self.kind = FUNCTION
-        self.text = name
-        self.start = start
-        self.end = end
-        self.value = None
-        self.load = load
-        self.is_async = False
-        self.broken = False
-        self.role = ""
+    def __init__(self, start: int, end: int, name: str, load: abc.Callable[[], Code]) -> None:
+        self.start, self.end, self.name, self._load = start, end, name, load
+        self.is_async = self.is_broken = False
+        self.receiver = Receiver.NONE
         self.decorators: list[Node] = []
 
-    if not TYPE_CHECKING:
+    def taking(self, count: int) -> "Function":
+        """The overload for so many arguments. Where that does not tell them apart, the first of them."""
+        return next((other for other in self.overloads if len(other.parameters) == count), self)
 
-        def __getattr__(self, name):
-            if name != "kids":
-                raise AttributeError(name)
-            self.kids = self.load()
-            return self.kids
+    @lazy
+    def code(self) -> Code:
+        code = self._load()
+        del self._load  # it holds the parser's tree
+        return code
 
     @property
     def parameters(self) -> list[Node]:
-        return self.kids[0].kids
+        return self.code.parameters
 
     @property
     def body(self) -> list[Node]:
-        return self.kids[1].kids
+        return self.code.body.statements
+
+    def children(self) -> Nodes:
+        return *self.code.parameters, self.code.body
 
 
-def walk(root: Node, into_functions: bool = True) -> Iterator[Node]:
-    stack = [root]
-    while stack:
-        node = stack.pop()
-        yield node
-        if node.kind != FUNCTION or into_functions or node is root:
-            stack.extend(reversed(node.kids))
+class Class(Node):
+    """Its body is lowered on first use too."""
 
+    def __init__(self, start: int, end: int, name: str, bases: list[Node], load: abc.Callable[[], Block]) -> None:
+        self.start, self.end, self.name, self.bases, self._load = start, end, name, bases, load
+        self.decorators: list[Node] = []
+        self.is_partial = False  # it has code that its lowered body lacks
 
-def dotted(node: Node) -> str:
-    """`a.b.c` for a chain of members and calls, with an empty head when it does not start at a name."""
-    parts = []
-    while node.kind in (MEMBER, CALL, CAST, AWAIT):
-        if node.kind == MEMBER:
-            parts.append(node.text)
-        node = node.kids[0]
-    parts.append(node.text if node.kind == NAME else "")
-    return ".".join(reversed(parts))
+    @lazy
+    def body(self) -> Block:
+        body = self._load()
+        del self._load
+        return body
 
-
-def bound_names(pattern: Node) -> Iterator[str]:
-    if pattern.kind == NAME:
-        yield pattern.text
-    elif pattern.kind in (DEFAULT, PAIR, SPREAD):
-        yield from bound_names(pattern.kids[0])
-    elif pattern.kind in (SEQUENCE, MAPPING):
-        for part in pattern.kids:
-            yield from bound_names(part)
-
-
-def declared_names(function: Function) -> list[str]:
-    """A function's parameters and locals, in the order in which they first appear."""
-    names = list(bound_names(function.kids[0]))
-    outer: set[str] = set()
-    for node in walk(function, into_functions=False):
-        if (node.kind == ASSIGN and node.text != EXISTING) or node.kind == LOOP:
-            names += bound_names(node.kids[0])
-        elif node.kind == HANDLER:
-            names += bound_names(node.kids[1])
-        elif node.kind == WITH:
-            names += (name for item in node.kids[1:] for name in bound_names(item.kids[1]))
-        elif node.kind == OUTER:
-            outer.update(kid.text for kid in node.kids)
-    return [name for name in dict.fromkeys(names) if name not in outer]
-
-
-def imported_names(node: Node) -> tuple[tuple[str, str], ...]:
-    assert isinstance(node.value, tuple)
-    return node.value
+    def children(self) -> Nodes:
+        return *self.bases, self.body, *self.decorators

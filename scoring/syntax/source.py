@@ -4,14 +4,15 @@ import codecs
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
-import tree_sitter
-
+from scoring.common.classes import lazy
 from scoring.snapshot import Unreadable
 from scoring.syntax.nodes import Node
+
+if TYPE_CHECKING:  # the server reads the rules' declarations, and never loads the parser
+    import tree_sitter
 
 MAX_FILE_BYTES = 1_000_000
 _VARIABLES = ("identifier", "shorthand_property_identifier")
@@ -41,11 +42,11 @@ class Source:
         self.path = path
         self.data = data
 
-    @cached_property
+    @lazy
     def _line_starts(self) -> list[int]:
-        return list(accumulate((len(line) + 1 for line in self.data.split(b"\n")), initial=0))
+        return list(accumulate([len(line) + 1 for line in self.data.split(b"\n")], initial=0))
 
-    @cached_property
+    @lazy
     def mentions_testworth(self) -> bool:
         return b"testworth" in self.data.lower()
 
@@ -68,13 +69,11 @@ class Source:
         return self.data[start:end].decode(errors="replace")
 
 
-@dataclass(frozen=True)
 class Parsed:
-    source: Source
-    tree: tree_sitter.Tree
-    statements: list[Node]
+    def __init__(self, source: Source, tree: "tree_sitter.Tree", statements: list[Node]) -> None:
+        self.source, self.tree, self.statements = source, tree, statements
 
-    @cached_property
+    @lazy
     def errors(self) -> list[tuple[int, int]]:
         """The spans that did not parse."""
         spans, stack = [], [self.tree.root_node]
@@ -93,7 +92,7 @@ class Parsed:
         named = (token for token in self.tokens(start, end) if token.type in _VARIABLES)
         return {self.source.text(token.start_byte, token.end_byte) for token in named}
 
-    def tokens(self, start: int, end: int) -> Iterator[tree_sitter.Node]:
+    def tokens(self, start: int, end: int) -> Iterator["tree_sitter.Node"]:
         """Those of a span, less comments."""
         stack = [self.tree.root_node.descendant_for_byte_range(start, end) or self.tree.root_node]
         while stack:
@@ -111,3 +110,12 @@ class Parsed:
             if node is not None and node.type == "comment":
                 found[node.start_byte] = self.source.text(node.start_byte, node.end_byte)
         return list(found.items())
+
+    def holder_of(self, node: Node) -> str:
+        """The grammar's name for what holds a statement."""
+        syntax = self.tree.root_node.descendant_for_byte_range(node.start, node.end)
+        while syntax is not None and syntax.parent is not None:
+            if syntax.type.endswith(("_statement", "_definition")) and syntax.start_byte == node.start:
+                return syntax.parent.type
+            syntax = syntax.parent if syntax.parent.start_byte == node.start else None
+        return ""

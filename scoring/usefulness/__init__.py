@@ -1,5 +1,1 @@
-"""Impact x probability, read from the code that a test reaches."""
-
-from scoring.usefulness.assessment import assess
-
-__all__ = ["assess"]
+"""The second audit: impact x probability, read from the code that a test reaches."""

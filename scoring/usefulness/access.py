@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from scoring.model.facts import Effect, Relation
-from scoring.model.values import HELPER, OBSERVED, PRODUCT
-from scoring.prose import Prose, say
+from scoring.facts.events import Effect, Relation
+from scoring.facts.origin import HELPER, OBSERVED, PRODUCT
+from scoring.report.prose import Prose, say
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.endpoints import texts_in
 from scoring.usefulness.exercise import Exercise

@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from scoring.config import Config
-from scoring.model.facts import Effect, TestFacts
-from scoring.model.values import HELPER, OBSERVED, PRODUCT, UNKNOWN
-from scoring.project import Project
-from scoring.prose import join, say
+from scoring.facts.events import Effect
+from scoring.facts.origin import HELPER, OBSERVED, PRODUCT, UNKNOWN
+from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts
+from scoring.report.prose import join, say
+from scoring.report.scores import Bearing, Decision, Reach, Risk, Usefulness
 from scoring.risk.rating import rate
-from scoring.scores import Decision, Risk, Usefulness
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.access import rules_file
 from scoring.usefulness.cover import find_cover
@@ -19,37 +20,27 @@ from scoring.usefulness.footprint import Footprint
 from scoring.usefulness.impact import Level, impact_of, stated_impact
 from scoring.usefulness.probability import probability_of
 
-_MISSES_THE_PRODUCT = frozenset({"tests-library", "mock-echo"})
-_RESTATES = {
-    "trivial-accessor": "it only reads back a value that it stored",
-    "constant-value": "it only restates a constant",
-    "type-only": "it only restates a declaration",
-}
 _NO_PRODUCT = Level(1, say("it reaches no product code"))
 
 
 def assess(
-    test: TestFacts,
-    project: Project,
-    config: Config,
-    rules: Collection[str] = (),
-    stands: Callable[[TestFacts], bool] = lambda test: True,
+    test: TestFacts, project: Project, bearings: Sequence[Bearing], stands: Callable[[TestFacts], bool]
 ) -> tuple[Usefulness, Risk]:
-    """`rules` are those that the worthiness audit found broken. Only a test that `stands` may be cited as cover."""
-    exercise = Exercise(test, project)
+    """`bearings` are those of the rules that the test breaks. Only a test that `stands` may be cited as cover."""
+    exercise, config = Exercise(test, project), project.config
     subjects: Sequence[Footprint]
     if access_rules := rules_file(exercise):
         subjects = []
         impact = Level(v.ACCESS.impact, say("it exercises the access rules in {}", access_rules))
         probability = Level(v.BLACK_BOX_PROBABILITY, say("the rules run in their real engine"))
-    elif _misses_the_product(exercise, rules):
+    elif _misses_the_product(exercise, {bearing.reach for bearing in bearings}):
         subjects = exercise.meant_for
         impact, probability = _of_missed_code(exercise, subjects, config)
     else:
         subjects = exercise.subjects
-        impact, probability = _of_reached_code(exercise, subjects, config, rules)
+        impact, probability = _of_reached_code(exercise, subjects, config, bearings)
     scores = Usefulness(impact.value, probability.value, impact.reason, probability.reason)
-    if scores.decision != Decision.KEEP and not rules:
+    if scores.decision != Decision.KEEP and not bearings:
         scores = replace(scores, covered_by=find_cover(exercise, stands))
     standard = config.risk_standard
     flags = raised_flags(exercise, subjects, standard)
@@ -57,13 +48,15 @@ def assess(
     return scores, project.remember(inputs, lambda: rate(impact.value, probability.value, standard, flags))
 
 
-def _misses_the_product(exercise: Exercise, rules: Collection[str]) -> bool:
+def _misses_the_product(exercise: Exercise, reaches: Collection[Reach]) -> bool:
     test = exercise.test
-    if test.is_black_box and "tests-library" not in rules:
-        return False
-    if not _MISSES_THE_PRODUCT.isdisjoint(rules):
+    if Reach.NEVER in reaches or test.is_black_box:
+        return Reach.NEVER in reaches
+    if Reach.ONLY_FROM_OUTSIDE in reaches:
         return True
-    if "tautology" in rules and not any(call.callee.origin & (PRODUCT | UNKNOWN | HELPER) for call in exercise.calls):
+    if Reach.ONLY_BY_CALLING in reaches and not any(
+        call.callee.origin & (PRODUCT | UNKNOWN | HELPER) for call in exercise.calls
+    ):
         return True
     if exercise.subjects or any(call.callee.name in v.RUNS_BY_NAME for call in exercise.calls):
         return False
@@ -81,7 +74,7 @@ def _of_missed_code(exercise: Exercise, meant_for: Sequence[Footprint], config: 
 
 
 def _of_reached_code(
-    exercise: Exercise, subjects: Sequence[Footprint], config: Config, rules: Collection[str]
+    exercise: Exercise, subjects: Sequence[Footprint], config: Config, bearings: Sequence[Bearing]
 ) -> tuple[Level, Level]:
     stated = stated_impact(exercise, subjects, config)
     if not subjects and not exercise.test.is_black_box:
@@ -89,6 +82,6 @@ def _of_reached_code(
             return Level(2, say("it inspects files, and runs no product code")), Level(2, say("files can drift"))
         unknown = say("the code under test could not be resolved, so it counts as an ordinary feature")
         return Level(v.FEATURE, unknown), Level(2, say("no branches or layers could be read"))
-    if restated := next((reason for rule, reason in _RESTATES.items() if rule in rules), None):
-        return stated or Level(1 if "type-only" in rules else 2, say(restated)), Level(1, say("no logic runs"))
+    if idle := next((bearing for bearing in bearings if bearing.restates), None):
+        return stated or Level(idle.impact, say(idle.restates)), Level(1, say("no logic runs"))
     return stated or impact_of(exercise, subjects), probability_of(exercise, subjects, config)

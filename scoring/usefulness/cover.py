@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from scoring.model.facts import Relation, TestFacts
-from scoring.risk.words import stems
-from scoring.scores import Cover
+from scoring.common.words import stems
+from scoring.facts.events import Relation
+from scoring.facts.tests import TestFacts, Trait
+from scoring.report.scores import Cover
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.end_to_end import files_that_mention, has_end_to_end_tests, is_end_to_end
 from scoring.usefulness.endpoints import RUN, VISIT, Endpoint, Request
@@ -21,7 +22,7 @@ _FAKES_THE_SERVER = re.compile(r"\.(?:intercept|route|routeFromHAR|route_from_ha
 def find_cover(exercise: Exercise, stands: Callable[[TestFacts], bool]) -> Cover | None:
     test, project = exercise.test, exercise.project
     # Two end-to-end tests must never excuse each other, and one run does not stand for a table of cases.
-    if not has_end_to_end_tests(project) or is_end_to_end(test.file) or test.skipped or test.parametrised:
+    if not has_end_to_end_tests(project) or is_end_to_end(test.file) or test.has(Trait.SKIPPED, Trait.PARAMETRISED):
         return None
     key = _key(exercise)
     texts = exercise.sought_texts if not exercise.requests and key and exercise.subjects[0].is_interface else None
@@ -29,7 +30,7 @@ def find_cover(exercise: Exercise, stands: Callable[[TestFacts], bool]) -> Cover
         return None
     for path in files_that_mention(key, texts or frozenset(), project):
         for candidate in project.tests(path):
-            other = project.remember(("witness", candidate), partial(_witness, candidate, exercise))
+            other = project.about(path, ("witness", candidate), partial(_witness, candidate, exercise))
             if other and (request := _proof(exercise, other, key)) and stands(candidate):
                 site = request.site if request.site.file == path else candidate.site
                 return Cover(path, candidate.full_name, site.line, site.evidence.quote)
@@ -54,7 +55,7 @@ def _name_words(subject: Footprint) -> tuple[str, ...]:
 
 def _witness(test: TestFacts, asking: Exercise) -> Exercise | None:
     """A test can vouch for another when it runs, drives the real product, and checks something that could fail."""
-    if test.skipped or test.broken or test.expects_failure or test.shadowed_by or not test.is_black_box:
+    if not test.counts or test.shadowed_by or not test.is_black_box:
         return None
     if test.patches or any(_FAKES_THE_SERVER.search(call.callee.path) for call in test.calls):
         return None

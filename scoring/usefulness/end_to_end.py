@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache, partial
 
-from scoring.files import is_vendored
-from scoring.project import Project
-from scoring.risk.words import Term, holds, stems
+from scoring.common.words import Term, holds, stems
+from scoring.facts.project import Project
+from scoring.repository.files import is_vendored
 
 MAX_FILES_READ = 20
 MAX_FILES_ANALYSED = 3

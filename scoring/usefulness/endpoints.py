@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from scoring.model.facts import Call, Effect, Phase, Site, TestFacts
-from scoring.model.values import Collection, Result, Value, ancestry, chain, string_of
+from scoring.facts.events import Call, Effect, Phase
+from scoring.facts.site import Site
+from scoring.facts.tests import TestFacts
+from scoring.facts.values import Collection, Result, Value, ancestry, chain, string_of
 from scoring.usefulness import vocabulary as v
 
 ANY = "*"
@@ -38,8 +41,7 @@ class Endpoint:
         return route if self.method in (VISIT, "") else f"{self.method} {route}"
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
+class Request(NamedTuple):
     endpoint: Endpoint
     site: Site
     in_body: bool
@@ -122,4 +124,4 @@ def labels_of(*values: Value) -> Iterator[str]:
 
 def texts_in(*values: Value, limit: int = 40) -> Iterator[str]:
     """The strings that went into these values."""
-    return (text for value in ancestry(*values, limit=limit) if (text := string_of(value)))
+    return filter(None, map(string_of, ancestry(*values, limit=limit)))

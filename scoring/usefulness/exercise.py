@@ -1,26 +1,18 @@
 """What a test exercises: the code under test, the routes that it drives, and what it gives them."""
 
 import re
-from functools import cached_property
+from collections import abc
+from functools import lru_cache
 
-from scoring.model.code import Branch
-from scoring.model.facts import Call, Effect, Phase, TestFacts
-from scoring.model.values import (
-    NOT_CONSTANT,
-    PRODUCT,
-    Collection,
-    Member,
-    Mock,
-    Namespace,
-    Value,
-    chain,
-    constant,
-    definition_of,
-    string_of,
-)
-from scoring.modules import Definition
-from scoring.project import Project
-from scoring.syntax.nodes import UNDEFINED
+from scoring.common.classes import lazy
+from scoring.facts.events import Call, Effect, Phase
+from scoring.facts.origin import PRODUCT
+from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts
+from scoring.facts.values import NOT_CONSTANT, Collection, Member, Mock, Namespace, Value, chain, constant, string_of
+from scoring.repository.code import Branch, CodeKind
+from scoring.repository.modules import Definition
+from scoring.syntax.nodes import UNDEFINED, Function
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.endpoints import Request, labels_of, requests_of, texts_in
 from scoring.usefulness.expectation import Outcome, expectation_of
@@ -43,10 +35,10 @@ class Exercise:
         self.project = project
         checks = [check for check in test.checks if check.phase is Phase.BODY and not check.incidental]
         self.checks = checks[-MAX_CHECKS:]
-        self.calls = [call for call in test.calls if call.phase is Phase.BODY][-MAX_CALLS:]
+        self.calls = test.body_calls[-MAX_CALLS:]
         self.expectation = expectation_of(self.checks, self.calls)
 
-    @cached_property
+    @lazy
     def requests(self) -> list[Request]:
         """Those of the test's body, or else those of its set-up. A helper that signs in only prepares the others."""
         every = requests_of(self.test) if self.test.is_black_box else []
@@ -54,14 +46,14 @@ class Exercise:
         aimed = [each for each in made if self.test.site.holds(each.site) or not _is_entrance(str(each.endpoint))]
         return aimed or [request for request in made if request.in_body]
 
-    @cached_property
+    @lazy
     def handlers(self) -> list[Footprint]:
         if not self.requests or any(map(_declares_route, self.calls)):
             return []
         found = (handler_of(request.endpoint, self.project) for request in self.requests[-MAX_HANDLERS:])
         return [self._footprint(handler) for handler in dict.fromkeys(found) if handler]
 
-    @cached_property
+    @lazy
     def subjects(self) -> list[Footprint]:
         """The code under test. What the test only builds its scene with counts when there is nothing else."""
         if Effect.BROWSER in self.test.effects:
@@ -69,8 +61,8 @@ class Exercise:
         named = [found for found in self.test.reached if found not in self._mocked]
         if self.test.is_black_box:
             named = [found for found in named if not v.SCENERY.within(found.name)]
-        called = {call.definition for call in self.calls}
-        checked = {definition_of(link) for check in self.checks for link in chain(check.subject)}
+        called = self._calls_of
+        checked = {link.definition for check in self.checks for link in chain(check.subject)}
         acting = [found for found in named if found in called and not found.is_class]
         own = {call.definition for call in self.calls if call.site.module is self.test.site.module}
         aimed = [found for found in acting if found in checked or (found in own and not _SETTER.match(found.name))]
@@ -84,12 +76,12 @@ class Exercise:
         found = footprint(definition, self.project)
         return found if all(map(self.is_real, found.delegates)) else footprint(definition, self.project, alone=True)
 
-    @cached_property
+    @lazy
     def meant_for(self) -> list[Footprint]:
         """The code that a test which reaches none stands in for: the subject that it mocks, or that it copies."""
         found = [self._replaced_by(call.callee) for call in self.calls if isinstance(call.callee, Mock)]
         stem = re.sub(r"^test_|_test$", "", self.test.file.rpartition("/")[2].partition(".")[0])
-        copies = {site.node.text for site in self.test.own_logic} - {""}
+        copies = {site.node.name for site in self.test.own_logic if type(site.node) is Function} - {""}
         for path in [path for path in self.project.files.named(stem) if path != self.test.file][:2] if copies else ():
             module = self.project.module(path)
             if module and not module.is_support:
@@ -98,24 +90,27 @@ class Exercise:
 
     def _replaced_by(self, mock: Mock) -> Definition | None:
         if mock.parent is None:
-            return definition_of(mock.patch.target) if mock.patch else None
+            return mock.patch.target.definition if mock.patch else None
         holder = self._replaced_by(mock.parent)
         return holder and self.project.member(holder, mock.name)
 
-    @cached_property
+    @lazy
     def _mocked(self) -> set[object]:
         mocked: set[object] = set()
         for patch in self.test.patches:
-            if not (patch.mock and patch.mock.passthrough):
-                mocked |= {patch.name, patch.name.rpartition(".")[2], definition_of(patch.target)}
+            if self.test.replaces(patch):
+                mocked |= {patch.name, patch.name.rpartition(".")[2], patch.target.definition}
                 if isinstance(patch.target, Namespace):
                     mocked.add(patch.target.file)
         return mocked - {None, ""}
 
+    def unmocked(self, uses: dict[str, Use]) -> abc.Collection[str]:
+        return [name for name, use in uses.items() if self.is_real(use)] if self._mocked else uses.keys()
+
     def is_real(self, use: Use) -> bool:
         return self._mocked.isdisjoint((use.file, use.specifier, *use.name.split(".")))
 
-    @cached_property
+    @lazy
     def actions(self) -> list[str]:
         """What a user does on the screen, each by the words of its target."""
         found = []
@@ -130,25 +125,25 @@ class Exercise:
                     found.append(label)
         return found
 
-    @cached_property
+    @lazy
     def sought_texts(self) -> frozenset[str]:
         """What its checks look for on the screen."""
         return frozenset(text for check in self.checks for text in labels_of(*check.values))
 
-    @cached_property
+    @lazy
     def _inputs(self) -> list[str]:
-        given = (value for call in self.calls for value in (*call.args, *call.keywords.values()))
+        given = [value for call in self.calls for value in call.given]
         return [text for text in texts_in(*given, limit=80) if len(text) < MAX_PAYLOAD]
 
     @property
     def sends_malformed_input(self) -> bool:
         return any(map(_MALFORMED.search, self._inputs))
 
-    @property
+    @lazy
     def hostile_input(self) -> str:
-        return next(filter(_HOSTILE.search, self._inputs), "")
+        return next(filter(_is_hostile, self._inputs), "")
 
-    @cached_property
+    @lazy
     def checked_fields(self) -> list[str]:
         fields = (check.subject.name for check in self.checks if isinstance(check.subject, Member))
         keys = (key for check in self.checks for value in check.expected for key in _entries(value))
@@ -159,21 +154,24 @@ class Exercise:
         if not subject.is_plain or self.expectation.outcome is Outcome.ERROR:
             return False
         unseen = (call for call in self.calls if call.callee.origin & PRODUCT and call.definition is None)
-        return subject.code.kind != "class" or not any(unseen)
+        return subject.code.kind is not CodeKind.CLASS or not any(unseen)
+
+    @lazy
+    def _calls_of(self) -> dict[Definition | None, list[Call]]:
+        found: dict[Definition | None, list[Call]] = {}
+        for call in self.calls:
+            found.setdefault(call.definition, []).append(call)
+        return found
 
     def arguments_to(self, subject: Footprint) -> list[dict[str, Value]]:
         """For each call of the subject, what it was given, by parameter."""
-        calls = (call for call in self.calls if call.definition is subject.definition)
+        calls = self._calls_of.get(subject.definition, ())
         return [dict(zip(subject.code.parameters, call.args, strict=False)) | call.keywords for call in calls]
 
     def gives_nothing_to(self, subject: Footprint) -> bool:
         """Every call passes only empty values, which the first guard turns away."""
-        calls = self.arguments_to(subject)
-        return (
-            bool(calls and subject.exits)
-            and not self.test.patches
-            and all(given and all(map(is_empty, given.values())) for given in calls)
-        )
+        calls = self.arguments_to(subject) if subject.exits and not self.test.patches else []
+        return bool(calls) and all(given and all(map(is_empty, given.values())) for given in calls)
 
     def exit_taken(self, subject: Footprint) -> tuple[Definition, Branch] | None:
         """The early `return` or `raise` that gives what the test expects."""
@@ -186,9 +184,14 @@ class Exercise:
 
 def is_empty(value: Value) -> bool:
     if isinstance(value, Collection):
-        return value.complete and not value.parts()
+        return value.complete and not value.items and not value.entries
     plain = constant(value)
     return plain is not NOT_CONSTANT and plain in (None, UNDEFINED, "")
+
+
+@lru_cache(maxsize=10_000)
+def _is_hostile(text: str) -> bool:
+    return _HOSTILE.search(text) is not None
 
 
 def _entries(value: Value) -> dict[str, Value]:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
-from scoring.model.code import Branch
-from scoring.model.facts import Call, Check, Effect, Relation
-from scoring.model.values import Literal, Result, ancestry, chain, string_of
+from scoring.facts.events import Call, Check, Effect, Form, Relation
+from scoring.facts.values import Literal, Result, Value, ancestry, chain, string_of
+from scoring.repository.code import Branch
 from scoring.usefulness import vocabulary as v
 
 _STATUS_NAME = re.compile(r"HTTP_(\d{3})")
@@ -20,8 +20,7 @@ class Outcome(Enum):
     ERROR = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Expectation:
+class Expectation(NamedTuple):
     outcome: Outcome
     evidence: str
     statuses: frozenset[int]
@@ -38,32 +37,44 @@ class Expectation:
 def expectation_of(checks: Sequence[Check], calls: Sequence[Call]) -> Expectation:
     requests = {call.order for call in calls if call.effect is Effect.HTTP}
     has_status: dict[int, bool] = {}  # for each response that is checked
-    statuses: set[int] = set()
-    texts: list[str] = []
-    errors: list[str] = []
+    statuses, texts, errors = set[int](), list[str](), list[str]()
     for check in checks:
-        if check.negated:
-            continue
-        stated: set[int] = set()
-        values = list(ancestry(*check.expected, limit=12))
-        strings = list(filter(None, map(string_of, values)))
-        texts += strings
-        subject = check.subject.path[-40:]
-        if check.matcher in ("expect", "should") or v.STATUS.within(subject) or v.STATUS.within(check.matcher):
-            numbers = (value.value for value in values if isinstance(value, Literal))
-            stated.update(code for code in numbers if isinstance(code, int) and 200 <= code < 600)
-            stated.update(int(named[1]) for value in values if (named := _STATUS_NAME.match(value.name)))
-        statuses |= stated
-        sent = [link.order for link in chain(check.subject) if isinstance(link, Result) and link.order in requests]
-        if sent:
-            has_status[sent[-1]] = has_status.get(sent[-1], False) or bool(stated)
-        if check.relation is Relation.RAISES:
-            errors += [*filter(None, (string_of(value) or value.name for value in values)), "an error"]
-        elif strings and v.ERROR_FIELDS.within(subject):
-            errors += strings
+        if not check.negated:
+            values = ancestry(*check.expected, limit=12)
+            strings, stated = list(filter(None, map(string_of, values))), _statuses(check, values)
+            texts += strings
+            statuses |= stated
+            errors += _errors(check, values, strings)
+            if requests and (response := _response_behind(check, requests)):
+                has_status[response] = has_status.get(response, False) or bool(stated)
     # A response that is checked for its content alone, beside one that fails, is expected to succeed.
     implied = {200} if len(set(has_status.values())) == 2 else set()
     return Expectation(*_outcome(statuses | implied, errors), frozenset(statuses), frozenset(texts))
+
+
+def _statuses(check: Check, expected: list[Value]) -> set[int]:
+    codes = {code for value in expected if (code := _as_status(value))}
+    is_about_status = codes and (
+        check.form is Form.CHAINED or v.STATUS.within(check.subject.path[-40:]) or v.STATUS.within(check.matcher)
+    )
+    return codes if is_about_status else set()
+
+
+def _as_status(value: Value) -> int | None:
+    if type(value) is Literal:
+        return value.value if isinstance(value.value, int) and 200 <= value.value < 600 else None
+    return int(named[1]) if (named := _STATUS_NAME.match(value.name)) else None
+
+
+def _errors(check: Check, expected: list[Value], strings: list[str]) -> list[str]:
+    if check.relation is Relation.RAISES:
+        return [*filter(None, (string_of(value) or value.name for value in expected)), "an error"]
+    return strings if strings and v.ERROR_FIELDS.within(check.subject.path[-40:]) else []
+
+
+def _response_behind(check: Check, requests: set[int]) -> int | None:
+    sent = [link.order for link in chain(check.subject) if type(link) is Result and link.order in requests]
+    return sent[-1] if sent else None
 
 
 def _outcome(statuses: set[int], errors: list[str]) -> tuple[Outcome, str]:

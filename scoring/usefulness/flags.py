@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from scoring.prose import say
+from scoring.common.words import first_mention
+from scoring.config.risk_standard import RedFlag, RiskStandard
+from scoring.report.prose import say
 from scoring.risk.rating import RaisedFlag
-from scoring.risk.standard import RedFlag, RiskStandard
-from scoring.risk.words import first_mention
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome
 from scoring.usefulness.footprint import Footprint

@@ -1,12 +1,15 @@
 """What a definition does together with its helpers. Cached, and bounded so that few files are read for it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
+from functools import lru_cache
+from typing import NamedTuple
 
-from scoring.languages.base import Dependency, Located
-from scoring.model.code import Branch, CodeFacts
-from scoring.modules import Definition, Imported
-from scoring.project import Project
+from scoring.common.classes import record
+from scoring.facts.project import Project
+from scoring.repository.code import Branch, CodeFacts, CodeKind
+from scoring.repository.language import Dependency, Located
+from scoring.repository.modules import Definition, Imported
 from scoring.usefulness import vocabulary as v
 
 MAX_PARTS = 10
@@ -14,8 +17,7 @@ MAX_DELEGATES = 2
 THIN_STATEMENTS = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Use:
+class Use(NamedTuple):
     """A name that the code calls or renders, and where it was imported from."""
 
     name: str
@@ -23,7 +25,7 @@ class Use:
     file: str = ""
 
 
-@dataclass(eq=False, slots=True)
+@record
 class Footprint:
     definition: Definition
     code: CodeFacts
@@ -49,7 +51,7 @@ class Footprint:
     def is_plain(self) -> bool:
         """It only stores or returns values."""
         code = self.code
-        if code.kind == "class":
+        if code.kind is CodeKind.CLASS:
             return self.logic <= 1 and code.statements <= v.SMALL_CONSTRUCTOR_STATEMENTS and not code.raises
         return not (self.logic or self.arithmetic or code.calls or code.renders or code.decorators)
 
@@ -69,12 +71,18 @@ def _trace(definition: Definition, project: Project, alone: bool) -> Footprint:
         code = project.code(part)
         _add(found, part, code, project)
         # Other files are opened only for a thin wrapper, whose work is all done there.
-        thin = part is definition and code.kind in ("function", "value") and code.statements <= THIN_STATEMENTS
+        thin = (
+            part is definition
+            and code.kind in (CodeKind.FUNCTION, CodeKind.VALUE)
+            and code.statements <= THIN_STATEMENTS
+        )
         delegates = list(_delegates(found, project)) if thin and not alone else []
         for helper in (*_helpers(part, code, project), *delegates):
             if helper not in found.parts and len(found.parts) < MAX_PARTS:
                 found.parts.append(helper)
-    found.is_interface = found.code.kind == "component" or (found.code.kind == "value" and found.is_interface)
+    found.is_interface = found.code.kind is CodeKind.COMPONENT or (
+        found.code.kind is CodeKind.VALUE and found.is_interface
+    )
     return found
 
 
@@ -84,9 +92,9 @@ def _helpers(part: Definition, code: CodeFacts, project: Project) -> Iterator[De
         head, _, rest = path.partition(".")
         helper = None
         if head == "self" and part.owner:
-            helper = project.members(part.owner).get(rest.partition(".")[0])
+            helper = part.owner.members.get(rest.partition(".")[0])
         elif part.module and isinstance(bound := part.module.bindings.get(head), Definition):
-            helper = project.members(bound).get(rest.partition(".")[0], bound) if rest else bound
+            helper = bound.members.get(rest.partition(".")[0], bound) if rest else bound
         if helper is not None and helper.node is not None and not helper.is_class:
             yield helper
 
@@ -111,14 +119,21 @@ def _use(part: Definition, path: str, project: Project) -> Use:
     return Use(path, binding.specifier, source.path if isinstance(source, Located) else "")
 
 
+@lru_cache(maxsize=20_000)
+def _layers(call: str, dependency: str) -> list[str]:
+    if not v.ANY_LAYER.within(call) and not v.ANY_LAYER.within(dependency):
+        return []
+    return [layer for layer, terms in v.LAYERS.items() if terms.within(call) or terms.within(dependency)]
+
+
 def _add(found: Footprint, part: Definition, code: CodeFacts, project: Project) -> None:
     found.statements += code.statements
     found.branches += code.branches + code.handlers
     found.loops += code.loops
     found.awaits += code.awaits
     found.arithmetic += code.arithmetic
-    found.is_interface |= code.kind == "component"
-    found.names.update(dict.fromkeys(code.names))
+    found.is_interface |= code.kind is CodeKind.COMPONENT
+    found.names.update(code.names)
     found.exits += [(part, branch) for branch in code.exits]
     for path in dict.fromkeys((*code.calls, *code.renders)):
         use = _use(part, path, project)
@@ -126,8 +141,7 @@ def _add(found: Footprint, part: Definition, code: CodeFacts, project: Project) 
             found.collaborators.setdefault(path.partition(".")[0], use)
         elif path.startswith("self.") and path.count(".") == 2 and v.COLLABORATORS.within(path.split(".")[1]):
             found.collaborators.setdefault(path.rpartition(".")[0], use)
-        for layer, terms in v.LAYERS.items():
-            if layer not in found.layers and (terms.within(path) or (not use.file and terms.within(use.specifier))):
-                found.layers[layer] = use
+        for layer in _layers(path, "" if use.file else use.specifier):
+            found.layers.setdefault(layer, use)
         if not found.writes and v.WRITES.within(path.rpartition(".")[2]) and v.STORES.within(path):
             found.writes = path

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
-from scoring.files import is_vendored
-from scoring.model.code import Labelled
-from scoring.modules import Definition, Module, is_support_path
-from scoring.project import Project
-from scoring.risk.words import stems
+from scoring.common.words import stems
+from scoring.facts.project import Project
+from scoring.repository.code import Decorator
+from scoring.repository.files import is_vendored
+from scoring.repository.modules import Definition, Module, is_support_path
 from scoring.syntax import nodes as n
+from scoring.syntax.queries import dotted, string_in, walk
 from scoring.usefulness.endpoints import ANY, METHODS, RUN, VISIT, Endpoint, fits, segments_of
 
 MAX_FILES_SEARCHED = 40
@@ -158,25 +159,25 @@ def _declared(path: str, project: Project) -> Iterator[tuple[Endpoint, Definitio
         return
     # One walk finds routes at the top level, in classes and in factories alike.
     known = {id(found.node): found for found in project.definitions(path)}
-    for node in (node for statement in module.parsed.statements for node in n.walk(statement)):
+    for node in walk(*module.parsed.statements):
         if isinstance(node, n.Function) and node.decorators:
-            handler = known.get(id(node)) or Definition(module, path, node.text, node, node)
+            handler = known.get(id(node)) or Definition(module, path, node.name, node, node)
             yield from ((endpoint, handler) for endpoint in decorated_routes(handler, project))
-        elif node.kind == n.CALL and len(node.kids) > 2 and isinstance(node.kids[1].value, str):
-            endpoint = _registered(n.dotted(node), node.kids[1].value)
-            target = [kid for kid in node.kids[2:] if kid.kind != n.PAIR][-1:]
+        elif type(node) is n.Call and node.arguments[1:] and (route := string_in(node.arguments[0])) is not None:
+            endpoint = _registered(dotted(node), route)
+            target = [argument for argument in node.arguments[1:] if type(argument) is not n.Pair][-1:]
             if endpoint and target and (found := _handler(target[0], str(endpoint), module, project)):
                 yield endpoint, found
 
 
 def _handler(node: n.Node, label: str, module: Module, project: Project) -> Definition | None:
-    if inline := next((part for part in n.walk(node) if isinstance(part, n.Function)), None):
+    if inline := next((part for part in walk(node) if isinstance(part, n.Function)), None):
         return Definition(module, module.path, label, inline, inline)
-    head, *rest = n.dotted(node).split(".")
-    if head in ("this", "self") and rest:
-        members = (project.members(owner).get(rest[0]) for owner in project.definitions(module.path) if owner.is_class)
+    head, *rest = dotted(node).split(".")
+    if head in module.language.receivers and rest:
+        members = (owner.members.get(rest[0]) for owner in project.definitions(module.path) if owner.is_class)
         return next(filter(None, members), None)
-    found = project.follow(module, n.dotted(node)) if head in module.bindings else None
+    found = project.follow(module, dotted(node)) if head in module.bindings else None
     return found if isinstance(found, Definition) and (found.is_function or found.is_class) else None
 
 
@@ -188,7 +189,7 @@ def _registered(callee: str, label: str) -> Endpoint | None:
 
 
 def decorated_routes(definition: Definition, project: Project) -> list[Endpoint]:
-    def declared(decorator: Labelled) -> Endpoint | None:
+    def declared(decorator: Decorator) -> Endpoint | None:
         if decorator.callee.rpartition(".")[2] == "command":
             return Endpoint(RUN, (decorator.label or definition.name.replace("_", "-"),))
         return _registered(decorator.callee, decorator.label) if decorator.label is not None else None

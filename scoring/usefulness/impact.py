@@ -1,12 +1,13 @@
 """What is lost if the code that a test exercises breaks."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from scoring.common.words import first_mention
 from scoring.config import Config, matches
-from scoring.model.facts import Effect
-from scoring.prose import Prose, join, say
-from scoring.risk.words import first_mention
+from scoring.facts.events import Effect
+from scoring.report.prose import Prose, join, say
+from scoring.repository.code import CodeKind
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.access import isolation
 from scoring.usefulness.endpoints import RUN, VISIT
@@ -17,8 +18,7 @@ from scoring.usefulness.public_api import is_public
 from scoring.usefulness.topics import topic_in, topics_of
 
 
-@dataclass(frozen=True, slots=True)
-class Level:
+class Level(NamedTuple):
     value: int
     reason: Prose
 
@@ -30,6 +30,8 @@ def _highest(levels: Iterator[Level] | list[Level]) -> Level | None:
 def stated_impact(exercise: Exercise, subjects: Sequence[Footprint], config: Config) -> Level | None:
     """The repository's own word: by the files of the code under test, or else by keywords in its names and routes."""
     priorities = config.context.business_priorities
+    if not priorities:
+        return None
     by_path = [
         Level(priority.impact, say("{} belongs to the business priority {}", part.full_name, priority.name))
         for priority in priorities
@@ -142,6 +144,6 @@ def _of_code(code: Footprint, exercise: Exercise) -> Level:
         return Level(v.FEATURE, say("{} changes stored data ({})", name, code.writes))
     is_hook = code.name.startswith("use") and code.name[3:4].isupper() and code.logic <= v.SMALL_HOOK_BRANCHES
     is_short = code.statements <= v.SMALL_HELPER_STATEMENTS and code.logic <= 1
-    if (is_short or is_hook) and code.code.kind != "class" and not code.collaborators and not code.layers:
+    if (is_short or is_hook) and code.code.kind is not CodeKind.CLASS and not code.collaborators and not code.layers:
         return Level(2, say("{} is a small helper", name))
     return Level(v.FEATURE, say("{} holds a feature's logic, with no sign of money, credentials or a core flow", name))

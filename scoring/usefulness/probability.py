@@ -1,14 +1,15 @@
 """How likely the code that a test exercises is to break."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 from math import log2
+from typing import NamedTuple
 
+from scoring.common.words import first_mention
 from scoring.config import Config
-from scoring.model.facts import Effect
-from scoring.modules import Definition
-from scoring.prose import join, say
-from scoring.risk.words import first_mention
+from scoring.facts.events import Effect
+from scoring.report.prose import join, say
+from scoring.repository.modules import Definition
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome
@@ -17,8 +18,7 @@ from scoring.usefulness.impact import Level
 from scoring.usefulness.topics import topics_of
 
 
-@dataclass(frozen=True, slots=True)
-class Hazards:
+class Hazards(NamedTuple):
     """What there is to go wrong in one piece of code, as far as the test runs it for real."""
 
     name: str
@@ -60,8 +60,8 @@ def hazards_of(code: Footprint, exercise: Exercise) -> Hazards:
     return Hazards(
         name=code.name,
         logic=code.logic,
-        collaborators=sum(map(exercise.is_real, code.collaborators.values())),
-        layers=tuple(layer for layer, use in code.layers.items() if exercise.is_real(use)),
+        collaborators=len(exercise.unmocked(code.collaborators)),
+        layers=tuple(exercise.unmocked(code.layers)),
         asynchronous=code.awaits > 0,
         arithmetic=code.arithmetic >= v.CALCULATION_OPERATORS,
         interface=code.is_interface,
@@ -86,6 +86,7 @@ def probability_of(exercise: Exercise, subjects: Sequence[Footprint], config: Co
     return level
 
 
+@lru_cache(maxsize=5_000)
 def _of_code(hazards: Hazards) -> Level:
     if hazards.plain:
         return Level(1, say("{} only stores or returns values", hazards.name))

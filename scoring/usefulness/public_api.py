@@ -3,9 +3,9 @@
 import json
 import re
 
-from scoring.files import ancestors, inside
-from scoring.modules import Definition
-from scoring.project import Project
+from scoring.facts.project import Project
+from scoring.repository.files import ancestors, inside
+from scoring.repository.modules import Definition
 
 _BUILD_FILES = ("pyproject.toml", "setup.py")
 _ENTRY_FILES = ("src/index.ts", "src/index.tsx", "src/index.js", "index.ts", "index.js", "lib/index.js")

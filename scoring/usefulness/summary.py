@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from scoring.prose import Prose, join, say
 from scoring.report import Action, TestReport
-from scoring.scores import Decision
+from scoring.report.prose import Prose, join, say
+from scoring.report.scores import Decision
 
 _QUESTION = "Does an end-to-end test already cover this?"
 
@@ -53,6 +53,5 @@ def effort(test: TestReport) -> Literal["S", "M", "L"] | None:
     shared = any(
         finding.evidence.file != test.file or not test.start_line <= finding.evidence.line <= test.end_line
         for finding in test.findings
-        if finding.rule in ("internal-mock", "mock-echo", "call-only", "i18n-key", "dead-assertion")
     )
     return "L" if shared else "M"

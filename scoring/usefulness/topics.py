@@ -1,15 +1,14 @@
 """What a piece of code or a route is about."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from scoring.project import Project
+from scoring.facts.project import Project
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.footprint import Footprint
 
 
-@dataclass(frozen=True, slots=True)
-class Subject:
+class Subject(NamedTuple):
     topic: v.Topic
     named: bool  # its own name says so
     evidence: tuple[str, ...]  # names in its body

@@ -1,9 +1,11 @@
 """Every word and weight that usefulness rests on. The logic that reads them holds none of its own."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
-from scoring.risk.words import stems
+from scoring.common.classes import lazy
+from scoring.common.words import Term, stems
 
 
 class Terms:
@@ -11,14 +13,20 @@ class Terms:
 
     def __init__(self, terms: str) -> None:
         self.source = terms
-        self._terms = {stems(term): term for term in terms.split()}
-        self._longest = max(map(len, self._terms), default=0)
         self.within = lru_cache(maxsize=20_000)(self._within)
 
-    def _within(self, text: str) -> tuple[str, ...]:
-        words = stems(text)
-        runs = (words[at : at + size] for size in range(1, self._longest + 1) for at in range(len(words) - size + 1))
-        return tuple(dict.fromkeys(self._terms[run] for run in runs if run in self._terms))
+    @lazy
+    def _by_first_word(self) -> dict[str, list[Term]]:
+        index = defaultdict[str, list[Term]](list)
+        for term in self.source.split():
+            index[stems(term)[0]].append(stems(term))
+        return dict(index)
+
+    def _within(self, text: str) -> bool:
+        words, index = stems(text), self._by_first_word
+        return not index.keys().isdisjoint(words) and any(
+            words[at : at + len(term)] == term for at, word in enumerate(words) for term in index.get(word, ())
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,6 +197,7 @@ LAYERS = {
     "cryptography": Terms("crypto hashlib hmac jwt bcrypt argon2 jsonwebtoken jose"),
     "time zones": Terms("pytz zoneinfo astimezone tzinfo localize"),
 }
+ANY_LAYER = Terms(" ".join(terms.source for terms in LAYERS.values()))
 
 
 @dataclass(frozen=True)

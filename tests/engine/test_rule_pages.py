@@ -1,10 +1,10 @@
 import pytest
 
-from scoring.rules import registry
+from scoring.worthiness.catalog import STRUCTURAL_RULES
 from tests.engine.examples import PAGES, example
 from tests.engine.repo import rules_in
 
-RULES = [*registry.HONESTY, *registry.WORTHINESS]
+RULES = [rule.id for rule in STRUCTURAL_RULES]
 
 
 def test_every_rule_has_a_page_and_a_row_in_the_index():

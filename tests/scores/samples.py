@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from scoring.config_file import parse_config
-from scoring.requirements.inputs import Failure
-from scoring.requirements.pull_request import Mention, evaluate_mention
-from scoring.requirements.record import Record
+from scoring.risk.requirements.inputs import Failure
+from scoring.risk.requirements.pull_request import Mention, evaluate_mention
+from scoring.risk.requirements.record import Record
 
 NOW = datetime(2026, 3, 1, 12, tzinfo=UTC)
 CONFIG = """\

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.requirements.inputs import Failure
+from scoring.risk.requirements.inputs import Failure
 from tests.scores.samples import CONFIG, PLAIN, RULES, STORY, attempt, criteria, evaluated, failed, requirement
 
 STEPS = "Given {given}\nWhen the reader asks\nThen {then}\n"

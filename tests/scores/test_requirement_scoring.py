@@ -2,11 +2,11 @@ import pytest
 
 from scoring.audit import audit
 from scoring.config import matches
+from scoring.config.risk_standard import DEFAULT_STANDARD
 from scoring.config_file import parse_config
-from scoring.requirements.document import read_document
-from scoring.requirements.pull_request import Mention, find_requirements, inherit_impact
-from scoring.requirements.self_check import faults
-from scoring.risk.standard import DEFAULT_STANDARD
+from scoring.risk.requirements.document import read_document
+from scoring.risk.requirements.pull_request import Mention, find_requirements, inherit_impact
+from scoring.risk.requirements.self_check import faults
 from scoring.snapshot import MemorySnapshot
 from tests.scores.samples import CONFIG, RULES, criteria, evaluated, path_of, requirement
 

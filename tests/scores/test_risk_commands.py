@@ -8,7 +8,7 @@ from typer.testing import CliRunner, Result
 
 from bot.cli.risk_commands import register
 from bot.records.folder import RecordFolder
-from scoring.requirements.record import Record
+from scoring.risk.requirements.record import Record
 from tests.scores.samples import CONFIG, STORY, criteria, evaluated, path_of, requirement
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from scoring.files import Files, ancestors, inside
-from scoring.languages.base import Dependency, Located
 from scoring.languages.javascript.manifests import read_json, strings, table
-from scoring.languages.javascript.vocabulary import NODE_MODULES, TEST_PACKAGES
-from scoring.modules import is_support_path
+from scoring.languages.javascript.packages import NODE_MODULES, TEST_PACKAGES
+from scoring.repository.files import Files, ancestors, inside
+from scoring.repository.language import Dependency, Located
+from scoring.repository.modules import is_support_path
 
 EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs")
 MAX_MANIFESTS = 400
@@ -30,6 +30,10 @@ class JavaScriptResolver:
 
     def resolve(self, importer: str, specifier: str) -> Located | Dependency | None:
         return self._resolve(importer.rpartition("/")[0], specifier.partition("?")[0])
+
+    def under(self, folder: str, rest: str) -> Located | None:
+        path = inside(folder, rest)
+        return self._file(path) or self._entry(path, "")
 
     def submodule(self, package: Located, name: str) -> Located | None:
         return None

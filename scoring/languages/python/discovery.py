@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from typing import Any
 
-from scoring.files import Files, ancestors, inside, is_vendored
+from scoring.repository.files import Files, ancestors, inside, is_vendored
 
 _DEFAULT_FILES = re.compile(r"(^|/)(tests?\.py|test_[^/]*\.py|[^/]*_test\.py)$")
 _UNITTEST_FILES = re.compile(r"(^|/)tests?/(.*/)?test[^/]*\.py$")

@@ -1,159 +1,169 @@
 """Finds pytest's fixtures, in the class, the module, each `conftest.py` above it and their plugins, and reads them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from typing import TypeGuard
 
-from scoring.files import ancestors, inside
-from scoring.languages.base import Located
-from scoring.languages.python import vocabulary as words
-from scoring.languages.python.libraries import Libraries
-from scoring.model.values import (
-    DEPENDENCY,
-    PARAMETER,
-    UNKNOWN,
-    Collection,
-    Computed,
-    External,
-    Unknown,
-    Value,
-    string_of,
-)
-from scoring.modules import Definition, Imported, Module
-from scoring.project import Project
+from scoring.common.classes import record
+from scoring.common.words import word_set
+from scoring.facts.events import Unseen
+from scoring.facts.origin import DEPENDENCY, PARAMETER, UNKNOWN
+from scoring.facts.site import Site
+from scoring.facts.tests import Trait
+from scoring.facts.values import Collection, Computed, External, Unknown, Value
+from scoring.languages.python.plugins import plugins_for
+from scoring.report import GapKind
+from scoring.repository.language import Located
+from scoring.repository.modules import Definition, Imported, Module, is_support_path
+from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
-from scoring.syntax.nodes import Function, Node
-from scoring.trace.state import Closure, Instance, Invocation, LocalClass, computed
+from scoring.syntax.nodes import Node
+from scoring.syntax.operators import Operator
+from scoring.syntax.queries import dotted, keywords_of, literal_of, string_in
+from scoring.tracing.functions import follow
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.names import from_helper
+from scoring.tracing.values import Closure, Instance, Invocation, LocalClass, unsure
+
+_MAX_STAR_DEPTH = 3
+# Those of pytest and of its best-known plugins that check nothing.
+_INERT = word_set(
+    """tmp_path tmpdir tmp_path_factory tmpdir_factory capsys capfd capsysbinary caplog recwarn monkeypatch mocker
+    class_mocker module_mocker session_mocker request pytestconfig cache db transactional_db settings client
+    admin_client async_client rf admin_user django_user_model mailoutbox event_loop subtests
+    doctest_namespace record_property"""
+)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Fixture:
     name: str
-    function: Function
+    function: n.Function
     module: Module
-    settings: dict[str, Node]
-    holder: LocalClass | None = None
-
-    @property
-    def is_automatic(self) -> bool:
-        return "autouse" in self.settings and self.settings["autouse"].value is True
+    is_automatic: bool
+    has_wide_scope: bool
+    holder: LocalClass | None
 
 
 def as_fixture(node: Node | None, module: Module, holder: LocalClass | None = None) -> Fixture | None:
-    for decorator in node.decorators if isinstance(node, Function) else ():
-        if isinstance(node, Function) and n.dotted(decorator).endswith("fixture"):
-            arguments = decorator.kids[1:] if decorator.kind == n.CALL else []
-            settings = {argument.text: argument.kids[0] for argument in arguments if argument.kind == n.PAIR}
-            return Fixture(
-                str(settings["name"].value) if "name" in settings else node.text, node, module, settings, holder
-            )
+    if type(node) is n.Function:
+        for decorator in node.decorators:
+            if dotted(decorator).endswith("fixture"):
+                settings = keywords_of(decorator)
+                name, is_automatic = string_in(settings.get("name")) or node.name, literal_of(settings.get("autouse"))
+                return Fixture(name, node, module, is_automatic is True, "scope" in settings, holder)
     return None
 
 
-def _fixtures_of(project: Project, module: Module, depth: int = 0) -> dict[str, Fixture]:
+def declared_in(repository: Repository, module: Module) -> Mapping[str, Fixture]:
+    return repository.about(module.path, ("fixtures", module), lambda: _fixtures_of(repository, module, 0))
+
+
+def _fixtures_of(repository: Repository, module: Module, depth: int) -> dict[str, Fixture]:
     found: dict[str, Fixture] = {}
-    plugins = module.bindings.get("pytest_plugins")
-    listed = (
-        [str(node.value) for node in n.walk(plugins.node) if node.kind == n.LITERAL]
-        if isinstance(plugins, Definition) and plugins.node
-        else []
-    )
-    for specifier in [*listed, *module.stars] if depth < 3 else ():
-        source = project.locate(module, specifier)
-        if isinstance(source, Located) and (other := project.module(source.path)):
-            found |= _fixtures_of(project, other, depth + 1)
+    for specifier in module.stars if depth < _MAX_STAR_DEPTH else ():
+        source = repository.locate(module, specifier)
+        if isinstance(source, Located) and (other := repository.module(source.path)):
+            found |= _fixtures_of(repository, other, depth + 1)
     for binding in module.bindings.values():
-        if isinstance(binding, Definition) and (fixture := as_fixture(binding.node, module)):
+        target = repository.imported(module, binding) if _may_be_fixture(binding, module, repository) else binding
+        if isinstance(target, Definition) and target.module and (fixture := as_fixture(target.node, target.module)):
             found[fixture.name] = fixture
     return found
 
 
-class Fixtures(Libraries):
-    def __init__(self, project: Project, module: Module) -> None:
-        super().__init__(project, module)
-        conftests = [inside(folder, "conftest.py") for folder in ancestors(module.path)]
-        project.files.prefetch(path for path in conftests if path in project.files.paths)
-        self._providers = [module, *filter(None, map(project.module, conftests))]
-        self.instance: Instance | None = None
-        self.given: dict[str, Value] = {}  # the current test's parameters, and its fixtures so far
-        self._in_class: dict[str, Fixture] = {}
+def _may_be_fixture(binding: object, module: Module, repository: Repository) -> TypeGuard[Imported]:
+    """A name that is imported from test support. Product code is not parsed to find out."""
+    source = repository.locate(module, binding.specifier) if isinstance(binding, Imported) else None
+    return isinstance(source, Located) and is_support_path(source.path)
+
+
+class Fixtures:
+    """Those of the test in hand."""
+
+    def __init__(self, it: Interpreter) -> None:
+        self._it = it
+        self.providers = [it.module, *plugins_for(it.repository, it.module).modules]
+        self._given: dict[str, Value] = {}  # the test's parameters, and its fixtures so far
         self._by_class: dict[LocalClass, dict[str, Fixture]] = {}
-        self._making: list[Fixture] = []
+        self._making: list[n.Function] = []
+        self._instance: Instance | None = None
+        self._in_class: Mapping[str, Fixture] = {}
 
-    def _declared_in(self, module: Module) -> dict[str, Fixture]:
-        return self.project.remember(("fixtures", module), lambda: _fixtures_of(self.project, module))
+    def enter(self, instance: Instance | None) -> None:
+        """From here on, fixtures are found as a test of this class finds them."""
+        self._instance, self._in_class = instance, self._of_class(instance.of) if instance else {}
 
-    def _declared_by(self, cls: LocalClass) -> dict[str, Fixture]:
+    def _of_class(self, cls: LocalClass) -> dict[str, Fixture]:
         if cls not in self._by_class:
-            found = (as_fixture(member.kids[-1], cls.scope.module, cls) for member in cls.declared.values())
+            members = (
+                (member, holder) for holder in reversed(cls.local_classes) for member in holder.declared.values()
+            )
+            found = (as_fixture(member.value, holder.scope.module, holder) for member, holder in members)
             self._by_class[cls] = {fixture.name: fixture for fixture in found if fixture}
         return self._by_class[cls]
 
-    def begin(self, instance: Instance | None, parameters: dict[str, Value]) -> None:
-        """Starts a test and reads the automatic fixtures of its class and file. Those of a conftest are scenery."""
-        self.instance, self.given, self._in_class, self._making = instance, parameters, {}, []
-        for holder in reversed(instance.of.lineage) if instance else ():
-            if isinstance(holder, LocalClass):
-                self._in_class |= self._declared_by(holder)
-        for name, fixture in (self._declared_in(self.module) | self._in_class).items():
-            if fixture.is_automatic:
-                self.fixture(name)
+    def automatic(self) -> list[Fixture]:
+        """Those of the class and the file."""
+        nearby = {**declared_in(self._it.repository, self._it.module), **self._in_class}
+        return [fixture for fixture in nearby.values() if fixture.is_automatic]
 
-    def _find(self, name: str) -> Fixture | None:
+    def give(self, name: str, value: Value) -> None:
+        self._it.put(self._given, name, value)
+
+    def find(self, name: str) -> Fixture | None:
         """The nearest of that name, other than one that is asking for the fixture it overrides."""
-        candidates = [self._in_class.get(name)]
-        for provider in self._providers:
-            candidates.append(self._declared_in(provider).get(name))
-            if isinstance(provider.bindings.get(name), Imported):
-                target = self.project.lookup(provider, name)
-                candidates.append(
-                    as_fixture(target.node, target.module) if isinstance(target, Definition) and target.module else None
-                )
-        making = [fixture.function for fixture in self._making]
-        return next((fixture for fixture in candidates if fixture and fixture.function not in making), None)
+        repository, candidates = self._it.repository, [self._in_class.get(name)]
+        for provider in self.providers:
+            candidates.append(declared_in(repository, provider).get(name))
+            target = repository.lookup(provider, name) if isinstance(provider.bindings.get(name), Imported) else None
+            if isinstance(target, Definition) and target.module:
+                candidates.append(as_fixture(target.node, target.module))
+        return next((fixture for fixture in candidates if fixture and fixture.function not in self._making), None)
 
-    def fixture(self, name: str) -> Value:
-        if name not in self.given:
-            fixture = self._find(name)
-            if fixture is not None:
-                self.given[name] = self._make(fixture)
-            elif name in words.PLAIN_FIXTURES:
-                self.given[name] = External(
-                    DEPENDENCY | (UNKNOWN if name == "request" else 0), f"fixture.{name}", "pytest"
+    def value(self, name: str, asked_at: Site) -> Value:
+        if name not in self._given:
+            if fixture := self.find(name):
+                self.give(name, self.make(fixture))
+            elif name in _INERT:
+                self.give(
+                    name,
+                    External(f"fixture.{name}", "pytest", DEPENDENCY | UNKNOWN if name == "request" else DEPENDENCY),
                 )
             else:
-                self.given[name] = Unknown(path=name)
-                self.run.doubts.append(self.run.test or self.site(n.Node(n.NOTHING, "", [], 0, 0)))
-                if self._making:  # only another fixture asked for it
-                    self.run.set_up_doubts.append(self.run.doubts[-1])
-        return self.touch(self.given[name])
+                self.give(name, Unknown(name))
+                self._it.log.gaps.append(Unseen(GapKind.CALL, name, asked_at, in_set_up=bool(self._making)))
+        return self._it.touch(self._given[name])
 
-    def _make(self, fixture: Fixture) -> Value:
-        closure = Closure(function=fixture.function, scope=self.root(fixture.module), path=fixture.name)
+    def make(self, fixture: Fixture) -> Value:
+        it = self._it
+        closure = Closure(fixture.function, it.root(fixture.module), self._instance if fixture.holder else None)
         if fixture.holder is not None:
-            closure.receiver, self.owners[fixture.function] = self.instance, fixture.holder
-        self._making.append(fixture)
+            it.owners[fixture.function] = fixture.holder
+        self._making.append(fixture.function)
         try:
-            value = self.follow(closure, self.fixture_call(closure, fixture.function, []))
+            value = follow(it, closure, self.call(closure, fixture.function))
         finally:
             self._making.pop()
-        if isinstance(value, Computed) and value.operator == "with":
+        if type(value) is Computed and value.operator is Operator.YIELDED:
             value = value.operands[0]
+        if fixture.has_wide_scope:
+            it.log.traits.add(Trait.SHARES_STATE)
         # A wider scope shares the value between tests, and a subclass or folder may override the fixture.
-        is_shared = "scope" in fixture.settings or fixture.holder is not None
-        self.run.shares_state |= "scope" in fixture.settings
-        if is_shared and isinstance(value, Collection):
-            self.escape(value, PARAMETER)
-        elif is_shared and not value.origin:
-            value = computed("either", value, origin=PARAMETER)
-        return value if fixture.module is self.module else self.from_helper(value)
+        if fixture.has_wide_scope or fixture.holder is not None:
+            if type(value) is Collection:
+                it.escape(value, PARAMETER)
+            elif not value.origin:
+                value = unsure(value, PARAMETER)
+        return value if fixture.module is it.module else from_helper(it, value)
 
-    def fixture_call(self, closure: Closure, node: Node, injected: list[Value]) -> Invocation:
-        function = closure.function
-        skipped = len(injected) + (closure.receiver is not None and bool(function.role))
-        names = [parameter.text for parameter in function.parameters[skipped:] if parameter.kind == n.NAME]
-        return Invocation(closure, injected, {name: self.fixture(name) for name in names}, node)
+    def call(self, closure: Closure, node: Node, injected: Sequence[Value] = ()) -> Invocation:
+        """With a fixture for each parameter that is left."""
+        module, wanted = closure.scope.module, requests(closure, len(injected))
+        return Invocation(
+            closure, list(injected), {one.name: self.value(one.name, Site(module, one)) for one in wanted}, node
+        )
 
-    def library_call(self, call: Invocation) -> Value | None:
-        if call.callee.path == "fixture.request.getfixturevalue":
-            name = string_of(call.args[0]) if call.args else None
-            return self.fixture(name) if name and "{}" not in name else self.touch(Unknown(path="fixture"))
-        return super().library_call(call)
+
+def requests(closure: Closure, injected: int = 0) -> list[n.Name]:
+    skipped = injected + (closure.receiver is not None and bool(closure.function.receiver))
+    return [parameter for parameter in closure.function.parameters[skipped:] if type(parameter) is n.Name]

@@ -4,11 +4,20 @@ import re
 import sys
 from functools import cache
 
-from scoring.files import Files, ancestors, inside, is_vendored
-from scoring.languages.base import Dependency, Located
-from scoring.languages.python.vocabulary import TEST_FRAMEWORKS, WELL_KNOWN_PACKAGES
-from scoring.modules import is_support_path
+from scoring.common.words import word_set
+from scoring.repository.files import Files, ancestors, inside, is_vendored
+from scoring.repository.language import Dependency, Located
+from scoring.repository.modules import is_support_path
 
+TEST_FRAMEWORKS = re.compile(
+    r"(pytest(_asyncio|_mock|_django)?|unittest|mock|django\.test|rest_framework\.test|twisted\.trial)\b"
+)
+# Dependencies even where no manifest says so.
+WELL_KNOWN_PACKAGES = word_set(
+    """pytest _pytest mock django flask werkzeug jinja2 click typer fastapi starlette pydantic sqlalchemy sqlmodel
+    alembic requests httpx aiohttp numpy pandas yaml babel dateutil pytz freezegun hypothesis pytest_asyncio pytest_mock
+    typing_extensions rest_framework playwright selenium redis boto3 twisted attr attrs"""
+)
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "requirements-dev.txt", "Pipfile")
 
 
@@ -21,6 +30,9 @@ class PythonResolver:
 
     def resolve(self, importer: str, specifier: str) -> Located | Dependency | None:
         return self._resolve(importer.rpartition("/")[0], specifier)
+
+    def under(self, folder: str, rest: str) -> Located | None:
+        return self._module(inside(folder, rest.replace(".", "/")))
 
     def submodule(self, package: Located, name: str) -> Located | None:
         folder = package.path.removesuffix("__init__.py").rstrip("/")

@@ -1,0 +1,1 @@
+"""What every layer uses: light classes, and words."""

@@ -1,0 +1,82 @@
+"""Matching keywords against prose and identifiers alike: `savedCards`, `saved_card` and "Saved cards" are one term."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+Term = tuple[str, ...]
+
+_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+# Scripts written without spaces match character by character.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_ISE = re.compile(r"(?<=\w{3})is(?=(?:e|es|ed|ing|ation|er)$)")
+_ENDINGS = (("ies", "y"), ("ied", "y"), ("sses", "ss"), ("ss", "ss"), ("us", "us"), ("ing", ""), ("ed", ""), ("s", ""))
+# Cut down, these would be taken for other words: billing is not a bill, nor a setting a set.
+_KEPT_WHOLE = frozenset({"billing", "setting", "rating", "accounting", "padding", "ordering", "signing", "positioning"})
+
+_WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_\W]+")
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+@lru_cache(maxsize=20_000)
+def words(text: str) -> str:
+    """`doesNotThrow` and `does_not_throw` both give `does not throw`."""
+    return _WORD_BREAK.sub(" ", text.replace("'", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "")).lower().strip()
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """Drops English inflection only. A full stemmer would also join `author` with `authorize`."""
+    word = _ISE.sub("iz", word.casefold())
+    if word.removesuffix("s") in _KEPT_WHOLE:
+        return word.removesuffix("s")
+    for ending, replacement in _ENDINGS:
+        if word.endswith(ending) and len(word) - len(ending) + len(replacement) >= 3:
+            word = word[: -len(ending)] + replacement
+            if ending in ("ing", "ed") and word[-1] == word[-2] and word[-1] in "bgmnprt":
+                word = word[:-1]
+            break
+    return word[:-1] if word.endswith("e") and len(word) > 4 else word
+
+
+@lru_cache(maxsize=10_000)
+def stems(text: str) -> Term:
+    found = _ASCII_WORD.findall(text) if text.isascii() and text.islower() else _humped_words(text)
+    return tuple(map(stem, found))
+
+
+def _humped_words(text: str) -> list[str]:
+    return _WORD.findall(_HUMP.sub(" ", unicodedata.normalize("NFKC", text)))
+
+
+def holds(words: Term, term: Term) -> bool:
+    if not term:
+        return False
+    size = len(term)
+    if term[0] in words and any(words[at : at + size] == term for at in range(len(words))):
+        return True
+    return size > 1 and stem("".join(term)) in words  # `log in` is also written `login`
+
+
+def first_mention(text: str, keywords: Iterable[str]) -> str | None:
+    """The first of `keywords` that `text` uses, as whole words in any inflection."""
+    openers, terms = _compile(tuple(keywords))
+    # Lower case undoes humps: `PostgreSQL` is also written `postgresql`.
+    readings = [words for words in {stems(text), stems(text.casefold())} if not openers.isdisjoint(words)]
+    return (
+        next((keyword for keyword, term in terms if any(holds(words, term) for words in readings)), None)
+        if readings
+        else None
+    )
+
+
+@lru_cache(maxsize=256)
+def _compile(keywords: tuple[str, ...]) -> tuple[frozenset[str], list[tuple[str, Term]]]:
+    """The words that a mention can start with, and each keyword's terms."""
+    terms = [(keyword, term) for keyword in keywords for term in {stems(keyword), stems(keyword.casefold())} if term]
+    return frozenset(word for _, term in terms for word in (term[0], stem("".join(term)))), terms

@@ -1,0 +1,60 @@
+"""What the rules need to know of a language's habits. Each default is the answer that accuses nobody."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+
+from scoring.common.classes import record
+from scoring.facts.values import Value
+from scoring.repository.modules import Definition
+from scoring.repository.repository import Repository
+
+NEVER = re.compile(r"(?!)")
+ALWAYS = re.compile("")
+
+
+@record
+class Idioms:
+    # Packages. The language's own globals are the empty one.
+    runners: Collection[str] = ()
+    standard_library: Collection[str] = ()
+    pure_packages: Collection[str] = ()  # they compute, and touch nothing
+    passive_packages: Collection[str] = ()  # they make data, and call no mock
+    file_systems: Collection[str] = ()
+    frameworks: Collection[str] = ()  # a repository that is the home of one of these is a test framework
+    unread_runners: Collection[str] = ()
+    screen_libraries: tuple[str, ...] = ()  # the starts of names of those whose strings are text on a screen
+    has_open_builtins: bool = True  # a program can add methods to the language's own types
+    # Patterns for a value's dotted path.
+    ambient: re.Pattern[str] = ALWAYS  # holds state that the project may have set, or loads the project by name
+    raises_on_failure: re.Pattern[str] = NEVER
+    asks_the_kind: re.Pattern[str] = NEVER
+    lists_members: re.Pattern[str] = NEVER
+    reads_source: re.Pattern[str] = NEVER
+    locale_call: re.Pattern[str] = NEVER  # in product code, as written
+    locale_library: re.Pattern[str] = NEVER
+    own_date_patterns: tuple[str, ...] = ()  # locale calls that the project hands a pattern
+    # Patterns for names.
+    standard_matcher: re.Pattern[str] = NEVER  # beside those with a relation of their own
+    private_name: re.Pattern[str] = NEVER
+    hook_name: re.Pattern[str] = NEVER
+    user_event: re.Pattern[str] = NEVER
+    drives_component: re.Pattern[bytes] = re.compile(b"")  # in a file's text
+    equality_methods: tuple[str, ...] = ()
+    annotations_member: str | None = None
+    own_file_member: str | None = None
+    # Patterns for paths of files.
+    type_checked: re.Pattern[str] = NEVER
+    entry_file: re.Pattern[str] = ALWAYS
+    hidden_module: re.Pattern[str] = NEVER
+    companion_file: re.Pattern[str] = NEVER  # a suite or story that may drive a component beside it
+    # Questions about product code.
+    prints_function: Callable[[Value], bool] = lambda callee: False
+    is_component_state: Callable[[Value], bool] = lambda value: False
+    is_reassigned: Callable[[Definition], bool] = lambda variable: False
+    is_enumeration: Callable[[Definition, Repository], bool] = lambda cls, repository: False
+    is_plain_class: Callable[[Definition, Repository], bool] = lambda cls, repository: False
+    plain_fields: Callable[[Definition, Repository], Collection[str] | None] = lambda cls, repository: None
+    is_fixture: Callable[[Definition], bool] = lambda definition: False
+    bare_states: Callable[[Definition], Mapping[str, str]] = lambda hook: {}
+    state_read: Callable[[Value], str | None] = lambda value: None
+    handed_down: Callable[[Definition], Mapping[str, Mapping[str, str]]] = lambda component: {}

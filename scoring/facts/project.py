@@ -1,0 +1,79 @@
+"""A repository together with the facts about its tests."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+
+from scoring.common.classes import record
+from scoring.config import Config
+from scoring.facts.idioms import Idioms
+from scoring.facts.steps import Step, steps_of
+from scoring.facts.tests import TestFacts, Trait
+from scoring.repository.files import Files
+from scoring.repository.language import Dependency, Language
+from scoring.repository.modules import Definition, Imported, Module
+from scoring.repository.repository import Repository
+from scoring.snapshot import Unreadable
+
+
+@record
+class FrontEnd:
+    """All that the engine has of one language."""
+
+    language: Language
+    idioms: Idioms
+    collect: Callable[[Repository, Module], list[TestFacts]]
+
+
+def _language(front_ends: Mapping[str, Callable[[], FrontEnd]], ending: str) -> Language | None:
+    return front_ends[ending]().language if ending in front_ends else None
+
+
+class Project(Repository):
+    def __init__(
+        self,
+        files: Files,
+        front_ends: Mapping[str, Callable[[], FrontEnd]],
+        config: Config,
+        parsing: Callable[[str], None],
+    ) -> None:
+        super().__init__(files, cache(partial(_language, front_ends)), config, parsing)
+        self._front_ends = front_ends
+
+    def front_end(self, module: Module) -> FrontEnd:
+        return self._front_ends[module.path.rpartition(".")[2].lower()]()
+
+    def tests(self, path: str) -> list[TestFacts]:
+        return self.about(path, "tests", lambda: self._collect(self.module(path)))
+
+    def tests_in(self, path: str, data: bytes | Unreadable) -> list[TestFacts]:
+        """The tests of another version of a file, read against this version of everything else."""
+        return self._collect(self.parse(path, data))
+
+    def _collect(self, module: Module | Unreadable | None) -> list[TestFacts]:
+        if not isinstance(module, Module):
+            return []
+        front_end = self.front_end(module)
+        tests = front_end.collect(self, module)
+        if tests and any(map(self.resolver(module.language).is_project, front_end.idioms.frameworks)):
+            for test in tests:
+                test.traits.add(Trait.TESTS_FRAMEWORK)
+        return tests
+
+    def steps(self, test: TestFacts) -> tuple[Step, ...]:
+        return self.about(test.file, ("steps", test), lambda: steps_of(test))
+
+    def mentions_own_code(self, test: TestFacts) -> bool:
+        """Even where it is not followed: in an annotation, or a callback or method that only a library would call."""
+        module, spans, seen = test.site.module, [test.site.node], set[str]()
+        for span in spans:
+            for name in module.parsed.names(span.start, span.end) - seen:
+                seen.add(name)
+                binding = module.bindings.get(name)
+                if isinstance(binding, Imported) and not self.is_dependency(module, binding.specifier):
+                    return True
+                if isinstance(binding, Definition) and binding.statement and not test.idioms.is_fixture(binding):
+                    spans.append(binding.statement)
+        return False
+
+    def is_dependency(self, importer: Module, specifier: str) -> bool:
+        return isinstance(self.locate(importer, specifier), Dependency)

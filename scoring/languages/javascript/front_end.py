@@ -1,0 +1,32 @@
+"""JavaScript and TypeScript, as the engine sees them."""
+
+from scoring.facts.project import FrontEnd
+from scoring.languages.javascript.discovery import select_tests
+from scoring.languages.javascript.idioms import IDIOMS
+from scoring.languages.javascript.packages import TEST_FRAMEWORKS
+from scoring.languages.javascript.resolver import JavaScriptResolver
+from scoring.languages.javascript.suites import collect
+from scoring.languages.javascript.syntax.common_js import declared_by
+from scoring.languages.javascript.syntax.statements import parse
+from scoring.repository.language import Language
+
+JAVASCRIPT = FrontEnd(
+    Language(
+        name="javascript",
+        parse=parse,
+        resolver=JavaScriptResolver,
+        select_tests=select_tests,
+        test_frameworks=TEST_FRAMEWORKS,
+        import_separator="/",
+        star_import=b"t * from",
+        stars_bind_names=False,
+        receivers=("this", "self"),
+        constructors=("constructor",),
+        freezers=("Object.freeze",),
+        line_comment="//",
+        statement_lists=("program", "statement_block"),
+        declared_by=declared_by,
+    ),
+    IDIOMS,
+    collect,
+)

@@ -1,0 +1,70 @@
+"""JavaScript's habits, for the rules."""
+
+import re
+
+from scoring.facts.idioms import Idioms
+from scoring.facts.values import Member, Own, Value
+from scoring.languages.javascript import react
+from scoring.languages.javascript.packages import GLOBALS, NODE_MODULES
+from scoring.repository.modules import Definition
+from scoring.repository.repository import Repository
+
+_COMPONENT_STATE = ("state()", "instance()", "vm")
+
+
+def _prints_function(callee: Value) -> bool:
+    function = callee.base if type(callee) is Member and callee.name == "toString" else None
+    return type(function) is Own and function.definition.is_function
+
+
+def _is_plain_class(cls: Definition, repository: Repository) -> bool:
+    return not repository.bases(cls) and not repository.code(cls).decorators
+
+
+IDIOMS = Idioms(
+    runners=(GLOBALS, "vitest"),
+    standard_library=NODE_MODULES,
+    pure_packages=("uuid",),
+    passive_packages=(GLOBALS, "vitest", "uuid"),
+    file_systems=("fs", "os"),
+    frameworks=("jest", "vitest", "mocha", "chai", "sinon", "expect"),
+    unread_runners=("ava", "tape", "tap", "uvu", "qunit"),
+    screen_libraries=("@testing-library",),
+    ambient=re.compile(
+        r"(os|fs|fs-extra|glob|module|net|process|globalThis|document|location|navigator|localStorage|sessionStorage"
+        r"|dispatchEvent|history|console|require|import|__dirname|socket|sqlite3|redis|pg|mysql2?|knex|mongoose|ioredis"
+        r"|@prisma/client|@?firebase.*|@supabase.*|aws-cdk.*|i18next|eslint|typescript|webpack|vite|rollup|esbuild"
+        r"|@babel.*|prettier)\b"
+    ),
+    raises_on_failure=re.compile(r"child_process\.exec|events\.once|execa|zx\."),
+    asks_the_kind=re.compile(r"Array\.isArray"),
+    lists_members=re.compile(r"Object\.(keys|values)$"),
+    locale_call=re.compile(r"^Intl\.\w+|toLocale(Date|Time)?String$|^(dayjs|moment)(?=\.(format|fromNow)$)"),
+    locale_library=re.compile(r"date-fns\S*[./](format|intlFormat)\w*$"),
+    own_date_patterns=("date-fns", "dayjs", "moment"),
+    standard_matcher=re.compile(
+        r"assert(?!Type)|to(Be(CloseTo|NaN|InTheDocument|Visible|Disabled)|MatchObject|Have(TextContent|Attribute|Class))$"
+    ),
+    private_name=re.compile(r"_[A-Za-z]"),
+    hook_name=re.compile(r"use[A-Z]"),
+    user_event=re.compile(
+        r"on(?=[A-Z])\w*(Click|Change|Submit|Press|KeyDown|KeyUp|Input|Select|Toggle|Drop|Close|Dismiss|Confirm|Cancel"
+        r"|Delete|Remove|Save)$"
+    ),
+    drives_component=re.compile(
+        rb"fireEvent|userEvent|user-event|\.click\(|dispatchEvent|\bsimulate\w*\(|\.trigger\(|\bplay\b|\.on[A-Z]\w*\("
+        rb"|stdin\.write|\bpress\w*\(|['\"]on[A-Z]\w*['\"]\)\s*\("
+    ),
+    equality_methods=("equals",),
+    type_checked=re.compile(r"tsx?$"),
+    entry_file=re.compile(r"(^|/)(index|main|mod|route|page|layout|middleware)\.\w+$"),
+    hidden_module=re.compile(r"\.server(\.\w+$|/)|(^|/)internals(\.\w+$|/)"),
+    companion_file=re.compile(r"\.(test|spec|cy|stories)\."),
+    prints_function=_prints_function,
+    is_component_state=lambda value: value.package in ("enzyme", "@vue/test-utils") and value.name in _COMPONENT_STATE,
+    is_plain_class=_is_plain_class,
+    plain_fields=lambda cls, repository: (),
+    bare_states=react.bare_states,
+    state_read=lambda value: value.name if ".current." in value.path else None,
+    handed_down=react.handed_down,
+)

@@ -1,0 +1,1 @@
+"""One model for each library. `semantics` lists them."""

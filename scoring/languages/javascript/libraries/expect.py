@@ -1,0 +1,213 @@
+"""`expect` chains, of Jest, Vitest, Playwright and Chai, and Chai's `should`."""
+
+import re
+from functools import lru_cache
+
+from scoring.common.classes import record
+from scoring.common.words import word_set
+from scoring.facts.events import Check, Flaw, Relation
+from scoring.facts.origin import CALLABLE, DEPENDENCY, WRITTEN
+from scoring.facts.values import External, Own, Unknown, Value, string_of
+from scoring.languages.javascript.libraries import matchers
+from scoring.languages.javascript.libraries.matchers import MATCHERS
+from scoring.languages.javascript.packages import GLOBALS, PLAYWRIGHT, TEST_PACKAGES
+from scoring.report import GapKind
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.operators import Operator
+from scoring.syntax.queries import literal_of
+from scoring.tracing.calls import foreign
+from scoring.tracing.checks import flawed_check, opaque_check
+from scoring.tracing.claims import Claim
+from scoring.tracing.interpreter import Interpreter, Modelled
+from scoring.tracing.library import ANY_OBJECT, ANYTHING, Library
+from scoring.tracing.members import length
+from scoring.tracing.values import NOTHING, Invocation, Promise, computed
+
+_CHAI_LINKS = word_set(
+    "to be been is that which and has have with at of same but does still also deep nested own ordered any all itself"
+)
+_CHAI_PROPERTIES = word_set("ok true false null undefined exist")
+_CHAI_METHODS = word_set("equal equals eq eql throw throws above below match instanceOf instanceof property calledWith")
+_CHANGES_SUBJECT = word_set("property length lengthOf keys members")
+_POLL = "poll"
+_ASYNC_LINKS = word_set(f"resolves rejects eventually {_POLL}")
+_LEADS_ON = _CHAI_LINKS | _ASYNC_LINKS | MATCHERS.keys() | {"not"}
+_WEB_FIRST = re.compile(
+    r"toBe(Attached|Checked|Disabled|Editable|Empty|Enabled|Focused|Hidden|InViewport|Visible|OK)$|toPass$"
+    r"|toContain(Text|Class)$|toHave(Accessible\w+|Attribute|Class|Count|CSS|Id|JSProperty|Role|Screenshot|Text|Title"
+    r"|URL|Values?)$"
+)
+_EXPECTS = "expect expect.extend() expect.configure()"
+
+library = Library(ANYTHING)
+library.inert(of="expect")
+
+
+@record
+class _Opened:
+    """One `expect(...)`, and how far its chain got."""
+
+    node: Node
+    subject: Value
+    subject_node: Node | None
+    unfinished: Check | None = None  # stands for it until a matcher runs
+
+    def close(self, it: Interpreter) -> None:
+        checks = it.log.checks
+        if checks and checks[-1] is self.unfinished:
+            checks.pop()
+        elif self.unfinished is not None and self.unfinished in checks:
+            checks.remove(self.unfinished)
+        self.unfinished = None
+
+
+class Expectation(Modelled):
+    __slots__ = ("links", "opened")
+
+    def __init__(self, opened: _Opened, package: str | None, name: str, links: tuple[str, ...]) -> None:
+        self.opened, self.links, self.package = opened, links, package
+        self.origin, self.path, self.name = CALLABLE if name in links else WRITTEN, name, name
+        self.sort = self.definition = None
+
+    def escape(self, it: Interpreter) -> None:
+        self.opened.close(it)
+        it.gap(GapKind.CALL, "expect", self.opened.node)
+
+    def item(self, it: Interpreter, node: Node) -> Value:
+        return self.member(it, "[]", node)
+
+    def member(self, it: Interpreter, name: str, node: Node) -> Value:
+        opened, linked = self.opened, Expectation(self.opened, self.package, name, (*self.links, name))
+        if _is_jest_matcher(name):
+            self._await_call(it, name, node)
+        elif name in _CHAI_PROPERTIES or (name.startswith("called") and "With" not in name):
+            linked.call(it, Invocation(linked, [], {}, node))
+        elif name in _CHAI_METHODS:
+            self._blame_missing_call(name, node)
+        elif opened.unfinished is not None and (meant := _meant(name)):
+            opened.close(it)
+            flawed_check(it, Flaw.MISSPELT, opened.subject, node, meant)
+        elif name not in _LEADS_ON:  # a plugin's property, which checks when it is read
+            opened.close(it)
+            it.note_check(Relation.OTHER, opened.subject, (), node, name)
+        return linked
+
+    def _await_call(self, it: Interpreter, name: str, node: Node) -> None:
+        if self.opened.unfinished is None and len(self.links) < 3 and it.in_test(node):
+            self.opened.unfinished = flawed_check(it, Flaw.NOT_CALLED, self.opened.subject, node)
+        self._blame_missing_call(name, node)
+
+    def _blame_missing_call(self, name: str, node: Node) -> None:
+        unfinished = self.opened.unfinished
+        if unfinished is not None and unfinished.flaw is not Flaw.UNREACHABLE:
+            unfinished.flaw, unfinished.matcher, unfinished.site.node = Flaw.NOT_CALLED, name, node
+
+    def call(self, it: Interpreter, call: Invocation) -> Value:
+        opened, name, subject = self.opened, self.name, self.opened.subject
+        opened.close(it)
+        is_async = not _ASYNC_LINKS.isdisjoint(self.links) or (self.package == PLAYWRIGHT and _WEB_FIRST.match(name))
+        if type(subject) is Promise:
+            # One that is compared as it stands is never waited for, so its own query proves nothing.
+            for inner in () if is_async else subject.checks:
+                inner.incidental = True
+            subject = subject.value if is_async else subject
+        written = None if is_async else opened.subject_node  # that is the promise, and the claim is about its value
+        claim = Claim(Relation.OTHER, subject, call.args, self.links.count("not") % 2 == 1, written, call.node_of(0))
+        checks = matchers.record(it, self._meaning(claim), call, name)
+        if is_async:
+            return Promise(NOTHING, checks, NOTHING)
+        return NOTHING if _is_jest_matcher(name) else self
+
+    def _meaning(self, claim: Claim) -> Claim:
+        name, links = self.name, self.links
+        if "rejects" in links:
+            return claim._replace(relation=Relation.RAISES, negated=False)
+        if name in ("toHaveLength", "lengthOf", "length"):
+            return claim._replace(relation=Relation.EQUAL, subject=length(claim.subject))
+        if name in ("toBeTypeOf", "a", "an"):
+            return claim._replace(relation=Relation.EQUAL, subject=computed(Operator.TYPE_OF, claim.subject))
+        if name == "property" or _CHANGES_SUBJECT.isdisjoint(links):
+            return matchers.by_name(claim, name, deep="deep" in links)
+        return claim
+
+
+def _is_jest_matcher(name: str) -> bool:
+    return name[:2] == "to" and name[2:3].isupper()
+
+
+@lru_cache(maxsize=1000)
+def _meant(name: str) -> str | None:
+    """The matcher that a name only differs from in letter case, or the Chai property whose letters it has."""
+    if name in _LEADS_ON:
+        return None
+    recased = (known for known in MATCHERS if known.startswith("to") and known.lower() == name.lower())
+    shuffled = (known for known in _CHAI_PROPERTIES if sorted(known) == sorted(name))
+    return next(recased, None) or next(shuffled, None)
+
+
+def _is_a_name(callee: Value) -> bool:
+    """As against a method of some object, such as supertest's `expect`."""
+    return isinstance(callee, External | Unknown | Own) or callee.name.endswith("()")
+
+
+@library.function("expect")
+@library.function("extend() configure()", on="expect")
+@library.function("soft poll element", on=_EXPECTS)
+def _expect(it: Interpreter, call: Invocation) -> Value | None:
+    callee, written = call.callee, call.node_of(0)
+    if not _is_a_name(callee):
+        return None
+    subject = call.args[0] if call.args else call.spread or NOTHING
+    if len(call.args) > 1 and callee.name == "expect" and callee.package not in TEST_PACKAGES and _names_matcher(call):
+        result = foreign(it, call)
+        it.note_check(Relation.OTHER, Unknown(), call.args, call.node, "expect")
+        return result
+    if isinstance(subject, Expectation):
+        subject.opened.close(it)
+    if callee.name == _POLL:
+        subject = Unknown(origin=it.escape(subject, DEPENDENCY) | it.log.origin)
+    opened = _Opened(call.node, subject, written)
+    if it.in_test(call.node) and not _needs_no_matcher(it, subject, written):
+        opened.unfinished = flawed_check(it, Flaw.NO_MATCHER, subject, call.node, "expect")
+    return Expectation(opened, callee.package, "expect", (_POLL,) if callee.name in (_POLL, "element") else ())
+
+
+def _names_matcher(call: Invocation) -> bool:
+    """`expect(total, "to be", 2)`, where other libraries take only a message."""
+    return len(call.args) > 2 or bool(re.match(r"(not |to |was |when |\{\})", string_of(call.args[1]) or ""))
+
+
+def _needs_no_matcher(it: Interpreter, subject: Value, written: Node | None) -> bool:
+    """A query that throws, or a helper that returns nothing, has done the checking. `expect(true)` is filler."""
+    last = it.log.checks[-1] if it.log.checks else None
+    was_found = last is not None and last.subject is subject and last.relation is Relation.FINDS
+    return was_found or (subject is NOTHING and type(written) is n.Call) or literal_of(written) is True
+
+
+@library.member(["should"])
+def _should(it: Interpreter, base: Value, name: str, node: Node) -> Value | None:
+    if base.package == "cypress" or type(base) is External:
+        return None
+    return Expectation(_Opened(node, base, next(iter(node.children()), None)), None, name, ())
+
+
+@library.function("assertions hasAssertions", on="expect")
+def _count(it: Interpreter, call: Invocation) -> Value:
+    it.log.counts_assertions = True
+    return NOTHING
+
+
+@library.function("fail unreachable", on="expect assert assert/strict", of=ANY_OBJECT)
+@library.function("fail unreachable", of=GLOBALS)
+def _fail(it: Interpreter, call: Invocation) -> Value | None:
+    if not _is_a_name(call.callee):
+        return None
+    opaque_check(it, Relation.FAILS, call.args, call.node, call.callee.name)
+    return NOTHING
+
+
+@library.function("expectTypeOf assertType expectType expectError expectAssignable expectNotAssignable", of=ANY_OBJECT)
+def _type_check(it: Interpreter, call: Invocation) -> Value:
+    opaque_check(it, Relation.TYPE, call.args, call.node, call.callee.name)
+    return foreign(it, call, trusted=True)

@@ -1,0 +1,85 @@
+"""What the matchers of Jest, Vitest, Chai and `assert` claim."""
+
+import re
+
+from scoring.facts.events import Check, Relation
+from scoring.facts.origin import CALLABLE, DEPENDENCY
+from scoring.facts.values import Literal, Result, constant
+from scoring.syntax.nodes import UNDEFINED
+from scoring.syntax.operators import Operator
+from scoring.tracing.checks import check
+from scoring.tracing.claims import NO_VALUE, Claim, Matcher, matchers
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.values import Invocation, computed
+
+MATCHERS = matchers(
+    {
+        "toBe equal equals eq strictEqual": Matcher(Relation.SAME),
+        "notEqual notStrictEqual": Matcher(Relation.SAME, negated=True),
+        "toEqual toStrictEqual eql eqls deepEqual deepStrictEqual": Matcher(Relation.EQUAL),
+        "notDeepEqual notDeepStrictEqual": Matcher(Relation.EQUAL, negated=True),
+        "toBeTruthy ok isOk": Matcher(Relation.TRUTHY),
+        "toBeFalsy notOk isNotOk ifError": Matcher(Relation.TRUTHY, negated=True),
+        "true isTrue toBeTrue": Matcher(Relation.SAME, implied=True),
+        "false isFalse toBeFalse": Matcher(Relation.SAME, implied=False),
+        "toBeNull null isNull": Matcher(Relation.NULL),
+        "exist exists isNotNull": Matcher(Relation.NULL, negated=True),
+        "toBeDefined isDefined": Matcher(Relation.DEFINED),
+        "toBeUndefined undefined isUndefined": Matcher(Relation.SAME, implied=UNDEFINED),
+        "toContain toContainEqual include includes contain contains": Matcher(Relation.CONTAINS),
+        "toBeOneOf oneOf": Matcher(Relation.WITHIN),
+        "toMatch match matches": Matcher(Relation.MATCHES),
+        "toBeGreaterThan above gt greaterThan isAbove": Matcher(Relation.ABOVE),
+        "toBeGreaterThanOrEqual least gte isAtLeast": Matcher(Relation.AT_LEAST),
+        "toBeLessThan below lt lessThan isBelow": Matcher(Relation.BELOW),
+        "toBeLessThanOrEqual most lte isAtMost": Matcher(Relation.AT_MOST),
+        "toBeInstanceOf instanceOf instanceof": Matcher(Relation.INSTANCE),
+        "toHaveProperty property": Matcher(Relation.HAS_MEMBER),
+        "toThrow toThrowError throw throws rejects rejectedWith": Matcher(Relation.RAISES),
+        "doesNotThrow doesNotReject": Matcher(Relation.RAISES, negated=True),
+        "notCalled": Matcher(Relation.CALLED, negated=True),
+    }
+)
+_ABOUT_CALLS = re.compile(r"(toHaveBeen|toBe|last|nth)(Last|Nth)?Called|called|callCount")
+_TAKES_ONE = (Relation.SAME, Relation.EQUAL, Relation.CONTAINS)
+_RETRIES = "toPass"
+
+
+def by_name(claim: Claim, name: str, deep: bool = False) -> Claim:
+    _, subject, expected, negated, subject_node, expected_node = claim
+    if matcher := MATCHERS.get(name):
+        if matcher.implied is not NO_VALUE:
+            expected, expected_node = (Literal(matcher.implied),), None
+        elif matcher.relation in _TAKES_ONE:
+            expected = expected[:1]
+        relation = Relation.EQUAL if deep and matcher.relation is Relation.SAME else matcher.relation
+        return Claim(relation, subject, expected, negated != matcher.negated, subject_node, expected_node)
+    if _ABOUT_CALLS.match(name):
+        never = name.endswith(("Times", "Count")) and 0 in map(constant, expected)
+        return Claim(Relation.CALLED, subject, expected, negated != never, subject_node, expected_node)
+    return claim._replace(relation=Relation.SNAPSHOT) if "Snapshot" in name or "Screenshot" in name else claim
+
+
+def record(it: Interpreter, claim: Claim, call: Invocation, name: str) -> list[Check]:
+    """Notes the claim, and calls the functions that its matcher would."""
+    if claim.relation is Relation.RAISES or name == _RETRIES or name.startswith("toThrow"):
+        claim = _after_calling_subject(it, claim, name)
+    for value in call.args:
+        if (
+            value.origin & CALLABLE
+            and type(value) is not Result
+            and claim.relation in (Relation.OTHER, Relation.RAISES)
+        ):
+            it.escape(value, claim.subject.origin)
+    return check(it, claim, call.node, name)
+
+
+def _after_calling_subject(it: Interpreter, claim: Claim, name: str) -> Claim:
+    before = len(it.log.checks)
+    it.at.expecting_error += 1
+    came_back = it.escape(claim.subject, DEPENDENCY)
+    it.at.expecting_error -= 1
+    for inner in () if name == _RETRIES else it.log.checks[before:]:
+        inner.incidental = True
+    raised = computed(Operator.OTHER, claim.subject, origin=came_back | it.log.origin)
+    return claim._replace(relation=Relation.OTHER if name == _RETRIES else Relation.RAISES, subject=raised)

@@ -1,0 +1,39 @@
+"""Node's own modules, and every `assert` that works as Node's does."""
+
+from scoring.facts.events import Effect, Flaw, Relation
+from scoring.facts.values import External, Literal, Value
+from scoring.languages.javascript.libraries import matchers
+from scoring.languages.javascript.packages import NODE_MODULES
+from scoring.tracing.claims import Claim
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.library import ANY_DEPENDENCY, Library
+from scoring.tracing.values import NOTHING, Invocation, Promise
+
+_ASSERT = "assert assert/strict"
+_TAKES_NO_VALUE = (Relation.TRUTHY, Relation.NULL, Relation.DEFINED)
+
+library = Library(" ".join(NODE_MODULES - {"assert"}))
+library.inert()
+library.effect(Effect.PROCESS, of="child_process execa cross-spawn tinyexec zx worker_threads")
+library.effect(Effect.READ_FILE, "read*", of="fs fs-extra")
+
+
+@library.function(_ASSERT, of=ANY_DEPENDENCY)
+@library.function("*", on=f"{_ASSERT} assert.* *.assert.* assert/strict.*", of=ANY_DEPENDENCY)
+def _assert(it: Interpreter, call: Invocation) -> Value | None:
+    if type(call.callee) is not External:
+        return None
+    subject, *rest = call.args or [call.spread or NOTHING]
+    name = "ok" if call.callee.name in (*_ASSERT.split(), "strict") else call.callee.name
+    is_unary = name in matchers.MATCHERS and matchers.MATCHERS[name].relation in _TAKES_NO_VALUE
+    claim = Claim(Relation.OTHER, subject, () if is_unary else rest[:1], False, call.node_of(0), call.node_of(1))
+    checks = matchers.record(it, matchers.by_name(claim, name), call, name)
+    message = rest[0].value if rest and type(rest[0]) is Literal else None
+    for check in checks if name == "ok" and subject.origin and isinstance(message, int | float) else ():
+        check.spoil(Flaw.VALUE_AS_MESSAGE)
+    return Promise(NOTHING, checks, NOTHING) if name in ("rejects", "doesNotReject") else NOTHING
+
+
+@library.function("promisify", on="util")
+def _promisify(it: Interpreter, call: Invocation) -> Value | None:
+    return call.args[0] if call.args and type(call.args[0]) is External else None

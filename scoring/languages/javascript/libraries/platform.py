@@ -1,0 +1,95 @@
+"""The globals of the language, the browser and the runners."""
+
+import re
+from functools import lru_cache
+
+from scoring.common.words import word_set
+from scoring.facts.events import Flaw
+from scoring.facts.origin import REAL, WRITTEN
+from scoring.facts.values import Collection, External, Member, Sort, Unknown, Value
+from scoring.languages.javascript.packages import GLOBALS
+from scoring.languages.javascript.runner import NAMES as RUNNER_NAMES
+from scoring.syntax.nodes import Node
+from scoring.syntax.operators import Operator
+from scoring.tracing.calls import foreign, mark
+from scoring.tracing.checks import flawed_check
+from scoring.tracing.classes import Parent
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.library import ANY_OBJECT, LANGUAGE, TOP, Library
+from scoring.tracing.members import length
+from scoring.tracing.values import NOTHING, Invocation, computed
+
+GLOBAL_OBJECT = "globalThis"
+
+_GLOBAL_OBJECTS = word_set("globalThis global window")
+_OF_THE_LANGUAGE = _GLOBAL_OBJECTS | word_set(
+    """AbortController AbortSignal Array ArrayBuffer BigInt Blob Boolean Buffer CustomEvent DataView Date Error Event
+    EventTarget File FormData Function Headers Infinity Intl JSON Map Math NaN Number Object Promise Proxy RangeError
+    Reflect RegExp Request Response Set String Symbol SyntaxError TextDecoder TextEncoder TypeError URL URLSearchParams
+    Uint8Array WeakMap WeakRef WeakSet atob btoa clearInterval clearTimeout console crypto decodeURI decodeURIComponent
+    document encodeURI encodeURIComponent fetch isFinite isNaN localStorage location navigator parseFloat parseInt
+    performance process queueMicrotask requestAnimationFrame sessionStorage setImmediate setInterval setTimeout
+    structuredClone require import __dirname __filename HTMLElement HTMLInputElement Element Node KeyboardEvent
+    MouseEvent dispatchEvent getComputedStyle history"""
+)
+_OF_THE_RUNNERS = RUNNER_NAMES | word_set("expect assert vi jest sinon chai spyOn fail pending expectTypeOf assertType")
+_PLATFORM_CLASS = re.compile(r"[A-Z]\w+(Event|Array|Error|Exception|Reader|Stream|Observer|Element)$")
+_DOM_QUERIES = dict.fromkeys(("querySelector", "getElementById", "getAttribute"), Sort.NULLABLE) | {
+    "querySelectorAll": Sort.LIST
+}
+
+library = Library(LANGUAGE)
+library.inert()
+library.only_reads("*", on="console")
+library.only_reads("stringify isArray keys", on="JSON Array Object")
+library.only_reads("String Number Boolean", on=TOP)
+
+
+def global_value(it: Interpreter, name: str) -> Value:
+    if name in it.replaced and (replacement := it.replaced[name].get(GLOBAL_OBJECT)):
+        return replacement
+    return _known_global(name) or (Parent(path=name) if name == "super" else Unknown(name))
+
+
+@lru_cache(maxsize=1000)
+def _known_global(name: str) -> Value | None:
+    if name in _OF_THE_LANGUAGE or _PLATFORM_CLASS.match(name):
+        return External(GLOBAL_OBJECT if name in _GLOBAL_OBJECTS else name, "")
+    if name in ("cy", "Cypress"):
+        return External(name, "cypress")
+    return External(name, GLOBALS) if name in _OF_THE_RUNNERS else None
+
+
+def global_member(it: Interpreter, name: str) -> Value:
+    return global_value(it, name) if name in _OF_THE_LANGUAGE or name in _OF_THE_RUNNERS else Unknown(f"window.{name}")
+
+
+@library.member(["length"])
+def _length(it: Interpreter, base: Value, name: str, node: Node) -> Value:
+    return length(base)
+
+
+@library.function("assert", on="console")
+def _console_assert(it: Interpreter, call: Invocation) -> Value | None:
+    if not call.args or not it.in_test(call.node):
+        return None
+    flawed_check(it, Flaw.DISCARDED_COMPARISON, call.args[0], call.node)  # it only prints
+    return NOTHING
+
+
+@library.function("includes", of=ANY_OBJECT)
+def _includes(it: Interpreter, call: Invocation) -> Value | None:
+    """Asking a list that the test wrote is a choice among its items."""
+    options = call.callee.base if type(call.callee) is Member else None
+    if type(options) is Collection and not options.touched and len(call.args) == 1 and call.args[0].origin & REAL:
+        return computed(Operator.IN, call.args[0], options)
+    return None
+
+
+@library.function(" ".join(_DOM_QUERIES), of=ANY_OBJECT)
+def _dom_query(it: Interpreter, call: Invocation) -> Value | None:
+    callee, written = call.callee, next(iter(call.node.children()), call.node)
+    if not isinstance(callee, Member | External) or callee.definition or len(call.args) != 1:
+        return None
+    may_be_undefined = "?." in it.site(written).text
+    return None if may_be_undefined else mark(it, foreign(it, call), WRITTEN, _DOM_QUERIES[callee.name])

@@ -1,0 +1,98 @@
+"""Promises, timers, and callbacks that finish after the call which was given them."""
+
+import re
+
+from scoring.facts.events import Check, Flaw, Relation
+from scoring.facts.origin import DEPENDENCY
+from scoring.facts.values import Literal, Member, Result, Value
+from scoring.languages.javascript.libraries.testing_library import finds
+from scoring.report import GapKind
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.queries import last_name, name_of, walk
+from scoring.tracing import naming
+from scoring.tracing.calls import foreign
+from scoring.tracing.error_handling import catch_only, swallow
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.library import ANY_OBJECT, ANYTHING, LANGUAGE, TOP, Library
+from scoring.tracing.values import Closure, Invocation, Promise, item_of, settled
+
+_TIMER = re.compile(r"setTimeout|setImmediate|nextTick|requestAnimationFrame|queueMicrotask")
+
+library = Library(LANGUAGE)
+
+
+@library.function("then catch finally", of=ANY_OBJECT)
+def _continuation(it: Interpreter, call: Invocation) -> Value | None:
+    if type(call.callee) is not Member:
+        return None
+    promise, log = call.callee.base, it.log
+    earlier, outcome = promise.checks if type(promise) is Promise else [], item_of(settled(promise), origin=DEPENDENCY)
+    start, origin = len(log.checks), outcome.origin
+    for position, handler in enumerate(call.args):
+        before, gaps = len(log.checks), len(log.gaps)
+        origin |= it.escape(handler, outcome.origin, outcome)
+        if type(handler) is not Closure:
+            if type(handler) is not Literal:
+                it.gap(GapKind.CALL, handler.path or call.callee.name, call.node)
+        elif (call.callee.name == "catch" or position == 1) and it.in_test(handler.function):
+            if not earlier and before == start and not naming.settles(call.node):
+                catch_only(handler.function.body, it.site(handler.function), log.checks[before:])
+            elif handler.function in call.nodes and len(log.gaps) == gaps and not log.counts_assertions:
+                _swallow(it, handler.function, earlier, log.checks[before:])
+    result = Result(call.callee, call.args, {}, origin)
+    result.package = None
+    continued = Promise(result, earlier + log.checks[start:], result)
+    continued.is_continuation = True
+    return continued
+
+
+def _swallow(it: Interpreter, handler: n.Function, earlier: list[Check], in_handler: list[Check]) -> None:
+    """`.catch((error) => log(error))`, as the `catch` block that it stands for."""
+    body = [node.value if type(node) is n.Return and node.value else node for node in handler.body]
+    stated = [check for check in earlier if check.direct and check.relation is not Relation.FINDS]
+    swallow(body, name_of(next(iter(handler.parameters), None)), it.site(handler), stated, in_handler)
+
+
+@library.function("forEach map", of=ANYTHING)
+def _for_each(it: Interpreter, call: Invocation) -> Value | None:
+    callback = call.argument(0)
+    return (
+        _left_behind(it, call, Flaw.IN_FOR_EACH) if type(callback) is Closure and callback.function.is_async else None
+    )
+
+
+@library.function("setTimeout setImmediate", on=TOP)
+def _timer(it: Interpreter, call: Invocation) -> Value | None:
+    is_left = type(call.argument(0)) is Closure and not _may_call_done(it)
+    return _left_behind(it, call, Flaw.IN_TIMER) if is_left else None
+
+
+@library.function("Promise", on=TOP)
+def _new_promise(it: Interpreter, call: Invocation) -> Value | None:
+    """Unless it only sleeps, it waits for something to happen."""
+    executor = call.node_of(0)
+    if executor is None or any(_TIMER.match(last_name(part)) for part in walk(executor)):
+        return None
+    return finds(it, foreign(it, call), call)
+
+
+def _left_behind(it: Interpreter, call: Invocation, flaw: Flaw) -> Value:
+    before, result = len(it.log.checks), foreign(it, call)
+    for check in it.log.checks[before:] if _ends_the_test(it, call.node) else ():
+        check.spoil(flaw, it.site(call.node))
+    return result
+
+
+def _may_call_done(it: Interpreter) -> bool:
+    return any(frame.function.parameters for frame in it.at.frames[:1])
+
+
+def _ends_the_test(it: Interpreter, node: Node) -> bool:
+    """Otherwise a callback may still be called while the test waits for something else."""
+    frames = it.at.frames
+    return it.in_test(node) and len(frames) == 1 and frames[0].function.body[-1] is node
+
+
+def may_finish_in_time(it: Interpreter, promise: Promise, node: Node) -> bool:
+    return promise.is_continuation and (not _ends_the_test(it, node) or _may_call_done(it))

@@ -1,0 +1,83 @@
+"""Testing Library and the other ways to render and drive a component."""
+
+from scoring.facts.events import Effect, Flaw, Relation
+from scoring.facts.origin import AS_DATA, OBSERVED
+from scoring.facts.values import Namespace, Result, Sort, Value, is_computed_by
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.operators import COMPARING
+from scoring.tracing.calls import foreign, mark
+from scoring.tracing.checks import flawed_check
+from scoring.tracing.functions import call_back
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.library import ANY_LIBRARY, ANY_OBJECT, ANYTHING, Library
+from scoring.tracing.state import Mode
+from scoring.tracing.values import NOTHING, Closure, Invocation, Promise
+
+_QUERIES = " ".join(
+    f"{verb}{many}By{what}"
+    for verb in ("get", "find", "query")
+    for many in ("", "All")
+    for what in ("Role", "Text", "LabelText", "PlaceholderText", "AltText", "DisplayValue", "Title", "TestId")
+)
+_EVENTS = "click dblclick trigger simulate dispatchEvent focus blur submit setValue play run press fill on[A-Z]?*"
+_DRIVERS = "fireEvent userEvent user-event Simulate"
+
+library = Library("*testing-library* react-test-renderer @vue/test-utils enzyme")
+library.inert()
+library.effect(Effect.RENDER, "render mount shallow shallowMount", of=ANY_LIBRARY)
+library.no_effect("setup", of=ANYTHING)
+library.effect(Effect.INTERACT, of="@testing-library/user-event")
+library.effect(Effect.INTERACT, _DRIVERS, of=ANY_OBJECT)
+library.effect(Effect.INTERACT, on=" ".join(f"{one} {one}.* *.{one}.*" for one in _DRIVERS.split()), of=ANY_OBJECT)
+library.effect(Effect.INTERACT, _EVENTS, on="*", of=ANY_OBJECT)
+
+
+def finds(it: Interpreter, result: Result, call: Invocation) -> Result:
+    """For a call that throws unless its target is there."""
+    it.note_check(Relation.FINDS, mark(it, result, OBSERVED), call.args, call.node, call.callee.name)
+    return result
+
+
+@library.function(_QUERIES, of=ANYTHING)
+def _query(it: Interpreter, call: Invocation) -> Value:
+    name, is_certain = call.callee.name, "testing-library" in (call.callee.package or "")
+    result = foreign(it, call, trusted=is_certain)
+    if name.startswith("query"):
+        return mark(it, result, OBSERVED, (Sort.LIST if "All" in name else Sort.NULLABLE) if is_certain else None)
+    finds(it, result, call)
+    return Promise(result, it.log.checks[-1:], result) if name.startswith("find") and is_certain else result
+
+
+@library.function("waitFor waitForElementToBeRemoved waitUntil", of=ANY_LIBRARY)
+def _wait(it: Interpreter, call: Invocation) -> Value:
+    before, possible, condition = len(it.log.checks), it.log.possible_checks(), call.argument(0)
+    answer: Value = NOTHING
+    if type(condition) is Closure and it.mode is not Mode.LOADING:
+        it.seen.escaped.add((condition.function, condition.scope))
+        answer = call_back(it, condition, NOTHING)
+    result = mark(it, foreign(it, call, trusted=True), answer.origin & AS_DATA)
+    if call.callee.name != "waitFor":
+        finds(it, result, call)
+    elif it.log.possible_checks() == possible and it.in_test(call.node):
+        # `waitFor` retries until its callback stops throwing, and ignores what that returns.
+        if answer.sort is Sort.NULLABLE:
+            note_discarded(it, answer, call.node)
+        elif is_computed_by(answer, *COMPARING):
+            flawed_check(it, Flaw.DISCARDED_COMPARISON, answer, call.node)
+    return Promise(result, it.log.checks[before:], result)
+
+
+@library.function("composeStories", of=ANYTHING)
+def _compose_stories(it: Interpreter, call: Invocation) -> None:
+    if call.args and type(call.args[0]) is Namespace:
+        call.args.append(it.member(call.args[0], n.DEFAULT_EXPORT, call.node))  # which names the component
+
+
+def is_quiet_query(value: Value, node: Node) -> bool:
+    """One that does not throw when it finds nothing."""
+    return value.sort in (Sort.NULLABLE, Sort.LIST, Sort.LOCATOR) and isinstance(node, n.Call | n.Await)
+
+
+def note_discarded(it: Interpreter, answer: Value, node: Node) -> None:
+    flawed_check(it, Flaw.DISCARDED_QUERY, answer, node)

@@ -1,0 +1,110 @@
+"""How JavaScript runs, and the libraries that are modelled for it."""
+
+import re
+
+from scoring.common.words import word_set
+from scoring.facts.values import Collection, Computed, External, Mock, Namespace, Own, Result, Unknown, Value
+from scoring.languages.javascript import elements, runner
+from scoring.languages.javascript.libraries import (
+    browsers,
+    expect,
+    inert,
+    mock_functions,
+    mock_modules,
+    node,
+    platform,
+    promises,
+    requests,
+    testing_library,
+)
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.operators import Operator
+from scoring.tracing import members
+from scoring.tracing.blocks import branch
+from scoring.tracing.calls import call_other
+from scoring.tracing.interpreter import Interpreter, Semantics, Tables
+from scoring.tracing.library import Catalogue
+from scoring.tracing.state import Exit
+from scoring.tracing.statements import discard
+from scoring.tracing.values import Invocation
+
+
+def _operation_statement(it: Interpreter, statement: n.Operation) -> Exit | None:
+    """`ready && check()` is an `if`."""
+    if statement.operator is not Operator.AND or type(statement.operands[-1]) is not n.Call:
+        discard(it, statement)
+        return None
+    start, end, (condition, *rest) = statement.start, statement.end, statement.operands
+    return branch(it, n.If(start, end, condition, n.Block(start, end, rest), n.Block(start, end, [])))
+
+
+def _external_member(it: Interpreter, base: External, name: str, at: Node) -> Value:
+    if base.path == platform.GLOBAL_OBJECT:
+        return platform.global_member(it, name)
+    return runner.member_of_runner(it, base, name, at) or members.external_member(it, base, name, at)
+
+
+def _own_member(it: Interpreter, base: Own, name: str, at: Node) -> Value:
+    return runner.member_of_runner(it, base, name, at) or members.own_member(it, base, name, at)
+
+
+def _unplaced_member(it: Interpreter, base: Value, name: str, at: Node) -> Value:
+    return runner.member_of_runner(it, base, name, at) or members.plain_member(it, base, name, at)
+
+
+def _object_member(it: Interpreter, base: Collection, name: str, at: Node) -> Value:
+    only_spread = base.items[0] if base.is_map and len(base.items) == 1 and name not in base.entries else None
+    if isinstance(only_spread, Result | External | Namespace):  # `{ ...render(ui), user }`
+        return it.member(only_spread, name, at)
+    return members.collection_member(it, base, name, at)
+
+
+def _call_choice(it: Interpreter, call: Invocation) -> Value:
+    return call_other(it, call.of(runner.as_runner(it, call.callee) or call.callee))
+
+
+def _on_discard(it: Interpreter, value: Value, at: Node) -> None:
+    if browsers.is_answer(value) or testing_library.is_quiet_query(value, at):
+        testing_library.note_discarded(it, value, at)
+
+
+SEMANTICS = Semantics(
+    tables=Tables(
+        expressions={n.Element: elements.render},
+        statements={n.Operation: _operation_statement},
+        members={
+            External: _external_member,
+            Own: _own_member,
+            Unknown: _unplaced_member,
+            Computed: _unplaced_member,
+            Collection: _object_member,
+            Mock: mock_functions.member_of_mock,
+        },
+        calls={Mock: mock_functions.call_on_mock, Namespace: mock_modules.call_module, Computed: _call_choice},
+    ),
+    libraries=Catalogue(
+        runner.library,
+        mock_modules.library,
+        mock_functions.library,
+        expect.library,
+        node.library,
+        requests.library,
+        browsers.library,
+        testing_library.library,
+        promises.library,
+        platform.library,
+        inert.library,
+    ),
+    global_value=platform.global_value,
+    mutators=word_set(
+        "push pop shift unshift splice sort reverse fill copyWithin add set delete clear append remove update"
+    ),
+    implicit_members=re.compile(r"to(String|JSON)$|valueOf$"),
+    receiver_name="this",
+    empty_is_true=True,
+    entries_are_members=True,
+    has_block_scope=True,
+    on_discard=_on_discard,
+    may_finish_in_time=promises.may_finish_in_time,
+)

@@ -1,0 +1,105 @@
+"""`with`, and the checks that it keeps from counting."""
+
+from collections.abc import Sequence
+
+from scoring.facts.events import Call, Check, Flaw, Form, Relation
+from scoring.facts.origin import DEPENDENCY, MOCK, PRODUCT
+from scoring.facts.values import Computed, Member, Unknown, Value, constant, origin_of
+from scoring.languages.python.libraries.assertions import catches
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.operators import Operator
+from scoring.syntax.queries import arguments_of, bound_names, holds, name_of, walk
+from scoring.tracing import naming
+from scoring.tracing.blocks import run_block
+from scoring.tracing.claims import EQUALITIES
+from scoring.tracing.classes import inherited
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.state import Exit
+from scoring.tracing.values import Instance, Invocation, settled, unsure
+
+
+def with_statement(it: Interpreter, node: n.With) -> Exit | None:
+    log, at, managers = it.log, it.at, []
+    checks_before, possible, replaced, yields = len(log.checks), log.possible_checks(), dict(it.replaced), _yields(it)
+    for item in node.items:
+        managers.append(it.evaluate(item.manager))
+        it.bind(item.target, _enter(it, settled(managers[-1]), item), n.Binding.FUNCTION)
+    opened, start = log.checks[checks_before:], len(log.checks)
+    # A manager may stop an error, so that the lines after the one that raised it never run.
+    may_stop = log.possible_checks() > possible or any(m.origin & PRODUCT or "suppress" in m.path for m in managers)
+    at.expecting_error += may_stop
+    at.uncertainty += may_stop
+    try:
+        left = run_block(it, node.body)
+    finally:
+        at.expecting_error -= may_stop
+        at.uncertainty -= may_stop
+    if len(log.checks) > start and it.in_test(node):
+        _judge_inner_checks(it, node, managers, opened, log.checks[start:])
+    if _yields(it) == yields:  # a fixture's patch outlasts its own code
+        for name in it.replaced:
+            it.put(it.replaced, name, replaced.get(name, {}))
+    return None if may_stop else left
+
+
+def _yields(it: Interpreter) -> int:
+    return len(it.at.frames[-1].yielded) if it.at.frames else 0
+
+
+def _enter(it: Interpreter, manager: Value, node: Node) -> Value:
+    if type(manager) is Computed and manager.operator is Operator.YIELDED:
+        return manager.operands[0]
+    if type(manager) is Instance:
+        came_back = it.escape(manager, DEPENDENCY)
+        methods = [inherited(it, manager, name, node) for name in ("__enter__", "__exit__")]
+        return unsure(
+            manager, came_back | origin_of(it.apply(Invocation(one, [], {}, node, Unknown())) for one in methods)
+        )
+    return manager
+
+
+def _judge_inner_checks(
+    it: Interpreter, node: n.With, managers: Sequence[Value], opened: Sequence[Check], inside: Sequence[Check]
+) -> None:
+    for raises in (check for check in opened if check.relation is Relation.RAISES):
+        if any(naming.is_a_failure(value.path) for value in raises.values):
+            for check in inside:
+                check.incidental = True
+        else:
+            _after_raise(it, node, raises, [check for check in inside if check.direct])
+    for item, manager in zip(node.items, managers, strict=True):
+        suppressed = arguments_of(item.manager) if manager.path == "contextlib.suppress()" else []
+        for check in inside if suppressed else ():
+            if check.form is not Form.THROW and catches(suppressed, check):
+                check.spoil(Flaw.SWALLOWED, it.site(node))
+
+
+def _after_raise(it: Interpreter, node: n.With, raises: Check, inside: Sequence[Check]) -> None:
+    """Checks that end a block which must raise, below the line that raises."""
+    statements, calls = node.body.statements, [call for call in it.log.calls if call.anchor]
+    acting = [one for one in statements if not any(it.site(one).holds(check.site) for check in inside)]
+    cause = it.site(acting[-1]) if acting else None
+    if cause is None or not any(call.anchor and cause.holds(call.anchor) for call in calls):
+        return
+    trailing = [check for check in inside if check.site.node.start >= cause.node.end]
+    error_names = set(bound_names(*(item.target for item in node.items)))
+    if not any(_may_raise(check, raises, cause.node, error_names, calls) for check in trailing):
+        for check in trailing:
+            if check.relation is not Relation.FAILS and constant(check.subject) not in (False, 0):
+                check.flaw, check.flaw_site = Flaw.AFTER_RAISE, cause
+
+
+def _may_raise(check: Check, raises: Check, cause: Node, error_names: set[str], calls: Sequence[Call]) -> bool:
+    """Whether the check itself could be the line that is meant to raise."""
+    if check.subject.origin & MOCK or not error_names.isdisjoint(map(name_of, walk(check.site.node))):
+        return False
+    made = (call.callee for call in calls if call.anchor and check.site.holds(call.anchor))
+    if any(callee.path != "str" or callee.origin != DEPENDENCY for callee in made):
+        return True
+    reads_member = check.subject_site is not None and type(check.subject_site.node) is n.Member
+    reads = reads_member or type(check.subject) is Member or holds(check.site.node, n.Index)
+    if type(cause) is n.Assign:
+        return reads or check.relation not in (*EQUALITIES, Relation.NULL)
+    is_expected = any(naming.is_raised_by_reading(value.path) for value in raises.values)
+    return reads and (is_expected or check.relation is Relation.TRUTHY)

@@ -1,0 +1,30 @@
+"""Python, as the engine sees it."""
+
+from scoring.facts.project import FrontEnd
+from scoring.languages.python.discovery import select_tests
+from scoring.languages.python.idioms import IDIOMS
+from scoring.languages.python.resolver import TEST_FRAMEWORKS, PythonResolver
+from scoring.languages.python.suites import collect
+from scoring.languages.python.syntax.statements import parse
+from scoring.repository.language import Language
+
+PYTHON = FrontEnd(
+    Language(
+        name="python",
+        parse=parse,
+        resolver=PythonResolver,
+        select_tests=select_tests,
+        test_frameworks=TEST_FRAMEWORKS,
+        import_separator=".",
+        star_import=b"import *",
+        stars_bind_names=True,
+        receivers=("self", "cls"),
+        constructors=("__init__", "__post_init__"),
+        freezers=("frozenset",),
+        line_comment="#",
+        statement_lists=("module", "block"),
+        empty_block="pass",
+    ),
+    IDIOMS,
+    collect,
+)

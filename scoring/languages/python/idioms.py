@@ -1,0 +1,93 @@
+"""Python's habits, for the rules."""
+
+import re
+import sys
+from collections.abc import Collection
+
+from scoring.common.words import word_set
+from scoring.facts.idioms import Idioms
+from scoring.repository.language import Dependency
+from scoring.repository.modules import Definition
+from scoring.repository.repository import Repository
+from scoring.syntax import nodes as n
+from scoring.syntax.queries import dotted, last_name
+
+_HOOKS = ("__post_init__", "model_post_init", "__setattr__", "__getattribute__", "__new__", "model_config", "Config")
+_PLAIN_BASES = re.compile(r"pydantic\.BaseModel|typing\.(NamedTuple|Generic)|abc\.ABC")
+_PLAIN_TYPE = re.compile(r"((str|int|float|bool|None|Optional|Any|\[|\]) ?)+")
+_FIELD_NOTES = ("default", "description", "title", "examples", "example")
+
+
+def _is_plain_class(cls: Definition, repository: Repository) -> bool:
+    if any(hook in cls.members for hook in _HOOKS):
+        return False
+    bases, decorators = repository.bases(cls), repository.code(cls).decorators
+    has_plain_bases = all(isinstance(base, Dependency) and _PLAIN_BASES.match(base.path) for base in bases)
+    return has_plain_bases and all(decorator.callee.endswith("dataclass") for decorator in decorators)
+
+
+def _plain_fields(cls: Definition, repository: Repository) -> Collection[str] | None:
+    """Those of a dataclass or model that convert nothing and set no limit; None when it has a validator."""
+    if any("valid" in one.callee for member in cls.members.values() for one in repository.code(member).decorators):
+        return None
+    is_dataclass = bool(repository.code(cls).decorators)
+    return [name for name, member in cls.members.items() if _is_plain_field(member, is_dataclass)]
+
+
+def _is_plain_field(member: Definition, of_dataclass: bool) -> bool:
+    statement, value = member.statement, member.node
+    if type(statement) is not n.Assign or statement.annotation is None:
+        return False
+    if of_dataclass:
+        return value is None or type(value) is n.Literal or dotted(value).endswith("field")
+    if type(value) is n.Call:
+        notes = (type(one) is n.Literal or (type(one) is n.Pair and one.key in _FIELD_NOTES) for one in value.arguments)
+        if last_name(value.callee) != "Field" or not all(notes):
+            return False
+    return bool(_PLAIN_TYPE.fullmatch(statement.annotation))
+
+
+def _is_reassigned(variable: Definition) -> bool:
+    statement = rf"\bglobal\b.*\b{re.escape(variable.name)}\b".encode()
+    return variable.module is not None and re.search(statement, variable.module.source.data) is not None
+
+
+def _is_enumeration(cls: Definition, repository: Repository) -> bool:
+    return any(isinstance(base, Dependency) and base.package == "enum" for base in repository.bases(cls))
+
+
+def _is_fixture(definition: Definition) -> bool:
+    decorators = definition.node.decorators if type(definition.node) is n.Function else ()
+    return any(dotted(decorator).endswith("fixture") for decorator in decorators)
+
+
+IDIOMS = Idioms(
+    runners=("pytest", "unittest"),
+    standard_library=sys.stdlib_module_names,
+    pure_packages=word_set("math decimal statistics re base64 hashlib hmac uuid datetime"),
+    passive_packages=("datetime", "pandas", "uuid"),
+    file_systems=("os", "shutil"),
+    frameworks=("_pytest", "mock"),
+    has_open_builtins=False,
+    ambient=re.compile(
+        r"(os|sys|site|sysconfig|importlib|pkgutil|pkg_resources|inspect|ast|gc|logging|warnings|locale|codecs"
+        r"|mimetypes|socket|ssl|signal|pathlib|glob|shutil|platform|ctypes|pickle|copyreg|doctest|sqlite3|fixture"
+        r"|django|rest_framework|flask|celery|alembic|sqlalchemy|sqlmodel|psycopg\w*|asyncpg|redis|pymongo|boto3"
+        r"|firebase\w*|__file__)\b"
+    ),
+    raises_on_failure=re.compile(r"importlib\.import_module"),
+    asks_the_kind=re.compile(r"callable|inspect\.is(function|class)"),
+    reads_source=re.compile(r"inspect\.getsource"),
+    locale_library=re.compile(r"(babel\.\w+\.format_\w+|humanize\.\w+|locale\.(currency|format_string))$"),
+    standard_matcher=re.compile(r"assert(?!_?[tT]ype)|pytest\."),
+    private_name=re.compile(r"_[A-Za-z]"),
+    equality_methods=("__eq__", "__cmp__", "equals"),
+    annotations_member="__annotations__",
+    own_file_member="__file__",
+    entry_file=re.compile(r"(^|/)(index|main|mod|__init__|route|page|layout|middleware)\.py$"),
+    is_reassigned=_is_reassigned,
+    is_enumeration=_is_enumeration,
+    is_plain_class=_is_plain_class,
+    plain_fields=_plain_fields,
+    is_fixture=_is_fixture,
+)

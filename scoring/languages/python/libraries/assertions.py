@@ -1,0 +1,102 @@
+"""`assert`, and what the assertions of Python's libraries share."""
+
+from collections.abc import Sequence
+
+from scoring.facts.events import Check, Flaw, Form, Relation
+from scoring.facts.origin import AS_DATA, DEPENDENCY
+from scoring.facts.values import (
+    Collection,
+    Computed,
+    Literal,
+    Member,
+    Mock,
+    Sort,
+    Unknown,
+    Value,
+    is_computed_by,
+    string_of,
+)
+from scoring.languages.python.libraries import mock
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.operators import COMPARING, Operator
+from scoring.syntax.queries import dotted
+from scoring.tracing.calls import foreign
+from scoring.tracing.checks import check, flawed_check, opaque_check
+from scoring.tracing.claims import Claim
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.library import ANY_OBJECT, Library
+from scoring.tracing.values import NOTHING, Invocation
+
+_CATCHES_ASSERTIONS = frozenset({"Exception", "BaseException", "AssertionError"})
+_COUNTS = ("status_code", "count()", "status", "returncode", "exit_code")
+_QUESTIONS = ("is", "has", "can", "all", "any", "exists")
+
+by_name = Library(ANY_OBJECT)
+
+
+@by_name.function("assert_type reveal_type")
+def _type_check(it: Interpreter, call: Invocation) -> Value:
+    opaque_check(it, Relation.TYPE, call.args, call.node, call.callee.name)
+    return NOTHING
+
+
+@by_name.function("assert*")
+def _any_assertion(it: Interpreter, call: Invocation) -> Value:
+    result = foreign(it, call, trusted=True)
+    opaque_check(it, Relation.OTHER, call.args or [result], call.node, call.callee.name)
+    return result
+
+
+def assert_statement(it: Interpreter, node: n.Assert) -> None:
+    if node.value is not None:
+        message = Literal(node.message.value) if type(node.message) is n.Literal else None
+        is_text = message is not None and isinstance(message.value, str)
+        claim = Claim(Relation.TRUTHY, it.evaluate(node.value), (), False, node.value)
+        truth(it, claim, None if is_text else message, node, "assert")
+
+
+def truth(it: Interpreter, claim: Claim, message: Value | None, node: Node, matcher: str) -> None:
+    subject = claim.subject
+    if type(subject) is Mock and (meant := mock.assertion_named(subject.name)) and it.in_test(node):
+        flawed_check(it, Flaw.MISSPELT, subject, node, meant)
+    elif subject is not mock.MISSPELT and not (type(subject) is Computed and mock.MISSPELT in subject.operands):
+        for noted in check(it, claim, node, matcher):
+            if message is not None and not claim.negated and _was_meant_as_value(subject, message):
+                noted.spoil(Flaw.VALUE_AS_MESSAGE)
+
+
+def _was_meant_as_value(subject: Value, message: Value) -> bool:
+    """`assertTrue(count, 3)` passes for any count but 0. `assertTrue(form.is_valid(), form.errors)` is as meant."""
+    if is_computed_by(subject, *COMPARING, Operator.NOT, Operator.AND, Operator.OR):
+        return False
+    if type(message) is Literal and not isinstance(message.value, str):
+        return message.value is not True and message.value is not None and bool(subject.origin)
+    is_question = subject.name.lstrip("_").startswith(_QUESTIONS)
+    if type(message) is Collection:
+        return not is_question and not message.origin and bool(subject.origin)
+    if (text := string_of(message)) is not None:
+        return type(message) is Literal and type(subject) is Member and not is_question and " " not in text
+    is_count = is_computed_by(subject, Operator.LENGTH) or subject.name in _COUNTS
+    return is_count and message.name.isupper()
+
+
+def expect_error(it: Interpreter, call: Invocation, matcher: str, form: Form = Form.ASSERTION) -> Value:
+    """`raises(Error)` for a block, or `raises(Error, function, *arguments)`."""
+    position = next((at for at, value in enumerate(call.args) if at and type(value) is not Literal), None)
+    if position is not None:
+        before = len(it.log.checks)
+        it.at.expecting_error += 1
+        it.apply(Invocation(call.args[position], call.args[position + 1 :], {}, call.node))
+        it.at.expecting_error -= 1
+        for inner in it.log.checks[before:]:
+            inner.incidental = True
+    caught = Unknown("raised", it.log.origin & AS_DATA | DEPENDENCY)
+    caught.sort = Sort.ERROR_CATCHER
+    it.note_check(Relation.RAISES, caught, [*call.args[:2], *call.keywords.values()], call.node, matcher).form = form
+    return caught
+
+
+def catches(error_types: Sequence[Node], failed: Check) -> bool:
+    names = set(map(dotted, error_types)) or {"BaseException"}
+    return "BaseException" in names if failed.form is Form.RUNNER_FAILURE else not names.isdisjoint(_CATCHES_ASSERTIONS)

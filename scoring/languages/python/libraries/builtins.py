@@ -1,0 +1,80 @@
+"""Python's built-in functions."""
+
+import builtins
+
+from scoring.facts.events import Effect
+from scoring.facts.origin import UNKNOWN, WRITTEN
+from scoring.facts.values import Collection, External, Sort, Unknown, Value, origin_of, string_of
+from scoring.report import GapKind
+from scoring.syntax.nodes import Container
+from scoring.syntax.operators import Operator
+from scoring.tracing.calls import foreign, mark
+from scoring.tracing.classes import Parent
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.library import LANGUAGE, TOP, Library
+from scoring.tracing.members import length, set_member
+from scoring.tracing.values import NOTHING, Invocation, computed
+
+_GLOBALS = {name: External(name, "") for name in (*dir(builtins), "__file__")}
+_QUESTIONS = {"isinstance": Operator.INSTANCE_OF, "hasattr": Operator.HAS_MEMBER}
+
+library = Library(LANGUAGE)
+library.inert()
+library.only_reads("print len str repr isinstance type bool id hash range sum any all format int float hasattr", on=TOP)
+library.effect(Effect.READ_FILE, "open", on=TOP)
+
+
+def global_value(it: Interpreter, name: str) -> Value:
+    return _GLOBALS.get(name) or Unknown(name)
+
+
+def _named(value: Value) -> str | None:
+    name = string_of(value)
+    return None if name is None or "{}" in name else name
+
+
+@library.function("super", on=TOP)
+def _super(it: Interpreter, call: Invocation) -> Value:
+    return Parent(path="super")
+
+
+@library.function("len", on=TOP)
+def _len(it: Interpreter, call: Invocation) -> Value | None:
+    return length(call.args[0]) if len(call.args) == 1 else None
+
+
+@library.function("isinstance hasattr", on=TOP)
+def _question(it: Interpreter, call: Invocation) -> Value | None:
+    return computed(_QUESTIONS[call.callee.name], *call.args, node=call.node) if len(call.args) == 2 else None
+
+
+@library.function("map filter zip enumerate", on=TOP)
+def _iterator(it: Interpreter, call: Invocation) -> Value:
+    return mark(it, foreign(it, call), WRITTEN, Sort.GENERATOR)
+
+
+@library.function("getattr", on=TOP)
+def _getattr(it: Interpreter, call: Invocation) -> Value:
+    if len(call.args) == 2 and (name := _named(call.args[1])):
+        return it.member(call.args[0], name, call.node)
+    return Unknown("getattr()", UNKNOWN | foreign(it, call).origin)
+
+
+@library.function("setattr", on=TOP)
+def _setattr(it: Interpreter, call: Invocation) -> Value | None:
+    if len(call.args) == 3 and (name := _named(call.args[1])):
+        set_member(it, call.args[0], name, call.args[2], call.node)
+        return NOTHING
+    return None
+
+
+@library.function("dict", on=TOP)
+def _dict(it: Interpreter, call: Invocation) -> Value | None:
+    is_spelt_out = not call.args and call.spread is None
+    return Collection(Container.MAP, [], call.keywords, origin_of(call.keywords.values())) if is_spelt_out else None
+
+
+@library.function("exec eval __import__ globals locals", on=TOP)
+def _dynamic(it: Interpreter, call: Invocation) -> Value:
+    it.gap(GapKind.CALL, call.callee.name, call.node)
+    return it.touch(Unknown(f"{call.callee.path}()"))

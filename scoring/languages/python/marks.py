@@ -1,0 +1,122 @@
+"""What decorators and `pytestmark` say about a test."""
+
+import re
+from collections.abc import Iterator
+
+from scoring.common.classes import record
+from scoring.facts.events import Relation, Unseen
+from scoring.facts.origin import PARAMETER, UNKNOWN
+from scoring.facts.site import Site
+from scoring.facts.tests import Trait
+from scoring.facts.values import Collection, Unknown, Value, constant, string_of
+from scoring.languages.python.collection import Collected
+from scoring.languages.python.fixtures import Fixtures
+from scoring.report import GapKind
+from scoring.repository.modules import Definition, Module
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.queries import arguments_of, dotted, keywords_of, literal_of, string_in, unkeyed
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.values import item_of
+
+_IS_A_MARK = re.compile(r"\.mark\.|\.skip")
+_ONLY_SETS_UP = re.compile(r"settings$|freeze_time$|^tag$|isolate_apps$|^skip|^requires?_")
+_TRAITS = {
+    "parametrize": Trait.PARAMETRISED,
+    "skip": Trait.SKIPPED,
+    "xfail": Trait.EXPECTS_FAILURE,
+    "expectedFailure": Trait.EXPECTS_FAILURE,
+    "given": Trait.GENERATED,
+}
+
+
+@record
+class Mark:
+    site: Site
+    path: str
+    name: str
+    arguments: list[Node]
+
+    @property
+    def trait(self) -> Trait | None:
+        always_skips = self.name in ("skipif", "skipIf") and self.arguments and literal_of(self.arguments[0]) is True
+        return Trait.SKIPPED if always_skips else _TRAITS.get(self.name)
+
+    @property
+    def fixtures(self) -> list[str]:
+        return [name for node in self.arguments if (name := string_in(node))] if self.name == "usefixtures" else []
+
+    @property
+    def patches(self) -> bool:
+        return type(self.site.node) is n.Call and "patch" in self.path.split(".")
+
+    @property
+    def injects_mock(self) -> bool:
+        """`@patch` hands the test its mock, unless it was given one."""
+        if not self.patches or "new" in keywords_of(self.site.node):
+            return False
+        positional = sum(type(node) is not n.Pair for node in arguments_of(self.site.node))
+        return positional <= {"patch": 1, "object": 2}.get(self.name, -1)
+
+
+def marks_of(it: Interpreter, test: Collected) -> list[Mark]:
+    """Innermost first, as that is the order in which patches become arguments."""
+    return [_mark(it, module, node) for module, node in _written(it.module, test)]
+
+
+def _written(module: Module, test: Collected) -> Iterator[tuple[Module, Node]]:
+    for decorator in reversed(test.function.decorators):
+        yield test.module, decorator
+    for cls in reversed(test.classes):
+        for holder in cls.local_classes:
+            for decorator in reversed(holder.node.decorators):
+                if holder is test.holder or holder is cls or "patch" not in dotted(decorator):
+                    yield holder.scope.module, decorator
+            if "pytestmark" in holder.declared:
+                yield from _listed(holder.scope.module, holder.declared["pytestmark"].value)
+    if isinstance(marked := module.bindings.get("pytestmark"), Definition):
+        yield from _listed(module, marked.node)
+
+
+def _listed(module: Module, value: Node | None) -> list[tuple[Module, Node]]:
+    return [(module, node) for node in (value.items if type(value) is n.Sequence else [value] if value else [])]
+
+
+def _mark(it: Interpreter, module: Module, node: Node) -> Mark:
+    alias = it.repository.lookup(module, node.name) if type(node) is n.Name else None
+    if isinstance(alias, Definition) and alias.node and alias.module and _IS_A_MARK.search(dotted(alias.node)):
+        module, node = alias.module, alias.node
+    path = dotted(node)
+    return Mark(Site(module, node), path, path.rpartition(".")[2], list(map(unkeyed, arguments_of(node))))
+
+
+def evaluate(it: Interpreter, mark: Mark, node: Node) -> Value:
+    saved, it.scope = it.scope, it.root(mark.site.module).inner()
+    try:
+        return it.evaluate(node)
+    finally:
+        it.scope = saved
+
+
+def apply(it: Interpreter, mark: Mark) -> None:
+    """Everything but its patch and the fixtures that it asks for."""
+    if mark.name == "parametrize" and len(mark.arguments) >= 2:
+        _parametrise(it, mark)
+    elif mark.name == "timeout" or (mark.name == "filterwarnings" and _makes_errors(mark)):
+        it.note_check(Relation.OTHER, Unknown(), (), mark.site.node, mark.name).site.module = mark.site.module
+    elif mark.name == "vcr" or not (it.semantics.is_transparent(mark.site.node) or _ONLY_SETS_UP.search(mark.name)):
+        it.log.origin |= UNKNOWN
+        evaluate(it, mark, mark.site.node)
+        it.log.gaps.append(Unseen(GapKind.CALL, f"@{mark.path}", mark.site, in_set_up=False))
+
+
+def _makes_errors(mark: Mark) -> bool:
+    return any((string_in(node) or "").startswith("error") for node in mark.arguments)
+
+
+def _parametrise(it: Interpreter, mark: Mark) -> None:
+    names, table = (evaluate(it, mark, argument) for argument in mark.arguments[:2])
+    listed = constant(names) if type(names) is Collection else (string_of(names) or "").split(",")
+    if isinstance(listed, list) and "indirect" not in keywords_of(mark.site.node):
+        for name in listed:
+            it.state(Fixtures).give(str(name).strip(), item_of(table, origin=PARAMETER))

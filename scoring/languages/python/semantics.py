@@ -1,0 +1,45 @@
+"""How Python runs, and the libraries that are modelled for it."""
+
+import re
+
+from scoring.common.words import word_set
+from scoring.facts.values import Mock
+from scoring.languages.python import context_managers
+from scoring.languages.python.libraries import assertions, builtins, clients, inert, mock, pytest, standard, unittest
+from scoring.syntax import nodes as n
+from scoring.syntax.queries import dotted
+from scoring.tracing.interpreter import Semantics, Tables
+from scoring.tracing.library import Catalogue
+
+_TRANSPARENT_DECORATORS = re.compile(
+    r"(^|\.)(staticmethod|classmethod|property|cached_property|setter|(async)?contextmanager|(yield_)?fixture|wraps"
+    r"|abstractmethod|inlineCallbacks|override|patch(\.\w+)?|mark\.\w+(\.with_args)?|skip(If|Unless\w*)?|expectedFailure)$"
+)
+
+SEMANTICS = Semantics(
+    tables=Tables(
+        statements={n.Assert: assertions.assert_statement, n.With: context_managers.with_statement},
+        calls={Mock: mock.call_on_mock},
+    ),
+    libraries=Catalogue(
+        builtins.library,
+        pytest.library,
+        unittest.library,
+        mock.library,
+        assertions.by_name,
+        clients.library,
+        standard.library,
+        inert.library,
+    ),
+    global_value=builtins.global_value,
+    mutators=word_set("append extend insert remove discard update setdefault pop popitem add clear sort reverse set"),
+    implicit_members=re.compile(r"__(?!init_|a?enter_|a?exit_)\w+__$"),
+    root_class="object",
+    class_method="classmethod",
+    write_hook="__setattr__",
+    assert_word="assert",
+    is_transparent=lambda decorator: bool(_TRANSPARENT_DECORATORS.search(dotted(decorator))),
+    catches=assertions.catches,
+    configures_mock=mock.configures,
+    on_discard=unittest.on_discard,
+)

@@ -1,0 +1,1 @@
+"""Lowers Python to the common tree."""

@@ -1,1 +1,0 @@
-"""What the engine knows about a test, in words that belong to no language. Rules and scores read only this."""

@@ -1,0 +1,1 @@
+"""The repository as read: its files, their top-level names, where imports lead, and what product code does."""

@@ -1,0 +1,55 @@
+"""What it takes to read a language's files and to follow its imports."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Protocol
+
+from scoring.common.classes import record
+from scoring.repository.files import Files
+from scoring.snapshot import Unreadable
+from scoring.syntax.nodes import Node
+from scoring.syntax.source import Parsed, Source
+
+
+class Located(NamedTuple):
+    """A module of this repository: a file, or a folder that is a package without one."""
+
+    path: str
+
+
+class Dependency(NamedTuple):
+    package: str  # empty for the language's own globals
+    path: str  # dotted, from the package down
+
+
+class Resolver(Protocol):
+    def resolve(self, importer: str, specifier: str) -> Located | Dependency | None:
+        """None when it cannot tell."""
+
+    def under(self, folder: str, rest: str) -> Located | None:
+        """The module that the rest of a specifier names, once the config has placed its start."""
+
+    def submodule(self, package: Located, name: str) -> Located | None: ...
+
+    def is_project(self, package: str) -> bool:
+        """Whether this repository is the home of a package, as a test framework's own repository is."""
+
+
+@record
+class Language:
+    name: str
+    parse: Callable[[Source], Parsed | Unreadable]
+    resolver: Callable[[Files], Resolver]
+    select_tests: Callable[[Files, Iterable[str]], list[str]]
+    test_frameworks: re.Pattern[str]  # a module that imports one of these is test support, wherever it lives
+    import_separator: str
+    star_import: bytes  # text that a file holds when it passes on all the names of another
+    stars_bind_names: bool  # a star import also lets its own file use them
+    receivers: tuple[str, ...]  # what a method calls its object
+    constructors: tuple[str, ...]  # the one that takes the arguments comes first
+    freezers: tuple[str, ...]  # functions that only make their argument immutable
+    line_comment: str
+    statement_lists: tuple[str, ...]  # the grammar's names for nodes from which a statement can be taken out
+    empty_block: str = ""  # what must stand in a block that has nothing else
+    packages_span_files: bool = False  # the files of a folder share their top-level names
+    declared_by: Callable[[Node], Iterable[Node]] = lambda statement: (statement,)  # for imports written as calls

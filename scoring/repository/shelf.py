@@ -1,0 +1,111 @@
+"""Parses files on demand, and keeps them and what was concluded from them for as long as memory allows."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from scoring.repository.files import NOT_FETCHED, Files
+from scoring.repository.language import Language, Resolver
+from scoring.repository.modules import Module
+from scoring.snapshot import Unreadable
+from scoring.syntax.source import Source
+
+T = TypeVar("T")
+Languages = Callable[[str], Language | None]  # by a file's ending
+
+_PARSED_BYTES_KEPT = 5_000_000  # a tree and its lowered form take some forty times its text
+
+
+class Shelf:
+    def __init__(self, files: Files, languages: Languages, parsing: Callable[[str], None]) -> None:
+        self.files = files
+        self.parsing = parsing
+        self._languages = languages
+        self._modules: dict[str, Module | Unreadable] = {}
+        self._parsed_bytes = 0
+        self._in_hand = ""
+        self.start_round()
+
+    def start_round(self) -> None:
+        """Forgets conclusions, which may have been drawn while files were missing, and keeps what is parsed."""
+        self.resolvers: dict[Language, Resolver] = {}
+        self._memo: dict[object, Any] = {}
+
+    def finish_file(self, path: str) -> None:
+        """Frees memory between test files: definitions from before and after may not be the same objects."""
+        self._memo.pop(("about", path), None)
+        if isinstance(finished := self._modules.pop(path, None), Module):
+            self._parsed_bytes -= len(finished.source.data)
+        if self._parsed_bytes > _PARSED_BYTES_KEPT:
+            self._modules.clear()
+            self._parsed_bytes = 0
+            self.files.forget()
+            self._memo = {}
+
+    def remember(self, key: object, compute: Callable[[], T]) -> T:
+        """A cache that lasts as long as the definitions do."""
+        found: T
+        try:
+            found = self._memo[key]
+        except KeyError:
+            pass
+        else:
+            return found
+        found = self._memo[key] = compute()
+        return found
+
+    def about(self, path: str, key: object, compute: Callable[[], T]) -> T:
+        """The same for what concerns the tests of one file, which is dropped when that file is finished."""
+        known: dict[object, Any] = self.remember(("about", path), dict)
+        if key not in known:
+            known[key] = compute()
+        found: T = known[key]
+        return found
+
+    def language(self, path: str) -> Language | None:
+        return self._languages(path.rpartition(".")[2].lower()) if "." in path else None
+
+    def resolver(self, language: Language) -> Resolver:
+        if language not in self.resolvers:
+            self.resolvers[language] = language.resolver(self.files)
+        return self.resolvers[language]
+
+    def load(self, path: str) -> Module | Unreadable:
+        if path not in self._modules:
+            loaded = self.parse(path, self.files.read(path) if self.language(path) else b"")
+            if loaded is NOT_FETCHED:
+                return loaded
+            self._modules[path] = loaded
+        return self._modules[path]
+
+    def module(self, path: str) -> Module | None:
+        loaded = self.load(path) if path in self.files.paths else None
+        return loaded if isinstance(loaded, Module) else None
+
+    def parse(self, path: str, data: bytes | Unreadable) -> Module | Unreadable:
+        language = self.language(path)
+        if language is None:
+            return Unreadable("not a Python, JavaScript or TypeScript file")
+        if isinstance(data, Unreadable):
+            return data
+        self.parsing(path)
+        self._parsed_bytes += len(data)
+        try:
+            parsed = language.parse(Source(path, data))
+            return parsed if isinstance(parsed, Unreadable) else Module(parsed, language)
+        except RecursionError:
+            return Unreadable("nested too deeply")
+        finally:
+            self.parsing(self._in_hand or path)
+
+    def work_on(self, path: str) -> None:
+        """Names the test file that is to blame if the work from here on crashes or stalls."""
+        self._in_hand = path
+        self.parsing(path)
+
+    def select_tests(self, paths: Iterable[str]) -> list[str]:
+        """Those of these paths that a test runner would run."""
+        by_language = defaultdict(list)
+        for path in paths:
+            by_language[self.language(path)].append(path)
+        return sorted(path for one, own in by_language.items() if one for path in one.select_tests(self.files, own))

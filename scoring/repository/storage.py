@@ -1,0 +1,46 @@
+"""Product code that only keeps a value, or hands it on, with no logic in between."""
+
+import re
+from collections import Counter
+from dataclasses import field
+
+from scoring.common.classes import record
+from scoring.repository.code import own_path
+from scoring.repository.modules import Definition, Module
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.queries import dotted, name_of, walk
+
+_LOGS = re.compile(r"(^|\.)_?(log|logger|logging|console)\.", re.I)
+
+
+@record
+class Storage:
+    stores: dict[str, str] = field(default_factory=dict)  # parameter: the field that gets it, untouched
+    only_stores: bool = False
+    returns_field: str | None = None
+
+
+def storage(definition: Definition) -> Storage:
+    function, module = definition.node, definition.module
+    if type(function) is not n.Function or module is None:
+        return Storage()
+    # The decorator that makes an accessor of it changes nothing else.
+    is_accessor = function.receiver is n.Receiver.GETTER or definition.name.startswith(n.SETTER)
+    if len(function.decorators) > is_accessor:
+        return Storage()
+    body = [node for node in function.body if not (type(node) is n.Call and _LOGS.search(dotted(node)))]
+    if len(body) == 1 and type(body[0]) is n.Return and body[0].value:
+        return Storage(returns_field=_field(body[0].value, module))
+    stores = _stores(body, module)
+    return Storage(stores, only_stores=len(stores) == len(body))
+
+
+def _stores(body: list[Node], module: Module) -> dict[str, str]:
+    uses = Counter(name_of(part) or f"self.{_field(part, module)}" for part in walk(*body))
+    pairs = [(name_of(node.value), _field(node.target, module)) for node in body if type(node) is n.Assign]
+    return {given: name for given, name in pairs if given and name and uses[given] == uses[f"self.{name}"] == 1}
+
+
+def _field(node: Node, module: Module) -> str | None:
+    return node.name if type(node) is n.Member and own_path(node, module) == f"self.{node.name}" else None

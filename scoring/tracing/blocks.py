@@ -1,0 +1,70 @@
+"""Blocks, branches and loops."""
+
+from scoring.facts.events import Guard
+from scoring.facts.origin import DEPENDENCY
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Binding
+from scoring.syntax.queries import walk
+from scoring.tracing.functions import run_statements
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.stability import written_names
+from scoring.tracing.state import Exit
+from scoring.tracing.values import item_of, unsure
+
+
+def run_block(it: Interpreter, block: n.Block) -> Exit | None:
+    if not block.is_scope or not block.statements:
+        return run_statements(it, block.statements)
+    saved = it.scope
+    it.scope = saved.inner(it.at.uncertainty, is_block=True)
+    try:
+        return run_statements(it, block.statements)
+    finally:
+        it.scope = saved
+
+
+def run_uncertain(it: Interpreter, block: n.Block, *guard: Guard) -> Exit | None:
+    """A block that may not run, or not to its end."""
+    at, guards = it.at, it.at.guards
+    at.uncertainty += 1
+    at.guards += guard
+    try:
+        return run_block(it, block)
+    finally:
+        at.uncertainty -= 1
+        at.guards = guards
+
+
+def branch(it: Interpreter, node: n.If) -> Exit | None:
+    guard = Guard(it.evaluate(node.condition), it.site(node.condition))
+    exits, checked = [], []
+    for block in (node.then, node.otherwise):
+        before = it.log.possible_checks()
+        exits.append(run_uncertain(it, block, guard) if block.statements else None)
+        checked.append(it.log.possible_checks() != before)
+    guard.either_way = all(checked)
+    if None not in exits:
+        return exits[0]
+    if (Exit.RETURNS, False) in zip(exits, checked, strict=True):
+        it.at.guards += (guard,)  # an early return puts the rest of the function behind the condition
+    return None
+
+
+def loop(it: Interpreter, node: n.Loop) -> None:
+    source, saved, at, guards = it.evaluate(node.source), it.scope, it.at, it.at.guards
+    at.loops += 1
+    at.uncertainty += 1
+    if it.semantics.has_block_scope:
+        it.scope = saved.inner(saved.uncertainty, is_block=True)
+    try:
+        # The body is read once, so a variable that it changes must stand for all its values from the start.
+        for name in written_names(it, walk(node.body, into_functions=False)):
+            if (holder := it.scope.holder(name)) and not holder.names[name].origin:
+                it.escape(holder.names[name], DEPENDENCY)
+                it.put(holder.names, name, unsure(holder.names[name]))
+        it.bind(node.target, item_of(source), Binding.BLOCK if it.semantics.has_block_scope else Binding.FUNCTION)
+        run_block(it, node.body)
+    finally:
+        it.scope, at.guards = saved, guards
+        at.loops -= 1
+        at.uncertainty -= 1

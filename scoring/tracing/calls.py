@@ -1,0 +1,147 @@
+"""Calls into code that is not followed: the product, a dependency, or something unknown. They are only noted."""
+
+from fnmatch import fnmatchcase
+
+from scoring.facts.events import BLACK_BOX, Call, Effect
+from scoring.facts.origin import AS_DATA, CALLABLE, DEPENDENCY, MAYBE_PRODUCT, OBSERVED, PRODUCT, UNKNOWN, Origin
+from scoring.facts.site import Site
+from scoring.facts.values import (
+    Collection,
+    Computed,
+    External,
+    Literal,
+    Member,
+    Mock,
+    Namespace,
+    Own,
+    Result,
+    Sort,
+    Unknown,
+    Value,
+    chain,
+    string_of,
+)
+from scoring.report import GapKind
+from scoring.repository.repository import Repository
+from scoring.syntax.operators import Operator
+from scoring.tracing import naming
+from scoring.tracing.interpreter import Interpreter, Meaning, Modelled
+from scoring.tracing.names import note_unresolved
+from scoring.tracing.state import Mode
+from scoring.tracing.values import Invocation
+
+_BEYOND_CHANGE = frozenset({Literal, Own, External, Unknown, Mock, Namespace})
+
+
+def call_other(it: Interpreter, call: Invocation) -> Value:
+    """The library models have the first word."""
+    callee = call.callee
+    if isinstance(callee, Modelled) and (played := callee.call(it, call)) is not None:
+        return played
+    meaning = it.semantics.libraries.meaning(callee)
+    for model in meaning.models:
+        if (played := model(it, call)) is not None:
+            return played
+    return foreign(it, call, meaning=meaning)
+
+
+def note_call(it: Interpreter, call: Invocation, effect: Effect | None = None) -> int:
+    log, at, callee = it.log, it.at, call.callee
+    log.order = order = log.order + 1
+    log.origin |= callee.origin
+    if at.unreachable_from is None:
+        site, definition = Site(it.scope.module, call.node), callee.definition
+        if definition is not None and definition.is_overloaded:
+            definition = definition.taking(len(call.args))
+        anchor = it.anchor(site)
+        log.calls.append(
+            Call(callee, definition, call.args, call.keywords, site, anchor, at.phase, order, at.callbacks > 0, effect)
+        )
+    return order
+
+
+def foreign(
+    it: Interpreter,
+    call: Invocation,
+    effect: Effect | None = None,
+    trusted: bool = False,
+    meaning: Meaning | None = None,
+) -> Result:
+    """`trusted` says that the caller has accounted for whatever this call may check."""
+    callee = call.callee
+    meaning = meaning or it.semantics.libraries.meaning(callee)
+    effect = effect or meaning.effect or (Effect.HTTP if callee.name in naming.HTTP_VERBS and _has_url(call) else None)
+    given = call.args
+    if call.keywords or call.spread:
+        given = [*given, *call.keywords.values(), *([call.spread] if call.spread else [])]
+    held = callee.origin & AS_DATA
+    for value in given:
+        held |= value.origin
+    origin = held & AS_DATA
+    if effect in BLACK_BOX:
+        origin |= OBSERVED
+    elif not callee.origin & MAYBE_PRODUCT:
+        origin |= DEPENDENCY
+    order = note_call(it, call, effect)
+    if not trusted and (callee.package is not None or callee.origin & (PRODUCT | UNKNOWN | CALLABLE) != PRODUCT):
+        _note_what_it_may_check(it, call, meaning)
+    if not meaning.only_reads and (given or type(callee) is Member):
+        origin = _hand_over(it, callee, given, origin, holds_functions=bool(held & CALLABLE))
+    it.log.origin |= origin
+    return Result(callee, call.args, call.keywords, origin, order)
+
+
+def mark(it: Interpreter, result: Result, origin: Origin, sort: Sort | None = None) -> Result:
+    """Adds what a model knows of a result."""
+    result.sort = sort
+    result.origin |= origin
+    it.log.origin |= origin
+    return result
+
+
+def _has_url(call: Invocation) -> bool:
+    address = string_of(call.args[0]) if call.args and "." in call.callee.path else None
+    return address is not None and address.removeprefix("{}").startswith(("/", "http://", "https://"))
+
+
+def _note_what_it_may_check(it: Interpreter, call: Invocation, meaning: Meaning) -> None:
+    callee, package = call.callee, call.callee.package
+    is_lost = callee.origin & UNKNOWN and package is None
+    if is_lost or (callee.origin & CALLABLE and callee.name not in it.semantics.mutators):
+        *_, source = chain(callee)
+        note_unresolved(it, source, call.node)
+        it.gap(GapKind.CALL, source.path or callee.path, call.node)
+    elif package is None:
+        if not callee.origin & PRODUCT and naming.may_check(callee.name):
+            it.gap(GapKind.CALL, callee.path, call.node)
+    elif naming.may_check(callee.name):
+        it.gap(GapKind.CALL, callee.path, call.node)
+    elif not is_inert(it.repository, package, meaning):
+        it.gap(GapKind.DEPENDENCY, package, call.node)
+
+
+def is_inert(repository: Repository, package: str, meaning: Meaning) -> bool:
+    return meaning.is_inert or any(fnmatchcase(package, glob) for glob in repository.config.inert_libraries)
+
+
+def _hand_over(it: Interpreter, callee: Value, given: list[Value], origin: Origin, holds_functions: bool) -> Origin:
+    """Lets the arguments and the receiver escape. Returns the origin with what their callbacks added."""
+    receiver = callee.base if type(callee) is Member else None
+    is_plain = (type(receiver) is Collection or type(receiver) is Literal) and _only_looks(it, callee, given)
+    checks_before = len(it.log.checks)
+    passed = Computed(Operator.ITEM, (receiver or callee,), origin) if holds_functions else None
+    for value in given:
+        if type(value) not in _BEYOND_CHANGE and (not is_plain or value.origin & CALLABLE):
+            origin |= it.escape(value, origin, passed)
+    if receiver is not None and (not is_plain or (receiver.origin & CALLABLE and given)):
+        origin |= it.escape(receiver, origin)
+    if it.mode is not Mode.TESTING and (
+        len(it.log.checks) > checks_before or (it.mode is Mode.LOADING and holds_functions)
+    ):
+        origin |= CALLABLE  # what is made outside a test from a function that checks may check when a test calls it
+    return origin
+
+
+def _only_looks(it: Interpreter, method: Value, given: list[Value]) -> bool:
+    """As most methods of a built-in value do, though not `items.forEach(change)`."""
+    return method.name not in it.semantics.mutators and not any(type(value) is Own for value in given)

@@ -1,0 +1,167 @@
+"""Whether a claim holds whatever the product does. The answer is a reason, or None for "no" and for "cannot tell"."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from scoring.facts.events import Certainty, Relation
+from scoring.facts.origin import REAL
+from scoring.facts.values import NOT_CONSTANT, Collection, Computed, Literal, Member, Result, Sort, Value, constant
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.operators import Operator
+from scoring.syntax.queries import holds, name_of, walk
+from scoring.syntax.shape import shape
+from scoring.tracing.claims import EQUALITIES, Claim, claims_of, is_boolean, operand_nodes
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.stability import literals_hold
+from scoring.tracing.values import Closure, Promise
+
+_ALWAYS_TRUE: dict[Sort | None, Certainty] = {
+    Sort.LOCATOR: Certainty.LOCATOR,
+    Sort.GENERATOR: Certainty.GENERATOR,
+    Sort.LIST: Certainty.LIST,
+    Sort.METHOD: Certainty.UNCALLED,
+}
+_FOLDS: dict[Relation, Callable[[Any, Any], Any]] = {
+    Relation.EQUAL: operator.eq,
+    Relation.SAME: lambda left, right: None if isinstance(left, list | dict) else left == right,
+    Relation.CONTAINS: lambda whole, part: part in whole if isinstance(whole, str | list | dict) else None,
+    Relation.ABOVE: operator.gt,
+    Relation.AT_LEAST: operator.ge,
+    Relation.BELOW: operator.lt,
+    Relation.AT_MOST: operator.le,
+}
+_FOLDS[Relation.HAS_MEMBER] = _FOLDS[Relation.CONTAINS]
+_FOLDS[Relation.WITHIN] = lambda part, whole: _FOLDS[Relation.CONTAINS](whole, part)
+# The relations that only ask for something to be there, each with the negation that makes it so.
+_ASKS_FOR_SOMETHING = {Relation.NULL: True, Relation.TRUTHY: False, Relation.DEFINED: False}
+
+
+def certainty(it: Interpreter, claim: Claim) -> Certainty | None:
+    subject = claim.subject
+    if not subject.origin and _folds(it, claim) is (not claim.negated):
+        if _is_written_here(claim.subject_node) and _is_written_here(claim.expected_node):
+            return Certainty.LITERALS
+        return Certainty.WRITTEN if literals_hold(it) else None
+    if _ASKS_FOR_SOMETHING.get(claim.relation) is claim.negated:
+        return _is_always_something(it, claim)
+    if claim.negated or not claim.expected:
+        return None
+    if claim.relation in EQUALITIES:
+        return Certainty.SELF if _compares_with_itself(it, claim) else None
+    is_length = type(subject) is Computed and subject.operator is Operator.LENGTH
+    if is_length and (claim.relation, constant(claim.expected[0])) in ((Relation.AT_LEAST, 0), (Relation.ABOVE, -1)):
+        return Certainty.NEVER_NEGATIVE
+    return None
+
+
+def _is_written_here(node: Node | None) -> bool:
+    return node is None or not holds(node, n.Name)
+
+
+def _known(value: Value) -> object:
+    plain = constant(value)
+    return NOT_CONSTANT if isinstance(plain, n.Marker) and plain is not n.UNDEFINED else plain
+
+
+def _folds(it: Interpreter, claim: Claim) -> bool | None:
+    subject, relation = _known(claim.subject), claim.relation
+    if subject is NOT_CONSTANT:
+        return None
+    if relation is Relation.TRUTHY:
+        is_object = it.semantics.empty_is_true and isinstance(subject, list | dict)
+        return subject is not n.UNDEFINED and (bool(subject) or is_object)
+    if relation in (Relation.NULL, Relation.DEFINED):
+        return subject is None if relation is Relation.NULL else subject is not n.UNDEFINED
+    expected = _known(claim.expected[0]) if len(claim.expected) == 1 else NOT_CONSTANT
+    if expected is NOT_CONSTANT or relation not in _FOLDS:
+        return None
+    try:
+        answer: bool | None = _FOLDS[relation](subject, expected)
+    except TypeError:
+        return None
+    return answer
+
+
+def _is_always_something(it: Interpreter, claim: Claim) -> Certainty | None:
+    subject, node, asks_for_truth = claim.subject, claim.subject_node, claim.relation is Relation.TRUTHY
+    if asks_for_truth and type(node) is n.Sequence and node.items and type(node.items[0]) is not n.Spread:
+        return Certainty.TUPLE
+    if type(subject) is Computed:
+        return _of_operator(it, subject, claim.relation)
+    if type(subject) is Collection and (it.semantics.empty_is_true or not asks_for_truth):
+        return Certainty.WRITTEN if not subject.origin & REAL and literals_hold(it) else None
+    if subject.sort is Sort.NULLABLE:
+        return Certainty.NULL_IS_DEFINED if claim.relation is Relation.DEFINED else None
+    return _of_object(subject, node, asks_for_truth) or _ALWAYS_TRUE.get(subject.sort)
+
+
+def _of_operator(it: Interpreter, subject: Computed, relation: Relation) -> Certainty | None:
+    if subject.operator is Operator.OR and relation is Relation.TRUTHY:
+        return _one_always_holds(it, subject) or _are_opposites(subject)
+    if subject.sort is Sort.GENERATOR:
+        return Certainty.GENERATOR
+    if subject.operator is Operator.TYPE_OF:
+        return Certainty.TYPE_NAME
+    if subject.operator is Operator.INTERPOLATE:
+        return Certainty.TEXT if any(type(part) is Literal and part.value for part in subject.operands) else None
+    # Where there is no `undefined`, a class can make a comparison give anything, and that may be what is tested.
+    return Certainty.BOOLEAN if relation is Relation.DEFINED and is_boolean(subject) else None
+
+
+def _of_object(subject: Value, node: Node | None, asks_for_truth: bool) -> Certainty | None:
+    if type(subject) is Promise:
+        return Certainty.PROMISE if subject.package is not None else None
+    if type(subject) is Closure:
+        return Certainty.UNCALLED if type(node) is n.Function else None
+    if type(subject) is Result and type(node) is n.Call and (called := _plain_function(subject.callee)):
+        if any(type(part) is n.Yield for part in walk(called, into_functions=False)):
+            return Certainty.GENERATOR
+        return Certainty.PROMISE if called.is_async else None
+    if asks_for_truth and type(subject) is Member and type(subject.base) is Result:
+        method = _plain_function(subject)
+        return Certainty.UNCALLED if method and method.receiver is not n.Receiver.GETTER else None
+    return None
+
+
+def _plain_function(value: Value) -> n.Function | None:
+    node = value.definition and value.definition.node
+    return node if type(node) is n.Function and not node.decorators else None
+
+
+def _one_always_holds(it: Interpreter, value: Computed) -> Certainty | None:
+    for operand, node in zip(value.operands, operand_nodes(value), strict=True):
+        reasons = [certainty(it, part) for part in claims_of(Claim(Relation.TRUTHY, operand, subject_node=node))]
+        # A variable that happens to be true here is a switch, as in `assert ok or optional`.
+        if all(reason not in (None, Certainty.WRITTEN) for reason in reasons):
+            return Certainty.ALTERNATIVE
+    return None
+
+
+def _are_opposites(either: Computed) -> Certainty | None:
+    """`x is None or x is not None`, of a variable, which cannot change in between."""
+    sides = [claims_of(Claim(Relation.TRUTHY, operand)) for operand in either.operands]
+    if [len(side) for side in sides] != [1, 1]:
+        return None
+    [one], [other] = sides
+    same_values = one.subject is other.subject and all(
+        left is right or constant(left) == constant(right) is not NOT_CONSTANT
+        for left, right in zip(one.expected, other.expected, strict=False)
+    )
+    are_opposite = same_values and one.relation is other.relation and one.negated != other.negated
+    return Certainty.OPPOSITES if are_opposite else None
+
+
+def _compares_with_itself(it: Interpreter, claim: Claim) -> bool:
+    left, right = claim.subject_node, claim.expected_node
+    if left is None or right is None or type(left) is not type(right):
+        return False
+    if type(left) is n.Name:
+        names = frozenset((left.name, name_of(right)))
+        return len(names) == 1 or (names in it.seen.aliases and tuple(claim.expected) == (claim.subject,))
+    # A property read twice may be computed twice, so `a.b is a.b` tests a cache. A method is bound anew each time.
+    is_data = type(claim.subject) is Member and claim.relation is Relation.EQUAL
+    if not isinstance(left, n.Member | n.Index) or not (is_data or isinstance(claim.subject, Collection | Literal)):
+        return False
+    return claim.subject.path == claim.expected[0].path and shape(left) == shape(right) and not holds(left, n.Call)

@@ -1,0 +1,49 @@
+"""Noting checks, for the core and for the models of assertion libraries."""
+
+from collections.abc import Sequence
+
+from scoring.facts.events import Check, Flaw, Relation
+from scoring.facts.site import Site
+from scoring.facts.tests import Trait
+from scoring.facts.values import Value
+from scoring.report import Edit
+from scoring.syntax.nodes import Node
+from scoring.tracing.certainty import certainty
+from scoring.tracing.claims import Claim, claims_of
+from scoring.tracing.interpreter import Interpreter
+
+
+def check(it: Interpreter, claim: Claim, node: Node, matcher: str) -> list[Check]:
+    """`assert a and b == 1` is two checks, of which the second is an equality."""
+    checks = []
+    for part in claims_of(claim):
+        noted = it.note_check(part.relation, part.subject, part.expected, node, matcher)
+        noted.negated, noted.certainty = part.negated, certainty(it, part)
+        if part.subject_node is not None:
+            noted.subject_site = Site(noted.site.module, part.subject_node)
+        checks.append(noted)
+    return checks
+
+
+def opaque_check(it: Interpreter, relation: Relation, values: Sequence[Value], node: Node, matcher: str) -> Check:
+    """The first value is its subject."""
+    return it.note_check(relation, values[0] if values else Value(), values[1:], node, matcher)
+
+
+def flawed_check(it: Interpreter, flaw: Flaw, subject: Value, node: Node, matcher: str = "") -> Check:
+    noted = it.note_check(Relation.OTHER, subject, (), node, matcher)
+    noted.spoil(flaw)
+    return noted
+
+
+def skip_here(it: Interpreter) -> None:
+    if not it.at.uncertainty and not it.at.guards:
+        it.log.traits.add(Trait.SKIPPED)
+
+
+def prefixed(it: Interpreter, node: Node, word: str) -> Edit | None:
+    """The edit that puts a word in front of a statement that begins its line."""
+    source = it.scope.module.source
+    line = source.line_of(node.start)
+    indent = source.text(source.start_of(line), node.start)
+    return None if indent.strip() else Edit(line, line, (f"{indent}{word} {source.line(line)[len(indent) :]}",))

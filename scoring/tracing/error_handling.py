@@ -1,0 +1,109 @@
+"""`try`, and the two ways in which a handler keeps a check from counting."""
+
+from collections.abc import Sequence
+
+from scoring.facts.events import Call, Check, Flaw, Form, Relation
+from scoring.facts.origin import DEPENDENCY, MOCK, REAL
+from scoring.facts.site import Site
+from scoring.facts.values import Literal, Unknown, origin_of
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Binding, Node
+from scoring.syntax.queries import dotted, name_of, walk
+from scoring.tracing import naming
+from scoring.tracing.blocks import run_block, run_uncertain
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.state import Exit
+
+
+def attempt(it: Interpreter, node: n.Try) -> Exit | None:
+    log, at = it.log, it.at
+    checks_before, calls_before = len(log.checks), len(log.calls)
+    at.expecting_error += bool(node.handlers)
+    try:
+        exits = [run_uncertain(it, node.body) if node.handlers else run_block(it, node.body)]
+    finally:
+        at.expecting_error -= bool(node.handlers)
+    tried, called = log.checks[checks_before:], log.calls[calls_before:]
+    run_uncertain(it, node.otherwise)
+    # In a loop, only some rounds may be meant to get as far as the handler.
+    needs_no_error = len(log.checks) == checks_before and not (at.loops and at.expecting_error) and _may_throw(called)
+    error = Unknown("error", origin_of([call.callee for call in called]) | DEPENDENCY)
+    for handler in node.handlers:
+        start, gaps = len(log.checks), len(log.gaps)
+        exits.append(_run_handler(it, handler, error))
+        if it.in_test(node):
+            caught = [check for check in tried if it.semantics.catches(handler.types, check)]
+            if len(log.gaps) == gaps and not _still_shows(it, node, log.checks[start:]):
+                swallow(handler.body.statements, name_of(handler.target), it.site(handler), caught, log.checks[start:])
+            tried = [check for check in tried if check not in caught]
+            # After a handler's `return`, the lines below the `try` can fail the test.
+            if needs_no_error and not _returns(handler.body.statements):
+                catch_only(handler.body.statements, it.site(handler), log.checks[start:])
+    return run_block(it, node.final) or (None if None in exits else exits[0])
+
+
+def _may_throw(calls: Sequence[Call]) -> bool:
+    return any(call.callee.origin & (REAL | MOCK) or call.effect for call in calls)
+
+
+def _run_handler(it: Interpreter, handler: n.Handler, error: Unknown) -> Exit | None:
+    it.at.uncertainty += 1
+    for caught in handler.types:
+        it.evaluate(caught)
+    it.bind(handler.target, error, Binding.FUNCTION)
+    it.at.uncertainty -= 1
+    return run_uncertain(it, handler.body)
+
+
+def _still_shows(it: Interpreter, node: n.Try, in_handler: Sequence[Check]) -> bool:
+    """A failure that is caught may be retried, skip an `else`, miscount the assertions, or leave `done` uncalled."""
+    miscounts = it.log.counts_assertions and in_handler
+    return bool(it.at.loops or node.otherwise.statements or miscounts or naming.ends_by_settling(node.body))
+
+
+def _is_stated(check: Check) -> bool:
+    return check.flaw is None and check.form is not Form.THROW and check.relation is not Relation.FINDS
+
+
+def _returns(body: Sequence[Node]) -> bool:
+    return any(type(node) is n.Return for node in walk(*body))
+
+
+def _leaves_a_trace(body: Sequence[Node]) -> bool:
+    """Whether later code could tell that the handler ran."""
+    return any(
+        isinstance(node, n.Raise | n.Jump)
+        or (type(node) is n.Assign and node.binding is not Binding.BLOCK and not naming.only_logs(node.children()[-1]))
+        or naming.tells_someone(node)
+        for node in walk(*body)
+    )
+
+
+def swallow(body: Sequence[Node], error: str, site: Site, tried: Sequence[Check], in_handler: Sequence[Check]) -> None:
+    """A handler that catches a failed check and does nothing about it."""
+    # A `return` says "it failed, as it should"; the lines below then fail the test.
+    if any(check.certainty is None for check in in_handler) or _leaves_a_trace(body) or _returns(body):
+        return
+    calls = (node for node in walk(*body) if type(node) is n.Call and not naming.only_logs(node))
+    if error and any(error in map(name_of, call.arguments) for call in calls):
+        return
+    for check in tried:
+        if _is_stated(check):
+            check.spoil(Flaw.SWALLOWED, site)
+        else:
+            check.incidental = True
+
+
+def catch_only(body: Sequence[Node], site: Site, in_handler: Sequence[Check]) -> None:
+    """Checks of an error that nothing requires to happen."""
+    skips = any(type(node) is n.Call and naming.skips(dotted(node)) for node in walk(*body))
+    if not skips and not _leaves_a_trace(body) and not any(map(_forbids_error, in_handler)):
+        for check in filter(_is_stated, in_handler):
+            check.spoil(Flaw.ONLY_IN_CATCH, site)
+
+
+def _forbids_error(check: Check) -> bool:
+    """`fail()`, `expect(error).toBeUndefined()` and the like are there to stop an error, not to describe one."""
+    if check.relation is Relation.FAILS or type(check.subject) is Literal:
+        return check.certainty is None
+    return check.negated != (check.relation is Relation.NULL)

@@ -1,0 +1,53 @@
+"""What names suggest about code that is not followed. Each of these can only spare a test."""
+
+import re
+from functools import lru_cache
+
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.queries import dotted, last_name, name_of, walk
+
+_CHECKS = re.compile(r"^_*(assert|expect|verify|should|must|check|ensure|validate)|(?i:snapshot|assert)")
+_LOGS = re.compile(
+    r"^(console|print|logg?(er|ing)?|LOG(GER)?|traceback|warnings|str|repr|type|String|JSON)\b|skip", re.I
+)
+_SETTLERS = frozenset({"done", "resolve", "reject", "callback", "cb", "next", "fail", "end"})
+_RECORDERS = frozenset({"push", "append", "add", "exit"})
+_RAISED_BY_READING = re.compile(r"Assertion|Attribute|Key|Index|Lookup|Exist|Failed|Type|NotImplemented|Runtime")
+HTTP_VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "request", "fetch", "open"})
+ENVIRONMENTS = ("env", "environ")
+
+
+@lru_cache(maxsize=20_000)
+def may_check(name: str) -> bool:
+    return bool(_CHECKS.search(name))
+
+
+def only_logs(call: Node) -> bool:
+    return bool(_LOGS.search(dotted(call)))
+
+
+def skips(path: str) -> bool:
+    return "skip" in path.lower()
+
+
+def is_a_failure(error: str) -> bool:
+    return "Assertion" in error or "fail" in error.lower()
+
+
+def is_raised_by_reading(error: str) -> bool:
+    return bool(_RAISED_BY_READING.search(error))
+
+
+def tells_someone(node: Node) -> bool:
+    """`done`, or `errors.push`."""
+    return name_of(node) in _SETTLERS or (type(node) is n.Member and node.name in _RECORDERS)
+
+
+def settles(code: Node) -> bool:
+    """Whether code tells the runner itself that the test is over."""
+    return any(name_of(node) in _SETTLERS for node in walk(code))
+
+
+def ends_by_settling(block: n.Block) -> bool:
+    return any(type(node) is n.Call and last_name(node.callee) in _SETTLERS for node in block.statements[-1:])

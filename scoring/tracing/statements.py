@@ -1,0 +1,129 @@
+"""Simple statements, and what it means when a test throws a value away."""
+
+from collections.abc import Mapping
+
+from scoring.facts.events import Flaw, Form, Relation
+from scoring.facts.origin import MOCK
+from scoring.facts.values import Computed, Result, Sort, Unknown, Value
+from scoring.repository.modules import Imported
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Binding, Node
+from scoring.syntax.operators import COMPARING, Operator
+from scoring.syntax.queries import bound_names
+from scoring.tracing import blocks, naming
+from scoring.tracing.checks import flawed_check, prefixed, skip_here
+from scoring.tracing.error_handling import attempt
+from scoring.tracing.expressions import assignment
+from scoring.tracing.interpreter import Execute, Interpreter
+from scoring.tracing.names import imported
+from scoring.tracing.state import Exit
+from scoring.tracing.values import NOTHING, Promise
+
+_GUARDS = (Relation.FAILS, Relation.FINDS)
+
+
+def _assign(it: Interpreter, node: n.Assign) -> None:
+    assignment(it, node)
+
+
+def _return(it: Interpreter, node: n.Return) -> Exit:
+    value = it.evaluate(node.values[0]) if node.values else NOTHING
+    if it.at.frames:
+        it.at.frames[-1].returned.append(value)
+    return Exit.RETURNS
+
+
+def _raise(it: Interpreter, node: n.Raise) -> Exit:
+    error = it.evaluate(node.value) if node.value else NOTHING
+    if naming.skips(error.path):
+        skip_here(it)
+    else:
+        check = it.note_check(Relation.FAILS, error, (), node, "raise")
+        check.form, check.incidental = Form.THROW, not it.at.guards or bool(it.at.callbacks)
+    return Exit.RAISES
+
+
+def _defer(it: Interpreter, node: n.Defer) -> None:
+    for frame in it.at.frames[-1:]:
+        frame.deferred = [*frame.deferred, node.value]
+
+
+def _import(it: Interpreter, node: n.Import) -> None:
+    if it.scope.parent is None:
+        return  # at the top of a file, names are resolved when they are used
+    for name, local in node.names:
+        value = imported(it, it.scope.module, Imported(node.module, name), local)
+        it.bind(n.Name(node.start, node.end, local), it.touch(value), Binding.FUNCTION)
+    if it.at.expecting_error:  # whether the import works is what is tested
+        it.touch(Unknown())
+        it.at.is_self_contained = False
+
+
+def _outer(it: Interpreter, node: n.Outer) -> None:
+    it.scope.outer_names += tuple(bound_names(*node.values))
+
+
+def discard(it: Interpreter, node: Node) -> None:
+    """An expression that stands as a statement."""
+    value = it.expressions[type(node)](it, node)
+    if value is NOTHING or not it.in_test(node):
+        return
+    if type(value) is Promise:
+        if type(node) is n.Call and type(node.callee) is not n.Function and _is_left_waiting(it, value, node):
+            _float(it, value, node)
+    elif not it.at.expecting_error and not (it.at.callbacks and type(node) is n.Operation):
+        _discard_answer(it, value, node)
+
+
+def _discard_answer(it: Interpreter, value: Value, node: Node) -> None:
+    is_answer = type(value) is Computed and value.operator in COMPARING and value.node is node
+    if is_answer or _is_comparison(node.items[0] if type(node) is n.Sequence and node.items else node):
+        check, word = flawed_check(it, Flaw.DISCARDED_COMPARISON, value, node), it.semantics.assert_word
+        check.fix = prefixed(it, node, word) if word and value.origin != MOCK else None  # that may be a slip for `=`
+    elif value.sort is Sort.CALL_COUNT or (type(value) is Result and value.callee.sort is Sort.CALL_COUNT):
+        flawed_check(it, Flaw.DISCARDED_QUERY, value, node)
+    else:
+        it.semantics.on_discard(it, value, node)
+
+
+def _is_comparison(node: Node) -> bool:
+    if type(node) is n.Operation and node.operator in (Operator.NOT, Operator.AND):
+        return all(map(_is_comparison, node.operands))
+    return type(node) is n.Operation and node.operator in COMPARING
+
+
+def _is_left_waiting(it: Interpreter, promise: Promise, node: Node) -> bool:
+    at = it.at
+    is_background_work = at.callbacks and promise.package is None and promise.path
+    if is_background_work or (at.expecting_error and not promise.path) or naming.settles(node):
+        return False
+    # A helper that drives the product may be left running on purpose, while the test waits for its effect.
+    is_helper = promise.package is None and promise.path and "." not in promise.path
+    only_guards = all(check.relation in _GUARDS or check.guards for check in promise.checks)
+    is_last = bool(at.frames) and at.frames[0].function.body[-1] is node
+    return not (is_helper and only_guards and not is_last) and not it.semantics.may_finish_in_time(it, promise, node)
+
+
+def _float(it: Interpreter, promise: Promise, node: Node) -> None:
+    """Nobody waits for this promise, so the test ends before its checks are made."""
+    frames = it.at.frames
+    for check in promise.checks:
+        if check.flaw is None and not check.incidental and check.relation is not Relation.TYPE:
+            check.spoil(Flaw.NOT_AWAITED, it.site(node))
+            check.fix = prefixed(it, node, "await") if frames and frames[-1].function.is_async else None
+
+
+STATEMENTS: Mapping[type[Node], Execute] = {
+    n.Assign: _assign,
+    n.Block: blocks.run_block,
+    n.Defer: _defer,
+    n.If: blocks.branch,
+    n.Import: _import,
+    n.Jump: lambda it, node: Exit.JUMPS,
+    n.Loop: blocks.loop,
+    n.Nothing: lambda it, node: None,
+    n.Outer: _outer,
+    n.Raise: _raise,
+    n.Return: _return,
+    n.Try: attempt,
+}

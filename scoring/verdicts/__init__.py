@@ -1,0 +1,1 @@
+"""Findings and scores become verdicts, edits and a report on a change."""

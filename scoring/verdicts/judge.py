@@ -1,0 +1,86 @@
+"""The one place where findings and scores become a verdict and an action."""
+
+import re
+
+from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts, Trait
+from scoring.report import Action, Silence, TestReport, Verdict
+from scoring.report.scores import Decision, Usefulness
+from scoring.usefulness.assessment import assess
+from scoring.worthiness.catalog import RULES
+from scoring.worthiness.judging import judge
+from scoring.worthiness.protection import is_protected
+from scoring.worthiness.rule import Context
+
+_SILENCE = re.compile(r"testworth:\s*ignore\[([^\]\n]*)\][ \t:]*([^\n]*)", re.I)
+
+
+def silences(test: TestFacts) -> tuple[Silence, ...]:
+    if not test.site.module.source.mentions_testworth:
+        return ()
+    return tuple(
+        Silence(rule.strip().lower(), match[2].removesuffix("*/").strip(), line)
+        for line, text in test.comments
+        for match in _SILENCE.finditer(text)
+        for rule in match[1].split(",")
+    )
+
+
+def action_for(
+    verdict: Verdict, rule: str | None, usefulness: Usefulness, protected: bool, below: int | None
+) -> Action:
+    if verdict is Verdict.FIX:
+        return Action.FIX
+    if verdict is Verdict.DELETE:
+        has_twin = rule is not None and RULES[rule].proves_a_twin
+        return Action.FIX if usefulness.decision is Decision.KEEP and not has_twin else Action.DELETE
+    is_covered = usefulness.covered_by is not None and usefulness.decision is not Decision.KEEP
+    return Action.REVIEW if (is_covered or usefulness.score < (below or 0)) and not protected else Action.KEEP
+
+
+class Judge:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.context = Context(project, self._stands)
+        self._reports: dict[TestFacts, TestReport] = {}
+        self._judging: set[TestFacts] = set()
+
+    def report(self, test: TestFacts) -> TestReport:
+        if test not in self._reports:
+            self._judging.add(test)
+            try:
+                self._reports[test] = self._judge(test)
+            finally:
+                self._judging.discard(test)
+        return self._reports[test]
+
+    def _stands(self, test: TestFacts) -> bool:
+        """A test whose own verdict is still open justifies nothing, so two tests never justify each other."""
+        if test in self._judging or not test.counts:
+            return False
+        report = self.report(test)
+        return report.action is Action.KEEP and not report.silences
+
+    def _judge(self, test: TestFacts) -> TestReport:
+        silenced, protected, skipped = silences(test), is_protected(test), Trait.SKIPPED in test.traits
+        findings, gaps = judge(test, self.context, [silence.rule for silence in silenced], protected)
+        verdict, rule = (findings[0].proposes, findings[0].rule) if findings else (Verdict.KEEP, None)
+        usefulness, risk = assess(test, self._project, [RULES[found.rule].bearing for found in findings], self._stands)
+        below = self._project.config.usefulness.comment_below
+        return TestReport(
+            file=test.file,
+            full_name=test.full_name,
+            ordinal=0,
+            start_line=test.site.line,
+            end_line=test.site.end_line,
+            signal=test.signal,
+            verdict=verdict,
+            action=action_for(verdict, rule, usefulness, protected or skipped, below),
+            findings=findings,
+            usefulness=usefulness,
+            risk=risk,
+            protected=protected,
+            skipped=skipped,
+            silences=silenced,
+            gaps=gaps,
+        )

@@ -1,0 +1,1 @@
+"""The first audit: keep, fix or delete."""

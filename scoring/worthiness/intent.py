@@ -1,0 +1,180 @@
+"""Every guess at intent from English words: in titles, comments and names. A guess only ever spares a test.
+
+The two exceptions are marked. They pick out what a rule is about, and its evidence does not rest on them.
+"""
+
+import re
+from functools import lru_cache
+
+from scoring.common.classes import lazy
+from scoring.common.words import words
+from scoring.facts.tests import TestFacts
+
+
+class Phrases:
+    """Patterns, which spaces separate, to find as whole words. `doesNotThrow` reads as `does not throw`."""
+
+    def __init__(self, *lines: str) -> None:
+        self.source = rf"\b({'|'.join(' '.join(lines).split())})\b"
+        self.within = lru_cache(maxsize=10_000)(self._within)
+
+    @lazy
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(self.source)
+
+    def _within(self, text: str) -> bool:
+        return self._pattern.search(words(text)) is not None
+
+    def in_titles(self, test: TestFacts) -> bool:
+        """Its own, or those of its suites."""
+        return self.within(test.title) or any(map(self.within, test.suite))
+
+    def in_remarks(self, test: TestFacts) -> bool:
+        return self.within(test.docstring) or any(self.within(text) for _, text in test.comments)
+
+    def stated(self, test: TestFacts, suite: bool = False) -> bool:
+        return (self.in_titles(test) if suite else self.within(test.title)) or self.in_remarks(test)
+
+
+# The test's point is only that a call gets through.
+_NEGATION = "(not?|never|without|doesnt|dont|shouldnt|wont|didnt|nothing)"
+NO_ERROR = Phrases(
+    rf"{_NEGATION}(\s\w+){{0,4}}\s"
+    r"(throw|rais|crash|fail|err|\w*exception|break|reject|warn|complain|leak|block|stop|time\s?out)\w*"
+)
+RAISING = Phrases(r"throw\w* rais\w+")
+COPES = Phrases(
+    r"crash\w* explode\w* blow\w* panic\w* hang\w* segfault\w* deadlock\w* recurs\w+ nothrow noraise",
+    r"smoke sanity no\s?op idempotent graceful\w* harmless safe safely silent\w* tolerat\w+ ignor\w+ swallow\w*",
+    r"suppress\w* surviv\w+ (get|got|reach\w*)\s(here|this)",
+)
+SURVIVES = Phrases(
+    NO_ERROR.source,
+    COPES.source,
+    r"succe\w+ accept\w* allow\w* permit\w* valid pass passes ok okay compiles?",
+    r"terminates? termination endless infinite avoids? regression (issue|gh|bug)\s?\d+",
+    r"(import|pickl|hash|seriali[sz]|copy)e?able",
+    r"imports? can possible warm\s?up cleanly (does|do)\snothing bench\w* perf performance ts\sexpect\serror",
+)
+# A test of an odd input or state, with nothing to look at afterwards, is there to show that the code copes with it.
+ODD_CASE = Phrases(
+    "no not non none null undefined missing empty without unknown invalid twice again already closed unset absent",
+    "edge corner custom disabled error errors exception failure",
+)
+VALIDATOR = Phrases(
+    r"assert\w* check\w* validat\w+ verif\w+ ensure\w* expect\w* require\w* must clean parse raise wait guard enforce",
+    r"test\w* compile",
+)
+PARSER = Phrases(r"^(loads?|open|decode|deseriali[sz]e|from\s?(string|json|dict|bytes))$")
+ONLY_SHOWS = Phrases(
+    r"\w*(print|console|log|sleep|gather|run|promise|append|push|commit|write)\w* act$ wait\sfor add\w*"
+)
+SETTLES = Phrases("^(ready|listen|close|aclose)$")  # getting through these is all that there is to see of them
+AN_ERROR = Phrases("(error|exception|exit|interrupt)$")
+AN_ASSERTION = Phrases(r"^(expect|assert)\w*")
+BENCHMARK = Phrases(r"bench(mark\w*)?")
+
+# What looks idle is the very subject.
+TYPES = Phrases(r"types? typed typings? type\s?check\w* inference infers? inferred assignab\w+ readonly")
+TYPE_LEVEL = Phrases(r"type\slevel compile\stime ts\sexpect\serror infers? inference")
+REJECTED_BY_TYPES = Phrases(r"^ts\sexpect\serror")
+AN_ANSWER = Phrases("^(true|false)$")
+EQUALITY = Phrases(
+    r"eq ne equal\w* identi\w+ reflexiv\w+ compar\w+ cmp hash\w* cach\w+ memo\w* determinis\w+ singleton itself",
+    "nan stable ordering",
+)
+PROMISES = Phrases("promises? coroutines? awaitable")
+STRUCTURE = Phrases(
+    r"architect\w* boundar\w+ layer\w* convention\w* lint\w* licen[sc]e sync generat\w+ template import\w*",
+    r"depend\w+ direct\w+ contract guard\w*",
+)
+PLATFORM = Phrases(
+    r"\w*(platform|version|support|enabled|available|windows|linux|darwin|environ|feature|settings|config)\w* ^env$"
+)
+PRIVATE_PARTS = Phrases(r"private internal\w*")
+TRANSLATION_CODE = Phrases(r"translat\w+ i18n\w* l10n intl locali[sz]\w+ \w*gettext")
+RUNS_TWICE_ON_PURPOSE = Phrases(
+    r"again twice second 2nd another still after\w* repeat\w* rerun cach\w+ idempot\w+ leak\w* reset\w* isolat\w+",
+    r"clean\w* restor\w+ between previous subsequent order persist\w* shar\w+",
+)
+
+# Someone else relies on what the test pins.
+PUBLIC_CONTRACT = Phrases(
+    r"public api entry\w* re\s?exports? compat\w* alias\w* circular deprecated imports? importable loads?",
+    "interface protocol contract",
+)
+SOMEONE_ELSE_DEPENDS = Phrases(
+    r"wire protocol magic opcodes? headers? mime rfc\w* spec standard seriali[sz]\w+ persist\w* stored database db",
+    r"schema abi api public compat\w* stable frozen contract pin(s|ned)? exit http urls? endpoints? sync",
+    r"match(es)? mirrors? prices? pricing costs? fees? cents tax vat credits? plans? tiers? secur\w+ legal",
+)
+CANARY = Phrases(
+    r"canary upstream assum\w+ sanity smoke contract rel(y|ies)\son polyfill\w* patch\w* shim\w* environment setup",
+    r"set\sup compat\w* baseline control reference regression bug issue native builtin third\sparty learning",
+    r"what\swe\sexpect jest vitest pytest fixtures?",
+)
+GUARDED_PROPERTY = Phrases(
+    r"xss csrf xsrf ssrf idor rbac acl injections? escap\w+ unescap\w+ saniti[sz]\w+ traversal tamper\w*",
+    r"forg(ed|ery) spoof\w* (un)?authori[sz]\w+ unauthenticated forbidden permissions? privilege\w*",
+    r"access\s(control|denied) denie[sd] deny redact\w* integrity checksum constraint corrupt\w* atomic\w*",
+    r"rolls?\s?back malicious attack\w* insecure security",
+)
+
+# What a piece of the product is for.
+EXTENDS_A_LIBRARY = Phrases(r"install\w* \w*patch\w* polyfill\w* shim\w* extend\w* register\w* freeze fake\w* mock\w*")
+SEEDING = Phrases(r"db database prisma seed\w* session auth create\w* insert\w* factory")
+LOOKS_INSIDE = Phrases("^(get|has|keys|values|items)$")
+RESHAPES_TEXT = Phrases(r"(replace|replace\sall|split|slice|format\sto\sparts)$")
+EDGE_OF_THE_SYSTEM = Phrases(
+    r"api http\w* fetch\w* request\w* client axios urllib\d? aiohttp graphql apollo trpc rpc socket\w* websocket",
+    r"ws ssh swr query mutation db database sql\w* prisma supabase firebase firestore mongo\w* redis orm",
+    r"repositor\w+ repo dao storage cache s3 boto\d? objects commit save persist\w* e?mail\w* smtp\w* sms send\w*",
+    r"notif\w+ alert\w* webhook\w* publish\w* emit\w* dispatch\w* broadcast\w* signal\w* queue\w* enqueue delay",
+    r"apply\sasync kombu kafka (sub)?process spawn exec\w* shell exit kill fs shutil write\w* print\w* echo stdout",
+    r"stderr console log logs logg\w+ warn\w* sentry clock time timers? now sleep random uuid analytics telemetry",
+    r"track\w* metrics? posthog navigat\w+ router redirect\w* history toast\w* snackbar clipboard download\w*",
+    r"upload\w* stripe gateway sdk connect\w* env auth\w* session i18n\w* translat\w+ media window document",
+    r"navigator terminal prompt\w* browser stdin server",
+)
+ACCESSIBILITY_SCAN = Phrases(r"axe a11y")
+
+# The exceptions.
+TRANSLATOR = Phrases(
+    r"^((mock|fake|stub)\s)?(t|tr|translate|u?n?p?gettext(\slazy)?|format\smessage)(\s(mock|spy|stub|fn))?$"
+)
+CONTROLS = Phrases(
+    r"buttons? textbox checkbox radio slider switch combobox toggles? click\w* handles? handlers? callbacks? axe",
+    r"a11y accessib\w+",
+)
+
+
+def says_it_survives(test: TestFacts) -> bool:
+    """In a comment, any talk of raising counts, as in "this used to raise here"; a title has to deny it."""
+    return SURVIVES.stated(test) or RAISING.in_remarks(test)
+
+
+def denies_errors(test: TestFacts) -> bool:
+    return NO_ERROR.stated(test) or COPES.stated(test)
+
+
+def forbids_errors(test: TestFacts) -> bool:
+    return NO_ERROR.within(test.title) or NO_ERROR.within(test.docstring)
+
+
+def is_in_a_type_suite(test: TestFacts) -> bool:
+    return TYPES.within(test.file.rpartition("/")[2])
+
+
+def is_for_a_type_checker(test: TestFacts) -> bool:
+    if not test.idioms.type_checked.search(test.file):
+        return is_in_a_type_suite(test) and test.states_types
+    return is_in_a_type_suite(test) or TYPES.stated(test, suite=True) or test.states_types
+
+
+def is_named_after(test: TestFacts, name: str) -> bool:
+    return words(name) in words(test.title)
+
+
+def quotes(test: TestFacts, name: str) -> bool:
+    """Its title or docstring has the name as it is spelt."""
+    return re.search(rf"(?<![a-zA-Z0-9]){re.escape(name)}\b", f"{test.title} {test.docstring}") is not None

@@ -1,0 +1,80 @@
+"""What a rule is. Its module declares all that there is to know about it, as `RULE`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from scoring.common.classes import record
+from scoring.facts.events import Call, Check, Unseen
+from scoring.facts.project import Project
+from scoring.facts.site import Site
+from scoring.facts.tests import TestFacts
+from scoring.report import Axis, Edit, Evidence, Finding, GapKind, Verdict
+from scoring.report.prose import Prose, say
+from scoring.report.scores import Bearing
+
+
+@record
+class Context:
+    project: Project
+    stands: Callable[[TestFacts], bool]  # whether another test runs, is sound and stays, so that it may be cited
+
+
+class Tolerance(NamedTuple):
+    """The gaps across which a rule's findings still hold."""
+
+    anywhere: frozenset[GapKind] = frozenset()
+    in_set_up: frozenset[GapKind] = frozenset()
+
+    def obstacles(self, test: TestFacts) -> list[Unseen]:
+        found = [gap for gap in test.gaps if not self._tolerates(gap.kind, gap.in_set_up)]
+        return found or ([] if self._tolerates(GapKind.SET_UP, in_set_up=True) else test.find_extensions(test))
+
+    def _tolerates(self, kind: GapKind, in_set_up: bool) -> bool:
+        return kind in self.anywhere or (in_set_up and kind in self.in_set_up)
+
+
+# Syntax that was not understood may change what any line means, so no rule tolerates that.
+UNFOLLOWED_CODE = frozenset(GapKind) - {GapKind.SYNTAX}
+# For a claim about every check of the body. Set-up adds none to those, and nor does a value that is only read.
+OUTSIDE_THE_BODY = Tolerance(anywhere=frozenset({GapKind.IMPORT}), in_set_up=UNFOLLOWED_CODE)
+# For a claim about something that is there to see, whatever else happens.
+ALL_UNFOLLOWED_CODE = Tolerance(anywhere=UNFOLLOWED_CODE)
+
+
+@record
+class Rule:
+    id: str
+    axis: Axis
+    headline: str
+    check: Callable[[TestFacts, Context], Iterable[Finding]]  # whatever the gaps; `judging` withholds
+    tolerates: Tolerance = Tolerance()
+    cannot_fail: bool = False  # the test, or the check in question; such findings are shown first
+    deleted_beside_a_twin: bool = False  # nothing in the test can fail, so a sibling that checks makes it needless
+    proves_a_twin: bool = False  # another test asserts the very same, so even a protected or valuable one may go
+    bearing: Bearing = Bearing()
+
+    def stamp(self, found: Finding) -> Finding:
+        return replace(found, rule=self.id, axis=self.axis)
+
+
+def finding(
+    test: TestFacts,
+    at: Check | Call | Site,
+    rationale: Prose,
+    *,
+    proposes: Verdict = Verdict.FIX,
+    citations: Iterable[Evidence] = (),
+    cause: str | None = None,
+    fix: Edit | None = None,
+) -> Finding:
+    site = at if isinstance(at, Site) else at.site
+    inside = site if test.site.holds(site) else None if isinstance(at, Site) else at.anchor
+    if inside is not None and inside is not site:
+        site, citations = inside, (site.evidence, *citations)  # the reader starts at the test, then sees the helper
+    return Finding("", (inside or test.site).line, site.evidence, rationale, proposes, tuple(citations), cause, fix)
+
+
+def place(test: TestFacts, site: Site) -> Prose:
+    """`line 17`, or `line 4 of helpers.ts`."""
+    return say(f"line {site.line}") if site.file == test.file else say(f"line {site.line} of {{}}", site.file)

@@ -1,0 +1,88 @@
+"""It restates a constant or an enum member."""
+
+from collections.abc import Iterator
+
+from scoring.facts.events import Check, Relation
+from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts
+from scoring.facts.values import NOT_CONSTANT, Member, Own, Result, constant
+from scoring.report import Axis, Finding, Verdict
+from scoring.report.prose import say
+from scoring.report.scores import Bearing
+from scoring.repository.code import CodeKind
+from scoring.repository.modules import Definition
+from scoring.worthiness.intent import SOMEONE_ELSE_DEPENDS
+from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
+
+
+def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
+    if test.writes or not all(test.idioms.lists_members.match(call.callee.path) for call in test.body_calls):
+        return
+    checks = [one for one in test.real_checks if not _only_says_it_is_there(one)]
+    restated = [found for one in checks if (found := _restated(one, test, context.project))]
+    if not checks or len(restated) < len(checks) or SOMEONE_ELSE_DEPENDS.stated(test, suite=True):
+        return
+    if not any(SOMEONE_ELSE_DEPENDS.within(one.full_name) for one in restated):
+        reason = say(
+            f"It repeats what line {restated[0].line} of {{}} says of {{}}, so it fails only when someone changes that "
+            "on purpose. Delete it, or test the behaviour that depends on the value.",
+            restated[0].file,
+            restated[0].full_name,
+        )
+        yield finding(test, checks[0], reason, proposes=Verdict.DELETE)
+
+
+def _only_says_it_is_there(check: Check) -> bool:
+    return type(check.subject) is Own and check.relation is Relation.DEFINED and not check.negated
+
+
+def _restated(check: Check, test: TestFacts, project: Project) -> Definition | None:
+    definition = _pinned(check, test)
+    if definition is None:
+        return None
+    expected, code = constant(check.expected[0]), project.code(definition)
+    # An empty collection is state, which the product fills.
+    if expected is NOT_CONSTANT or isinstance(expected, bytes) or expected in ([], {}):
+        return None
+    if code.kind is not CodeKind.CONSTANT or code.arithmetic or not _is_fixed(definition.top, test, project):
+        return None
+    return (
+        definition
+        if isinstance(expected, list | dict) or _is_about_sign(check) or code.literals == [expected]
+        else None
+    )
+
+
+def _pinned(check: Check, test: TestFacts) -> Definition | None:
+    subject = check.subject
+    if type(subject) is Member and subject.name == "value":  # of an enum member
+        subject = subject.base
+    elif type(subject) is Result and test.idioms.lists_members.match(subject.callee.path) and len(subject.args) == 1:
+        subject = subject.args[0]
+    pins = check.relation in (Relation.EQUAL, Relation.SAME) or _is_about_sign(check)
+    is_plain = pins and not check.negated and not check.repeated and len(check.expected) == 1
+    return subject.definition if is_plain and type(subject) is Own else None
+
+
+def _is_about_sign(check: Check) -> bool:
+    """Any other bound states a policy that the constant has to meet."""
+    return check.relation in (Relation.ABOVE, Relation.AT_LEAST) and list(map(constant, check.expected)) == [0]
+
+
+def _is_fixed(top: Definition, test: TestFacts, project: Project) -> bool:
+    """A class's attribute may be a default that its base acts on, and a lower-case global may be state."""
+    if top.module is None or top.name in top.module.rebound or test.idioms.is_reassigned(top):
+        return False
+    if top.is_class:
+        return not project.bases(top) or test.idioms.is_enumeration(top, project)
+    return top.name[:1].isupper()
+
+
+RULE = Rule(
+    "constant-value",
+    Axis.WORTHINESS,
+    "this test restates a constant",
+    _check,
+    OUTSIDE_THE_BODY,
+    bearing=Bearing(restates="it only restates a constant"),
+)

@@ -1,0 +1,118 @@
+"""A check that was meant to count does not."""
+
+from collections.abc import Iterator
+
+from scoring.facts.events import Certainty, Check, Flaw, Phase
+from scoring.facts.tests import TestFacts, Trait
+from scoring.report import Axis, Finding
+from scoring.report.prose import Prose, join, say
+from scoring.worthiness import intent
+from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding, place
+from scoring.worthiness.rules import tautology
+
+MAX_FINDINGS = 5
+# A literal beside sound checks is filler, or a check of the set-up.
+_DELIBERATE = (Certainty.LITERALS, Certainty.WRITTEN, Certainty.TEXT)
+_NEVER_A_FRAMEWORKS_INPUT = (Flaw.NO_MATCHER, Flaw.ONLY_IN_CATCH, Flaw.NOT_AWAITED)
+# Each follows "The check on line 3". `{line}` is that of the cause, and `{}` quotes the check or its matcher.
+_WHY = {
+    Flaw.UNREACHABLE: "never runs, because line {line} returns first. Remove the return, or skip the test openly.",
+    Flaw.SWALLOWED: "cannot fail the test: line {line} catches the failure and drops it. Move it out of there.",
+    Flaw.ONLY_IN_CATCH: (
+        "runs only if an error is thrown, and nothing fails the test when none is. Assert that the call throws."
+    ),
+    Flaw.AFTER_RAISE: "never runs, because line {line} raises first and that ends the block. Move it below the block.",
+    Flaw.IN_FOR_EACH: "is in an async callback that its loop does not wait for, so the test ends first. Use for...of.",
+    Flaw.IN_TIMER: "runs after the test has ended: nothing waits for the timer on line {line}. Await the delay.",
+    Flaw.NOT_ENTERED: "makes {} and never enters it, so nothing has to raise. Put the call in a with block.",
+    Flaw.NO_MATCHER: "has no matcher: {} on its own compares nothing. Add one.",
+    Flaw.NOT_CALLED: "names {} without calling it, so nothing is checked. Add the call.",
+    Flaw.MISSPELT: "uses a name that is no assertion, so it checks nothing. It should be {}.",
+    Flaw.VALUE_AS_MESSAGE: (
+        "only checks that the first value in {} is true; the second is the failure message. Compare them."
+    ),
+    Flaw.DISCARDED_COMPARISON: "works out {} and throws the answer away. Assert it.",
+    Flaw.DISCARDED_QUERY: (
+        "asks {} and throws the answer away; that does not throw when it finds nothing. Assert on it."
+    ),
+}
+
+
+def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
+    if test.shadowed_by is not None:
+        reason = say(f"It never runs: line {test.shadowed_by.line} defines the same name again. Rename one of the two.")
+        yield finding(test, test.site, reason, citations=[test.shadowed_by.evidence])
+    elif Trait.NEVER_AWAITED in test.traits:
+        reason = say(
+            "Its body never runs: unittest's TestCase does not await a coroutine. Use IsolatedAsyncioTestCase."
+        )
+        yield finding(test, test.site, reason)
+    elif suspects := _suspects(test):
+        yield from list(_by_cause(suspects, test, context).values())[:MAX_FINDINGS]
+
+
+def _suspects(test: TestFacts) -> list[Check]:
+    found = [check for check in test.checks if check.flaw or check.certainty]
+    is_input = (
+        found and test.has(Trait.TESTS_FRAMEWORK) and not any(one.flaw in _NEVER_A_FRAMEWORKS_INPUT for one in found)
+    )
+    return [] if is_input else found
+
+
+def _by_cause(suspects: list[Check], test: TestFacts, context: Context) -> dict[object, Finding]:
+    found: dict[object, Finding] = {}
+    for dead in suspects:
+        if dead.phase is not Phase.BODY or dead.anchor is None or dead.incidental or _is_as_meant(dead, test):
+            continue
+        cause = dead.flaw_site or dead.site
+        if dead.flaw is not None and dead.certainty is not Certainty.LITERALS:
+            at = cause if dead.flaw is Flaw.NOT_AWAITED else dead
+            found.setdefault(
+                (dead.flaw.name, cause.line), finding(test, at, _explain(dead, dead.flaw, test), fix=dead.fix)
+            )
+        elif _is_true_by_mistake(dead, test, context):
+            what, instead = tautology.explain(dead, test)
+            reason = join([what, say(", so it cannot fail. "), instead], "")
+            found.setdefault((dead.certainty, dead.site.line), finding(test, dead, reason))
+    return found
+
+
+def _is_as_meant(dead: Check, test: TestFacts) -> bool:
+    if dead.flaw is Flaw.ONLY_IN_CATCH:
+        return test.has(Trait.GENERATED) or intent.forbids_errors(test)
+    return dead.flaw is Flaw.DISCARDED_COMPARISON and _is_only_shown(dead, test)
+
+
+def _is_only_shown(dead: Check, test: TestFacts) -> bool:
+    """A benchmark times a comparison, a type checker rejects one, and an example states its answer in a comment."""
+    remarks = dict(test.comments)
+    above, beside = remarks.get(dead.site.line - 1, ""), remarks.get(dead.site.end_line, "")
+    return (
+        intent.REJECTED_BY_TYPES.within(above)
+        or intent.AN_ANSWER.within(beside)
+        or intent.BENCHMARK.stated(test, suite=True)
+    )
+
+
+def _is_true_by_mistake(dead: Check, test: TestFacts, context: Context) -> bool:
+    if dead.certainty is None or dead.certainty in _DELIBERATE or not dead.direct or dead.flaw is not None:
+        return False
+    is_reported = tautology.applies(test, context) and not tautology.RULE.tolerates.obstacles(test)
+    return tautology.always_true(dead, test, context) and not is_reported
+
+
+def _explain(dead: Check, flaw: Flaw, test: TestFacts) -> Prose:
+    cause = dead.flaw_site or dead.site
+    if flaw is Flaw.NOT_AWAITED:
+        return say(
+            f"Nothing waits for {{}} on line {cause.line}, so the test can end before it checks anything. Await it.",
+            cause.text,
+        )
+    why = _WHY[flaw].replace("{line}", str(cause.line))
+    quoted = dead.matcher if flaw in (Flaw.NOT_CALLED, Flaw.MISSPELT) else dead.site.text
+    return join([say("The check on"), place(test, dead.site), say(why, *[quoted] * why.count("{}"))])
+
+
+RULE = Rule(
+    "dead-assertion", Axis.HONESTY, "a check here does not count", _check, ALL_UNFOLLOWED_CODE, cannot_fail=True
+)

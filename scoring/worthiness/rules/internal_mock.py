@@ -1,0 +1,80 @@
+"""A UI test leans on a stand-in for the project's own part, or a test spies on its unit's private parts."""
+
+from collections.abc import Iterable, Iterator
+
+from scoring.facts.events import Effect, Phase, Relation
+from scoring.facts.tests import TestFacts
+from scoring.facts.values import Mock, Patch, Value
+from scoring.report import Axis, Finding
+from scoring.report.prose import say
+from scoring.worthiness.boundaries import is_boundary
+from scoring.worthiness.queries import patch_behind
+from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding
+
+_SPIES = (
+    "It spies on {}, a private part of the unit that it tests, so a refactoring breaks it. Assert what a caller sees."
+)
+_LEANS = (
+    "It replaces the project's own {} and relies on the stand-in, so it still passes when the two no longer fit "
+    "together. Use the real one, and mock only the network or other boundary beneath it."
+)
+_SHORTEST_MARKUP = 4  # characters
+
+
+def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
+    causes = set()
+    for patch in test.patches:
+        if patch.target.definition is None:
+            continue
+        reason = _SPIES if _spies_on_private(patch, test) else _LEANS if _leans_on(patch, test, context) else None
+        cause = f"mock {patch.site.file} {patch.holder.path} {'' if patch.whole_module else patch.name}"
+        if reason and cause not in causes and not is_boundary(patch, context.project):
+            causes.add(cause)
+            yield finding(test, patch.site, say(reason, patch.target.path), cause=cause)
+
+
+def _spies_on_private(patch: Patch, test: TestFacts) -> bool:
+    private = patch.target.definition
+    if (
+        not private
+        or not private.is_function
+        or not (test.idioms.private_name.match(patch.name) or private.is_declared_private)
+    ):
+        return False
+    called = [call.definition for call in test.body_calls if call.definition]
+    is_same_unit = any(other.file == private.file and other.owner is private.owner for other in called)
+    spied = (patch_behind(check, test) for check in test.live_checks if check.relation is Relation.CALLED)
+    return is_same_unit and patch in spied
+
+
+def _leans_on(patch: Patch, test: TestFacts, context: Context) -> bool:
+    mock = patch.mock
+    if Effect.RENDER not in test.effects or mock is None or not test.replaces(patch):
+        return False
+    renders = [call for call in test.calls if call.effect is Effect.RENDER]
+    used = (context.project.references(call.definition)[0] for call in renders if call.definition)
+    if not any(patch.target.definition in parts for parts in used):
+        return False
+    if any(stub.mock is mock and stub.phase is Phase.BODY for stub in test.stubs):
+        return True
+    sought = _texts(value for check in test.live_checks for value in check.values)
+    sought -= _texts(value for call in renders for value in call.keywords.values())
+    made = mock.implementation.literals() if mock.implementation else []
+    if test.idioms.hook_name.match(patch.name):
+        return _returns_what_is_sought(mock, test, made, sought)
+    return any(isinstance(text, str) and len(text) >= _SHORTEST_MARKUP and text in sought for text in made)
+
+
+def _texts(values: Iterable[Value]) -> set[str]:
+    return {text for value in values for text in value.literals() if isinstance(text, str)}
+
+
+def _returns_what_is_sought(hook: Mock, test: TestFacts, made: list[object], sought: set[str]) -> bool:
+    """A hook that only returns idle functions is there to keep the component from crashing."""
+    given = [stub.told for stub in test.stubs if stub.mock is hook] or [*filter(None, [hook.returns])]
+    told = [*made, *(value for returned in given for value in returned.literals())]
+    data = [value for value in told if value and not isinstance(value, bool)]
+    return any(isinstance(value, int | float) or any(str(value) in text for text in sought) for value in data)
+
+
+RULE = Rule("internal-mock", Axis.HONESTY, "this test replaces part of what it tests", _check, ALL_UNFOLLOWED_CODE)

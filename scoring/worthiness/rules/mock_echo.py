@@ -1,0 +1,87 @@
+"""The test only asserts what it told a mock to return or do, with no product code in between."""
+
+from collections.abc import Iterator
+
+from scoring.facts.events import Call, Check, Effect, Phase, Relation
+from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, REAL, RECORD
+from scoring.facts.tests import TestFacts, Trait
+from scoring.facts.values import Mock, Own, Result, chain
+from scoring.report import Axis, Finding
+from scoring.report.prose import say
+from scoring.report.scores import Bearing, Reach
+from scoring.worthiness.queries import mock_behind
+from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
+
+
+def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
+    checks = test.real_checks
+    if not checks or not test.origin & MOCK or test.has(Trait.TESTS_FRAMEWORK, Trait.SHARED) or test.is_black_box:
+        return
+    mock = mock_behind(checks[0].subject)
+    echoes = all(one.subject.origin & MOCK and not one.origin & REAL and _echoes(one, test) for one in checks)
+    if echoes and (mock or not test.own_logic):  # a pasted copy that only uses a mock is for `tests-library`
+        reason = say(
+            "It asserts on {}, a mock, and no product code runs between setting that up and checking it. "
+            "Call the code that uses the mock, and assert on what that does.",
+            mock.path if mock else checks[0].site.text,
+        )
+        yield finding(test, checks[0], reason)
+    elif not test.origin & MAYBE_PRODUCT and (shown := _rendered_stand_in(test)):
+        reason = say(
+            "It renders {}, which this file replaces with a mock, so it only sees its own stand-in. Render the "
+            "real one.",
+            shown.path,
+        )
+        yield finding(test, checks[0], reason)
+
+
+def _rendered_stand_in(test: TestFacts) -> Mock | None:
+    mocks = (call.callee for call in test.calls if type(call.callee) is Mock and call.anchor)
+    own = (mock for mock in mocks if mock.patch and mock.patch.whole_module and type(mock.patch.target) is Own)
+    return next(own, None) if Effect.RENDER in test.effects else None
+
+
+def _echoes(check: Check, test: TestFacts) -> bool:
+    acting = [call for call in test.calls if call.order < check.order and _may_act(call, test)]
+    if check.relation is Relation.CALLED or check.subject.origin & RECORD:
+        return not check.negated and _calls_it_itself(check, test, acting)
+    if not acting and not test.origin & HELPER and not any(write.holder.origin & REAL for write in test.writes):
+        if any(type(value) is Own for value in check.values):
+            return False
+        if not test.reached:
+            return True
+    return _is_the_stubbed_answer(check, acting)
+
+
+def _calls_it_itself(check: Check, test: TestFacts, acting: list[Call]) -> bool:
+    """Set-up elsewhere may have called the mock, so the test must be seen to do so."""
+    mock = mock_behind(check.subject)
+    is_called = any(call.callee is mock and not call.deferred and call.anchor for call in test.calls)
+    return is_called and not any(call.phase is Phase.BODY for call in acting)
+
+
+def _is_the_stubbed_answer(check: Check, acting: list[Call]) -> bool:
+    answer = next((link for link in chain(check.subject) if type(link) is Result and type(link.callee) is Mock), None)
+    if answer is None or answer.stub is None or any(call.order > answer.order for call in acting):
+        return False
+    in_body = [call for call in acting if call.phase is Phase.BODY]
+    if any(value.origin & MOCK for call in in_body for value in (call.callee, *call.args)):
+        return False  # the product had the mock in hand, and may have put something of its own in it
+    return not answer.stub.origin & ~MOCK or not in_body
+
+
+def _may_act(call: Call, test: TestFacts) -> bool:
+    callee = call.callee
+    is_active_library = callee.package and callee.package not in test.idioms.passive_packages
+    return type(callee) is not Mock and bool(callee.origin & REAL or call.effect or is_active_library)
+
+
+RULE = Rule(
+    "mock-echo",
+    Axis.HONESTY,
+    "this test only checks its own mock",
+    _check,
+    OUTSIDE_THE_BODY,
+    cannot_fail=True,
+    bearing=Bearing(Reach.ONLY_FROM_OUTSIDE),
+)

@@ -1,0 +1,120 @@
+"""Nothing in the test, or in what it calls, checks anything."""
+
+from collections.abc import Iterator
+
+from scoring.facts.events import Call, Effect, Form, Phase, Relation
+from scoring.facts.origin import PRODUCT, REAL
+from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts, Trait
+from scoring.facts.values import ancestry
+from scoring.report import Axis, Finding, GapKind
+from scoring.report.prose import say
+from scoring.repository.code import CodeKind
+from scoring.worthiness import intent
+from scoring.worthiness.queries import to_product
+from scoring.worthiness.rule import Context, Rule, Tolerance, finding
+
+_IDLE = (None, Effect.READ_FILE)
+
+
+def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
+    # Where one body runs as several tests, a subclass may supply the checking.
+    if test.live_checks or test.ambient_checks or test.has(Trait.SHARED, Trait.OVERRIDES):
+        return
+    if test.has(Trait.TESTS_FRAMEWORK) and not test.origin & PRODUCT:
+        return
+    if test.is_empty:
+        if not _leaves_it_to_the_set_up(test):
+            reason = say(
+                "The body is empty, so it passes whatever the product does. Write the test, or skip it openly."
+            )
+            yield finding(test, test.site, reason)
+    elif not _needs_no_assertion(test, context.project):
+        yield from _report(test)
+
+
+def _report(test: TestFacts) -> Iterator[Finding]:
+    acting = (call for call in test.calls if call.callee.origin & PRODUCT or call.effect not in _IDLE)
+    if own := [call.anchor for call in acting if call.anchor]:
+        reason = say(
+            "It ends with {} and checks nothing, so it passes whatever comes of that. Assert the result or the effect; "
+            "if the point is that nothing is thrown, say so in the title.",
+            own[-1].text,
+        )
+        yield finding(test, own[-1], reason)
+    elif not test.origin & PRODUCT:
+        reason = say("Nothing in it, or in the helpers that it calls, checks anything. Assert what the title promises.")
+        yield finding(test, test.site, reason)
+
+
+def _leaves_it_to_the_set_up(test: TestFacts) -> bool:
+    if any(check.form is not Form.THROW and check.relation is not Relation.FINDS for check in test.checks):
+        return True
+    return bool(test.calls) and (intent.denies_errors(test) or (intent.says_it_survives(test) and not test.docstring))
+
+
+def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
+    if any(check.phase is not Phase.SETUP or check.form is not Form.THROW for check in test.checks):
+        return True
+    if (Effect.RENDER in test.effects and Effect.INTERACT not in test.effects) or intent.is_for_a_type_checker(test):
+        return True
+    runs_something = bool(test.calls or test.origin & REAL)
+    return runs_something and (intent.says_it_survives(test) or _shows_it_survives(test, project))
+
+
+def _shows_it_survives(test: TestFacts, project: Project) -> bool:
+    """Whether its point is only that the call gets through, judged by what it does rather than by what it says."""
+    calls = test.body_calls
+    if test.reads_for_effect or any(_checks_by_raising(call, test, project) for call in calls):
+        return True
+    if calls and test.discards(calls[-1]) and _consumes_the_result(calls[-1]):
+        return True
+    faked = ancestry(*(stub.told for stub in test.stubs if stub.phase is Phase.BODY), limit=20)
+    if any(intent.AN_ERROR.within(value.name) for value in faked):
+        return True
+    last = next((call for call in reversed(to_product(calls)) if call.anchor), None)
+    is_enough = last and _is_enough_to_call(last, test, project)
+    return is_enough if isinstance(is_enough, bool) else not test.is_black_box and intent.ODD_CASE.within(test.title)
+
+
+def _is_enough_to_call(last: Call, test: TestFacts, project: Project) -> bool | None:
+    """None where the code does not tell."""
+    code, is_discarded = project.code(last.definition) if last.definition else None, test.discards(last)
+    if is_discarded and last.effect is None and (code is None or intent.SETTLES.within(last.callee.name)):
+        return True  # code that cannot be read may well be a validator
+    if code is None:
+        return None
+    if code.returns_value:
+        return None if is_discarded else False
+    return True if code.kind is CodeKind.CLASS or code.raises or not code.statements else None  # it has nothing to show
+
+
+def _consumes_the_result(last: Call) -> bool:
+    """`json.loads(report())` on a line of its own is there to raise if the result is unfit."""
+    callee = last.callee
+    if callee.package is None or last.effect or callee.origin & PRODUCT or intent.ONLY_SHOWS.within(callee.path):
+        return False
+    return any(value.origin & PRODUCT for value in last.args)
+
+
+def _checks_by_raising(call: Call, test: TestFacts, project: Project) -> bool:
+    callee = call.callee
+    if intent.VALIDATOR.within(callee.name) and callee.package != "":
+        return True
+    if intent.PARSER.within(callee.name) and callee.origin & PRODUCT and call.args and test.discards(call):
+        return True
+    if test.idioms.raises_on_failure.match(callee.path) or (call.effect is Effect.PROCESS and "check" in call.keywords):
+        return True
+    code = project.code(call.definition) if call.definition else None
+    return code is not None and (code.asserts > 0 or any(map(intent.AN_ASSERTION.within, code.calls)))
+
+
+RULE = Rule(
+    "no-assertion",
+    Axis.HONESTY,
+    "this test checks nothing",
+    _check,
+    Tolerance(anywhere=frozenset({GapKind.IMPORT})),  # a value that is only read checks nothing
+    cannot_fail=True,
+    deleted_beside_a_twin=True,
+)

@@ -1,0 +1,79 @@
+"""A component that handles events is only ever rendered."""
+
+from collections.abc import Iterator
+
+from scoring.common.words import words
+from scoring.facts.events import Call, Effect
+from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts, Trait
+from scoring.facts.values import Literal, Mock
+from scoring.report import Axis, Finding, GapKind
+from scoring.report.prose import say
+from scoring.repository.modules import Definition
+from scoring.worthiness.intent import ACCESSIBILITY_SCAN, CONTROLS
+from scoring.worthiness.queries import stem, suites_of
+from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding
+
+SMALL_SUITE = 3
+MOST_NEIGHBOURS = 30
+
+
+def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
+    project, idioms, data = context.project, test.idioms, test.site.module.source.data
+    if Effect.RENDER not in test.effects or project.about(
+        test.file, "drives", lambda: idioms.drives_component.search(data)
+    ):
+        return
+    shown = next((call for call in test.calls if _renders_subject(call, test)), None)
+    if shown is None or (component := shown.definition) is None:
+        return
+    event = next(filter(idioms.user_event.match, (*project.code(component).props, *shown.keywords)), None)
+    if event is None or not _is_about_controls(test, project):
+        return
+    if not project.remember(("driven", component), lambda: _is_driven(component, test, project)):
+        reason = say(
+            "{} handles {}, but its tests only render it, so a broken handler passes them all. Add one that uses the "
+            "control and asserts what happens.",
+            component.name,
+            event,
+        )
+        yield finding(test, shown, reason, cause=f"suite {component.file} {component.name}")
+
+
+def _renders_subject(call: Call, test: TestFacts) -> bool:
+    if call.effect is not Effect.RENDER or call.definition is None:
+        return False
+    subject = words(stem(test.file)).replace(" ", "")
+    return subject in (call.definition.name.lower(), words(stem(call.definition.file)).replace(" ", ""))
+
+
+def _is_about_controls(test: TestFacts, project: Project) -> bool:
+    """In a large suite, a test of what the component shows is sound as it stands."""
+    if len(project.tests(test.file)) <= SMALL_SUITE:
+        return True
+    sought = [str(first.value) for call in test.body_calls for first in call.args[:1] if type(first) is Literal]
+    return CONTROLS.within(" ".join((test.title, *sought, *(call.callee.name for call in test.body_calls))))
+
+
+def _is_driven(component: Definition, test: TestFacts, project: Project) -> bool:
+    if any(map(_may_drive, (*project.tests(test.file), *suites_of(component, project)))):
+        return True
+    # Stories and neighbouring suites count when they name the component and drive anything at all.
+    folders = {test.file.rpartition("/")[0], component.file.rpartition("/")[0]}
+    paths = (path for folder in folders for path in project.files.by_folder.get(folder, ()))
+    nearby = sorted(filter(test.idioms.companion_file.search, paths))[:MOST_NEIGHBOURS]
+    project.files.prefetch(nearby)
+    texts = (text for text in map(project.files.read, nearby) if isinstance(text, bytes))
+    return any(f"<{component.name}".encode() in text and test.idioms.drives_component.search(text) for text in texts)
+
+
+def _may_drive(test: TestFacts) -> bool:
+    calls_handler = any(type(call.callee) is Mock and not call.deferred for call in test.calls)
+    unseen = (
+        gap for gap in test.gaps if gap.kind is not GapKind.IMPORT and (not gap.in_set_up or gap.site.file == test.file)
+    )
+    may_act = any(not ACCESSIBILITY_SCAN.within(gap.subject) for gap in unseen)
+    return Effect.INTERACT in test.effects or calls_handler or test.has(Trait.UNTRACED) or may_act
+
+
+RULE = Rule("no-interaction-assertions", Axis.WORTHINESS, "no test drives this component", _check, ALL_UNFOLLOWED_CODE)

@@ -1,0 +1,125 @@
+"""An earlier test does the same and checks as much, or a child component's suite already proves it."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+
+from scoring.facts.events import Check
+from scoring.facts.steps import Step
+from scoring.facts.tests import TestFacts, Trait
+from scoring.facts.values import Collection, Literal, Value
+from scoring.report import Axis, Finding, Verdict
+from scoring.report.prose import say
+from scoring.worthiness.intent import RUNS_TWICE_ON_PURPOSE
+from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding
+from scoring.worthiness.rules import composition
+
+
+def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
+    if not test.live_checks or test.context is None or test.has(Trait.SHARED, Trait.OVERRIDES):
+        return
+    project = context.project
+    earlier = project.about(test.file, "look-alikes", lambda: _LookAlikes(project.tests(test.file))).twin_of(
+        test, context
+    )
+    if earlier is None:
+        yield from composition.check(test, context)
+        return
+    reason = say(
+        f"{{}} on line {earlier.site.line} has the same set-up and steps, and makes all of these assertions. "
+        "Delete this one, or change it to test what its title says.",
+        earlier.title,
+    )
+    cited = [earlier.site.evidence, *(one.site.evidence for one in earlier.live_checks[-1:])]
+    yield finding(test, test.site, reason, proposes=Verdict.DELETE, citations=cited)
+
+
+class _LookAlikes:
+    """A file's tests by their marks. A twin has all the marks of a test, so only those with its rarest are compared."""
+
+    def __init__(self, tests: list[TestFacts]) -> None:
+        self._tests, self._positions = tests, {test: position for position, test in enumerate(tests)}
+        by_mark = defaultdict[Hashable, list[TestFacts]](list)
+        groups = {test: [by_mark[mark] for mark in _marks(test)] for test in tests}
+        for test, own in groups.items():
+            for group in own:
+                group.append(test)
+        self._with_rarest = {test: min(own, key=len) for test, own in groups.items()}
+
+    def twin_of(self, test: TestFacts, context: Context) -> TestFacts | None:
+        group, position = self._with_rarest.get(test, [test]), self._positions.get(test, 0)
+        if not group or self._positions.get(group[0], 0) >= position or RUNS_TWICE_ON_PURPOSE.stated(test):
+            return None
+        # The same steps are another test when they meet state that the tests in between left.
+        if test.has(Trait.SHARES_STATE) or test.is_black_box:
+            neighbour = self._tests[position - 1]
+            is_alike = _marks(test) <= _marks(neighbour) and _repeats(test, neighbour, context)
+            return neighbour if is_alike and _may_be_cited(neighbour, context) else None
+        at = 0
+        while at < len(group) and self._positions[other := group[at]] < position:
+            if not _repeats(test, other, context):
+                at += 1
+            elif _may_be_cited(other, context):
+                return other
+            else:
+                del group[at]  # it is no use to the later ones either
+        return None
+
+
+def _marks(test: TestFacts) -> set[Hashable]:
+    """Cheap to compute: its set-up with what it does, and that with each of its checks."""
+    checked = [one for one in test.checks if one.anchor is one.site]
+    actions: list[Hashable] = [test.context]
+    in_checks: list[Hashable] = []
+    for call in test.calls:
+        if call.anchor:
+            at, mark = call.anchor.node.start, (call.callee.name, *map(_gist, call.given))
+            for check in checked:
+                if check.site.node.start <= at < check.site.node.end:
+                    in_checks.append(mark)
+                    break
+            else:
+                actions.append((call.callee.path, mark))
+    outline = hash(tuple(actions))
+    return {(outline, mark) for mark in (None, *in_checks, *map(_mark_of, checked))}
+
+
+def _mark_of(check: Check) -> Hashable:
+    return check.relation, check.subject.definition, *map(_gist, check.expected)
+
+
+def _gist(value: Value) -> Hashable:
+    if type(value) is Collection:
+        return *value.entries, *[part.value for part in value.parts() if type(part) is Literal]
+    return value.value if type(value) is Literal else value.definition
+
+
+def _repeats(test: TestFacts, other: TestFacts, context: Context) -> bool:
+    ours, theirs = (one.function.body if one.function else [] for one in (test, other))
+    if test.context != other.context or not 0 < len(ours) <= len(theirs):
+        return False
+    return _within(context.project.steps(test), context.project.steps(other))
+
+
+def _within(steps: tuple[Step, ...], others: tuple[Step, ...]) -> bool:
+    """The same steps in the same order, with nothing but further checks between them."""
+    remaining = list(reversed(steps))
+    for other in others:
+        if remaining and other == remaining[-1]:
+            remaining.pop()
+        elif not other.only_checks or (remaining and other.calls):
+            return False
+    return not remaining
+
+
+def _may_be_cited(test: TestFacts, context: Context) -> bool:
+    return not test.has(Trait.SHARED) and not RUNS_TWICE_ON_PURPOSE.stated(test) and context.stands(test)
+
+
+RULE = Rule(
+    "redundant",
+    Axis.WORTHINESS,
+    "another test already proves this",
+    _check,
+    ALL_UNFOLLOWED_CODE,  # twins have the same gaps
+    proves_a_twin=True,
+)

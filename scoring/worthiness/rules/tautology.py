@@ -1,0 +1,119 @@
+"""Every assertion is true whatever the product does."""
+
+from collections.abc import Iterator
+
+from scoring.facts.events import Certainty, Check, Phase, Relation
+from scoring.facts.origin import PARAMETER
+from scoring.facts.tests import TestFacts, Trait
+from scoring.facts.values import Result, ancestry
+from scoring.report import Axis, Finding
+from scoring.report.prose import Prose, join, say
+from scoring.report.scores import Bearing, Reach
+from scoring.worthiness import intent
+from scoring.worthiness.queries import to_product
+from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
+
+_WHY = {
+    Certainty.LITERALS: ("has only literals in {}", "Assert on what the product returned or did."),
+    Certainty.WRITTEN: (
+        "checks {}, which the test wrote itself and nothing can have changed",
+        "Assert on what the product returned or did.",
+    ),
+    Certainty.SELF: ("compares {} with itself", "Compare it with the value that you expect."),
+    Certainty.TUPLE: (
+        "asserts {}, a sequence that is true because it is not empty",
+        "Assert the condition itself, with any message outside the brackets.",
+    ),
+    Certainty.NEVER_NEGATIVE: (
+        "checks that {} is not negative, which no length is",
+        "Assert the length that you expect.",
+    ),
+    Certainty.ALTERNATIVE: (
+        "asserts {}, where one alternative is always true",
+        "Spell out each alternative as a full condition.",
+    ),
+    Certainty.NULL_IS_DEFINED: (
+        "checks that {} is defined, but a query that finds nothing returns null, which is defined too",
+        "Assert that it is not null, or use a query that throws.",
+    ),
+    Certainty.PROMISE: ("checks {}, a promise, which exists whatever it settles to", "Await it first."),
+    Certainty.LOCATOR: (
+        "checks {}, a locator, which exists whether or not the element does",
+        "Await a matcher that looks at the page, such as toBeVisible.",
+    ),
+    Certainty.GENERATOR: (
+        "asserts {}, a generator, which is true whatever it would yield",
+        "Assert on what it yields, as with list(), all() or any().",
+    ),
+    Certainty.UNCALLED: ("asserts {} without calling it, and a function is always true", "Call it."),
+    Certainty.TEXT: ("checks {}, a text that is never empty", "Compare it with the text that you expect."),
+    Certainty.TYPE_NAME: ("checks {}, and every value has a type", "Compare it with the type that you expect."),
+    Certainty.BOOLEAN: ("checks that {} is defined, which false is too", "Assert that it is true."),
+    Certainty.OPPOSITES: ("asserts {}, a condition or its opposite", "Assert the one that you expect."),
+    Certainty.LIST: ("checks {}, a list, which exists even when it is empty", "Assert its length."),
+}
+
+
+def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
+    if applies(test, context):
+        first, *others = test.live_checks
+        what, instead = explain(first, test)
+        rest = " The other assertions are always true as well." if others else ""
+        yield finding(test, first, join([what, say(f", so it passes whatever the product does.{rest} "), instead], ""))
+
+
+def applies(test: TestFacts, context: Context) -> bool:
+    checks = test.live_checks
+    if not checks or test.real_checks or test.has(Trait.TESTS_FRAMEWORK):
+        return False
+    may_throw = any(
+        one.phase is Phase.BODY and one.incidental and one.relation is Relation.FAILS for one in test.checks
+    )
+    return not may_throw and all(always_true(one, test, context) for one in checks) and not _is_only_a_marker(test)
+
+
+def _is_only_a_marker(test: TestFacts) -> bool:
+    """The test's point is that it compiles, or that the call gets through."""
+    is_filler = all(check.certainty is Certainty.LITERALS for check in test.live_checks)
+    acts = bool(to_product(test.body_calls))
+    is_about_types = is_filler or intent.TYPE_LEVEL.stated(test) or (intent.is_in_a_type_suite(test) and acts)
+    if is_about_types and test.states_types and intent.is_for_a_type_checker(test):
+        return True
+    return is_filler and acts and intent.denies_errors(test)
+
+
+def always_true(check: Check, test: TestFacts, context: Context) -> bool:
+    """A certainty that is not the very point of the test."""
+    if check.certainty is Certainty.PROMISE:
+        return not intent.PROMISES.stated(test)
+    if check.certainty is not Certainty.SELF:
+        return check.certainty is not None
+    rows = ancestry(check.subject, limit=12) if check.subject.origin & PARAMETER else [check.subject]
+    classes = filter(None, (value.instance_of for value in rows if type(value) is Result))
+    has_equality = any(context.project.member(cls, name) for cls in classes for name in test.idioms.equality_methods)
+    # `a == a` beside `a != b` is a table of equalities.
+    unequal = (other.values for other in test.checks if other.negated and other.relation is Relation.EQUAL)
+    return not (
+        has_equality or intent.EQUALITY.stated(test, suite=True) or any(check.subject in one for one in unequal)
+    )
+
+
+def explain(check: Check, test: TestFacts) -> tuple[Prose, Prose]:
+    """What the check does, and what to do instead."""
+    assert check.certainty is not None
+    what, instead = _WHY[check.certainty]
+    subject = check.subject_site if check.certainty is not Certainty.LITERALS else None
+    quoted = subject if subject and check.site.holds(subject) else check.site
+    return join([say("The assertion on"), place(test, check.site), say(what, quoted.text)]), say(instead)
+
+
+RULE = Rule(
+    "tautology",
+    Axis.HONESTY,
+    "this test cannot fail",
+    _check,
+    OUTSIDE_THE_BODY,
+    cannot_fail=True,
+    deleted_beside_a_twin=True,
+    bearing=Bearing(Reach.ONLY_BY_CALLING),
+)

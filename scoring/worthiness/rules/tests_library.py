@@ -1,0 +1,131 @@
+"""No code of this repository is exercised: only a dependency, the language, or logic written in the test file."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from scoring.facts.events import Call, Check, Effect, Phase, Relation
+from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, REAL
+from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts, Trait
+from scoring.facts.values import Value, ancestry, string_of
+from scoring.report import Axis, Finding, GapKind, Verdict
+from scoring.report.prose import Prose, say
+from scoring.report.scores import Bearing, Reach
+from scoring.worthiness.intent import CANARY, EXTENDS_A_LIBRARY
+from scoring.worthiness.queries import to_product
+from scoring.worthiness.rule import Context, Rule, Tolerance, finding
+
+_SETTINGS = re.compile(r"config\.\w+$|\.(ya?ml|toml|ini|cfg)$")
+_NO_RELATION = (Relation.OTHER, Relation.SNAPSHOT, Relation.TYPE)
+
+
+def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
+    checks, project = test.real_checks, context.project
+    if not checks or checks[0].origin & (MAYBE_PRODUCT | HELPER) or test.has(Trait.TESTS_FRAMEWORK):
+        return
+    if _touches_nothing_of_ours(test):
+        calls = test.calls
+    elif _only_does_sums(test):
+        calls = test.body_calls
+    else:
+        return
+    given = [value for call in calls for value in (call.callee, *call.given)]
+    values = ancestry(*(value for one in checks for value in one.values), *given)
+    if not _may_reach_project(test, values, calls, project) and not CANARY.stated(test, suite=True):
+        yield finding(test, checks[0], _explain(test, values), proposes=Verdict.DELETE)
+
+
+def _touches_nothing_of_ours(test: TestFacts) -> bool:
+    if test.origin & (MAYBE_PRODUCT | HELPER) or test.has(Trait.PRODUCT_RUNS_AROUND):
+        return False
+    # A library that is not modelled may do anything, unless what it gives back is the very thing that is checked.
+    checked = {value.package for value in ancestry(*(one.subject for one in test.real_checks))}
+    if any(not gap.in_set_up and gap.subject not in checked for gap in test.gaps):
+        return False
+    is_rendered = any(call.callee.package for call in test.calls if call.effect is Effect.RENDER)
+    if _is_about_mocks(test) or (not is_rendered and test.has_markup):  # which may compile to the project's own code
+        return False
+    return test.effects <= {Effect.RENDER, Effect.INTERACT}
+
+
+def _is_about_mocks(test: TestFacts) -> bool:
+    """The product may have called a stand-in while it was imported. Mocks alone are for `mock-echo`."""
+    if test.own_logic or not any(one.origin & MOCK for one in test.real_checks):
+        return False
+    return bool(test.patches) or all(call.callee.origin & MOCK for call in test.body_calls)
+
+
+def _only_does_sums(test: TestFacts) -> bool:
+    """The set-up runs the product, but the body works on its own values with the language's own functions."""
+    if test.has(Trait.TAKES_FROM_OUTSIDE, Trait.SHARED) or any(one.phase is Phase.TEARDOWN for one in test.checks):
+        return False
+    if any(one.origin & (REAL | MOCK) for one in test.live_checks):
+        return False
+    if any(EXTENDS_A_LIBRARY.within(call.callee.name) for call in to_product(test.calls)):
+        return False
+    return all(_is_pure(call, test) and not call.effect and not call.callee.origin & REAL for call in test.body_calls)
+
+
+def _is_pure(call: Call, test: TestFacts) -> bool:
+    return not call.callee.package or call.callee.package in test.idioms.pure_packages
+
+
+def _may_reach_project(test: TestFacts, values: list[Value], calls: Sequence[Call], project: Project) -> bool:
+    """By some way that leaves no trace in where its values come from."""
+    module = test.site.module
+    return (
+        any(_may_be_own_matcher(one, test) for one in test.live_checks)
+        or any(value.package is not None and test.idioms.ambient.match(value.path) for value in values)
+        or any(not one.names and not project.is_dependency(module, one.module) for one in module.imports)
+        or _names_project(values, test, project)
+        or any(_may_load_project(call, test, project) for call in calls)
+        or project.mentions_own_code(test)
+    )
+
+
+def _may_be_own_matcher(check: Check, test: TestFacts) -> bool:
+    return check.relation in _NO_RELATION and not test.idioms.standard_matcher.match(check.matcher)
+
+
+def _names_project(values: list[Value], test: TestFacts, project: Project) -> bool:
+    """A string such as `shop.plugins` lets a library load the project."""
+    heads = {match[0] for text in map(string_of, values) if (match := re.match(r"[A-Za-z_]\w{2,}", text or ""))}
+    return any(map(project.resolver(test.site.module.language).is_project, sorted(heads)[:10]))
+
+
+def _may_load_project(call: Call, test: TestFacts, project: Project) -> bool:
+    """A tool that the repository has settings for, or that is given a file's name, may be running that repository."""
+    package, files = call.callee.package, project.files
+    if not package or package in test.idioms.runners or _is_pure(call, test):
+        return False
+    tools = {package.lstrip("@").partition("/")[0], package.rpartition("/")[2]}
+    if any(_SETTINGS.search(path) for tool in tools for stem in (tool, f"{tool}-config") for path in files.named(stem)):
+        return True
+    stems = (text.rpartition("/")[2].partition(".")[0] for text in filter(None, map(string_of, call.given)))
+    looks_at_screen = call.effect is not None or package.startswith(test.idioms.screen_libraries)
+    return not looks_at_screen and any(stem[3:] and files.named(stem) for stem in stems)
+
+
+def _explain(test: TestFacts, values: list[Value]) -> Prose:
+    if copy := next((site for site in reversed(test.own_logic) if site.file == test.file), None):
+        return say(
+            f"It runs only a function written in the test file, on line {copy.line}, so a change to the "
+            "product cannot fail it. Import the real one, or delete the test."
+        )
+    ending = (
+        "and none of this repository's code, so a change to the product cannot fail it. Call the product, or delete "
+        "the test."
+    )
+    package = next((one.package for one in values if one.package and one.package not in test.idioms.runners), None)
+    return say(f"It exercises {{}} {ending}", package) if package else say(f"It exercises the language itself {ending}")
+
+
+RULE = Rule(
+    "tests-library",
+    Axis.WORTHINESS,
+    "this test runs none of this repository's code",
+    _check,
+    # The library may be what is tested, and a body that only does sums is idle whatever its set-up calls.
+    Tolerance(anywhere=frozenset({GapKind.DEPENDENCY}), in_set_up=frozenset({GapKind.IMPORT, GapKind.CALL})),
+    bearing=Bearing(Reach.NEVER),
+)

@@ -1,0 +1,164 @@
+"""It stores a value and reads it back through code with no logic."""
+
+from collections.abc import Iterator
+
+from scoring.facts.events import Call, Check, Relation
+from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts
+from scoring.facts.values import NOT_CONSTANT, Literal, Member, Own, Result, Value, constant
+from scoring.report import Axis, Finding, Verdict
+from scoring.report.prose import say
+from scoring.report.scores import Bearing
+from scoring.repository.modules import Definition
+from scoring.repository.storage import storage
+from scoring.syntax.nodes import SETTER
+from scoring.worthiness.intent import is_named_after
+from scoring.worthiness.queries import to_product
+from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
+
+_READS_BACK = (Relation.EQUAL, Relation.SAME, Relation.NULL)
+
+Fields = dict[str, Value]
+
+
+def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
+    checks = test.real_checks
+    if not checks or test.is_black_box or any(one.relation not in _READS_BACK or one.negated for one in checks):
+        return
+    if found := _through_object(test, context.project) or _through_hook(test):
+        reason = say(
+            "It hands {} a value and reads the same value back, and no logic lies between the two. Delete it, or "
+            "test code that uses the value.",
+            found.name,
+        )
+        yield finding(test, checks[0], reason, proposes=Verdict.DELETE)
+
+
+def _is_expected(check: Check, stored: Value | None) -> bool:
+    if stored is None or constant(stored) == "":  # that nothing is accepted as a value is a decision
+        return False
+    if check.relation is Relation.NULL:
+        return type(stored) is Literal and stored.value is None
+    is_same_constant = constant(stored) is not NOT_CONSTANT and [constant(stored)] == list(
+        map(constant, check.expected)
+    )
+    return stored in check.expected or is_same_constant
+
+
+def _read_from(value: Value) -> Member | None:
+    """`made.field`, or the method of `made.getter()`."""
+    read = value.callee if type(value) is Result else value
+    return read if type(read) is Member and read.key is None else None
+
+
+def _through_object(test: TestFacts, project: Project) -> Definition | None:
+    read = _read_from(test.real_checks[0].subject)
+    made = read and read.base
+    if type(made) is not Result or type(made.callee) is not Own or (cls := made.instance_of) is None:
+        return None
+    if not test.idioms.is_plain_class(cls, project) or (later := _stored_later(cls, made, test, project)) is None:
+        return None
+    if (fields := _constructed(cls, made, test, project)) is None:
+        return None
+    for one in test.real_checks:
+        held = fields | {name: value for order, name, value in later if order < one.order}
+        if not _is_expected(one, held.get(_field_read(one.subject, made) or "")):
+            return None
+    return cls
+
+
+def _stored_later(
+    cls: Definition, made: Result, test: TestFacts, project: Project
+) -> list[tuple[int, str, Value]] | None:
+    """When, where and what; None when anything with logic happens to the object."""
+    stores = []
+    for call in to_product(test.calls):
+        if call.order > made.order:
+            if (stored := _stored_by(call, made, project)) is None:
+                return None
+            stores += [(call.order, name, value) for name, value in stored.items()]
+    for write in test.writes:
+        if write.holder is made:
+            if (name := _field_written(cls, write.name, project)) is None:
+                return None
+            stores.append((write.order, name, write.value))
+    return sorted(stores, key=lambda store: store[0])
+
+
+def _field_written(cls: Definition, name: str, project: Project) -> str | None:
+    """None when a setter has logic."""
+    if setter := project.member(cls, SETTER + name):
+        kept = storage(setter)
+        return next(iter(kept.stores.values()), None) if kept.only_stores else None
+    return None if _is_code(project.member(cls, name)) else name
+
+
+def _stored_by(call: Call, made: Result, project: Project) -> Fields | None:
+    """None unless it is an accessor of that object."""
+    if type(call.callee) is not Member or call.callee.base is not made or call.definition is None:
+        return None
+    kept = storage(call.definition)
+    given = dict(zip(project.code(call.definition).parameters, call.args, strict=False)) | call.keywords
+    is_accessor = kept.only_stores or kept.returns_field is not None
+    return {kept.stores[name]: value for name, value in given.items() if name in kept.stores} if is_accessor else None
+
+
+def _constructed(cls: Definition, made: Result, test: TestFacts, project: Project) -> Fields | None:
+    """The fields that construction fills with its arguments; None when it has checks that the test may be about."""
+    if constructor := cls.members.get(test.site.module.language.constructors[0]):
+        return _by_constructor(constructor, made, test, project)
+    plain = test.idioms.plain_fields(cls, project)
+    declared = (name for name, member in cls.members.items() if not member.is_function)
+    given = dict(zip(declared, made.args, strict=False)) | made.keywords
+    if plain is None or any(is_named_after(test, name) for name in given if name not in plain):
+        return None
+    return {name: value for name, value in given.items() if name in plain}
+
+
+def _by_constructor(constructor: Definition, made: Result, test: TestFacts, project: Project) -> Fields | None:
+    code, members = project.code(constructor), constructor.top.members
+    given = dict(zip(code.parameters, made.args, strict=False)) | made.keywords
+    checked = {name for branch in code.exits for name in branch.names} & given.keys()
+    if (
+        code.asserts
+        or any(call.startswith("self.") for call in code.calls)
+        or any(is_named_after(test, n) for n in checked)
+    ):
+        return None
+    stores = {name: field for name, field in storage(constructor).stores.items() if SETTER + field not in members}
+    return {stores[name]: value for name, value in given.items() if name in stores}
+
+
+def _field_read(value: Value, made: Result) -> str | None:
+    read = _read_from(value)
+    if read is None or read.base is not made:
+        return None
+    returned = storage(read.definition).returns_field if read.definition else None
+    return returned if _is_code(read.definition) or read is not value else read.name
+
+
+def _is_code(member: Definition | None) -> bool:
+    return member is not None and member.is_code
+
+
+def _through_hook(test: TestFacts) -> Definition | None:
+    if test.idioms.state_read(test.real_checks[0].subject) is None:
+        return None
+    calls = to_product(test.calls)
+    hook = calls[0].definition if calls[1:] and calls[0].deferred else None
+    states = test.idioms.bare_states(hook) if hook else {}
+    if not states or any(call.callee.name not in states or len(call.args) != 1 for call in calls[1:]):
+        return None
+    held = {states[call.callee.name]: call.args[0] for call in calls[1:]}
+    reads_back = (_is_expected(one, held.get(test.idioms.state_read(one.subject) or "")) for one in test.real_checks)
+    return hook if all(reads_back) else None
+
+
+RULE = Rule(
+    "trivial-accessor",
+    Axis.WORTHINESS,
+    "this test only reads back what it stored",
+    _check,
+    OUTSIDE_THE_BODY,
+    bearing=Bearing(restates="it only reads back a value that it stored"),
+)

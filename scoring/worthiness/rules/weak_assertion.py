@@ -1,0 +1,134 @@
+"""Every assertion is optional, accepts the failure too, or only searches the product's source text."""
+
+import re
+from collections.abc import Iterator
+from http import HTTPStatus
+
+from scoring.facts.events import Call, Check, Effect, Guard, Relation
+from scoring.facts.origin import MOCK, OBSERVED, PARAMETER, PRODUCT
+from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts
+from scoring.facts.values import Collection, Computed, Literal, Result, Value, ancestry, chain, constant, string_of
+from scoring.report import Axis, Finding
+from scoring.report.prose import Prose, join, say
+from scoring.syntax.operators import Operator
+from scoring.worthiness import intent
+from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
+
+_FROM_THE_PRODUCT = PRODUCT | OBSERVED
+
+
+def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
+    # A query or wait that throws is a check of its own, but one that only leads up to the weak one does not save it.
+    checks, reasons = test.real_checks, []
+    for one in checks:
+        reason = _optional(one, test) or _accepts_both(one) or _searches_source(one, test, context.project)
+        if reason is None or one.relation is Relation.TYPE:
+            return
+        reasons.append(reason)
+    if checks:
+        yield finding(test, checks[0], join([say("The assertion on"), place(test, checks[0].site), reasons[0]]))
+
+
+def _optional(check: Check, test: TestFacts) -> Prose | None:
+    if not check.guards or check.repeated or check.relation is Relation.FAILS or not check.subject.origin:
+        return None
+    guard = next((guard for guard in check.guards if _on_result(guard, check, test)), None)
+    if guard is None or intent.forbids_errors(test):
+        return None
+    return say(
+        "runs only when {} allows it, which the product decides; otherwise the test passes unchecked. Assert that "
+        "condition too.",
+        guard.site.text,
+    )
+
+
+def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
+    condition = guard.condition
+    if guard.either_way or not test.site.holds(guard.site) or not condition.origin & _FROM_THE_PRODUCT:
+        return False
+    results = [value for value in ancestry(condition) if type(value) is Result]
+    if _is_about_circumstances(condition) or any(value.package in test.idioms.file_systems for value in results):
+        return False
+    checked = ancestry(*check.values)
+    return any(value.origin & OBSERVED or (value.origin & PRODUCT and value in checked) for value in results)
+
+
+def _is_about_circumstances(condition: Value) -> bool:
+    """The test's parameters, or the platform."""
+    if any(part.origin & PARAMETER and type(part) is not Result for part in condition.parts()):
+        return True
+    return any(intent.PLATFORM.within(link.name) for part in (condition, *condition.parts()) for link in chain(part))
+
+
+def _accepts_both(check: Check) -> Prose | None:
+    subject, accepted = _alternatives(check)
+    if subject is None:
+        return None
+    if {repr(constant(value)) for value in accepted} == {"True", "False"}:
+        return say("accepts both true and false, so it passes whatever the answer is. Assert the one that you expect.")
+    codes = [code for code in map(_status, accepted) if code] if "status" in subject.name.lower() else []
+    good, bad = [code for code in codes if 200 <= code < 300], [code for code in codes if 400 <= code < 600]
+    if not (good and bad):
+        return None
+    return say(
+        f"accepts both {good[0]} and {bad[0]}, so it passes on success and on failure. Assert the one that you expect."
+    )
+
+
+def _alternatives(check: Check) -> tuple[Value | None, list[Value]]:
+    """A value, and those of which the check asks it to be any one."""
+    if check.relation is Relation.WITHIN and not check.negated:
+        return check.subject, list(check.expected[0].parts()) if type(check.expected[0]) is Collection else []
+    if type(check.subject) is not Computed or check.relation is not Relation.TRUTHY or check.negated:
+        return None, []
+    options = [check.subject]
+    for option in options:
+        options += [one for one in option.operands if type(one) is Computed and option.operator is Operator.OR]
+    compared = [one.operands for one in options if one.operator in (Operator.EQUAL, Operator.SAME)]
+    first = compared[0][0] if compared[1:] else None
+    return first, [right for left, right in compared if first and (left is first or left.path == first.path != "")]
+
+
+def _status(value: Value) -> int | None:
+    if type(value) is Literal:
+        return value.value if isinstance(value.value, int) else None
+    if numbered := re.match(r"HTTP_(\d{3})", value.name):
+        return int(numbered[1])
+    return HTTPStatus[value.name].value if value.name in HTTPStatus.__members__ else None
+
+
+def _searches_source(check: Check, test: TestFacts, project: Project) -> Prose | None:
+    if (
+        check.relation not in (Relation.CONTAINS, Relation.MATCHES)
+        or check.negated
+        or check.repeated
+        or check.origin & MOCK
+    ):
+        return None
+    reads = [call for call in test.calls if call.effect is Effect.READ_FILE or test.idioms.prints_function(call.callee)]
+    behind = ancestry(check.subject) if reads and not test.is_black_box else []
+    if not any(type(value) is Result and value.order == call.order for value in behind for call in reads):
+        return None
+    if intent.STRUCTURE.stated(test, suite=True) or not _is_source(behind, reads, test, project):
+        return None
+    return say(
+        "searches the product's source text, which proves nothing about what it does. Run the code and assert "
+        "the outcome."
+    )
+
+
+def _is_source(behind: list[Value], reads: list[Call], test: TestFacts, project: Project) -> bool:
+    idioms = test.idioms
+    if any(idioms.reads_source.fullmatch(value.path) or idioms.prints_function(value) for value in behind):
+        return True
+    # A file that the product wrote is its output, whatever language it is in.
+    if any(call.callee.origin & PRODUCT and not call.effect and call.callee.package is None for call in test.calls):
+        return False
+    names = tuple(text.rpartition("/")[2] for text in filter(None, map(string_of, behind)) if project.language(text))
+    is_kept = any(path.endswith(names) for name in names for path in project.files.named(name.partition(".")[0]))
+    files = (file for call in reads for file in call.args[:1])
+    return is_kept or any(file.name == idioms.own_file_member and file.package is None for file in files)
+
+
+RULE = Rule("weak-assertion", Axis.HONESTY, "this test also passes when the code is wrong", _check, OUTSIDE_THE_BODY)
