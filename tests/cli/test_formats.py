@@ -183,3 +183,23 @@ def test_programs_get_a_hostile_title_and_path_unchanged(show_hostile):
     assert json.loads(show_hostile("verdicts").out.split("verdicts_json: ")[1].split("```")[0])[0]["fullName"] == name
     assert unquote(location["artifactLocation"]["uri"]) == "::a,b/prices.test.js"
     assert "file=%3A%3Aa%2Cb/prices.test.js," in show_hostile("github").out
+
+
+@pytest.fixture
+def show_lost(shop, testworth):
+    tests = "".join(f"it('line {n}', () => {{ expect(total({n})).toBe({n}); }});\n" for n in range(6))
+    shop.write({"till.test.js": "import { total } from '$till/total';\n" + tests})
+    return lambda output_format: testworth("audit", "--format", output_format).out
+
+
+@pytest.mark.parametrize("output_format", ["text", "markdown", "html", "github", "sarif", "json"])
+def test_a_cause_that_hides_a_suite_is_named_once(show_lost, output_format):
+    assert show_lost(output_format).count("6 of 6 tests were not judged") == 1
+
+
+def test_tests_that_were_not_judged_are_kept_and_counted_apart(show_lost):
+    test = json.loads(show_lost("json"))["tests"][0]
+    assert (test["verdict"], test["gaps"][0]["kind"], test["gaps"][0]["subject"]) == ("keep", "import", "$till")
+    assert show_lost("text").endswith(": 6 not judged.\n")
+    assert "6 tests audited: 6 not judged." in show_lost("markdown")
+    assert show_lost("verdicts").count("Not judged, because the import") == 6

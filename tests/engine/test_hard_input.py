@@ -1,5 +1,7 @@
 """A file that cannot be read costs only itself, and is listed with the reason."""
 
+import time
+
 import pytest
 
 from scoring.snapshot import Unreadable
@@ -72,3 +74,16 @@ def test_a_file_for_a_runner_that_is_not_read_says_so():
 def test_junk_that_fuzzing_found_costs_no_neighbour(junk):
     report = report_on(SOUND | {"a.test.tsx": junk + 'it("a", () => {' + "--" * 60 + "x; });"})
     assert "test_peak" in [test.full_name for test in report.tests]
+
+
+def test_many_duplicates_take_linear_time():
+    def seconds(copies):
+        tests = "".join(f"def test_{number}():\n    assert fare(4) == 260\n\n" for number in range(copies))
+        files = {"fares.py": "def fare(km):\n    return 65 * km", "test_fares.py": f"from fares import fare\n{tests}"}
+        started = time.process_time()
+        report = report_on(files)
+        assert sum(test.removal is not None for test in report.tests) == copies - 1
+        return time.process_time() - started
+
+    seconds(2)  # loads the front end
+    assert seconds(1500) < 30 * seconds(150)  # quadratic work would take 100 times as long
