@@ -18,12 +18,12 @@ def digest(*shown: object) -> str:
 
 
 def conclusion(state: PullState, audit: Audit) -> Conclusion:
-    answers, gate = {finding.answer for finding in state.present}, audit.config.gate
+    answers, gate = {finding.answer for finding in state.findings if finding.pending}, audit.config.gate
     if gate != "none" and Answer.CONFIRMED in answers:
         return "failure"
     if gate == "answered" and None in answers:
         return "action_required"
-    return "neutral" if answers - {Answer.DISMISSED} or audit.report.skipped else "success"
+    return "neutral" if answers or audit.report.skipped else "success"
 
 
 def result(state: PullState) -> CheckResult | None:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from scoring.config import Config
-from scoring.report import Action, Edit, Finding, Report, TestReport
+from scoring.report import Action, Edit, Finding, Report, TestReport, is_advice
+from scoring.verdicts.judge import action_if_confirmed
 from scoring.worthiness.catalog import MODEL_RULES, RULES
 
 # A `review` rests on a score and has no finding. These stand in for its rule in comments and statistics.
@@ -28,8 +29,16 @@ class Proposal:
         return self.findings[0].line if self.findings else self.test.start_line
 
     @property
+    def is_advice(self) -> bool:
+        return is_advice(self.findings)
+
+    @property
+    def action(self) -> Action:
+        return action_if_confirmed(self.test)
+
+    @property
     def removes(self) -> bool:
-        return self.test.action in (Action.DELETE, Action.REVIEW)
+        return self.action in (Action.DELETE, Action.REVIEW)
 
     @property
     def edit(self) -> Edit | None:
@@ -39,10 +48,18 @@ class Proposal:
 
     @property
     def inline(self) -> bool:
-        return self.rule != COVERED
+        return self.rule != COVERED and not self.is_advice
 
 
 def proposals_of(report: Report, config: Config) -> list[Proposal]:
+    return [each for each in with_advice(report, config) if not each.is_advice]
+
+
+def advice_of(report: Report, config: Config) -> list[Proposal]:
+    return [each for each in with_advice(report, config) if each.is_advice]
+
+
+def with_advice(report: Report, config: Config) -> list[Proposal]:
     """Tests that cannot fail come first, and then the riskiest. A model's findings follow the proven ones."""
     return sorted((proposal for test in report.tests for proposal in _of_test(test, config)), key=_rank)
 
@@ -61,15 +78,16 @@ def first_comments(report: Report, config: Config) -> list[tuple[Proposal, ...]]
 
 
 def _of_test(test: TestReport, config: Config) -> list[Proposal]:
-    if test.action is Action.KEEP:
+    if test.is_unquestioned:
         return []
     if test.action is Action.REVIEW:
         enforced = test.usefulness.score < (config.usefulness.comment_below or 0)
         return [Proposal(test, LOW_SCORE if enforced or not test.usefulness.covered_by else COVERED)]
     by_cause: dict[str | None, list[Finding]] = {}
+    deletes = action_if_confirmed(test) is Action.DELETE
     for finding in test.findings:
         # Each deletion is confirmed by itself and carries its own suggestion, so it shares no comment.
-        by_cause.setdefault(None if test.action is Action.DELETE else finding.cause, []).append(finding)
+        by_cause.setdefault(None if deletes else finding.cause, []).append(finding)
     proposals, seen = [], Counter[str]()
     for cause, findings in by_cause.items():
         rule = findings[0].rule

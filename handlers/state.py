@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from handlers.proposals import Proposal, proposals_of
+from handlers.proposals import Proposal, with_advice
 from scoring.config import Config
 from scoring.report import Action, Report
 from scoring.report.scores import Risk
@@ -50,6 +50,7 @@ class Tracked:
     thread: str | None = None
     lapses: int = 0
     fresh: bool = True  # not yet considered for an inline comment
+    advice: bool = False
 
     @property
     def key(self) -> Key:
@@ -69,6 +70,11 @@ class Tracked:
     @property
     def open(self) -> bool:
         return not self.resolved_in and self.answer is not Answer.DISMISSED
+
+    @property
+    def pending(self) -> bool:
+        """It asks something of the maintainers. Advice does so only once one of them confirms it."""
+        return self.open and (not self.advice or self.answer is Answer.CONFIRMED)
 
 
 @dataclass(slots=True)
@@ -162,5 +168,5 @@ class PullState:
         if not self.audit:
             return {}
         ids = {finding.key: finding.id for finding in self.present}
-        ranked = proposals_of(self.audit.report, self.audit.config)
+        ranked = with_advice(self.audit.report, self.audit.config)
         return {ids[key_of(proposal)]: proposal for proposal in ranked if key_of(proposal) in ids}

@@ -5,10 +5,9 @@ import itertools
 from collections.abc import Callable, Collection, Hashable, Sequence
 
 from handlers import ledger
-from handlers.proposals import Proposal, proposals_of
+from handlers.proposals import Proposal, with_advice
 from handlers.state import Answer, Audit, Key, PullState, Tracked, key_of
 from handlers.text.phrases import reason
-from scoring.report import Action
 from scoring.worthiness.catalog import MODEL_RULES
 
 ID_LENGTH = 6
@@ -16,7 +15,7 @@ ID_LENGTH = 6
 
 def track(state: PullState, audit: Audit, changed_paths: Collection[str]) -> list[ledger.Entry]:
     """Make `audit` the pull request's current one, and return what that adds to the ledger."""
-    proposals = proposals_of(audit.report, audit.config)
+    proposals = with_advice(audit.report, audit.config)
     known = _recognise(state.findings, proposals, changed_paths)
     entries = _kept_tests(state.audit, audit)
 
@@ -32,10 +31,10 @@ def track(state: PullState, audit: Audit, changed_paths: Collection[str]) -> lis
         test, is_new = proposal.test, index not in known
         if is_new:
             key = key_of(proposal)
-            known[index] = Tracked(_new_id(key, taken), *key, test.signal, test.action, proposal.line)
+            known[index] = Tracked(_new_id(key, taken), *key, test.signal, proposal.action, proposal.line)
             state.findings.append(known[index])
         finding = known[index]
-        rewritten, reclassed = finding.signal != test.signal, finding.action != test.action
+        rewritten, reclassed = finding.signal != test.signal, finding.action != proposal.action
         # To have confirmed a fix is not to have confirmed a deletion.
         if (rewritten and finding.answer) or (reclassed and finding.answer is Answer.CONFIRMED):
             entries.append(ledger.about(finding, "lapsed", audit.head))
@@ -105,15 +104,16 @@ def _lapse(state: PullState, finding: Tracked, head: str) -> None:
 def _follow(finding: Tracked, proposal: Proposal) -> None:
     test = proposal.test
     finding.file, finding.ordinal, finding.line = test.file, test.ordinal, proposal.line
-    finding.signal, finding.action, finding.resolved_in = test.signal, test.action, None
+    finding.signal, finding.action, finding.resolved_in = test.signal, proposal.action, None
+    finding.advice = proposal.is_advice
     finding.evidence = str(proposal.findings[0].evidence if proposal.findings else reason(proposal))
 
 
 def _kept_tests(before: Audit | None, audit: Audit) -> list[ledger.Entry]:
     earlier = before.report.tests if before else ()
-    recorded = {(test.file, test.full_name, test.signal) for test in earlier if test.action is Action.KEEP}
+    recorded = {(test.file, test.full_name, test.signal) for test in earlier if test.is_unquestioned}
     return [
         ledger.Entry("verdict", audit.head, test.file, test.full_name, test.signal, test.action.value)
         for test in audit.report.tests
-        if test.action is Action.KEEP and (test.file, test.full_name, test.signal) not in recorded
+        if test.is_unquestioned and (test.file, test.full_name, test.signal) not in recorded
     ]

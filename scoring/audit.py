@@ -15,7 +15,7 @@ from scoring.repository.files import Files
 from scoring.repository.modules import Module
 from scoring.snapshot import Change, Snapshot, Unreadable
 from scoring.verdicts.changes import Before, compare
-from scoring.verdicts.judge import Judge
+from scoring.verdicts.judge import Judge, action_if_confirmed
 from scoring.verdicts.removal import removals
 
 T = TypeVar("T")
@@ -168,7 +168,7 @@ def _report_on(project: Project, path: str, only: Collection[TestFacts] | None =
     going = [
         test
         for test, report in reports.items()
-        if report.action in (Action.DELETE, Action.REVIEW) and not test.has(Trait.SHARED)
+        if action_if_confirmed(report) in (Action.DELETE, Action.REVIEW) and not test.has(Trait.SHARED)
     ]
     for test, removal in zip(going, removals([test.site for test in going]), strict=True):
         reports[test] = replace(reports[test], removal=removal)

@@ -2,9 +2,9 @@
 
 from bot.formats import Outcome
 from bot.formats.plain import visible, without_log_commands
-from handlers.proposals import Proposal, group, proposals_of
+from handlers.proposals import Proposal, advice_of, group, proposals_of
 from handlers.text import judge
-from handlers.text.phrases import NOTICES, count, headline, reason
+from handlers.text.phrases import NOTICES, advice, count, headline, reason
 from scoring.report import Action
 from scoring.report.gaps import notices
 
@@ -17,7 +17,8 @@ def render(outcome: Outcome) -> str:
     lines += [_command("notice", [file.reason], file=file.file, title="Not analysed") for file in report.skipped]
     lines += [_command("notice", [str(notice)], title=NOTICES) for notice in notices(report.tests)]
     lines += [_command("notice", [str(line)], title=judge.TITLE) for line in judge.notes(report)]
-    lines.append(f"testworth: {count(len(report.tests), 'test')} audited, {count(len(groups), 'finding')}.")
+    advised = f", {advice(len(pieces))}" if (pieces := advice_of(report, outcome.config)) else ""
+    lines.append(f"testworth: {count(len(report.tests), 'test')} audited, {count(len(groups), 'finding')}{advised}.")
     return "\n".join(lines) + "\n"
 
 

@@ -11,9 +11,19 @@ from string import Template
 
 from bot.formats import Outcome
 from bot.formats.plain import visible
-from handlers.proposals import Proposal, proposals_of
+from handlers.proposals import Proposal, advice_of, proposals_of
 from handlers.text import judge
-from handlers.text.phrases import NOT_JUDGED, NOTICES, count, headline, outcome, reason, why_not_judged
+from handlers.text.phrases import (
+    ABOUT_ADVICE,
+    NOT_JUDGED,
+    NOTICES,
+    advice,
+    count,
+    headline,
+    outcome,
+    reason,
+    why_not_judged,
+)
 from scoring.report import Action, Evidence, Report, TestReport
 from scoring.report.gaps import notices
 from scoring.report.prose import Prose, say
@@ -42,7 +52,8 @@ def render(result: Outcome) -> str:
         figures=_figures(report.tests),
         map=_map(report.tests),
         findings="".join(_finding(each, lines_of(each.test.file)) for each in proposals_of(report, result.config)),
-        facts=_facts(report),
+        facts=_advice([_finding(each, lines_of(each.test.file)) for each in advice_of(report, result.config)])
+        + _facts(report),
         rows="".join(map(_row, report.tests)),
     )
     # Entities make the page the same whatever encoding standard output has.
@@ -128,13 +139,18 @@ def _finding(proposal: Proposal, lines: list[str]) -> str:
     elsewhere = "".join(_excerpt(each) for each in evidence if each.file != test.file or each.line not in shown)
     return (
         f'<article class="{test.action}" {_filters(test)}><div>'
-        f"<h3>{_text(headline(test.action, proposal.rule))} {_code(proposal.rule)}</h3>"
+        f"<h3>{_text(headline(proposal.action, proposal.rule))} {_code(proposal.rule)}</h3>"
         f'<p class="name">{_text(test.full_name)}</p>{"".join(f"<p>{_prose(each)}</p>" for each in reasons)}'
         f'<p class="quiet">Usefulness {test.usefulness.score}, {test.usefulness.decision}. '
         f"{_prose(summary.reason(test))} Risk {test.risk.severity_level}.</p></div>"
         f'<div class="code"><p>{_text(f"{test.file}:{proposal.line}")}</p><pre>{code}</pre>{elsewhere}</div>'
         "</article>\n"
     )
+
+
+def _advice(articles: Sequence[str]) -> str:
+    heading = f'<summary>{advice(len(articles))}</summary><p class="quiet">{ABOUT_ADVICE}</p>'
+    return f"<details>{heading}{''.join(articles)}</details>" if articles else ""
 
 
 def _excerpt(evidence: Evidence) -> str:

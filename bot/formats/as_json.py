@@ -113,6 +113,7 @@ def _opinion(opinion: Opinion) -> dict[str, Any]:
 def _finding(finding: Finding) -> dict[str, Any]:
     return {
         "rule": finding.rule,
+        "strength": finding.strength,
         "line": finding.line,
         "artifact": str(finding.evidence),
         "rationale": str(finding.rationale),

@@ -9,10 +9,10 @@ from urllib.parse import quote
 
 from bot.formats import Outcome
 from bot.formats.plain import json_without_log_commands, visible
-from handlers.proposals import COVERED, LOW_SCORE, Proposal, proposals_of
+from handlers.proposals import COVERED, LOW_SCORE, Proposal, advice_of, proposals_of
 from handlers.text import judge
 from handlers.text.escape import prose
-from handlers.text.phrases import headline, reason
+from handlers.text.phrases import ABOUT_ADVICE, advice, headline, reason
 from scoring.report import Action, Edit, SkippedFile
 from scoring.report.gaps import notices
 from scoring.report.prose import join, say
@@ -27,6 +27,8 @@ def render(outcome: Outcome) -> str:
     driver = {"name": "testworth", "version": version("testworth"), "rules": [_rule(rule) for rule in _RULE_IDS]}
     notifications = [_notification(file) for file in report.skipped]
     notes = [*notices(report.tests), *judge.notes(report)]
+    if pieces := advice_of(report, outcome.config):  # as results, code scanning would annotate them
+        notes.append(say(f"Left out: {advice(len(pieces))}. {ABOUT_ADVICE}"))
     notifications += [{"level": "note", "message": {"text": _text(str(note))}} for note in notes]
     run = {
         "tool": {"driver": driver},

@@ -9,15 +9,16 @@ import typer
 
 from bot.formats import Outcome
 from bot.formats.plain import inert
-from handlers.proposals import Proposal, group, proposals_of
+from handlers.proposals import Proposal, advice_of, group, proposals_of
 from handlers.text import judge
-from handlers.text.phrases import NOTICES, count, headline, reason, tally
+from handlers.text.phrases import ABOUT_ADVICE, NOTICES, advice, count, headline, reason, tally
 from scoring.report import Action, Evidence, Report
 from scoring.report.gaps import notices
 
 _COLOURS: dict[str, str] = {Action.KEEP: "green", Action.FIX: "yellow", Action.DELETE: "red", Action.REVIEW: "cyan"}
 _QUOTE_LIMIT = 200
 _MOST_COMPANIONS = 5
+_MOST_ADVICE = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,17 @@ def render(outcome: Outcome, *, colour: bool = False) -> str:
     pen = Pen(colour)
     proposals = sorted(proposals_of(outcome.report, outcome.config), key=lambda each: (each.test.file, each.line))
     blocks = [finding_block(members, pen) for members in group(proposals)]
-    return "\n\n".join([*blocks, *facts(outcome.report, pen), _totals(outcome, pen)]) + "\n"
+    return (
+        "\n\n".join(
+            [
+                *blocks,
+                *_advice(advice_of(outcome.report, outcome.config), pen),
+                *facts(outcome.report, pen),
+                _totals(outcome, pen),
+            ]
+        )
+        + "\n"
+    )
 
 
 def finding_block(proposals: Sequence[Proposal], pen: Pen) -> str:
@@ -67,6 +78,15 @@ def finding_block(proposals: Sequence[Proposal], pen: Pen) -> str:
     if others[_MOST_COMPANIONS:]:
         lines.append(f"  {pen(f'and {len(others) - _MOST_COMPANIONS} more', dim=True)}")
     return "\n".join(lines)
+
+
+def _advice(pieces: Sequence[Proposal], pen: Pen) -> list[str]:
+    lines = [pen(advice(len(pieces)), bold=True), *pen.paragraph(ABOUT_ADVICE, dim=True)]
+    for each in pieces[:_MOST_ADVICE]:
+        lines.append(f"  {pen(f'{each.test.file}:{each.line}  {each.test.full_name}')}  {pen(each.rule, dim=True)}")
+    if pieces[_MOST_ADVICE:]:
+        lines.append(f"  {pen(f'and {len(pieces) - _MOST_ADVICE} more; --format html shows all', dim=True)}")
+    return ["\n".join(lines)] if pieces else []
 
 
 def _quote(evidence: Evidence, test_file: str, pen: Pen) -> str:

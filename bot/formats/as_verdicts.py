@@ -32,6 +32,7 @@ def _entry(test: TestReport) -> str:
         *(f"{axis}: {_axis(test, axis)}" for axis in Axis),
     ]
     for finding in test.findings:
+        lines.append(f"strength: {finding.strength}")
         lines.append(f"artifact: {code(str(finding.evidence), _NAME_LIMIT)}")
         lines += [f"cites: {code(str(citation), _NAME_LIMIT)}" for citation in finding.citations]
         lines.append(f"rationale: {prose(finding.rationale)}")

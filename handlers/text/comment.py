@@ -27,7 +27,7 @@ def statement(proposals: Sequence[Proposal]) -> str:
     further = [f"- Also {code(finding.rule)}: {prose(finding.rationale)}" for finding in first.findings[1:]]
     sharing = [f"{code(other.test.full_name, 120)} at {place(other.test.file, other.line)}" for other in others]
     return paragraphs(
-        f"**{phrases.headline(first.test.action, first.rule)}** · {code(first.rule)}",
+        f"**{phrases.headline(first.action, first.rule)}** · {code(first.rule)}",
         prose(phrases.reason(first)),
         fit([f"- {evidence(citation)}" for citation in cited] + further, LIST_BUDGET),
         bullets(f"The same holds for {count(len(others), 'more test')}", sharing, LIST_BUDGET),

@@ -12,6 +12,7 @@ from scoring.worthiness.catalog import RULES
 
 NOT_JUDGED = "not judged"
 NOTICES = "Not judged"
+ABOUT_ADVICE = "These tests can fail, and teams differ on the rest. The strict profile makes advice a proposal."
 
 _SCORE_HEADLINES = {
     COVERED: "an end-to-end test covers this, so it can go",
@@ -21,6 +22,10 @@ _SCORE_HEADLINES = {
 
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def advice(number: int) -> str:
+    return f"{count(number, 'piece')} of advice"
 
 
 def outcome(test: TestReport) -> str:

@@ -2,7 +2,7 @@
 
 from handlers.ledger import LEARN_FROM
 from handlers.ports import Annotation
-from handlers.proposals import Proposal
+from handlers.proposals import COVERED, Proposal
 from handlers.state import Answer, Audit, PullState, Tracked
 from handlers.text import comment, phrases, summary
 from handlers.text.escape import code, one_line, url_path
@@ -18,7 +18,7 @@ _GATES = {
 
 def title(state: PullState, audit: Audit) -> str:
     confirmed = sum(finding.answer is Answer.CONFIRMED for finding in state.present)
-    text = summary.title(audit.report, sum(finding.open for finding in state.findings))
+    text = summary.title(audit.report, sum(finding.pending for finding in state.findings))
     return f"{text}, {confirmed} confirmed" if confirmed else text
 
 
@@ -26,25 +26,27 @@ def report(state: PullState, audit: Audit) -> str:
     proposals = state.proposals()
     rank = {finding_id: place for place, finding_id in enumerate(proposals)}
     ranked = sorted(state.findings, key=lambda finding: rank.get(finding.id, len(rank)))
-    entries = [(finding.open, _entry(state, audit, finding, proposals.get(finding.id))) for finding in ranked]
-    still_open = [entry for is_open, entry in entries if is_open]
-    closed = [entry for is_open, entry in entries if not is_open]
-    sections = [*audit.sections, _muted(state, audit)]
+    entries = [(finding, _entry(state, audit, finding, proposals.get(finding.id))) for finding in ranked]
+    still_open = [entry for finding, entry in entries if finding.pending]
+    advice = [entry for finding, entry in entries if finding.open and not finding.pending]
+    closed = [entry for finding, entry in entries if not finding.open]
+    sections = [summary.advice(advice), *audit.sections, _muted(state, audit)]
     footer = _footer(audit, anything_open=bool(still_open))
     return summary.render(audit.report, audit.risk, title(state, audit), still_open, closed, sections, footer)
 
 
 def annotations(state: PullState) -> list[Annotation]:
-    open_ids = {finding.id for finding in state.findings if finding.open}
+    open_ids = {finding.id for finding in state.findings if finding.pending}
+    unshown = {COVERED, *(state.audit.muted_rules if state.audit else ())}
     return [
         Annotation(
             proposal.test.file,
             proposal.line,
-            f"{phrases.headline(proposal.test.action, proposal.rule)} ({proposal.rule})",
+            f"{phrases.headline(proposal.action, proposal.rule)} ({proposal.rule})",
             one_line(str(phrases.reason(proposal)), 2_000),
         )
         for finding_id, proposal in state.proposals().items()
-        if finding_id in open_ids and proposal.inline and not (state.audit and proposal.rule in state.audit.muted_rules)
+        if finding_id in open_ids and proposal.rule not in unshown
     ][:ANNOTATION_LIMIT]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from handlers.proposals import proposals_of
+from handlers.proposals import Proposal, advice_of, proposals_of
 from handlers.text import judge, phrases
 from handlers.text.escape import code, plain, prose
 from handlers.text.layout import BODY_LIMIT, bullets, fit, folded, paragraphs, size, table
@@ -19,6 +19,7 @@ from scoring.usefulness.summary import compliance_score
 IN_FULL = 20  # findings shown with their reasons; the rest are folded
 NAME_LIMIT = 120
 FACTS_BUDGET = 3_000
+ADVICE_BUDGET = 8_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +39,21 @@ class Entry:
 
 def summary_markdown(report: Report, config: Config | None = None) -> str:
     """The summary of a report that nobody has answered yet."""
-    entries = [
-        Entry(each.test.file, each.test.full_name, each.line, each.test.action, each.rule, phrases.reason(each))
-        for each in proposals_of(report, config or Config())
-    ]
-    return render(report, change_risk(report.tests), title(report, len(entries)), entries)
+    config = config or Config()
+    entries = [_unanswered(each) for each in proposals_of(report, config)]
+    folded_away = advice([_unanswered(each) for each in advice_of(report, config)])
+    return render(report, change_risk(report.tests), title(report, len(entries)), entries, sections=[folded_away])
+
+
+def _unanswered(each: Proposal) -> Entry:
+    return Entry(each.test.file, each.test.full_name, each.line, each.action, each.rule, phrases.reason(each))
+
+
+def advice(entries: Sequence[Entry]) -> str:
+    if not entries:
+        return ""
+    items = fit([_in_full(entry) for entry in entries], ADVICE_BUDGET)
+    return folded(phrases.advice(len(entries)), paragraphs(phrases.ABOUT_ADVICE, items))
 
 
 def title(report: Report, open_findings: int) -> str:

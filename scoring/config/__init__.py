@@ -105,7 +105,9 @@ class Config(Section):
 
     tests: Tests = Tests()
     worthiness: Worthiness = Worthiness()
-    rules: dict[str, bool] = field(default_factory=dict, metadata=_about("Rule ids, each on or off. Default: all on."))
+    rules: dict[str, bool] = field(
+        default_factory=dict, metadata=_about("Rule ids, each on or off. All run; on also makes advice a proposal.")
+    )
     overrides: tuple[Override, ...] = field(
         default=(), metadata=_about("Rules turned on or off by path. The last override that matches wins.")
     )
@@ -140,11 +142,21 @@ class Config(Section):
     inert_libraries: tuple[str, ...] = field(
         default=(), metadata=_about("Names or globs of dependencies whose functions never check anything for a test.")
     )
+    profile: Literal["default", "strict"] = field(
+        default="default", metadata=_about("strict makes all advice a proposal.")
+    )
 
     def enables(self, rule: str, path: str) -> bool:
         if self.worthiness.paths and not matches(self.worthiness.paths, path):
             return False
+        return self._setting(rule, path) is not False
+
+    def insists_on(self, rule: str, path: str) -> bool:
+        """Whether the rule's advice counts as a proposal."""
+        return self.profile == "strict" or self._setting(rule, path) is True
+
+    def _setting(self, rule: str, path: str) -> bool | None:
         for override in reversed(self.overrides):
             if rule in override.rules and matches(override.paths, path):
                 return override.rules[rule]
-        return self.rules.get(rule, True)
+        return self.rules.get(rule)

@@ -168,6 +168,7 @@ class Call:
     order: int
     deferred: bool  # in a callback
     effect: Effect | None
+    caught: bool = False  # the test drops whatever it raises
 
     @property
     def given(self) -> Sequence[Value]:

@@ -1,6 +1,6 @@
 """What an audit returns. Lines count from 1, and ranges include both ends."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -24,6 +24,11 @@ class Action(StrEnum):
     FIX = "fix"
     DELETE = "delete"
     REVIEW = "review"
+
+
+class Strength(StrEnum):
+    PROPOSAL = "proposal"  # a defect that its evidence proves
+    ADVICE = "advice"  # the test can fail, and good teams disagree about the rest
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +63,7 @@ class Finding:
     cause: str | None = None  # findings with one cause (a mock, a suite) share a comment; holds no line number
     fix: Edit | None = None  # a mechanical repair
     axis: Axis = Axis.HONESTY
+    strength: Strength = Strength.PROPOSAL
 
 
 class GapKind(StrEnum):
@@ -149,6 +155,14 @@ class TestReport:
 
     def passes(self, axis: Axis) -> bool:
         return all(finding.axis != axis for finding in self.findings)
+
+    @property
+    def is_unquestioned(self) -> bool:
+        return self.action is Action.KEEP and not self.findings
+
+
+def is_advice(findings: Sequence[Finding]) -> bool:
+    return bool(findings) and all(finding.strength is Strength.ADVICE for finding in findings)
 
 
 @dataclass(frozen=True, slots=True)

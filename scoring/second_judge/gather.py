@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from scoring.facts.events import Relation
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
-from scoring.report import Action, Axis, GapKind, TestReport
+from scoring.report import Axis, GapKind, TestReport
 from scoring.repository.modules import Definition
 from scoring.second_judge import excerpts
 from scoring.second_judge.case import Case, Reach, Sibling, key_of, open_axes
@@ -73,7 +73,7 @@ class _Clerk:
         if not _runs(test):
             return False
         report = self._engine.report(test)
-        return report.action is Action.KEEP and not report.silences
+        return report.is_unquestioned and not report.silences
 
     def _waived_axes(self, test: TestFacts) -> set[Axis]:
         """A fault that the repository turned off must not come back in the model's words."""

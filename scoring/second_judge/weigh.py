@@ -39,7 +39,7 @@ def weigh(project: Project, report: Report, model: str, heard: Sequence[tuple[Ca
 def _without_conflicts(claims: dict[Key, Claim], tests: dict[Key, TestReport]) -> dict[Key, Claim]:
     """A cited test stays, and a test that is itself in doubt justifies nothing. Of two alike, the earlier stays."""
     cited = [place for test in tests.values() for place in _cited_by(test)]
-    in_doubt = [test for test in tests.values() if test.action is not Action.KEEP]
+    in_doubt = [test for test in tests.values() if not test.is_unquestioned]
     in_doubt += [tests[key] for key, claim in claims.items() if not claim.proofs]
     settled = {}
     for key in reversed([key for key in tests if key in claims and claims[key].proofs]):

@@ -4,7 +4,7 @@ import re
 
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
-from scoring.report import Action, Silence, TestReport, Verdict
+from scoring.report import Action, Silence, TestReport, Verdict, is_advice
 from scoring.report.scores import Decision, Usefulness
 from scoring.usefulness.assessment import assess
 from scoring.worthiness.catalog import RULES
@@ -38,6 +38,13 @@ def action_for(
     return Action.REVIEW if (is_covered or usefulness.score < (below or 0)) and not protected else Action.KEEP
 
 
+def action_if_confirmed(test: TestReport) -> Action:
+    """Advice leaves a test's action at `keep`. This is what it would ask for."""
+    if not is_advice(test.findings):
+        return test.action
+    return action_for(test.verdict, test.findings[0].rule, test.usefulness, test.protected, None)
+
+
 class Judge:
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -59,7 +66,7 @@ class Judge:
         if test in self._judging or not test.counts:
             return False
         report = self.report(test)
-        return report.action is Action.KEEP and not report.silences
+        return report.is_unquestioned and not report.silences
 
     def _judge(self, test: TestFacts) -> TestReport:
         silenced, protected, skipped = silences(test), is_protected(test), Trait.SKIPPED in test.traits
@@ -67,6 +74,7 @@ class Judge:
         verdict, rule = (findings[0].proposes, findings[0].rule) if findings else (Verdict.KEEP, None)
         usefulness, risk = assess(test, self._project, [RULES[found.rule].bearing for found in findings], self._stands)
         below = self._project.config.usefulness.comment_below
+        action = action_for(verdict, rule, usefulness, protected or skipped, below)
         return TestReport(
             file=test.file,
             full_name=test.full_name,
@@ -75,7 +83,7 @@ class Judge:
             end_line=test.site.end_line,
             signal=test.signal,
             verdict=verdict,
-            action=action_for(verdict, rule, usefulness, protected or skipped, below),
+            action=Action.KEEP if is_advice(findings) else action,
             findings=findings,
             usefulness=usefulness,
             risk=risk,

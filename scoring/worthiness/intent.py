@@ -74,6 +74,15 @@ AN_ERROR = Phrases("(error|exception|exit|interrupt)$")
 AN_ASSERTION = Phrases(r"^(expect|assert)\w*")
 BENCHMARK = Phrases(r"bench(mark\w*)?")
 
+OUTCOME = Phrases(
+    r"returns? gives? yields? equals? contains? includes? shows? displays? hides? raises? throws? rejects? refuses?",
+    r"emits? sends? logs adds removes creates updates deletes sets stores saves records increments resets clears",
+    r"calls redirects filters sorts computes calculates converts produces prevents blocks correct(ly)? [1-5]\d\d",
+    r"(is|are|be|gets?)\s(not\s)?(?!(use|calle|allowe|accepte|supporte|importe|loade|handle)d)\w+ed",
+    r"(should|must)\s(not\s)?(have|be|add|remove|create|update|delete|set|store|save|record|reset|clear|call|log)",
+    r"(should|must)\s(not\s)?(redirect|filter|sort|compute|calculate|convert|produce|prevent|block|navigate|use)",
+)
+
 # What looks idle is the very subject.
 TYPES = Phrases(r"types? typed typings? type\s?check\w* inference infers? inferred assignab\w+ readonly")
 TYPE_LEVEL = Phrases(r"type\slevel compile\stime ts\sexpect\serror infers? inference")
@@ -151,6 +160,10 @@ CONTROLS = Phrases(
 def says_it_survives(test: TestFacts) -> bool:
     """In a comment, any talk of raising counts, as in "this used to raise here"; a title has to deny it."""
     return SURVIVES.stated(test) or RAISING.in_remarks(test)
+
+
+def promises_an_outcome(test: TestFacts) -> bool:
+    return OUTCOME.within(test.title)
 
 
 def denies_errors(test: TestFacts) -> bool:

@@ -31,9 +31,8 @@ def judge(test: TestFacts, context: Context, muted: Collection[str], protected: 
         if found and (obstacles := rule.tolerates.obstacles(test)):
             withheld_by += obstacles
         elif found:
-            findings += (
-                one for one in map(rule.stamp, found) if _holds(one, context) and _is_allowed(one, test, protected)
-            )
+            stamped = (rule.stamp(one, test, context.project.config) for one in found)
+            findings += (one for one in stamped if _holds(one, context) and _is_allowed(one, test, protected))
     if not findings:
         return Judgement(gaps=_shown(withheld_by or _leaving_it_in_the_dark(test)))
     if RULES[findings[0].rule].deleted_beside_a_twin:

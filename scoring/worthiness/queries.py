@@ -3,17 +3,24 @@
 from collections.abc import Sequence
 
 from scoring.facts.events import Call, Check
-from scoring.facts.origin import MAYBE_PRODUCT
+from scoring.facts.origin import MAYBE_PRODUCT, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Mock, Patch, Value, chain
 from scoring.repository.modules import Definition, is_support_path
+from scoring.worthiness import intent
 
 MOST_SUITES = 4
 
 
 def to_product(calls: Sequence[Call]) -> list[Call]:
     return [call for call in calls if call.callee.origin & MAYBE_PRODUCT]
+
+
+def is_smoke_test(test: TestFacts) -> bool:
+    """It runs product code that could throw, and its title promises no more than that."""
+    runs = any(not call.caught and (call.callee.origin & PRODUCT or call.effect) for call in test.body_calls)
+    return runs and not intent.promises_an_outcome(test)
 
 
 def mock_behind(value: Value) -> Mock | None:

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from scoring.common.classes import record
+from scoring.config import Config
 from scoring.facts.events import Call, Check, Unseen
 from scoring.facts.project import Project
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
-from scoring.report import Axis, Edit, Evidence, Finding, GapKind, Verdict
+from scoring.report import Axis, Edit, Evidence, Finding, GapKind, Strength, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing
 
@@ -53,9 +54,15 @@ class Rule:
     deleted_beside_a_twin: bool = False  # nothing in the test can fail, so a sibling that checks makes it needless
     proves_a_twin: bool = False  # another test asserts the very same, so even a protected or valuable one may go
     bearing: Bearing = Bearing()
+    only_advises: Callable[[TestFacts], bool] = lambda test: False
 
-    def stamp(self, found: Finding) -> Finding:
-        return replace(found, rule=self.id, axis=self.axis)
+    def stamp(self, found: Finding, test: TestFacts, config: Config) -> Finding:
+        advises = self.only_advises(test) and not config.insists_on(self.id, test.file)
+        return replace(found, rule=self.id, axis=self.axis, strength=Strength.ADVICE if advises else Strength.PROPOSAL)
+
+
+def always(test: TestFacts) -> bool:
+    return True
 
 
 def finding(

@@ -10,7 +10,7 @@ from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.worthiness.boundaries import is_boundary
 from scoring.worthiness.queries import mock_behind, patch_behind
-from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
+from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, always, finding
 
 _MORE_THAN_A_WRAPPER = 12  # statements
 
@@ -47,4 +47,11 @@ def _is_inside(patch: Patch, check: Check, context: Context) -> bool:
     return not is_boundary(patch, context.project, through_code=bool(check.expected) or not is_large)
 
 
-RULE = Rule("call-only", Axis.HONESTY, "this test only checks that an internal call happened", _check, OUTSIDE_THE_BODY)
+RULE = Rule(
+    "call-only",
+    Axis.HONESTY,
+    "this test only checks that an internal call happened",
+    _check,
+    OUTSIDE_THE_BODY,
+    only_advises=always,
+)

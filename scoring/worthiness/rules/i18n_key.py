@@ -9,7 +9,7 @@ from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.worthiness.intent import TRANSLATION_CODE, TRANSLATOR
 from scoring.worthiness.queries import mock_behind
-from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
+from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, always, finding
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
@@ -33,4 +33,11 @@ def _key(check: Check) -> str | None:
     return next(filter(None, map(string_of, check.expected[:2])), None) if is_translator else None
 
 
-RULE = Rule("i18n-key", Axis.HONESTY, "this test checks a translation key, not the text", _check, OUTSIDE_THE_BODY)
+RULE = Rule(
+    "i18n-key",
+    Axis.HONESTY,
+    "this test checks a translation key, not the text",
+    _check,
+    OUTSIDE_THE_BODY,
+    only_advises=always,
+)

@@ -9,7 +9,7 @@ from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.worthiness.boundaries import is_boundary
 from scoring.worthiness.queries import patch_behind
-from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding
+from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, always, finding
 
 _SPIES = (
     "It spies on {}, a private part of the unit that it tests, so a refactoring breaks it. Assert what a caller sees."
@@ -77,4 +77,11 @@ def _returns_what_is_sought(hook: Mock, test: TestFacts, made: list[object], sou
     return any(isinstance(value, int | float) or any(str(value) in text for text in sought) for value in data)
 
 
-RULE = Rule("internal-mock", Axis.HONESTY, "this test replaces part of what it tests", _check, ALL_UNFOLLOWED_CODE)
+RULE = Rule(
+    "internal-mock",
+    Axis.HONESTY,
+    "this test replaces part of what it tests",
+    _check,
+    ALL_UNFOLLOWED_CODE,
+    only_advises=always,
+)

@@ -11,7 +11,7 @@ from scoring.report import Axis, Finding, GapKind
 from scoring.report.prose import say
 from scoring.repository.code import CodeKind
 from scoring.worthiness import intent
-from scoring.worthiness.queries import to_product
+from scoring.worthiness.queries import is_smoke_test, to_product
 from scoring.worthiness.rule import Context, Rule, Tolerance, finding
 
 _IDLE = (None, Effect.READ_FILE)
@@ -117,4 +117,5 @@ RULE = Rule(
     Tolerance(anywhere=frozenset({GapKind.IMPORT})),  # a value that is only read checks nothing
     cannot_fail=True,
     deleted_beside_a_twin=True,
+    only_advises=is_smoke_test,
 )

@@ -12,7 +12,7 @@ from scoring.report.prose import say
 from scoring.repository.modules import Definition
 from scoring.worthiness.intent import ACCESSIBILITY_SCAN, CONTROLS
 from scoring.worthiness.queries import stem, suites_of
-from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding
+from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, always, finding
 
 SMALL_SUITE = 3
 MOST_NEIGHBOURS = 30
@@ -76,4 +76,11 @@ def _may_drive(test: TestFacts) -> bool:
     return Effect.INTERACT in test.effects or calls_handler or test.has(Trait.UNTRACED) or may_act
 
 
-RULE = Rule("no-interaction-assertions", Axis.WORTHINESS, "no test drives this component", _check, ALL_UNFOLLOWED_CODE)
+RULE = Rule(
+    "no-interaction-assertions",
+    Axis.WORTHINESS,
+    "no test drives this component",
+    _check,
+    ALL_UNFOLLOWED_CODE,
+    only_advises=always,
+)

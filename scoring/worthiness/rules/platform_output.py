@@ -13,7 +13,7 @@ from scoring.report.prose import say
 from scoring.repository.code import CodeFacts, CodeKind
 from scoring.repository.modules import Definition
 from scoring.worthiness.intent import RESHAPES_TEXT
-from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
+from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, always, finding
 
 MAX_STATEMENTS = 6
 # What locale data decides: grouped digits, a currency or percent sign, a word beside a number, a date with slashes.
@@ -68,4 +68,11 @@ def _platform(wrapper: Definition, idioms: Idioms, project: Project) -> str | No
     return next(iter(found + [one.path for one in outside if idioms.locale_library.match(one.path)]), None)
 
 
-RULE = Rule("platform-output", Axis.WORTHINESS, "this test pins the platform's formatting", _check, OUTSIDE_THE_BODY)
+RULE = Rule(
+    "platform-output",
+    Axis.WORTHINESS,
+    "this test pins the platform's formatting",
+    _check,
+    OUTSIDE_THE_BODY,
+    only_advises=always,
+)

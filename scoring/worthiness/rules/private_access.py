@@ -9,7 +9,7 @@ from scoring.facts.values import Member, Result, chain
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.worthiness import intent
-from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
+from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, always, finding
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
@@ -89,4 +89,11 @@ def _hidden_module(test: TestFacts) -> Iterator[Finding]:
             return
 
 
-RULE = Rule("private-access", Axis.HONESTY, "this test relies on what no caller can see", _check, OUTSIDE_THE_BODY)
+RULE = Rule(
+    "private-access",
+    Axis.HONESTY,
+    "this test relies on what no caller can see",
+    _check,
+    OUTSIDE_THE_BODY,
+    only_advises=always,
+)

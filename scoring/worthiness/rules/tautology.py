@@ -10,7 +10,7 @@ from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
 from scoring.report.scores import Bearing, Reach
 from scoring.worthiness import intent
-from scoring.worthiness.queries import to_product
+from scoring.worthiness.queries import is_smoke_test, to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
 
 _WHY = {
@@ -82,6 +82,10 @@ def _is_only_a_marker(test: TestFacts) -> bool:
     return is_filler and acts and intent.denies_errors(test)
 
 
+def _marks_a_smoke_test(test: TestFacts) -> bool:
+    return all(check.certainty is Certainty.LITERALS for check in test.live_checks) and is_smoke_test(test)
+
+
 def always_true(check: Check, test: TestFacts, context: Context) -> bool:
     """A certainty that is not the very point of the test."""
     if check.certainty is Certainty.PROMISE:
@@ -116,4 +120,5 @@ RULE = Rule(
     cannot_fail=True,
     deleted_beside_a_twin=True,
     bearing=Bearing(Reach.ONLY_BY_CALLING),
+    only_advises=_marks_a_smoke_test,
 )
