@@ -172,23 +172,18 @@ def _report_on(project: Project, path: str, only: Collection[TestFacts] | None =
     ]
     for test, removal in zip(going, removals([test.site for test in going]), strict=True):
         reports[test] = replace(reports[test], removal=removal)
-    return Report(tuple(reports.values()), _unjudged(project, module, tests, reports))
+    return Report(tuple(reports.values()), _unjudged(module, tests, reports))
 
 
-def _unjudged(
-    project: Project, module: Module, tests: list[TestFacts], reported: Collection[TestFacts]
-) -> tuple[SkippedFile, ...]:
+def _unjudged(module: Module, tests: list[TestFacts], reported: Collection[TestFacts]) -> tuple[SkippedFile, ...]:
     """Says what was left out. A syntax error in a test that this audit does not cover is none of its business."""
     errors = [start for start, _ in module.parsed.errors]
     spans = [test.site.node for test in tests if test not in reported]
     errors = [start for start in errors if not any(span.start <= start <= span.end for span in spans)]
-    unread = project.front_end(module).idioms.unread_runners
     if errors:
         reason = f"a syntax error on line {module.source.line_of(errors[0])}; any test that it touches was not judged"
     elif too_long := [test for test in reported if test.has(Trait.UNTRACED)]:
         reason = f"the test on line {too_long[0].site.line} is too large to follow, and was not judged"
-    elif not tests and (runner := next((one.module for one in module.imports if one.module in unread), None)):
-        reason = f"its tests are written for {runner}, which testworth does not read"
     else:
         return ()
     return (SkippedFile(module.path, reason),)

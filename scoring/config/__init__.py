@@ -4,6 +4,7 @@ These are plain dataclasses, because importing pydantic takes longer than auditi
 validates a file against them, and reads each field's description and limits from its metadata.
 """
 
+import re
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
@@ -21,7 +22,13 @@ CONFIG_PATHS = (".github/testworth.yml", ".github/testworth.yaml")
 def compile_globs(globs: tuple[str, ...]) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
-    return GitIgnoreSpec.from_lines(globs)
+    return GitIgnoreSpec.from_lines(_as_meant(part) for glob in globs for part in re.split(r",\s+|,(?=\S*[*/])", glob))
+
+
+def _as_meant(glob: str) -> str:
+    """Forgives curly quotes, Windows' backslashes and a leading `./`, with which a glob would match nothing."""
+    plain = re.sub(r"\\(?=[\w*.])", "/", glob.strip("\u2018\u2019\u201c\u201d"))
+    return re.sub(r"^(!?)\./", r"\1/", plain)
 
 
 def matches(globs: tuple[str, ...], path: str) -> bool:

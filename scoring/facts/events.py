@@ -67,6 +67,9 @@ class Flaw(IntEnum):
     NOT_AWAITED = auto()
     IN_FOR_EACH = auto()
     IN_TIMER = auto()
+    IN_THREAD = auto()
+    IN_EMPTY_LOOP = auto()
+    HALF_COMPARED = auto()
     NOT_ENTERED = auto()
     VALUE_AS_MESSAGE = auto()
     DISCARDED_COMPARISON = auto()
@@ -92,6 +95,12 @@ class Certainty(IntEnum):
     BOOLEAN = auto()
     OPPOSITES = auto()
     TYPE_NAME = auto()
+    NEVER_NULL = auto()
+    WRAPPER = auto()
+    STARTS_AS_NULL = auto()
+    IN_PLACE = auto()
+    ANSWERS = auto()
+    NO_CONDITION = auto()
 
 
 class Effect(IntEnum):
@@ -132,6 +141,7 @@ class Check:
     order: int
     guards: tuple[Guard, ...]
     repeated: bool  # in a loop or a callback
+    deferred: bool  # in a callback
     form: Form = Form.ASSERTION
     incidental: bool = False  # may be part of the scenery: a fake that throws, a check that is expected to fail
     certainty: Certainty | None = None

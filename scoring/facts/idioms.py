@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 
 from scoring.common.classes import record
 from scoring.facts.values import Value
-from scoring.repository.modules import Definition
+from scoring.repository.modules import Definition, Module
 from scoring.repository.repository import Repository
 
 NEVER = re.compile(r"(?!)")
@@ -21,9 +21,9 @@ class Idioms:
     passive_packages: Collection[str] = ()  # they make data, and call no mock
     file_systems: Collection[str] = ()
     frameworks: Collection[str] = ()  # a repository that is the home of one of these is a test framework
-    unread_runners: Collection[str] = ()
     screen_libraries: tuple[str, ...] = ()  # the starts of names of those whose strings are text on a screen
     has_open_builtins: bool = True  # a program can add methods to the language's own types
+    imports_are_copies: bool = False  # a name that was imported stays as it was when its module's is replaced
     # Patterns for a value's dotted path.
     ambient: re.Pattern[str] = ALWAYS  # holds state that the project may have set, or loads the project by name
     raises_on_failure: re.Pattern[str] = NEVER
@@ -50,6 +50,7 @@ class Idioms:
     # Questions about product code.
     prints_function: Callable[[Value], bool] = lambda callee: False
     is_component_state: Callable[[Value], bool] = lambda value: False
+    exposed_names: Callable[[Module, Repository], Collection[str]] = lambda test_file, repository: ()
     is_reassigned: Callable[[Definition], bool] = lambda variable: False
     is_enumeration: Callable[[Definition, Repository], bool] = lambda cls, repository: False
     is_plain_class: Callable[[Definition, Repository], bool] = lambda cls, repository: False

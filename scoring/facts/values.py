@@ -26,6 +26,12 @@ class Sort(IntEnum):
     GENERATOR = auto()
     LIST = auto()  # true even when empty
     METHOD = auto()
+    NEVER_NULL = auto()
+    ALWAYS_THERE = auto()  # never null, and true as well
+    WRAPPER = auto()  # an object, even where its query found nothing
+    IN_PLACE = auto()  # the nothing that a method gives after changing its object
+    ANSWERS = auto()  # a list of booleans
+    CAUGHT = auto()  # an error, in its handler
     ERROR_CATCHER = auto()  # checks nothing until a block is run inside it
     CALL_COUNT = auto()  # whether, or how often, a mock was called
     CALL_LIST = auto()

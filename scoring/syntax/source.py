@@ -4,6 +4,7 @@ import codecs
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:  # the server reads the rules' declarations, and never loads t
     import tree_sitter
 
 MAX_FILE_BYTES = 1_000_000
+_DECLARED_ENCODING = re.compile(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 _VARIABLES = ("identifier", "shorthand_property_identifier")
 _COMMENT_START = re.compile(rb"//|/\*|#")
 
@@ -30,11 +32,16 @@ def normalise(raw: bytes) -> bytes | Unreadable:
     if b"\0" in raw[:8000]:
         return Unreadable("a binary file")
     raw = raw.removeprefix(codecs.BOM_UTF8)
-    try:
-        raw.decode()
-    except UnicodeDecodeError:
-        raw = raw.decode("latin-1").encode()
-    return raw.replace(b"\r\n", b"\n")
+    return (raw if raw.isascii() else _decoded(raw).encode()).replace(b"\r\n", b"\n")
+
+
+def _decoded(raw: bytes) -> str:
+    """Text that is valid UTF-8 is that, whatever an outdated declaration says."""
+    declared = _DECLARED_ENCODING.match(raw)
+    for encoding in ("utf-8", declared[1].decode() if declared else "utf-8", "cp1252"):
+        with suppress(ValueError, LookupError):
+            return raw.decode(encoding).encode().decode()
+    return raw.decode("latin-1")
 
 
 class Source:

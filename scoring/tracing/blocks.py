@@ -1,13 +1,14 @@
 """Blocks, branches and loops."""
 
-from scoring.facts.events import Guard
+from scoring.facts.events import Flaw, Guard
 from scoring.facts.origin import DEPENDENCY
+from scoring.facts.values import Collection, Value
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding
 from scoring.syntax.queries import walk
 from scoring.tracing.functions import run_statements
 from scoring.tracing.interpreter import Interpreter
-from scoring.tracing.stability import written_names
+from scoring.tracing.stability import literals_hold, written_names
 from scoring.tracing.state import Exit
 from scoring.tracing.values import item_of, unsure
 
@@ -52,6 +53,7 @@ def branch(it: Interpreter, node: n.If) -> Exit | None:
 
 def loop(it: Interpreter, node: n.Loop) -> None:
     source, saved, at, guards = it.evaluate(node.source), it.scope, it.at, it.at.guards
+    before, is_idle = len(it.log.checks), _never_runs(it, node, source)
     at.loops += 1
     at.uncertainty += 1
     if it.semantics.has_block_scope:
@@ -68,3 +70,14 @@ def loop(it: Interpreter, node: n.Loop) -> None:
         it.scope, at.guards = saved, guards
         at.loops -= 1
         at.uncertainty -= 1
+    for check in it.log.checks[before:] if is_idle else ():
+        check.spoil(Flaw.IN_EMPTY_LOOP, it.site(node))
+
+
+def _never_runs(it: Interpreter, node: n.Loop, source: Value) -> bool:
+    """It goes over a list that the test made empty, and that nothing has had in hand since."""
+    is_empty = type(source) is Collection and source.is_as_written and not source.parts() and not source.origin
+    if not is_empty or type(node.source) is not n.Name or it.at.uncertainty or not it.in_test(node):
+        return False
+    holder = it.scope.holder(node.source.name)
+    return holder is not None and holder.function is it.scope.function and len(it.at.frames) == 1 and literals_hold(it)

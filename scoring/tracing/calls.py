@@ -19,6 +19,7 @@ from scoring.facts.values import (
     Unknown,
     Value,
     chain,
+    is_computed_by,
     string_of,
 )
 from scoring.report import GapKind
@@ -28,7 +29,7 @@ from scoring.tracing import naming
 from scoring.tracing.interpreter import Interpreter, Meaning, Modelled
 from scoring.tracing.names import note_unresolved
 from scoring.tracing.state import Mode
-from scoring.tracing.values import Invocation
+from scoring.tracing.values import Invocation, LocalClass, either
 
 _BEYOND_CHANGE = frozenset({Literal, Own, External, Unknown, Mock, Namespace})
 
@@ -38,11 +39,22 @@ def call_other(it: Interpreter, call: Invocation) -> Value:
     callee = call.callee
     if isinstance(callee, Modelled) and (played := callee.call(it, call)) is not None:
         return played
+    if is_computed_by(callee, Operator.EITHER) and (classes := _local_classes(callee)):
+        return either(*(it.apply(call.of(cls)) for cls in classes))
     meaning = it.semantics.libraries.meaning(callee)
     for model in meaning.models:
         if (played := model(it, call)) is not None:
             return played
     return foreign(it, call, meaning=meaning)
+
+
+def _local_classes(choice: Value) -> list[Value]:
+    """Its options, where the branches of a helper each define a class of one name."""
+    options = [choice]
+    for option in options:
+        options += option.parts() if is_computed_by(option, Operator.EITHER) else ()
+    options = [option for option in options if not is_computed_by(option, Operator.EITHER)]
+    return options if all(type(option) is LocalClass for option in options) else []
 
 
 def note_call(it: Interpreter, call: Invocation, effect: Effect | None = None) -> int:

@@ -22,6 +22,15 @@ _ALWAYS_TRUE: dict[Sort | None, Certainty] = {
     Sort.GENERATOR: Certainty.GENERATOR,
     Sort.LIST: Certainty.LIST,
     Sort.METHOD: Certainty.UNCALLED,
+    Sort.ALWAYS_THERE: Certainty.NEVER_NULL,
+}
+_PASSES_ONLY: dict[Sort | None, tuple[Certainty, tuple[Relation, ...]]] = {
+    Sort.NULLABLE: (Certainty.NULL_IS_DEFINED, (Relation.DEFINED,)),
+    Sort.NEVER_NULL: (Certainty.NEVER_NULL, (Relation.DEFINED, Relation.NULL)),
+    Sort.WRAPPER: (
+        Certainty.WRAPPER,
+        (Relation.DEFINED, Relation.TRUTHY),
+    ),  # a plugin makes Chai's `exist` a real check
 }
 _FOLDS: dict[Relation, Callable[[Any, Any], Any]] = {
     Relation.EQUAL: operator.eq,
@@ -49,6 +58,9 @@ def certainty(it: Interpreter, claim: Claim) -> Certainty | None:
     if claim.negated or not claim.expected:
         return None
     if claim.relation in EQUALITIES:
+        other = claim.expected[0]
+        if Sort.IN_PLACE in (subject.sort, other.sort) and subject.name == other.name:
+            return Certainty.IN_PLACE
         return Certainty.SELF if _compares_with_itself(it, claim) else None
     is_length = type(subject) is Computed and subject.operator is Operator.LENGTH
     if is_length and (claim.relation, constant(claim.expected[0])) in ((Relation.AT_LEAST, 0), (Relation.ABOVE, -1)):
@@ -92,8 +104,9 @@ def _is_always_something(it: Interpreter, claim: Claim) -> Certainty | None:
         return _of_operator(it, subject, claim.relation)
     if type(subject) is Collection and (it.semantics.empty_is_true or not asks_for_truth):
         return Certainty.WRITTEN if not subject.origin & REAL and literals_hold(it) else None
-    if subject.sort is Sort.NULLABLE:
-        return Certainty.NULL_IS_DEFINED if claim.relation is Relation.DEFINED else None
+    if subject.sort in _PASSES_ONLY:
+        reason, relations = _PASSES_ONLY[subject.sort]
+        return reason if claim.relation in relations else None
     return _of_object(subject, node, asks_for_truth) or _ALWAYS_TRUE.get(subject.sort)
 
 
@@ -102,12 +115,21 @@ def _of_operator(it: Interpreter, subject: Computed, relation: Relation) -> Cert
         return _one_always_holds(it, subject) or _are_opposites(subject)
     if subject.sort is Sort.GENERATOR:
         return Certainty.GENERATOR
+    if subject.sort is Sort.ANSWERS and relation is Relation.TRUTHY:
+        return Certainty.ANSWERS
+    if subject.operator is Operator.EITHER and relation is Relation.DEFINED and _is_null_or_caught(subject):
+        return Certainty.STARTS_AS_NULL
     if subject.operator is Operator.TYPE_OF:
         return Certainty.TYPE_NAME
     if subject.operator is Operator.INTERPOLATE:
         return Certainty.TEXT if any(type(part) is Literal and part.value for part in subject.operands) else None
     # Where there is no `undefined`, a class can make a comparison give anything, and that may be what is tested.
     return Certainty.BOOLEAN if relation is Relation.DEFINED and is_boolean(subject) else None
+
+
+def _is_null_or_caught(variable: Computed) -> bool:
+    others = [option for option in variable.operands if constant(option) is not None]
+    return 0 < len(others) < len(variable.operands) and all(option.sort is Sort.CAUGHT for option in others)
 
 
 def _of_object(subject: Value, node: Node | None, asks_for_truth: bool) -> Certainty | None:
@@ -161,7 +183,8 @@ def _compares_with_itself(it: Interpreter, claim: Claim) -> bool:
         names = frozenset((left.name, name_of(right)))
         return len(names) == 1 or (names in it.seen.aliases and tuple(claim.expected) == (claim.subject,))
     # A property read twice may be computed twice, so `a.b is a.b` tests a cache. A method is bound anew each time.
-    is_data = type(claim.subject) is Member and claim.relation is Relation.EQUAL
+    is_code = claim.subject.definition is not None and claim.subject.definition.is_code
+    is_data = type(claim.subject) is Member and claim.relation is Relation.EQUAL and not is_code
     if not isinstance(left, n.Member | n.Index) or not (is_data or isinstance(claim.subject, Collection | Literal)):
         return False
     return claim.subject.path == claim.expected[0].path and shape(left) == shape(right) and not holds(left, n.Call)

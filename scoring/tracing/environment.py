@@ -33,8 +33,10 @@ class Environment:
 
     def add(self, log: Log) -> None:
         """What one hook or fixture does. A bare `raise` there guards the set-up, and checks no test."""
-        self.checks += [one for one in log.checks if one.form is not Form.THROW and not (one.flaw or one.certainty)]
-        # The callbacks that set-up hands out are stand-ins, unless they call something that sounds like a check.
+        stated = [one for one in log.checks if one.form is not Form.THROW and not (one.flaw or one.certainty)]
+        # The callbacks that set-up hands out are stand-ins, unless they are tear-down or sound like a check.
+        tears_down = any(call.callee.name in naming.ADD_TEAR_DOWN for call in log.calls)
+        self.checks += [one for one in stated if tears_down or not one.deferred]
         gaps = (
             gap for gap in log.gaps if not gap.in_callback or naming.may_check(dotted(gap.site.node).split(".")[-1])
         )

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from scoring.facts.events import Call, Check, Flaw, Form, Relation
-from scoring.facts.origin import DEPENDENCY, MOCK, REAL
+from scoring.facts.origin import DEPENDENCY, REAL
 from scoring.facts.site import Site
-from scoring.facts.values import Literal, Unknown, origin_of
+from scoring.facts.values import Literal, Sort, Unknown, origin_of
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
 from scoring.syntax.queries import dotted, name_of, walk
@@ -28,13 +28,17 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
     # In a loop, only some rounds may be meant to get as far as the handler.
     needs_no_error = len(log.checks) == checks_before and not (at.loops and at.expecting_error) and _may_throw(called)
     error = Unknown("error", origin_of([call.callee for call in called]) | DEPENDENCY)
+    error.sort = Sort.CAUGHT
     for handler in node.handlers:
         start, gaps = len(log.checks), len(log.gaps)
         exits.append(_run_handler(it, handler, error))
         if it.in_test(node):
             caught = [check for check in tried if it.semantics.catches(handler.types, check)]
             if len(log.gaps) == gaps and not _still_shows(it, node, log.checks[start:]):
-                swallow(handler.body.statements, name_of(handler.target), it.site(handler), caught, log.checks[start:])
+                body, in_handler = handler.body.statements, log.checks[start:]
+                is_dropped = swallow(body, name_of(handler.target), it.site(handler), caught, in_handler)
+                for call in called if is_dropped and _catches_all(it, node) and not in_handler else ():
+                    call.caught = True
             tried = [check for check in tried if check not in caught]
             # After a handler's `return`, the lines below the `try` can fail the test.
             if needs_no_error and not _returns(handler.body.statements):
@@ -42,8 +46,13 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
     return run_block(it, node.final) or (None if None in exits else exits[0])
 
 
+def _catches_all(it: Interpreter, node: n.Try) -> bool:
+    types = node.handlers[0].types
+    return len(node.handlers) == 1 and (not types or any(dotted(one) in it.semantics.any_error for one in types))
+
+
 def _may_throw(calls: Sequence[Call]) -> bool:
-    return any(call.callee.origin & (REAL | MOCK) or call.effect for call in calls)
+    return any(call.callee.origin & REAL or call.effect for call in calls)
 
 
 def _run_handler(it: Interpreter, handler: n.Handler, error: Unknown) -> Exit | None:
@@ -79,19 +88,20 @@ def _leaves_a_trace(body: Sequence[Node]) -> bool:
     )
 
 
-def swallow(body: Sequence[Node], error: str, site: Site, tried: Sequence[Check], in_handler: Sequence[Check]) -> None:
-    """A handler that catches a failed check and does nothing about it."""
+def swallow(body: Sequence[Node], error: str, site: Site, tried: Sequence[Check], in_handler: Sequence[Check]) -> bool:
+    """Whether a handler does nothing about what it catches. If so, the checks that it guards do not count."""
     # A `return` says "it failed, as it should"; the lines below then fail the test.
     if any(check.certainty is None for check in in_handler) or _leaves_a_trace(body) or _returns(body):
-        return
+        return False
     calls = (node for node in walk(*body) if type(node) is n.Call and not naming.only_logs(node))
     if error and any(error in map(name_of, call.arguments) for call in calls):
-        return
+        return False
     for check in tried:
         if _is_stated(check):
             check.spoil(Flaw.SWALLOWED, site)
         else:
             check.incidental = True
+    return True
 
 
 def catch_only(body: Sequence[Node], site: Site, in_handler: Sequence[Check]) -> None:

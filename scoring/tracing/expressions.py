@@ -142,7 +142,8 @@ def _comprehension(it: Interpreter, node: n.Comprehension) -> Value:
         it.scope = saved
         at.loops -= 1
         at.uncertainty -= 1
-    made.sort = Sort.GENERATOR if node.is_lazy else None
+    gives_answers = type(node.result) is n.Operation and node.result.operator in COMPARING
+    made.sort = Sort.GENERATOR if node.is_lazy else Sort.ANSWERS if gives_answers and not sources[1:] else None
     return made
 
 

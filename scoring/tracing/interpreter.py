@@ -95,6 +95,7 @@ class Semantics:
     implicit_members: re.Pattern[str]  # methods that the language calls with no call to be seen
     receiver_name: str | None = None  # None where the receiver is a method's first parameter
     root_class: str | None = None
+    any_error: Collection[str] = ()  # the types that make a handler catch every error
     class_method: str | None = None  # the decorator that makes a method receive its class
     write_hook: str | None = None  # the method that takes over every assignment to a member
     assert_word: str | None = None
@@ -207,7 +208,7 @@ class Interpreter:
         for value in expected:
             origin |= value.origin
         log.order += 1
-        when = at.phase, log.order, at.guards, bool(at.loops or at.callbacks)
+        when = at.phase, log.order, at.guards, bool(at.loops or at.callbacks), at.callbacks > 0
         check = Check(relation, False, subject, expected, origin, word, site, None, self.anchor(site), *when)
         if at.unreachable_from is not None:
             check.spoil(Flaw.UNREACHABLE, at.unreachable_from)

@@ -15,12 +15,13 @@ _SETTLERS = frozenset({"done", "resolve", "reject", "callback", "cb", "next", "f
 _RECORDERS = frozenset({"push", "append", "add", "exit"})
 _RAISED_BY_READING = re.compile(r"Assertion|Attribute|Key|Index|Lookup|Exist|Failed|Type|NotImplemented|Runtime")
 HTTP_VERBS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "request", "fetch", "open"})
+ADD_TEAR_DOWN = frozenset({"addfinalizer", "addCleanup", "onTestFinished", "after", "teardown"})
 ENVIRONMENTS = ("env", "environ")
 
 
 @lru_cache(maxsize=20_000)
 def may_check(name: str) -> bool:
-    return bool(_CHECKS.search(name))
+    return bool(_CHECKS.search(name)) and name != "AssertionError"
 
 
 def only_logs(call: Node) -> bool:

@@ -104,6 +104,7 @@ class Position:
     uncertainty: int = 0  # how many branches, loops and callbacks deep
     loops: int = 0
     callbacks: int = 0
+    iterating: int = 0  # how many of those callbacks are only the body of a loop
     expecting_error: int = 0  # inside a block where a line may be there to raise
     unreachable_from: Site | None = None
     is_self_contained: bool = False  # true from the start of the body until it takes something from outside

@@ -77,6 +77,8 @@ def discard(it: Interpreter, node: Node) -> None:
 
 def _discard_answer(it: Interpreter, value: Value, node: Node) -> None:
     is_answer = type(value) is Computed and value.operator in COMPARING and value.node is node
+    if is_answer and all(type(operand) is Result and operand.instance_of for operand in value.parts()):
+        return  # that runs the product's own operator, which may be the point
     if is_answer or _is_comparison(node.items[0] if type(node) is n.Sequence and node.items else node):
         check, word = flawed_check(it, Flaw.DISCARDED_COMPARISON, value, node), it.semantics.assert_word
         check.fix = prefixed(it, node, word) if word and value.origin != MOCK else None  # that may be a slip for `=`
@@ -94,7 +96,7 @@ def _is_comparison(node: Node) -> bool:
 
 def _is_left_waiting(it: Interpreter, promise: Promise, node: Node) -> bool:
     at = it.at
-    is_background_work = at.callbacks and promise.package is None and promise.path
+    is_background_work = at.callbacks > at.iterating and promise.package is None and promise.path
     if is_background_work or (at.expecting_error and not promise.path) or naming.settles(node):
         return False
     # A helper that drives the product may be left running on purpose, while the test waits for its effect.

@@ -102,10 +102,10 @@ class Instance(Value):
 class Promise(Value):
     """Its checks count only if someone waits for it."""
 
-    __slots__ = ("checks", "is_continuation", "value")
+    __slots__ = ("checks", "is_awaited", "is_continuation", "value")
 
     def __init__(self, value: Value, checks: list[Check], like: Value) -> None:
-        self.value, self.checks, self.is_continuation = value, checks, False
+        self.value, self.checks, self.is_continuation, self.is_awaited = value, checks, False, False
         self.origin, self.path, self.name, self.package = like.origin, like.path, like.name, like.package
         self.sort = self.definition = None
 
@@ -159,7 +159,10 @@ def either(*options: Value) -> Value:
 
 
 def settled(value: Value) -> Value:
-    return value.value if type(value) is Promise else value
+    if type(value) is not Promise:
+        return value
+    value.is_awaited = True
+    return value.value
 
 
 def likeliest(value: Value) -> Value:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from scoring.report import Action, TestReport
+from scoring.report import Action, TestReport, Verdict
 from scoring.report.prose import Prose, join, say
 from scoring.report.scores import Decision
 
@@ -48,7 +48,7 @@ def effort(test: TestReport) -> Literal["S", "M", "L"] | None:
     """S to delete or decide, M to rewrite the test, L to rework set-up that other tests share."""
     if test.usefulness.decision == Decision.KEEP:
         return None
-    if test.action != Action.FIX:
+    if test.action != Action.FIX and test.verdict != Verdict.FIX:
         return "S"
     shared = any(
         finding.evidence.file != test.file or not test.start_line <= finding.evidence.line <= test.end_line

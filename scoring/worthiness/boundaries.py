@@ -21,7 +21,16 @@ def is_boundary(patch: Patch, project: Project, through_code: bool = True) -> bo
         return True
     if EDGE_OF_THE_SYSTEM.within(" ".join((*definition.file.rsplit(".", 1)[0].split("/")[-2:], definition.full_name))):
         return True
+    if _only_passes_on(definition, project):
+        return True
     return through_code and project.remember(("reaches edge", definition), lambda: _reaches_edge(definition, project))
+
+
+def _only_passes_on(definition: Definition, project: Project) -> bool:
+    """Another name for a third party's part, or one call of it."""
+    code, (own, outside) = project.code(definition), project.references(definition)
+    does_more = code.branches or code.arithmetic or code.loops or code.renders or code.literals or code.calls[1:]
+    return bool(outside) and not own and not does_more and not definition.is_class
 
 
 def _reaches_edge(start: Definition, project: Project) -> bool:

@@ -1,6 +1,6 @@
 """Every guess at intent from English words: in titles, comments and names. A guess only ever spares a test.
 
-The two exceptions are marked. They pick out what a rule is about, and its evidence does not rest on them.
+The exceptions are marked. They pick out what a rule is about, or read what a title says outright.
 """
 
 import re
@@ -83,6 +83,19 @@ OUTCOME = Phrases(
     r"(should|must)\s(not\s)?(redirect|filter|sort|compute|calculate|convert|produce|prevent|block|navigate|use)",
 )
 
+_ONLY_RUNS = Phrases(
+    r"^(should\s)?(render|run|open|work|handle|load|start|stop|mount|unmount|build|init\w*|connect|close|support|boot|"
+    r"compile|import|parse|construct|instantiate|execute|complete|finish|do|take|pass|test|cover|exercise)(e?s)?",
+)
+_A_SENTENCE = re.compile(r"(should|must|[a-z]+[^su]s) ")
+PRESENCE = Phrases(
+    r"defined undefined exists? presen\w+ none null something types? instances? has have includes? contains?",
+    r"(returns?|is|be)\s(an?\s)?(str|string|number|int|integer|float|bool|boolean|list|array|dict|object|tuple|function)",
+)
+UNPREDICTABLE = Phrases(r"id ids uuid\w* rand\w* now time\w* date\w* today token\w* secrets? hash\w* crypto nonce salt")
+A_QUESTION = Phrases(r"^(is|has|can|should|supports?)")
+_TEST_TOOL = Phrases(r"stand\sin helper fake stub double")
+
 # What looks idle is the very subject.
 TYPES = Phrases(r"types? typed typings? type\s?check\w* inference infers? inferred assignab\w+ readonly")
 TYPE_LEVEL = Phrases(r"type\slevel compile\stime ts\sexpect\serror infers? inference")
@@ -116,6 +129,7 @@ SOMEONE_ELSE_DEPENDS = Phrases(
     r"wire protocol magic opcodes? headers? mime rfc\w* spec standard seriali[sz]\w+ persist\w* stored database db",
     r"schema abi api public compat\w* stable frozen contract pin(s|ned)? exit http urls? endpoints? sync",
     r"match(es)? mirrors? prices? pricing costs? fees? cents tax vat credits? plans? tiers? secur\w+ legal",
+    "analytics telemetry events",
 )
 CANARY = Phrases(
     r"canary upstream assum\w+ sanity smoke contract rel(y|ies)\son polyfill\w* patch\w* shim\w* environment setup",
@@ -155,6 +169,38 @@ CONTROLS = Phrases(
     r"buttons? textbox checkbox radio slider switch combobox toggles? click\w* handles? handlers? callbacks? axe",
     r"a11y accessib\w+",
 )
+UNRELATED_ERRORS = tuple(f"{kind}Error" for kind in ("Type", "Value", "Key", "Index", "Attribute", "Range"))
+_TITLED = re.compile(
+    r"\b(?:(?:returns?|responds?(?: with)?|gives?)(?: an?| http| status| code)* (?P<value>[1-5]\d\d|true|false)"
+    r"|(?:raises?|throws?)(?: an?)? (?P<error>type|value|key|index|attribute|range) ?error)\b"
+)
+_CONTRAST = Phrases(r"not? never instead rather than otherwise or unless but \w+n\s?t used previously then")
+_ABOUT_THE_INPUT = Phrases("when if on after that which where given with")
+_COUNTED = re.compile(r" (?!(when|if|for|on|with|without|after|and|error|status|code)\b)\w+s\b")
+
+
+def titled_outcome(test: TestFacts) -> str | None:
+    """The one status, error or boolean that the title says outright will come."""
+    title = " ".join(re.findall(r"[a-z]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", test.title).lower()))
+    match = _TITLED.search(title)
+    if match is None or _TITLED.search(title, match.end()):
+        return None
+    if _CONTRAST.within(title) or _ABOUT_THE_INPUT.within(title[: match.start()]):
+        return None
+    if match["error"]:
+        return f"{match['error'].capitalize()}Error"
+    return None if _COUNTED.match(title, match.end()) else match["value"]  # "returns 100 rows"
+
+
+def documented_call(test: TestFacts) -> str | None:
+    """The function that its suite is named after, if it calls that."""
+    heading = words(test.suite[-1]) if test.suite else None
+    return next((heading for call in test.body_calls if words(call.callee.name) == heading), None)
+
+
+def checks_its_own_tool(test: TestFacts) -> bool:
+    """It is named after a helper of its file, and says that this is one."""
+    return test.title.removeprefix("test_") in test.site.module.bindings and _TEST_TOOL.stated(test)
 
 
 def says_it_survives(test: TestFacts) -> bool:
@@ -163,7 +209,8 @@ def says_it_survives(test: TestFacts) -> bool:
 
 
 def promises_an_outcome(test: TestFacts) -> bool:
-    return OUTCOME.within(test.title)
+    is_sentence = _A_SENTENCE.match(test.title.lower()) and not _ONLY_RUNS.within(test.title)
+    return bool(is_sentence) or OUTCOME.within(test.title)
 
 
 def denies_errors(test: TestFacts) -> bool:

@@ -1,12 +1,14 @@
 """What several rules ask of a test."""
 
+import re
 from collections.abc import Sequence
+from http import HTTPStatus
 
 from scoring.facts.events import Call, Check
 from scoring.facts.origin import MAYBE_PRODUCT, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Mock, Patch, Value, chain
+from scoring.facts.values import Literal, Mock, Patch, Value, chain
 from scoring.repository.modules import Definition, is_support_path
 from scoring.worthiness import intent
 
@@ -31,6 +33,14 @@ def mock_behind(value: Value) -> Mock | None:
 def patch_behind(check: Check, test: TestFacts) -> Patch | None:
     mock = mock_behind(check.subject)
     return (mock.patch or next((patch for patch in test.patches if patch.mock is mock), None)) if mock else None
+
+
+def status_in(value: Value) -> int | None:
+    if type(value) is Literal:
+        return value.value if isinstance(value.value, int) else None
+    if numbered := re.match(r"HTTP_(\d{3})", value.name):
+        return int(numbered[1])
+    return HTTPStatus[value.name].value if value.name in HTTPStatus.__members__ else None
 
 
 def stem(path: str) -> str:

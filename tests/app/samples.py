@@ -27,8 +27,8 @@ def test_full_discount():
 """
 CONSTANT = """\
 def test_no_discount():
-    discounted(700, 0)
-    assert True
+    price = discounted(700, 0)
+    assert (price, 700)
 """
 # A copy of SOUND, so a deletion.
 COPY = SOUND.replace("test_takes_a_percentage_off", "test_reduces_the_price")

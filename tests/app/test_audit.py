@@ -113,6 +113,7 @@ def test_findings_with_one_cause_share_a_comment_and_its_reaction(bot, github):
     imports += 'import { Cart } from "./Cart";\nimport { useCart } from "./useCart";\n\nvi.mock("./useCart");\n\n'
     github.commit_to_main(
         {
+            CONFIG: "profile: strict",
             "package.json": '{"devDependencies": {"vitest": "3"}}',
             "src/useCart.ts": "export function useCart() {\n  return { count: [1].length };\n}\n",
             "src/Cart.tsx": 'import { useCart } from "./useCart";\n'

@@ -70,7 +70,7 @@ def test_a_suggestion_cannot_be_closed_from_inside(lines):
 def test_a_hostile_title_does_nothing_in_anything_we_post(bot, github, title):
     quoted = json.dumps(title)
     test = 'import { free } from "./free";\n'
-    test += f"it({quoted}, () => {{\n  free(1);\n  expect({quoted}).toBe({quoted});\n}});\n"
+    test += f"it({quoted}, () => {{\n  free;\n  expect({quoted}).toBe({quoted});\n}});\n"
     pull = bot.opened(files={"free.ts": "export const free = (n) => n * 0;", "@all `#1` |<b>.test.ts": test})
     bot.told(pull, MAINTAINER, "/testworth explain all")
     posted = [pull.findings[0]["body"], *pull.said, github.check(pull)["output"]["summary"]]

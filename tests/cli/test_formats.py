@@ -203,3 +203,13 @@ def test_tests_that_were_not_judged_are_kept_and_counted_apart(show_lost):
     assert show_lost("text").endswith(": 6 not judged.\n")
     assert "6 tests audited: 6 not judged." in show_lost("markdown")
     assert show_lost("verdicts").count("Not judged, because the import") == 6
+
+
+@pytest.mark.parametrize("output_format", ["text", "markdown", "html", "github", "sarif"])
+def test_advice_is_folded_away_and_fails_no_build(shop, testworth, output_format):
+    shop.write({"till.py": "def ring(cents):\n    return cents + 1\n"})
+    shop.write({"tests/test_till.py": "from till import ring\n\ndef test_ring():\n    ring(1)\n"})
+    run = testworth("audit", "--format", output_format, "--fail-on", "fix")
+    assert (run.status, run.out.count("1 piece of advice")) == (0, 1)
+    assert "::warning" not in run.out
+    assert '"ruleId"' not in run.out

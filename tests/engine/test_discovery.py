@@ -3,7 +3,7 @@
 import pytest
 
 from scoring.audit import find_test_files
-from scoring.config import Config
+from scoring.config import Config, Tests
 from tests.engine.repo import report_on, snapshot
 
 
@@ -83,3 +83,58 @@ def test_javascript_tests_are_named_by_their_titles_as_written():
         ("Kiln when cold opens", True),
         ("Kiln cools", True),
     ]
+
+
+@pytest.mark.parametrize(
+    ("settings", "path"),
+    [
+        ({".pytest.ini": '[pytest]\npython_files = "check_*.py"'}, "check_a.py"),
+        ({"pytest.ini": "[pytest]\ntestpaths = unit", "slow/test_a.py": "assert 1"}, "slow/test_a.py"),
+        ({"pytest.ini": "[pytest]\ntestpaths = build/checks"}, "build/checks/test_a.py"),
+        ({"conftest.py": "if old:\n    collect_ignore = ['test_a.py']"}, "test_a.py"),
+        ({"jest.config.slow.js": "module.exports = { rootDir: 'lib', testMatch: ['<rootDir>/*.js'] }"}, "lib/a.js"),
+        ({"package.json": '{"jest": {"projects": [{"testMatch": ["**/*.it.js"]}]}}'}, "lib/a.it.js"),
+        ({".mocharc.yml": "spec: 'lib/*.js'"}, "lib/a.js"),
+        (
+            {"playwright.config.ts": "export default { testDir: 'ui', projects: [{ testMatch: '*.pw.ts' }] }"},
+            "ui/x/a.pw.ts",
+        ),
+        ({"vitest.workspace.ts": "export default [{ test: { dir: 'lib', include: ['*.it.ts'] } }]"}, "lib/a.it.ts"),
+        (
+            {"vite.config.ts": "export default { test: { exclude: ['ui'] } }", "playwright.config.ts": ""},
+            "ui/a.spec.ts",
+        ),
+        (
+            {"package.json": '{"jest": {"testPathIgnorePatterns": ["/n/"]}}', "n/a.test.js": "import 'node:test'"},
+            "n/a.test.js",
+        ),
+    ],
+)
+def test_what_some_runner_would_run_is_found(settings, path):
+    assert found(path, settings=settings) == [path]
+
+
+@pytest.mark.parametrize(
+    ("settings", "path"),
+    [
+        ({"pytest.ini": "[pytest]\ntestpaths = unit"}, "mail/test_server.py"),
+        ({"pytest.ini": ""}, "dist/test_a.py"),
+        ({"tox.ini": "[pytest]\nnorecursedirs = old*"}, "older/test_a.py"),
+        ({"unit/conftest.py": "collect_ignore_glob = ['*_py2.py']"}, "unit/test_a_py2.py"),
+        ({"package.json": '{"jest": {"testPathIgnorePatterns": ["<rootDir>/old/"]}}'}, "old/a.test.js"),
+        ({"vitest.config.ts": "export default { test: { exclude: ['**/old/**'] } }"}, "lib/old/a.test.ts"),
+    ],
+)
+def test_what_its_runner_leaves_out_is_not(settings, path):
+    assert found(path, settings=settings) == []
+
+
+@pytest.mark.parametrize("switch", ["__test__", "test_a.__test__"])
+def test_pytests_switch_takes_a_test_out(switch):
+    assert report_on({"test_a.py": f"def test_a():\n    pass\n{switch} = False\n"}).tests == ()
+
+
+@pytest.mark.parametrize("glob", ["./made/**", "made\\*", "old/**, made/**", "\u201cmade/**\u201d"])
+def test_a_glob_works_as_people_type_it(glob):
+    files = snapshot({"made/test_a.py": "", "test_b.py": ""})
+    assert find_test_files(files, Config(tests=Tests(ignore=(glob,)))) == ["test_b.py"]

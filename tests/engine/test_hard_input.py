@@ -62,14 +62,6 @@ def test_an_unreadable_helper_gets_the_benefit_of_the_doubt():
     assert [test.verdict for test in report.tests] == ["keep", "keep"]
 
 
-def test_a_file_for_a_runner_that_is_not_read_says_so():
-    code = 'import test from "ava";\ntest("adds", (t) => { t.is(1 + 1, 2); });'
-    report = report_on({"package.json": '{"devDependencies": {"ava": "6"}}', "a.test.js": code})
-    assert [skipped.reason for skipped in report.skipped] == [
-        "its tests are written for ava, which testworth does not read"
-    ]
-
-
 @pytest.mark.parametrize("junk", ["import ''.getAttribute},{}from''\n", "--" * 60 + "x;\n"], ids=["import", "updates"])
 def test_junk_that_fuzzing_found_costs_no_neighbour(junk):
     report = report_on(SOUND | {"a.test.tsx": junk + 'it("a", () => {' + "--" * 60 + "x; });"})

@@ -22,6 +22,32 @@ JAVASCRIPT_LAYOUTS = {
             "config/base.json": '{"compilerOptions": {"baseUrl": "..", "paths": {"helpers/*": ["tests/*"]}}}',
         },
     ),
+    "package imports into the build": (
+        "#look",
+        "src/testing/look.test.ts",
+        {"package.json": '{"imports": {"#look": "./dist/testing/look.test.js"}}'},
+    ),
+    "conditions as Node takes them": (
+        "#look",
+        "tests/look.ts",
+        {
+            "package.json": '{"imports": {"#look": {"storybook": "./tests/other.ts", "default": "./tests/look.ts"}}}',
+            "tests/other.ts": "",
+        },
+    ),
+    "tsconfig paths from configDir": (
+        "helpers/look",
+        "tests/look.ts",
+        {
+            "tsconfig.json": '{"extends": "./config/base"}',
+            "config/base.json": '{"compilerOptions": {"paths": {"helpers/*": ["${configDir}/tests/*"]}}}',
+        },
+    ),
+    "tsconfig rootDirs": (
+        "./look",
+        "tests/look.ts",
+        {"tsconfig.json": '{"compilerOptions": {"rootDirs": ["src", "tests"]}}'},
+    ),
     "package imports": ("#look", "tests/look.ts", {"package.json": '{"imports": {"#look": "./tests/look.ts"}}'}),
     "a workspace's built entry": (
         "@shop/test-utils",
@@ -141,3 +167,21 @@ def test_a_composed_story_is_scored_as_its_component(story):
     }
     [test] = report_on(files).tests
     assert (test.verdict, test.usefulness.impact_reason.quotes) == ("keep", ("Dial",))
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        {"pyproject.toml": 'packages = ["extras"]', "extras/glaze.py": "COATS = 3"},
+        {"pytest.ini": "[pytest]\npythonpath = app", "app/__init__.py": "", "app/extras/glaze.py": "COATS = 3"},
+    ],
+)
+def test_a_python_package_of_the_repository_is_never_a_dependency(layout):
+    suite = "from extras import glaze\ndef test_it():\n    assert glaze.COATS == 3\n"
+    assert rules_in(layout | {"tests/test_glaze.py": suite}) == {"test_it": ["constant-value"]}
+
+
+def test_a_declared_encoding_is_honoured_in_a_suggested_fix():
+    suite = "# coding: koi8-r\nfrom glaze import name\ndef test_it():\n    name() == '\u0433\u043b\u0438\u043d\u0430'\n"
+    (test,) = report_on({"glaze.py": "def name():\n    return 1", "test_glaze.py": suite.encode("koi8-r")}).tests
+    assert test.findings[0].fix.lines == ("    assert name() == '\u0433\u043b\u0438\u043d\u0430'",)

@@ -1,54 +1,75 @@
 """Which files a JavaScript test runner would run: by default, or by settings that are plain data."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache
 
-from scoring.languages.javascript.settings import GLOB_KEYS, RunnerSettings
+from scoring.languages.javascript.settings import KEYS, RunnerSettings, Section, without_root
 from scoring.repository.files import Files, ancestors, inside, is_vendored
 
 _DEFAULT = re.compile(r"(^|/)(__tests__|test)/|(^|[/._-])test\.\w+$|(^|/)test-[^/]*$|(^|[/.])(spec|cy)\.\w+$", re.I)
 # A test file among a test's fixtures is that test's input.
 _NEVER = re.compile(r"\.d\.ts$|(^|/)(__fixtures__|(__tests__|tests?|e2e)/(.*/)?fixtures)/")
+_NAMES_ITS_RUNNER = re.compile(r"""["'](?:(node|bun):test|@(playwright)/test|(vitest|ava))["']""")
 
-Matcher = Callable[[str], bool]
+Matcher = Callable[[str], object]
+
+
+class _Suite:
+    """The files that one section of the settings takes, and those that it turns away."""
+
+    def __init__(self, section: Section) -> None:
+        self.runner, self._root, keys = section.runner, section.root, KEYS[section.runner]
+        given, regexes = section.given(keys.globs), section.given(keys.regexes)
+        globs = list(filter(None, given))
+        self._takes = [self._glob(one) for one in globs if one[0] != "!"] + list(map(_regex, filter(None, regexes)))
+        if not self._takes or None in given:
+            self._takes.append(lambda path: path.startswith(self._root) and _DEFAULT.search(path))
+        ignored = [*filter(None, section.given(keys.ignored_globs)), *(one[1:] for one in globs if one[0] == "!")]
+        self._ignores = [self._glob(one + ending) for one in ignored for ending in ("", "/**")]
+        rooted = re.escape(f"/{self._root}".rstrip("/"))
+        patterns = filter(None, section.given(keys.ignored_regexes))
+        self._ignores += [_regex(pattern.replace("<rootDir>", f"^{rooted}")) for pattern in patterns]
+
+    def ignores(self, path: str) -> bool:
+        return any(matches(path) for matches in self._ignores)
+
+    def runs(self, path: str) -> bool:
+        return any(matches(path) for matches in self._takes) and not self.ignores(path)
+
+    def _glob(self, pattern: str) -> Matcher:
+        from wcmatch import glob
+
+        whole = inside(self._root, f"**/{pattern}" if self.runner == "playwright" else without_root(pattern))
+        flags = glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.DOTGLOB | glob.FORCEUNIX
+        try:
+            return glob.compile(whole, flags=flags).match
+        except Exception:  # the library raises its own private type for a pattern that expands too far
+            return lambda path: False
 
 
 def select_tests(files: Files, paths: Iterable[str]) -> list[str]:
     settings = RunnerSettings(files)
-    matchers = cache(lambda folder: list(_matchers(settings, folder)))
-    return [
-        path
-        for path in paths
-        if not is_vendored(path) and not _NEVER.search(path)
-        if _DEFAULT.search(path) or any(matches(path) for folder in ancestors(path) for matches in matchers(folder))
-    ]
+    suites_in = cache(lambda folder: list(map(_Suite, settings.in_folder(folder))))
+    suites_above = cache(lambda folder: [suite for home in (folder, *ancestors(folder)) for suite in suites_in(home)])
+
+    def is_run(path: str) -> bool:
+        suites = suites_above(path.rpartition("/")[0])
+        if any(suite.runs(path) for suite in suites):
+            return True
+        if not _DEFAULT.search(path):
+            return False
+        # One runner often ignores the files of another, which may need no settings.
+        ignoring = {suite.runner for suite in suites if suite.ignores(path)}
+        named = _NAMES_ITS_RUNNER.search(files.text(path)) if ignoring else None
+        return not ignoring or bool(named and not any(one[:4] in named[0] for one in ignoring))
+
+    return [path for path in paths if not is_vendored(path) and not _NEVER.search(path) and is_run(path)]
 
 
-def _matchers(settings: RunnerSettings, folder: str) -> Iterator[Matcher]:
-    for _, (key, patterns) in settings.in_folder(folder):
-        for pattern in filter(None, patterns):
-            if key == "testRegex":
-                yield from _regex(pattern)
-            elif key in GLOB_KEYS and not pattern.startswith("!"):
-                yield from _glob(inside(folder, pattern.removeprefix("<rootDir>/")))
-
-
-def _regex(pattern: str) -> Iterator[Matcher]:
+def _regex(pattern: str) -> Matcher:
     try:
         compiled = re.compile(pattern)
     except re.error:
-        return
-    yield lambda path: bool(compiled.search(f"/{path}"))
-
-
-def _glob(pattern: str) -> Iterator[Matcher]:
-    from wcmatch import glob
-
-    try:
-        compiled = glob.compile(
-            pattern, flags=glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.DOTGLOB | glob.FORCEUNIX
-        )
-    except Exception:  # the library raises its own private type for a pattern that expands too far
-        return
-    yield compiled.match
+        return lambda path: False
+    return lambda path: compiled.search(f"/{path}")

@@ -4,7 +4,7 @@ import re
 
 from scoring.facts.idioms import Idioms
 from scoring.facts.values import Member, Own, Value
-from scoring.languages.javascript import react
+from scoring.languages.javascript import react, vue
 from scoring.languages.javascript.packages import GLOBALS, NODE_MODULES
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
@@ -28,7 +28,6 @@ IDIOMS = Idioms(
     passive_packages=(GLOBALS, "vitest", "uuid"),
     file_systems=("fs", "os"),
     frameworks=("jest", "vitest", "mocha", "chai", "sinon", "expect"),
-    unread_runners=("ava", "tape", "tap", "uvu", "qunit"),
     screen_libraries=("@testing-library",),
     ambient=re.compile(
         r"(os|fs|fs-extra|glob|module|net|process|globalThis|document|location|navigator|localStorage|sessionStorage"
@@ -62,6 +61,7 @@ IDIOMS = Idioms(
     companion_file=re.compile(r"\.(test|spec|cy|stories)\."),
     prints_function=_prints_function,
     is_component_state=lambda value: value.package in ("enzyme", "@vue/test-utils") and value.name in _COMPONENT_STATE,
+    exposed_names=vue.exposed_names,
     is_plain_class=_is_plain_class,
     plain_fields=lambda cls, repository: (),
     bare_states=react.bare_states,

@@ -17,6 +17,7 @@ _ENDINGS = ("", *EXTENSIONS, *(f"/index{extension}" for extension in EXTENSIONS)
 _COMPILED_ENDING = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _BUILD_FOLDER = re.compile(r"^(\./)?(dist|build|lib|out|es|esm|cjs)/((esm?|cjs|src|types)/)?")
 _SOURCE_ALIAS = re.compile(r"^(@|~|~~|\$lib)/")
+_CONDITIONS = ("node", "import", "require", "default")
 _DEPENDENCY_TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
@@ -44,7 +45,7 @@ class JavaScriptResolver:
     def _resolve_from(self, folder: str, specifier: str) -> Located | Dependency | None:
         if specifier.startswith("."):
             path = inside(folder, specifier)
-            return self._file(path) or self._entry(path, "")
+            return self._file(path) or self._entry(path, "") or self._in_other_root(folder, path)
         bare = specifier.removeprefix("node:")
         package = "/".join(bare.split("/")[: 2 if bare.startswith("@") else 1])
         if bare != specifier or package in TEST_PACKAGES:
@@ -55,15 +56,29 @@ class JavaScriptResolver:
             return found
         if package in NODE_MODULES:
             return Dependency(package, bare)
+        return self._package(manifests, package, specifier)
+
+    def _package(
+        self, manifests: list[tuple[str, dict[str, Any]]], package: str, specifier: str
+    ) -> Located | Dependency | None:
         versions = [table(manifest.get(key)).get(package) for _, manifest in manifests for key in _DEPENDENCY_TABLES]
         version = next((str(version) for version in versions if version is not None), None)
         is_local = version is not None and version.startswith(("workspace:", "file:", "link:", "*"))
         home = next((home for home, manifest in manifests if manifest.get("name") == package), None)
         if home is not None or (home := self._workspace(package, is_local)) is not None:
-            return self._entry(home, bare[len(package) :]) or Located(home)
+            return self._entry(home, specifier[len(package) :]) or Located(home)
         if version is not None or package.startswith("@testing-library/"):
-            return None if is_local and version != "*" else Dependency(package, bare)
+            return None if is_local and version != "*" else Dependency(package, specifier)
         return self._guess(manifests, specifier)
+
+    def _in_other_root(self, folder: str, path: str) -> Located | None:
+        """tsconfig's `rootDirs` are merged into one folder."""
+        configs = (inside(home, "tsconfig.json") for home in (folder, *ancestors(folder)))
+        nearest = next((config for config in configs if config in self._files.paths), None)
+        home, listed = self._options(nearest, 0).get("rootDirs", ("", [])) if nearest else ("", [])
+        roots = [inside(home, root) for root in strings(listed)]
+        rests = [path[len(root) + 1 :] for root in roots if path.startswith(f"{root}/")]
+        return next(filter(None, (self._file(inside(root, rest)) for rest in rests for root in roots)), None)
 
     def _file(self, path: str) -> Located | None:
         paths = self._files.paths
@@ -76,11 +91,12 @@ class JavaScriptResolver:
     def _aliased(self, homes: list[str], manifests: list[tuple[str, dict[str, Any]]], specifier: str) -> Iterator[str]:
         if specifier.startswith("#"):
             for home, manifest in manifests:
-                yield from (inside(home, target) for target in _expand(table(manifest.get("imports")), specifier))
+                targets = _expand(table(manifest.get("imports")), specifier)
+                yield from (inside(home, path) for one in targets for path in (one, _BUILD_FOLDER.sub("src/", one)))
         for home in homes:
             for name in ("tsconfig.json", "jsconfig.json"):
                 for base, paths in self._aliases(inside(home, name)):
-                    yield from (inside(base, target) for target in _expand(paths, specifier))
+                    yield from (_placed(target, base, home) for target in _expand(paths, specifier))
 
     def _read_aliases(self, path: str) -> list[tuple[str, dict[str, Any]]]:
         """A tsconfig's `paths` and `baseUrl`, and those of the projects that it refers to."""
@@ -95,7 +111,7 @@ class JavaScriptResolver:
             options = self._options(config, 0)
             home, paths = options.get("paths", ("", {}))
             if "baseUrl" in options:
-                home = inside(options["baseUrl"][0], str(options["baseUrl"][1]))
+                home = _placed(str(options["baseUrl"][1]), options["baseUrl"][0], folder)
                 found += [(home, table(paths)), (home, {"*": "*"})]
             else:
                 found.append((home, table(paths)))
@@ -156,12 +172,27 @@ class JavaScriptResolver:
         return next(filter(None, map(self._file, candidates)), None)
 
 
+def _placed(path: str, base: str, config_folder: str) -> str:
+    """`${configDir}` is the folder of the tsconfig in use, whichever one it inherits the option from."""
+    rest = path.removeprefix("${configDir}")
+    return inside(base, path) if rest == path else inside(config_folder, f".{rest}")
+
+
+def _targets(setting: object) -> list[str]:
+    """Those under the conditions that Node sets come first. Any other may still lead to the source."""
+    if not isinstance(setting, dict):
+        return strings(setting)
+    return [
+        target for key in sorted(setting, key=lambda key: key not in _CONDITIONS) for target in _targets(setting[key])
+    ]
+
+
 def _expand(patterns: dict[str, Any], specifier: str) -> list[str]:
     """The targets of the patterns that match, the most specific first."""
-    targets = strings(patterns.get(specifier))
+    targets = _targets(patterns.get(specifier))
     for pattern in sorted((key for key in patterns if "*" in key), key=lambda key: -key.index("*")):
         before, _, after = pattern.partition("*")
         if specifier.startswith(before) and specifier.endswith(after):
             middle = specifier[len(before) : len(specifier) - len(after)]
-            targets += [target.replace("*", middle) for target in strings(patterns[pattern])]
+            targets += [target.replace("*", middle) for target in _targets(patterns[pattern])]
     return targets

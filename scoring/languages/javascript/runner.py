@@ -9,12 +9,12 @@ from scoring.facts.origin import DEPENDENCY, PARAMETER, UNKNOWN
 from scoring.facts.site import Site
 from scoring.facts.tests import Trait
 from scoring.facts.values import Collection, Computed, External, Literal, Own, Unknown, Value, constant
-from scoring.languages.javascript.packages import GLOBALS, PLAYWRIGHT, RUNNERS
+from scoring.languages.javascript.packages import GLOBALS, HANDING_OVER_ASSERTIONS, PLAYWRIGHT, RUNNERS
 from scoring.report import GapKind
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import arguments_of, string_in
+from scoring.syntax.queries import arguments_of, dotted, name_of, string_in, walk
 from scoring.tracing.checks import skip_here
 from scoring.tracing.functions import follow
 from scoring.tracing.interpreter import Interpreter, Modelled
@@ -31,12 +31,14 @@ _SKIPPING = word_set("skip todo fixme")
 _FAILING = word_set("fails failing fail")
 _MAKES_RUNNER = word_set("each for skipIf runIf if extend")
 _SETTINGS = word_set("use configure slow setTimeout scoped")
+_WHOLE_RUNNERS = word_set("ava tape tap qunit.module")
 _CONTEXT = "context"
 
 CONTEXT = External(_CONTEXT, GLOBALS, DEPENDENCY | UNKNOWN)  # what a runner hands to a test: `t`, `this` or `done`
+ASSERTING_CONTEXT = External(_CONTEXT, "tap", DEPENDENCY | UNKNOWN)
 
 library = Library(" ".join(RUNNERS))
-library.inert("timeout slow retries diagnostic after mock", on=f"{_CONTEXT} {_CONTEXT}.*")
+library.inert("timeout slow retries diagnostic after mock log comment teardown", on=f"{_CONTEXT} {_CONTEXT}.*")
 library.may_check(on=f"{_CONTEXT} {_CONTEXT}.*")
 library.may_check(_CONTEXT)
 library.inert()
@@ -91,6 +93,10 @@ class Runner(Modelled):
 
     def call(self, it: Interpreter, call: Invocation) -> Value:
         first = call.argument(0) or NOTHING
+        if self.name == "macro":
+            return Unknown(self.name)
+        if self.package == "uvu" and self.name in ("suite", "run"):
+            return Runner("test", self.package, "test")
         if self.name in _MAKES_RUNNER:
             return self._made_with(first)
         body = next((value for value in reversed(call.args) if type(value) is Closure), None)
@@ -103,10 +109,12 @@ class Runner(Modelled):
         elif self.name in _SETTINGS:
             suite.has_own_state = True
         elif self.role in _SUITES:
-            _describe(it, self, call, body)
+            _describe(it, self, call, body, [_Parent(self)] if self.package == "qunit" else [])
         elif self.package == PLAYWRIGHT and self.name in ("skip", "fixme", "fail") and body in (None, first):
             if self.name != "fail" and _is_unconditional(call):
                 suite.traits.add(Trait.SKIPPED)
+        elif body is not None and _only_holds_subtests(body.function):
+            _describe(it, self, call, body, [_Parent(self)])
         elif call.args:
             _declare(it, self, call, body)
         return NOTHING
@@ -135,6 +143,30 @@ class Runner(Modelled):
         return {trait for trait, holds in found.items() if holds}
 
 
+class _Parent(Modelled):
+    """The `t` of a test that only holds subtests."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(DEPENDENCY, _CONTEXT)
+        self._package = runner.package
+
+    def member(self, it: Interpreter, name: str, node: Node) -> Value:
+        if name in NAMES and name != "teardown":
+            return Runner(name, self._package, name)
+        return it.member(ASSERTING_CONTEXT if self._package in HANDING_OVER_ASSERTIONS else CONTEXT, name, node)
+
+
+def _only_holds_subtests(function: n.Function) -> bool:
+    context = name_of(function.parameters[0]) if function.parameters else ""
+    if not context:
+        return False
+    called = [dotted(node) for node in walk(function.code.body, into_functions=False) if type(node) is n.Call]
+    others = (path for path in called if path.removeprefix(f"{context}.") not in (*NAMES, "plan", "end"))
+    return f"{context}.test" in called and not any(
+        path.startswith((f"{context}.", "assert", "expect")) for path in others
+    )
+
+
 def as_runner(it: Interpreter, value: Value) -> Runner | None:
     if isinstance(value, Runner):
         return value
@@ -142,6 +174,8 @@ def as_runner(it: Interpreter, value: Value) -> Runner | None:
         options = [runner for option in value.operands if (runner := as_runner(it, option))]
         return min(options, key=lambda runner: len(runner.modifiers), default=None)
     name = value.name
+    if type(value) is External and value.package in HANDING_OVER_ASSERTIONS and value.path in _WHOLE_RUNNERS:
+        return Runner("describe" if name == "module" else "test", value.package, "test")
     if name in NAMES and isinstance(value, External | Unknown | Own) and value.path.count(".") < 2:
         is_sure = value.package in RUNNERS and not value.origin & UNKNOWN
         if is_sure or (name in _TELLING_NAMES and value.package != "" and it.mode is not Mode.TESTING):
@@ -150,11 +184,14 @@ def as_runner(it: Interpreter, value: Value) -> Runner | None:
 
 
 def member_of_runner(it: Interpreter, base: Value, name: str, node: Node) -> Value | None:
-    runner = as_runner(it, base) if base.name in NAMES or type(base) is Computed else None
+    runner = (
+        as_runner(it, base) if base.name in NAMES or base.path in _WHOLE_RUNNERS or type(base) is Computed else None
+    )
     return runner and runner.member(it, name, node)
 
 
 @library.function(" ".join(NAMES), of=ANYTHING)
+@library.function("ava tape tap module")
 def _call(it: Interpreter, call: Invocation) -> Value | None:
     runner = as_runner(it, call.callee)
     return runner and runner.call(it, call)
@@ -177,6 +214,7 @@ def _skip(it: Interpreter, call: Invocation) -> Value:
     return NOTHING
 
 
+@library.function("plan expect", on=_CONTEXT, of="tap")
 @library.function("plan", on=_CONTEXT)
 def _plan(it: Interpreter, call: Invocation) -> None:
     it.log.counts_assertions = True
@@ -186,7 +224,7 @@ def _is_unconditional(call: Invocation) -> bool:
     return not call.args or constant(call.args[0]) is True
 
 
-def _describe(it: Interpreter, runner: Runner, call: Invocation, body: Closure | None) -> None:
+def _describe(it: Interpreter, runner: Runner, call: Invocation, body: Closure | None, args: list[Value]) -> None:
     if body is None:
         return
     declarations, log, arguments = it.state(Declarations), it.log, arguments_of(_declaring_call(it, call).node)
@@ -195,7 +233,7 @@ def _describe(it: Interpreter, runner: Runner, call: Invocation, body: Closure |
     declarations.suites, log.steps = (*outer, suite), 0
     it.suite_functions.add(body.function)
     try:
-        follow(it, body, Invocation(body, [], {}, call.node, runner.row))
+        follow(it, body, Invocation(body, args, {}, call.node, runner.row))
     finally:
         declarations.suites, log.steps = outer, steps
         suite.gaps, log.gaps[gaps:] = log.gaps[gaps:], []
@@ -214,6 +252,7 @@ def _declare(it: Interpreter, runner: Runner, call: Invocation, body: Closure | 
     given = body or next((value for value in call.args[1:] if not isinstance(value, Literal | Collection)), None)
     found = {
         Trait.SKIPPED: given is None,
+        Trait.OVERRIDES: runner.package == "ava" and len(call.args) > 2,  # a macro, which may do the checking
         Trait.EXPECTS_FAILURE: runner.modifiers & _FAILING,
         Trait.PARAMETRISED: it.at.uncertainty,
         Trait.SHARED: site.node is not call.node and type(arguments[-1]) is not n.Function,

@@ -15,11 +15,14 @@ from scoring.languages.javascript.libraries import (
     platform,
     promises,
     requests,
+    tap,
     testing_library,
 )
+from scoring.report import GapKind
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
+from scoring.syntax.queries import dotted
 from scoring.tracing import members
 from scoring.tracing.blocks import branch
 from scoring.tracing.calls import call_other
@@ -32,6 +35,10 @@ from scoring.tracing.values import Invocation
 
 def _operation_statement(it: Interpreter, statement: n.Operation) -> Exit | None:
     """`ready && check()` is an `if`."""
+    left = statement.operands[0] if statement.operands else None
+    if statement.operator is Operator.ABOVE and type(left) is n.Operation and left.operator is Operator.BELOW:
+        it.gap(GapKind.CALL, dotted(left.operands[0]), statement)  # how the grammar reads sql<Row>`...`
+        return None
     if statement.operator is not Operator.AND or type(statement.operands[-1]) is not n.Call:
         discard(it, statement)
         return None
@@ -67,6 +74,7 @@ def _call_choice(it: Interpreter, call: Invocation) -> Value:
 def _on_discard(it: Interpreter, value: Value, at: Node) -> None:
     if browsers.is_answer(value) or testing_library.is_quiet_query(value, at):
         testing_library.note_discarded(it, value, at)
+    promises.note_unread_outcomes(it, value, at)
 
 
 SEMANTICS = Semantics(
@@ -84,6 +92,7 @@ SEMANTICS = Semantics(
         calls={Mock: mock_functions.call_on_mock, Namespace: mock_modules.call_module, Computed: _call_choice},
     ),
     libraries=Catalogue(
+        tap.library,
         runner.library,
         mock_modules.library,
         mock_functions.library,

@@ -1,8 +1,9 @@
 """The settings of JavaScript's test runners, as far as they are plain data."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from typing import Any, NamedTuple
 
 from scoring.languages.javascript.manifests import read_json, strings, table
 from scoring.languages.javascript.syntax.statements import parse
@@ -12,66 +13,132 @@ from scoring.syntax.queries import dotted, string_in, walk
 from scoring.syntax.source import Source
 
 _CONFIG_FILE = re.compile(
-    r"(jest|vitest|vite|playwright|cypress)\.([\w.-]+\.)?config\.\w+|\.mocharc\.(c?js|jsonc?)|package\.json"
+    r"(?P<runner>jest|vitest|vite|playwright|cypress|ava)[.-]([\w.-]+\.)?(config|workspace|projects)(\.[\w-]+)+"
+    r"|\.(?P<rc>mocha)rc\.(c?js|jsonc?|ya?ml)|package\.json"
 )
-_STEMS = ("jest", "vitest", "vite", "playwright", "cypress", "", "package")
-GLOB_KEYS = ("testMatch", "specPattern", "spec")
-_SET_UP_KEYS = ("setupFiles", "setupFilesAfterEnv", "require", "file", "supportFile")
-_KEYS = (*GLOB_KEYS, "testRegex", *_SET_UP_KEYS)
+_STEMS = ("jest", "vitest", "vite", "playwright", "cypress", "ava", "", "package")
 
-Setting = tuple[str, Sequence[str | None]]  # None stands for a value that is computed
+
+class Keys(NamedTuple):
+    """What one runner calls its settings."""
+
+    root: tuple[str, ...] = ()
+    globs: tuple[str, ...] = ()
+    regexes: tuple[str, ...] = ()
+    ignored_globs: tuple[str, ...] = ()
+    ignored_regexes: tuple[str, ...] = ()
+    set_up: tuple[str, ...] = ()
+
+
+_VITEST = Keys(("dir", "root"), ("include",), ignored_globs=("exclude",), set_up=("setupFiles",))
+KEYS = {
+    "jest": Keys(
+        root=("rootDir",),
+        globs=("testMatch",),
+        regexes=("testRegex",),
+        ignored_regexes=("testPathIgnorePatterns",),
+        set_up=("setupFiles", "setupFilesAfterEnv"),
+    ),
+    "vitest": _VITEST,
+    "vite": _VITEST,
+    "playwright": Keys(("testDir",), ("testMatch",), ignored_globs=("testIgnore",)),
+    "cypress": Keys(globs=("specPattern",), ignored_globs=("excludeSpecPattern",), set_up=("supportFile",)),
+    "mocha": Keys(globs=("spec",), ignored_globs=("ignore", "exclude"), set_up=("require", "file")),
+    "ava": Keys(globs=("files",), set_up=("require",)),
+}
+
+Values = Mapping[str, Sequence[str | None]]  # None stands for a value that is computed
+
+
+class Section(NamedTuple):
+    """One runner's settings, or those of one of its projects."""
+
+    config: str
+    runner: str
+    values: Values
+
+    def given(self, keys: Sequence[str]) -> list[str | None]:
+        return [value for key in keys for value in self.values.get(key, ())]
+
+    @property
+    def root(self) -> str:
+        return inside(self.config.rpartition("/")[0], next(filter(None, self.given(KEYS[self.runner].root)), "."))
 
 
 class RunnerSettings:
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._configs: dict[str, list[str]] = {}
+        self._configs: dict[str, list[tuple[str, str]]] = {}
         for path in (path for stem in _STEMS for path in files.named(stem)):
             folder, _, name = path.rpartition("/")
-            if _CONFIG_FILE.fullmatch(name):
-                self._configs.setdefault(folder, []).append(path)
+            if match := _CONFIG_FILE.fullmatch(name):
+                self._configs.setdefault(folder, []).append((path, match["runner"] or match["rc"]))
         self.in_folder = cache(self._in_folder)
 
-    def _in_folder(self, folder: str) -> list[tuple[str, Setting]]:
-        return [(config, setting) for config in self._configs.get(folder, ()) for setting in self._read(config)]
+    def _in_folder(self, folder: str) -> list[Section]:
+        return [section for config, runner in self._configs.get(folder, ()) for section in self._read(config, runner)]
 
     def set_up_in(self, folder: str) -> list[tuple[str, str | None]]:
-        """Each set-up file or package, with the file that names it."""
+        """Each set-up file or package, with a file in the folder from which it is named."""
         found = [
-            (config, value and value.removeprefix("<rootDir>/"))
-            for config, (key, values) in self.in_folder(folder)
-            if key in _SET_UP_KEYS
-            and (key.startswith(("setup", "support")) or "mocha" in config or config.endswith("package.json"))
-            for value in values
+            (inside(one.root, "_") if "<rootDir>" in (value or "") else one.config, value and without_root(value))
+            for one in self.in_folder(folder)
+            for value in one.given(KEYS[one.runner].set_up)
         ]
         # Create React App loads this one with no setting.
         by_default = (inside(folder, f"src/setupTests.{extension}") for extension in ("js", "ts"))
         return found + [("", path) for path in by_default if path in self._files.paths]
 
-    def _read(self, config: str) -> Iterator[Setting]:
+    def _read(self, config: str, runner: str | None) -> list[Section]:
         text = self._files.text(config)
-        if config.endswith((".json", ".jsonc")):
+        if runner is None:
             data = read_json(text)
-            sections = (
-                [table(data.get("jest")), table(data.get("mocha"))] if config.endswith("package.json") else [data]
-            )
-            yield from ((key, strings(value)) for section in sections for key, value in section.items())
-        elif any(key in text for key in (*_KEYS, "include")):
-            yield from _in_script(config, text)
+            return [Section(config, key, values) for key in KEYS if key in data for values in _in_data(data[key])]
+        if config.endswith((".json", ".jsonc", ".yml", ".yaml")):
+            found = list(_in_data(read_json(text) if ".json" in config[-6:] else _read_yaml(text)))
+        else:
+            found = list(_in_script(config, text, runner))
+        return [Section(config, runner, values) for values in found or [{}] * (runner != "vite")]
 
 
-def _in_script(config: str, text: str) -> Iterator[Setting]:
-    for node in walk(*parse(Source(config, text.encode())).statements):
-        if type(node) is n.Pair and node.key == "test":  # Vitest; `include` elsewhere is about coverage or bundling
-            entries = (entry for entry in node.value.children() if type(entry) is n.Pair and entry.key == "include")
-            yield from (("testMatch", _values(entry.value)) for entry in entries)
-        elif type(node) is n.Pair and node.key in _KEYS:
-            yield node.key, _values(node.value)
+def without_root(path: str) -> str:
+    return path.removeprefix("<rootDir>/")
+
+
+def _read_yaml(text: str) -> object:
+    from scoring.config_file.yaml_file import YamlError, read_yaml
+
+    try:
+        return read_yaml(text.encode()).value
+    except YamlError:
+        return None
+
+
+def _in_data(data: Any) -> Iterator[Values]:
+    projects = table(data).get("projects")
+    for section in (data, *(projects if isinstance(projects, list) else ())):
+        if isinstance(section, dict):
+            yield {key: strings(value) for key, value in section.items()}
+
+
+def _in_script(config: str, text: str, runner: str) -> Iterator[Values]:
+    keys = {key for kind in KEYS[runner] for key in kind}
+    nodes = list(walk(*parse(Source(config, text.encode())).statements)) if any(key in text for key in keys) else []
+    if runner.startswith("vite"):  # `include` elsewhere is about coverage or bundling
+        nodes = [node.value for node in nodes if type(node) is n.Pair and node.key == "test"]
+    outer_root: dict[str, Sequence[str | None]] = {}
+    for node in nodes:
+        entries = [one for one in node.entries if type(one) is n.Pair] if type(node) is n.Mapping else []
+        if values := {one.key: _values(one.value) for one in entries if one.key in keys}:
+            yield outer_root | values
+            outer_root = outer_root or {
+                key: values[key] for key in ("testDir",) if key in values
+            }  # projects inherit it
 
 
 def _values(node: n.Node) -> list[str | None]:
     items = node.items if type(node) is n.Sequence else [node]
-    return [_path(item) for item in items if type(item) is not n.Literal or isinstance(item.value, str)]
+    return [_path(item) for item in items if type(item) is not n.Literal or isinstance(item.value, str | n.Marker)]
 
 
 def _path(node: n.Node) -> str | None:

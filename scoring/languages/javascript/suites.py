@@ -10,11 +10,11 @@ from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Result, Unknown, Value
 from scoring.languages.javascript.declaring import call_as_runner, call_hooks, read_exported_suites, read_top_level
 from scoring.languages.javascript.environment import environment_of
-from scoring.languages.javascript.fixtures import argument_for
+from scoring.languages.javascript.fixtures import Fixtures, argument_for
 from scoring.languages.javascript.idioms import IDIOMS
 from scoring.languages.javascript.libraries.mock_modules import ModuleMocks
 from scoring.languages.javascript.packages import RUNNERS
-from scoring.languages.javascript.runner import CONTEXT, Declarations, Declared
+from scoring.languages.javascript.runner import Declarations, Declared
 from scoring.report import GapKind
 from scoring.repository.modules import Module
 from scoring.repository.repository import Repository
@@ -91,12 +91,13 @@ def _trace(it: Interpreter, tracer: Tracer, test: TestFacts, declared: Declared)
     stages = [
         Stage(suite, partial(call_hooks, it, suite.before, given, at)) for suite in declared.suites if suite.before
     ]
-    is_own = given is not CONTEXT  # its hooks make fixtures that are this test's alone
+    is_own = isinstance(given, Fixtures)  # its hooks make fixtures that are this test's alone
 
     def run() -> None:
         for stage in stages if is_own else ():
             stage.run()
         begin_body(it)
+        it.log.counts_assertions |= declared.runner.package in ("ava", "qunit")  # they fail a test that makes none
         body = declared.body
         if type(body) is Result:  # the wrapper may check something of its own
             it.gap(GapKind.CALL, body.callee.path or dotted(at), at)

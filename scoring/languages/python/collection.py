@@ -10,7 +10,7 @@ from scoring.repository.language import Dependency, Located
 from scoring.repository.modules import Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import declarations, literal_of
+from scoring.syntax.queries import declarations, dotted, literal_of
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.names import top_level
 from scoring.tracing.values import LocalClass
@@ -30,7 +30,13 @@ class Collector:
         self._it, self._patterns = it, patterns
 
     def in_file(self) -> list[Collected]:
-        return list(self._in_body(self._it.module.parsed.statements, (), self._patterns.functions))
+        statements = self._it.module.parsed.statements
+        switched = (one.target for one in statements if type(one) is n.Assign and literal_of(one.value) is False)
+        off = {dotted(target) for target in switched}
+        found = () if "__test__" in off else self._in_body(statements, (), self._patterns.functions)
+        return [
+            one for one in found if f"{(one.classes[0].node if one.classes else one.function).name}.__test__" not in off
+        ]
 
     def _in_body(
         self, body: list[Node], classes: tuple[LocalClass, ...], prefixes: tuple[str, ...]

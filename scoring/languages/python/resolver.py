@@ -5,6 +5,7 @@ import sys
 from functools import cache
 
 from scoring.common.words import word_set
+from scoring.languages.python.settings import settings_for
 from scoring.repository.files import Files, ancestors, inside, is_vendored
 from scoring.repository.language import Dependency, Located
 from scoring.repository.modules import is_support_path
@@ -27,6 +28,7 @@ class PythonResolver:
         self._resolve = cache(self._resolve_from)
         self._declared = cache(self._read_manifests)
         self._homes = cache(self._find_homes)
+        self._import_path = cache(lambda folder: settings_for(files, folder).paths("pythonpath"))
 
     def resolve(self, importer: str, specifier: str) -> Located | Dependency | None:
         return self._resolve(importer.rpartition("/")[0], specifier)
@@ -55,17 +57,26 @@ class PythonResolver:
         top = dotted.partition(".")[0]
         if top in sys.stdlib_module_names or TEST_FRAMEWORKS.match(dotted):
             return Dependency(top, dotted)
-        nearby = [folder, *ancestors(folder)]
-        roots = [inside(home, below) for home in nearby if not self._is_package(home) for below in ("", "src", "lib")]
         is_known = top in WELL_KNOWN_PACKAGES
-        for root in [*roots, *(() if is_known else (*self._homes(top), *nearby))]:
+        is_declared = is_known or top.lower() in self._declared(folder)
+        for root in self._roots(folder, top, is_known):
             found = self._module(inside(root, relative))
             # A folder named like a library, such as `alembic/` or `redis/`, does not hide it unless it is a package.
-            if found and (found.path.endswith(".py") or not (is_known or top in self._declared(folder))):
+            if found and (found.path.endswith(".py") or not is_declared):
                 return found
-        if is_known or (top.lower() in self._declared(folder) and not self._homes(top)):
-            return Dependency(top, dotted)
-        return None
+            if found and not is_known and self._holds_code(found.path):
+                return found
+        return Dependency(top, dotted) if is_known or (is_declared and not self._homes(top)) else None
+
+    def _roots(self, folder: str, top: str, is_known: bool) -> list[str]:
+        nearby = [folder, *ancestors(folder)]
+        roots = [inside(home, below) for home in nearby if not self._is_package(home) for below in ("", "src", "lib")]
+        return [*self._import_path(folder), *roots, *(() if is_known else (*self._homes(top), *nearby))]
+
+    def _holds_code(self, folder: str) -> bool:
+        """As a namespace package does. A folder of tests may well be named after the library that they use."""
+        paths = self._files.by_folder.get(folder, ())
+        return not is_support_path(f"{folder}/") and any(path.endswith(".py") for path in paths)
 
     def _is_package(self, folder: str) -> bool:
         return bool(folder) and inside(folder, "__init__.py") in self._files.paths

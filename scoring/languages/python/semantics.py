@@ -5,7 +5,18 @@ import re
 from scoring.common.words import word_set
 from scoring.facts.values import Mock
 from scoring.languages.python import context_managers
-from scoring.languages.python.libraries import assertions, builtins, clients, inert, mock, pytest, standard, unittest
+from scoring.languages.python.libraries import (
+    assertions,
+    builtins,
+    clients,
+    inert,
+    mock,
+    pytest,
+    responses,
+    standard,
+    threads,
+    unittest,
+)
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import dotted
 from scoring.tracing.interpreter import Semantics, Tables
@@ -28,6 +39,8 @@ SEMANTICS = Semantics(
         mock.library,
         assertions.by_name,
         clients.library,
+        responses.library,
+        threads.library,
         standard.library,
         inert.library,
     ),
@@ -35,6 +48,7 @@ SEMANTICS = Semantics(
     mutators=word_set("append extend insert remove discard update setdefault pop popitem add clear sort reverse set"),
     implicit_members=re.compile(r"__(?!init_|a?enter_|a?exit_)\w+__$"),
     root_class="object",
+    any_error=("Exception", "BaseException"),
     class_method="classmethod",
     write_hook="__setattr__",
     assert_word="assert",

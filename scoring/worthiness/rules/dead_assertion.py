@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from scoring.facts.events import Certainty, Check, Flaw, Phase
 from scoring.facts.tests import TestFacts, Trait
+from scoring.facts.values import chain, is_computed_by
 from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
+from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
+from scoring.worthiness.missed_patch import missed_patch
 from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding, place
 from scoring.worthiness.rules import tautology
 
@@ -24,6 +27,9 @@ _WHY = {
     Flaw.AFTER_RAISE: "never runs, because line {line} raises first and that ends the block. Move it below the block.",
     Flaw.IN_FOR_EACH: "is in an async callback that its loop does not wait for, so the test ends first. Use for...of.",
     Flaw.IN_TIMER: "runs after the test has ended: nothing waits for the timer on line {line}. Await the delay.",
+    Flaw.IN_THREAD: "fails only the thread that line {line} makes, not the test. Use a future, and read its result.",
+    Flaw.IN_EMPTY_LOOP: "never runs: nothing fills the list that line {line} goes over. Hand it to the product first.",
+    Flaw.HALF_COMPARED: "compares on one side of its else only; the other is a bare value. Bracket the expected value.",
     Flaw.NOT_ENTERED: "makes {} and never enters it, so nothing has to raise. Put the call in a with block.",
     Flaw.NO_MATCHER: "has no matcher: {} on its own compares nothing. Add one.",
     Flaw.NOT_CALLED: "names {} without calling it, so nothing is checked. Add the call.",
@@ -47,6 +53,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             "Its body never runs: unittest's TestCase does not await a coroutine. Use IsolatedAsyncioTestCase."
         )
         yield finding(test, test.site, reason)
+    elif missed := missed_patch(test, context.project):
+        yield missed
     elif suspects := _suspects(test):
         yield from list(_by_cause(suspects, test, context).values())[:MAX_FINDINGS]
 
@@ -79,8 +87,25 @@ def _by_cause(suspects: list[Check], test: TestFacts, context: Context) -> dict[
 
 def _is_as_meant(dead: Check, test: TestFacts) -> bool:
     if dead.flaw is Flaw.ONLY_IN_CATCH:
-        return test.has(Trait.GENERATED) or intent.forbids_errors(test)
+        return test.has(Trait.GENERATED) or intent.forbids_errors(test) or _is_forced_later(dead, test)
+    if dead.flaw in (None, Flaw.VALUE_AS_MESSAGE) and _guards_a_stronger_check(dead, test):
+        return True
     return dead.flaw is Flaw.DISCARDED_COMPARISON and _is_only_shown(dead, test)
+
+
+def _is_forced_later(dead: Check, test: TestFacts) -> bool:
+    """A later check may need what another handler recorded, and so need the error too."""
+    return test.has(Trait.RECORDS_ERRORS) and any(check.order > dead.order for check in test.real_checks)
+
+
+def _guards_a_stronger_check(dead: Check, test: TestFacts) -> bool:
+    """The next check fails in the very case that this one was for, so nothing is lost."""
+    following = next((check for check in test.real_checks if check.order > dead.order), None)
+    is_type = is_computed_by(dead.subject, Operator.TYPE_OF)
+    if following is None or following.negated or not (is_type or (dead.flaw is None and not dead.expected)):
+        return False
+    guarded = dead.subject.parts()[0] if is_type else dead.subject
+    return any(link is guarded or (is_type and link.path == guarded.path) for link in chain(following.subject))
 
 
 def _is_only_shown(dead: Check, test: TestFacts) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scoring.facts.events import Call, Effect, Form, Phase, Relation
+from scoring.facts.events import Call, Check, Effect, Form, Phase, Relation
 from scoring.facts.origin import PRODUCT, REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
@@ -29,8 +29,20 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
                 "The body is empty, so it passes whatever the product does. Write the test, or skip it openly."
             )
             yield finding(test, test.site, reason)
+    elif dropped := _only_calls_that_it_drops(test):
+        reason = say(
+            "It checks nothing, and drops whatever {} raises, so it cannot fail. Let the error out, or assert it.",
+            dropped.site.text,
+        )
+        yield finding(test, dropped, reason)
     elif not _needs_no_assertion(test, context.project):
         yield from _report(test)
+
+
+def _only_calls_that_it_drops(test: TestFacts) -> Call | None:
+    calls = [call for call in test.body_calls if call.callee.origin & REAL or call.effect]
+    is_reported = any(check.flaw or check.phase is Phase.TEARDOWN for check in test.checks)
+    return calls[-1] if calls and not is_reported and all(call.caught for call in calls) else None
 
 
 def _report(test: TestFacts) -> Iterator[Finding]:
@@ -54,12 +66,18 @@ def _leaves_it_to_the_set_up(test: TestFacts) -> bool:
 
 
 def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
-    if any(check.phase is not Phase.SETUP or check.form is not Form.THROW for check in test.checks):
+    if any(map(_may_stand_in, test.checks)):
         return True
     if (Effect.RENDER in test.effects and Effect.INTERACT not in test.effects) or intent.is_for_a_type_checker(test):
         return True
     runs_something = bool(test.calls or test.origin & REAL)
     return runs_something and (intent.says_it_survives(test) or _shows_it_survives(test, project))
+
+
+def _may_stand_in(check: Check) -> bool:
+    """For an assertion. A step that throws without its target does not, where the test first asks if that is there."""
+    is_optional_step = check.relation is Relation.FINDS and check.incidental and check.direct and check.guards
+    return not is_optional_step and (check.phase is not Phase.SETUP or check.form is not Form.THROW)
 
 
 def _shows_it_survives(test: TestFacts, project: Project) -> bool:
@@ -99,7 +117,7 @@ def _consumes_the_result(last: Call) -> bool:
 
 def _checks_by_raising(call: Call, test: TestFacts, project: Project) -> bool:
     callee = call.callee
-    if intent.VALIDATOR.within(callee.name) and callee.package != "":
+    if intent.VALIDATOR.within(callee.name) and callee.package != "" and call.effect is not Effect.BROWSER:
         return True
     if intent.PARSER.within(callee.name) and callee.origin & PRODUCT and call.args and test.discards(call):
         return True

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scoring.common.words import words
-from scoring.facts.events import Call, Effect
+from scoring.facts.events import Call, Effect, Relation
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Literal, Mock
@@ -69,11 +69,12 @@ def _is_driven(component: Definition, test: TestFacts, project: Project) -> bool
 
 def _may_drive(test: TestFacts) -> bool:
     calls_handler = any(type(call.callee) is Mock and not call.deferred for call in test.calls)
+    sees_a_callback = any(check.relation is Relation.CALLED and not check.negated for check in test.live_checks)
     unseen = (
         gap for gap in test.gaps if gap.kind is not GapKind.IMPORT and (not gap.in_set_up or gap.site.file == test.file)
     )
     may_act = any(not ACCESSIBILITY_SCAN.within(gap.subject) for gap in unseen)
-    return Effect.INTERACT in test.effects or calls_handler or test.has(Trait.UNTRACED) or may_act
+    return Effect.INTERACT in test.effects or calls_handler or sees_a_callback or test.has(Trait.UNTRACED) or may_act
 
 
 RULE = Rule(

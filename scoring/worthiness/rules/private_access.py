@@ -36,10 +36,11 @@ def _hidden_state(check: Check, test: TestFacts, context: Context) -> str:
     """The name of what it looks at, or nothing when a caller could see that too."""
     if check.origin & MOCK or check.relation is Relation.CALLED or ".mock." in f".{check.subject.path}.":
         return ""  # a private handle on a stand-in, which shows what went out
-    called = None
+    called, read = None, ""
     for link in chain(check.subject):
         if test.idioms.is_component_state(link):
-            return link.name
+            return "" if read in test.idioms.exposed_names(test.site.module, context.project) else link.name
+        read = link.name
         if type(link) is Result:
             if not intent.LOOKS_INSIDE.within(link.callee.name):
                 return ""  # a private handle on something that others can see, such as a file

@@ -9,7 +9,7 @@ from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Collection, Literal, Value
 from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import say
-from scoring.worthiness.intent import RUNS_TWICE_ON_PURPOSE
+from scoring.worthiness.intent import RUNS_TWICE_ON_PURPOSE, documented_call
 from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding
 from scoring.worthiness.rules import composition
 
@@ -97,6 +97,8 @@ def _repeats(test: TestFacts, other: TestFacts, context: Context) -> bool:
     ours, theirs = (one.function.body if one.function else [] for one in (test, other))
     if test.context != other.context or not 0 < len(ours) <= len(theirs):
         return False
+    if test.suite != other.suite and len({documented_call(test), documented_call(other)} - {None}) == 2:
+        return False  # a setter and its getter may each have the same example
     return _within(context.project.steps(test), context.project.steps(other))
 
 

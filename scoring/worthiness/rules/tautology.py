@@ -50,6 +50,15 @@ _WHY = {
     Certainty.TYPE_NAME: ("checks {}, and every value has a type", "Compare it with the type that you expect."),
     Certainty.BOOLEAN: ("checks that {} is defined, which false is too", "Assert that it is true."),
     Certainty.OPPOSITES: ("asserts {}, a condition or its opposite", "Assert the one that you expect."),
+    Certainty.NEVER_NULL: ("checks that {} is there, which it always is", "Assert what it holds."),
+    Certainty.WRAPPER: ("checks {}, a wrapper, which is there even when nothing matches", "Assert its exists()."),
+    Certainty.STARTS_AS_NULL: (
+        "checks that {} is defined, but it starts as null, which is defined too",
+        "Assert that the call throws.",
+    ),
+    Certainty.IN_PLACE: ("compares {}, which sorts in place and gives None, with another None", "Use sorted()."),
+    Certainty.ANSWERS: ("asserts {}, a list, which is true whatever answers it holds", "Use all()."),
+    Certainty.NO_CONDITION: ("asserts {}, a text and no condition", "Say what it should equal, or be found in."),
     Certainty.LIST: ("checks {}, a list, which exists even when it is empty", "Assert its length."),
 }
 

@@ -11,7 +11,7 @@ from scoring.facts.values import Value, ancestry, string_of
 from scoring.report import Axis, Finding, GapKind, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing, Reach
-from scoring.worthiness.intent import CANARY, EXTENDS_A_LIBRARY
+from scoring.worthiness.intent import CANARY, EXTENDS_A_LIBRARY, checks_its_own_tool
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import Context, Rule, Tolerance, finding
 
@@ -31,7 +31,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         return
     given = [value for call in calls for value in (call.callee, *call.given)]
     values = ancestry(*(value for one in checks for value in one.values), *given)
-    if not _may_reach_project(test, values, calls, project) and not CANARY.stated(test, suite=True):
+    is_on_purpose = CANARY.stated(test, suite=True) or checks_its_own_tool(test)
+    if not is_on_purpose and not _may_reach_project(test, values, calls, project):
         yield finding(test, checks[0], _explain(test, values), proposes=Verdict.DELETE)
 
 

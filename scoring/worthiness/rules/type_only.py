@@ -10,6 +10,7 @@ from scoring.facts.values import (
     Computed,
     Literal,
     Member,
+    Namespace,
     Own,
     Result,
     Value,
@@ -58,6 +59,9 @@ def _declared(check: Check, test: TestFacts, project: Project) -> str | None:
     if relation is Relation.HAS_MEMBER and type(subject) is Own and len(check.expected) == 1:
         member = subject.definition.members.get(string_of(check.expected[0]) or "")
         return member.full_name if member and _plain(subject, test, project) else None
+    if relation is Relation.HAS_MEMBER and type(subject) is Namespace and len(check.expected) == 1:
+        declared = (one for one in project.definitions(subject.file) if one.name == string_of(check.expected[0]))
+        return next((_plain(Own(one), test, project) for one in declared), None)
     asked_about = _asked_about(check, test)
     return _plain(asked_about, test, project) if asked_about else None
 

@@ -1,18 +1,17 @@
 """Every assertion is optional, accepts the failure too, or only searches the product's source text."""
 
-import re
 from collections.abc import Iterator
-from http import HTTPStatus
 
 from scoring.facts.events import Call, Check, Effect, Guard, Relation
 from scoring.facts.origin import MOCK, OBSERVED, PARAMETER, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Collection, Computed, Literal, Result, Value, ancestry, chain, constant, string_of
+from scoring.facts.values import Collection, Computed, Result, Value, ancestry, chain, constant, string_of
 from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
+from scoring.worthiness.queries import status_in
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
 
 _FROM_THE_PRODUCT = PRODUCT | OBSERVED
@@ -51,7 +50,16 @@ def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
     if _is_about_circumstances(condition) or any(value.package in test.idioms.file_systems for value in results):
         return False
     checked = ancestry(*check.values)
-    return any(value.origin & OBSERVED or (value.origin & PRODUCT and value in checked) for value in results)
+    return any(
+        value.origin & OBSERVED or (value.origin & PRODUCT and (value in checked or _answers_the_test(value, test)))
+        for value in results
+    )
+
+
+def _answers_the_test(result: Result, test: TestFacts) -> bool:
+    """The product was given the test's own input, so it is not being asked about the circumstances."""
+    is_made_here = any(call.order == result.order and call.definition for call in test.body_calls)
+    return is_made_here and bool(result.args) and not intent.A_QUESTION.within(result.callee.name)
 
 
 def _is_about_circumstances(condition: Value) -> bool:
@@ -67,7 +75,7 @@ def _accepts_both(check: Check) -> Prose | None:
         return None
     if {repr(constant(value)) for value in accepted} == {"True", "False"}:
         return say("accepts both true and false, so it passes whatever the answer is. Assert the one that you expect.")
-    codes = [code for code in map(_status, accepted) if code] if "status" in subject.name.lower() else []
+    codes = [code for code in map(status_in, accepted) if code] if "status" in subject.name.lower() else []
     good, bad = [code for code in codes if 200 <= code < 300], [code for code in codes if 400 <= code < 600]
     if not (good and bad):
         return None
@@ -88,14 +96,6 @@ def _alternatives(check: Check) -> tuple[Value | None, list[Value]]:
     compared = [one.operands for one in options if one.operator in (Operator.EQUAL, Operator.SAME)]
     first = compared[0][0] if compared[1:] else None
     return first, [right for left, right in compared if first and (left is first or left.path == first.path != "")]
-
-
-def _status(value: Value) -> int | None:
-    if type(value) is Literal:
-        return value.value if isinstance(value.value, int) else None
-    if numbered := re.match(r"HTTP_(\d{3})", value.name):
-        return int(numbered[1])
-    return HTTPStatus[value.name].value if value.name in HTTPStatus.__members__ else None
 
 
 def _searches_source(check: Check, test: TestFacts, project: Project) -> Prose | None:

@@ -7,7 +7,7 @@ from scoring.common.classes import record
 from scoring.common.words import word_set
 from scoring.facts.events import Check, Flaw, Relation
 from scoring.facts.origin import CALLABLE, DEPENDENCY, WRITTEN
-from scoring.facts.values import External, Own, Unknown, Value, string_of
+from scoring.facts.values import External, Own, Sort, Unknown, Value, is_computed_by, string_of
 from scoring.languages.javascript.libraries import matchers
 from scoring.languages.javascript.libraries.matchers import MATCHERS
 from scoring.languages.javascript.packages import GLOBALS, PLAYWRIGHT, TEST_PACKAGES
@@ -22,7 +22,7 @@ from scoring.tracing.claims import Claim
 from scoring.tracing.interpreter import Interpreter, Modelled
 from scoring.tracing.library import ANY_OBJECT, ANYTHING, Library
 from scoring.tracing.members import length
-from scoring.tracing.values import NOTHING, Invocation, Promise, computed
+from scoring.tracing.values import NOTHING, Invocation, Promise, computed, settled
 
 _CHAI_LINKS = word_set(
     "to be been is that which and has have with at of same but does still also deep nested own ordered any all itself"
@@ -111,7 +111,7 @@ class Expectation(Modelled):
             # One that is compared as it stands is never waited for, so its own query proves nothing.
             for inner in () if is_async else subject.checks:
                 inner.incidental = True
-            subject = subject.value if is_async else subject
+            subject = settled(subject) if is_async else subject
         written = None if is_async else opened.subject_node  # that is the promise, and the claim is about its value
         claim = Claim(Relation.OTHER, subject, call.args, self.links.count("not") % 2 == 1, written, call.node_of(0))
         checks = matchers.record(it, self._meaning(claim), call, name)
@@ -125,6 +125,8 @@ class Expectation(Modelled):
             return claim._replace(relation=Relation.RAISES, negated=False)
         if name in ("toHaveLength", "lengthOf", "length"):
             return claim._replace(relation=Relation.EQUAL, subject=length(claim.subject))
+        if name == "toBeInTheDocument" and claim.subject.sort is Sort.ALWAYS_THERE:
+            return claim._replace(relation=Relation.TRUTHY)
         if name in ("toBeTypeOf", "a", "an"):
             return claim._replace(relation=Relation.EQUAL, subject=computed(Operator.TYPE_OF, claim.subject))
         if name == "property" or _CHANGES_SUBJECT.isdisjoint(links):
@@ -182,7 +184,11 @@ def _needs_no_matcher(it: Interpreter, subject: Value, written: Node | None) -> 
     """A query that throws, or a helper that returns nothing, has done the checking. `expect(true)` is filler."""
     last = it.log.checks[-1] if it.log.checks else None
     was_found = last is not None and last.subject is subject and last.relation is Relation.FINDS
-    return was_found or (subject is NOTHING and type(written) is n.Call) or literal_of(written) is True
+    return was_found or (_is_nothing(subject) and type(written) is n.Call) or literal_of(written) is True
+
+
+def _is_nothing(value: Value) -> bool:
+    return value is NOTHING or (is_computed_by(value, Operator.EITHER) and all(map(_is_nothing, value.parts())))
 
 
 @library.member(["should"])

@@ -23,8 +23,12 @@ library.effect(Effect.READ_FILE, "read*", of="fs fs-extra")
 def _assert(it: Interpreter, call: Invocation) -> Value | None:
     if type(call.callee) is not External:
         return None
+    name = call.callee.name
+    return assert_as(it, call, "ok" if name in (*_ASSERT.split(), "strict") else name)
+
+
+def assert_as(it: Interpreter, call: Invocation, name: str) -> Value:
     subject, *rest = call.args or [call.spread or NOTHING]
-    name = "ok" if call.callee.name in (*_ASSERT.split(), "strict") else call.callee.name
     is_unary = name in matchers.MATCHERS and matchers.MATCHERS[name].relation in _TAKES_NO_VALUE
     claim = Claim(Relation.OTHER, subject, () if is_unary else rest[:1], False, call.node_of(0), call.node_of(1))
     checks = matchers.record(it, matchers.by_name(claim, name), call, name)

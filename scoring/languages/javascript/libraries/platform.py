@@ -57,6 +57,8 @@ def _known_global(name: str) -> Value | None:
         return External(GLOBAL_OBJECT if name in _GLOBAL_OBJECTS else name, "")
     if name in ("cy", "Cypress"):
         return External(name, "cypress")
+    if name == "QUnit":
+        return External("qunit", "qunit")
     return External(name, GLOBALS) if name in _OF_THE_RUNNERS else None
 
 
@@ -67,6 +69,15 @@ def global_member(it: Interpreter, name: str) -> Value:
 @library.member(["length"])
 def _length(it: Interpreter, base: Value, name: str, node: Node) -> Value:
     return length(base)
+
+
+@library.member(["body"])
+def _body(it: Interpreter, base: Value, name: str, node: Node) -> Value | None:
+    if base.path != "document" or base.package != "":
+        return None
+    body = External("document.body", "")
+    body.sort = Sort.ALWAYS_THERE
+    return body
 
 
 @library.function("assert", on="console")

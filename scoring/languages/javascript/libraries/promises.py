@@ -4,6 +4,7 @@ import re
 
 from scoring.facts.events import Check, Flaw, Relation
 from scoring.facts.origin import DEPENDENCY
+from scoring.facts.tests import Trait
 from scoring.facts.values import Literal, Member, Result, Value
 from scoring.languages.javascript.libraries.testing_library import finds
 from scoring.report import GapKind
@@ -36,6 +37,8 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
             if type(handler) is not Literal:
                 it.gap(GapKind.CALL, handler.path or call.callee.name, call.node)
         elif (call.callee.name == "catch" or position == 1) and it.in_test(handler.function):
+            if any(map(naming.tells_someone, walk(handler.function))):
+                log.traits.add(Trait.RECORDS_ERRORS)
             if not earlier and before == start and not naming.settles(call.node):
                 catch_only(handler.function.body, it.site(handler.function), log.checks[before:])
             elif handler.function in call.nodes and len(log.gaps) == gaps and not log.counts_assertions:
@@ -57,9 +60,24 @@ def _swallow(it: Interpreter, handler: n.Function, earlier: list[Check], in_hand
 @library.function("forEach map", of=ANYTHING)
 def _for_each(it: Interpreter, call: Invocation) -> Value | None:
     callback = call.argument(0)
-    return (
-        _left_behind(it, call, Flaw.IN_FOR_EACH) if type(callback) is Closure and callback.function.is_async else None
-    )
+    if type(callback) is not Closure:
+        return None
+    if callback.function.is_async:
+        return _left_behind(it, call, Flaw.IN_FOR_EACH)
+    is_last = _ends_the_test(it, call.node)
+    it.at.iterating += is_last
+    try:
+        return foreign(it, call) if is_last else None
+    finally:
+        it.at.iterating -= is_last
+
+
+def note_unread_outcomes(it: Interpreter, value: Value, node: Node) -> None:
+    """`Promise.allSettled` never rejects, so a failure shows only to code that reads what it gives."""
+    if type(value) is Result and value.path == "Promise.allSettled()" and value.args and _ends_the_test(it, node):
+        promises = (item for item in value.args[0].parts() if type(item) is Promise and not item.is_awaited)
+        for check in (check for promise in promises for check in promise.checks if check.direct):
+            check.spoil(Flaw.SWALLOWED, it.site(node))
 
 
 @library.function("setTimeout setImmediate", on=TOP)

@@ -1,8 +1,8 @@
 """Testing Library and the other ways to render and drive a component."""
 
 from scoring.facts.events import Effect, Flaw, Relation
-from scoring.facts.origin import AS_DATA, OBSERVED
-from scoring.facts.values import Namespace, Result, Sort, Value, is_computed_by
+from scoring.facts.origin import AS_DATA, OBSERVED, WRITTEN
+from scoring.facts.values import Member, Namespace, Result, Sort, Value, is_computed_by
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import COMPARING
@@ -47,6 +47,13 @@ def _query(it: Interpreter, call: Invocation) -> Value:
         return mark(it, result, OBSERVED, (Sort.LIST if "All" in name else Sort.NULLABLE) if is_certain else None)
     finds(it, result, call)
     return Promise(result, it.log.checks[-1:], result) if name.startswith("find") and is_certain else result
+
+
+@library.function("find findComponent", of="@vue/test-utils enzyme")
+def _find(it: Interpreter, call: Invocation) -> Value | None:
+    holder = call.callee.base if type(call.callee) is Member else NOTHING
+    is_wrapper = holder.sort is Sort.WRAPPER or holder.name in ("mount()", "shallowMount()", "shallow()")
+    return mark(it, foreign(it, call), WRITTEN, Sort.WRAPPER) if is_wrapper else None
 
 
 @library.function("waitFor waitForElementToBeRemoved waitUntil", of=ANY_LIBRARY)

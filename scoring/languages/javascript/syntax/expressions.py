@@ -23,6 +23,9 @@ table.on("parenthesized_expression", "non_null_expression", "jsx_expression", "c
 table.on("yield_expression")(keyword(n.Yield))
 table.on("sequence_expression", "meta_property", "jsx_namespace_name", "private_property_identifier")(only_evaluates)
 table.on("instantiation_expression", "type_arguments")(only_evaluates)
+table.on("object_type", "property_signature", "type_annotation", "predefined_type", "property_identifier")(
+    only_evaluates
+)
 
 
 def _character(match: re.Match[str]) -> str:

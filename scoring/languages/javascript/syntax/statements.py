@@ -4,18 +4,18 @@ import re
 from functools import cache, partial
 
 import tree_sitter_typescript
-from tree_sitter import Language, Parser
+from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
 from scoring.languages.javascript.syntax.common_js import as_export
 from scoring.languages.javascript.syntax.expressions import keyed, string_value, table
+from scoring.languages.javascript.syntax.repairs import parse_leniently
 from scoring.syntax import nodes as n
 from scoring.syntax.lowering import Lowerer, block, jump, keyword, literal, name, nothing, opaque, parts
 from scoring.syntax.nodes import Binding, Node, Receiver
 from scoring.syntax.queries import name_of
 from scoring.syntax.source import Parsed, Source
 
-_IMPORT_TYPE_ARGUMENT = re.compile(rb"<\s*typeof\s+import\([^()]*\)\s*>(?=\()")
 # Most of a product file that is ever lowered is its imports, and most of those are as plain as this.
 _PLAIN_IMPORT = re.compile(
     r"""import (type )?\{(?P<names>(\s*+\w++,)*+\s*+\w*+)\s*\} from ["'](?P<module>[\w@./~#-]+)["'];?"""
@@ -40,10 +40,7 @@ def _grammar(plain_typescript: bool) -> Language:
 def parse(source: Source) -> Parsed:
     # The TSX grammar also reads JavaScript and most Flow; only `<T>value` casts need the other.
     grammar, data = _grammar(source.path.lower().endswith((".ts", ".mts", ".cts"))), source.data
-    tree = Parser(grammar).parse(data)
-    if tree.root_node.has_error:  # the grammar lacks `f<typeof import("x")>()`; blanking it moves no offset
-        data = _IMPORT_TYPE_ARGUMENT.sub(lambda match: b" " * len(match[0]), data)
-        tree = tree if data == source.data else Parser(grammar).parse(data)
+    tree = parse_leniently(grammar, data)
     return Parsed(source, tree, [as_export(node) for node in Lowerer(table, grammar, data).statements(tree.root_node)])
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scoring.facts.events import Check, Flaw, Form, Relation
+from scoring.facts.events import Certainty, Check, Flaw, Form, Relation
 from scoring.facts.origin import AS_DATA, DEPENDENCY
 from scoring.facts.values import (
     Collection,
@@ -10,6 +10,7 @@ from scoring.facts.values import (
     Literal,
     Member,
     Mock,
+    Own,
     Sort,
     Unknown,
     Value,
@@ -50,10 +51,18 @@ def _any_assertion(it: Interpreter, call: Invocation) -> Value:
 
 def assert_statement(it: Interpreter, node: n.Assert) -> None:
     if node.value is not None:
-        message = Literal(node.message.value) if type(node.message) is n.Literal else None
-        is_text = message is not None and isinstance(message.value, str)
-        claim = Claim(Relation.TRUTHY, it.evaluate(node.value), (), False, node.value)
-        truth(it, claim, None if is_text else message, node, "assert")
+        claim, written = Claim(Relation.TRUTHY, it.evaluate(node.value), (), False, node.value), node.message
+        message: Value | None = None
+        if type(written) is n.Literal:
+            message = None if isinstance(written.value, str) else Literal(written.value)
+        elif written is not None and _is_an_expected_value(node.value):
+            message = it.evaluate(written)
+        truth(it, claim, message, node, "assert")
+
+
+def _is_an_expected_value(node: Node | None) -> bool:
+    """Unlike `True`, which is filler, and `0` or `False`, which force a failure."""
+    return type(node) is n.Literal and bool(node.value) and node.value is not True and node.value != 1
 
 
 def truth(it: Interpreter, claim: Claim, message: Value | None, node: Node, matcher: str) -> None:
@@ -62,8 +71,24 @@ def truth(it: Interpreter, claim: Claim, message: Value | None, node: Node, matc
         flawed_check(it, Flaw.MISSPELT, subject, node, meant)
     elif subject is not mock.MISSPELT and not (type(subject) is Computed and mock.MISSPELT in subject.operands):
         for noted in check(it, claim, node, matcher):
-            if message is not None and not claim.negated and _was_meant_as_value(subject, message):
-                noted.spoil(Flaw.VALUE_AS_MESSAGE)
+            if not claim.negated:
+                _note_slip(noted, claim, message)
+
+
+def _note_slip(noted: Check, claim: Claim, message: Value | None) -> None:
+    written = claim.subject_node
+    if _is_an_expected_value(written):
+        if message is not None and message.origin:
+            noted.certainty = None
+            noted.spoil(Flaw.VALUE_AS_MESSAGE)
+        elif string_of(claim.subject) and not noted.guards:
+            noted.certainty = Certainty.NO_CONDITION
+    elif message is not None and _was_meant_as_value(claim.subject, message):
+        noted.spoil(Flaw.VALUE_AS_MESSAGE)
+    elif type(written) is n.Operation and written.operator is Operator.CONDITIONAL:
+        _, then, otherwise = written.operands
+        if type(then) is n.Operation and then.operator is Operator.EQUAL and _is_an_expected_value(otherwise):
+            noted.spoil(Flaw.HALF_COMPARED)
 
 
 def _was_meant_as_value(subject: Value, message: Value) -> bool:
@@ -72,6 +97,8 @@ def _was_meant_as_value(subject: Value, message: Value) -> bool:
         return False
     if type(message) is Literal and not isinstance(message.value, str):
         return message.value is not True and message.value is not None and bool(subject.origin)
+    if type(message) is Own and message.definition.is_class:
+        return bool(subject.origin)
     is_question = subject.name.lstrip("_").startswith(_QUESTIONS)
     if type(message) is Collection:
         return not is_question and not message.origin and bool(subject.origin)

@@ -4,14 +4,14 @@ import builtins
 
 from scoring.facts.events import Effect
 from scoring.facts.origin import UNKNOWN, WRITTEN
-from scoring.facts.values import Collection, External, Sort, Unknown, Value, origin_of, string_of
+from scoring.facts.values import Collection, External, Member, Sort, Unknown, Value, origin_of, string_of
 from scoring.report import GapKind
 from scoring.syntax.nodes import Container
 from scoring.syntax.operators import Operator
 from scoring.tracing.calls import foreign, mark
 from scoring.tracing.classes import Parent
 from scoring.tracing.interpreter import Interpreter
-from scoring.tracing.library import LANGUAGE, TOP, Library
+from scoring.tracing.library import ANY_OBJECT, LANGUAGE, TOP, Library
 from scoring.tracing.members import length, set_member
 from scoring.tracing.values import NOTHING, Invocation, computed
 
@@ -51,6 +51,18 @@ def _question(it: Interpreter, call: Invocation) -> Value | None:
 @library.function("map filter zip enumerate", on=TOP)
 def _iterator(it: Interpreter, call: Invocation) -> Value:
     return mark(it, foreign(it, call), WRITTEN, Sort.GENERATOR)
+
+
+@library.function("str repr", on=TOP)
+def _text(it: Interpreter, call: Invocation) -> Value:
+    return mark(it, foreign(it, call), WRITTEN, Sort.NEVER_NULL)
+
+
+@library.function("sort", of=ANY_OBJECT)
+def _sort(it: Interpreter, call: Invocation) -> Value | None:
+    holder = call.callee.base if type(call.callee) is Member else NOTHING
+    is_list = type(holder) is Collection or holder.path == "list()"
+    return mark(it, foreign(it, call), WRITTEN, Sort.IN_PLACE) if is_list else None
 
 
 @library.function("getattr", on=TOP)

@@ -17,7 +17,7 @@ inflect inflection markdown markdown_it pendulum phonenumbers pygments pytz rege
 _TOOLS = """aiofiles anyio argon2 bcrypt cachetools cleo click colorama cryptography dotenv filelock funcy gevent jose
 jwt loguru more_itertools nacl OpenSSL packaging passlib pexpect platformdirs prometheus_client psutil pyotp rich
 setuptools six sortedcontainers structlog tabulate tenacity toolz tqdm trio typer typing_extensions wrapt"""
-_SERVICES = "anthropic openai sentry_sdk stripe telegram twilio"
+_SERVICES = "anthropic openai sentry_sdk keyring stripe telegram twilio"
 _TEST_DATA = "factory faker freezegun model_bakery polyfactory time_machine"
 
 library = Library(" ".join((_WEB, _STORES, _DATA, _TEXT_AND_TIME, _TOOLS, _SERVICES, _TEST_DATA)))

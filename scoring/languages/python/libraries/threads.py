@@ -1,0 +1,34 @@
+"""`threading`. A failed check ends only the thread that made it."""
+
+from scoring.facts.events import Flaw
+from scoring.facts.values import Value
+from scoring.languages.python.settings import settings_for
+from scoring.syntax import nodes as n
+from scoring.syntax.queries import holds
+from scoring.tracing.calls import foreign
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.library import Library
+from scoring.tracing.values import Closure, Invocation
+
+library = Library("threading")
+
+
+@library.function("Thread")
+def _thread(it: Interpreter, call: Invocation) -> Value:
+    target, before, result = call.keywords.get("target"), len(it.log.checks), foreign(it, call)
+    if type(target) is not Closure or not target.function.body or not it.in_test(call.node) or _fails_the_test(it):
+        return result
+    # After any earlier check comes a line that the test may miss, and a handler may pass the failure on.
+    last = target.function.body[-1]
+    for check in it.log.checks[before:] if not holds(last, n.Try) and not holds(last, n.With) else ():
+        if check.site.node is last:
+            check.spoil(Flaw.IN_THREAD, it.site(call.node))
+    return result
+
+
+def _fails_the_test(it: Interpreter) -> bool:
+    """pytest warns of such a failure, and can be told to make that warning an error."""
+    settings = settings_for(it.repository.files, it.module.path.rpartition("/")[0])
+    given = (*settings.listed("filterwarnings"), *settings.listed("addopts"))
+    data = it.module.source.data
+    return any(one.removeprefix("-W").startswith("error") for one in given) or b"excepthook" in data or b"error" in data

@@ -1,0 +1,53 @@
+"""Advice sets the verdict, and asks nothing of anybody."""
+
+import pytest
+
+from scoring.config import Config, Override
+from tests.engine.repo import report_on
+
+LOCK = """
+class Lock:
+    def __init__(self):
+        self._level = 0
+
+    def fill(self, metres):
+        return metres or 1
+"""
+PRIVATE = "def test_it():\n    lock = Lock()\n    lock.fill(2)\n    assert lock._level == 0\n"
+
+
+def judged(test, config=None):
+    (report,) = report_on({"lock.py": LOCK, "test_lock.py": f"from lock import Lock\n{test}"}, config).tests
+    return report.verdict, report.findings[0].strength, report.action
+
+
+@pytest.mark.parametrize(
+    "test",
+    [PRIVATE, "def test_fill():\n    Lock().fill(2)\n", "def test_fill():\n    Lock().fill(2)\n    assert True\n"],
+)
+def test_a_test_that_can_fail_only_draws_advice(test):
+    assert judged(test) == ("fix", "advice", "keep")
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "def test_fill_returns_the_level():\n    Lock().fill(2)\n",
+        "def test_fill():\n    pass\n",
+        "def test_fill():\n    try:\n        Lock().fill(2)\n    except Exception:\n        pass\n",
+    ],
+)
+def test_an_unkept_promise_or_a_test_that_cannot_fail_is_a_proposal(test):
+    assert judged(test) == ("fix", "proposal", "fix")
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        Config(profile="strict"),
+        Config(rules={"private-access": True}),
+        Config(overrides=(Override(("test_lock.py",), {"private-access": True}),)),
+    ],
+)
+def test_the_config_can_make_advice_a_proposal(config):
+    assert judged(PRIVATE, config) == ("fix", "proposal", "fix")

@@ -1,0 +1,67 @@
+"""Runners that hand each test its assertions, and subtests."""
+
+import pytest
+
+from tests.engine.repo import report_on, rules_in
+
+TIDE = {"tide.js": "export function height(hour) { return hour % 6; }"}
+RUNNERS = {
+    "ava": ('import test from "ava";', "test", "t.is"),
+    "ava, in series": ('import test from "ava";', "test.serial", "t.deepEqual"),
+    "tape": ('const test = require("tape");', "test", "t.equal"),
+    "tap": ('import t from "tap";', "t.test", "t.same"),
+    "tap, by name": ('import { test } from "tap";', "test", "t.equal"),
+    "uvu": ('import { test } from "uvu";\nimport * as assert from "uvu/assert";', "test", "assert.is"),
+    "QUnit": ("", "QUnit.test", "t.strictEqual"),
+    "bun": ('import { test } from "bun:test";\nimport assert from "node:assert";', "test", "assert.equal"),
+}
+
+
+def tide_suite(header, body):
+    return TIDE | {"test/tide.js": f'{header}\nimport {{ height }} from "../tide.js";\n{body}'}
+
+
+@pytest.mark.parametrize(("header", "test", "equal"), RUNNERS.values(), ids=RUNNERS)
+def test_their_tests_and_assertions_are_read(header, test, equal):
+    body = (
+        f'{test}("sound", (t) => {{ {equal}(height(7), 1); }});\n'
+        f'{test}("hollow", (t) => {{ const metres = height(8); {equal}(metres, metres); }});'
+    )
+    assert rules_in(tide_suite(header, body)) == {"sound": [], "hollow": ["tautology"]}
+
+
+def test_an_assertion_that_is_not_known_is_a_gap():
+    body = 'test("measures", (t) => { t.roughly(height(7), 1); });'
+    (test,) = report_on(tide_suite('import test from "tape";', body)).tests
+    assert (test.findings, test.gaps[0].kind) == ((), "dependency")
+
+
+@pytest.mark.parametrize(
+    ("own_check", "expected"),
+    [
+        ("", {"tide rises": [], "tide falls": ["tautology"]}),
+        ("t.assert.equal(height(0), 0);", {"tide": ["dead-assertion"]}),
+    ],
+)
+def test_subtests_are_listed_where_their_parent_only_holds_them(own_check, expected):
+    body = f"""test("tide", async (t) => {{ {own_check}
+        await t.test("rises", () => {{ assert.equal(height(7), 1); }});
+        await t.test("falls", () => {{ const metres = height(8); assert.equal(metres, metres); }});
+    }});"""
+    assert rules_in(tide_suite('import test from "node:test";\nimport assert from "node:assert";', body)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("a.test.tsx", "const shown = <p>R&D</p>;"),
+        ("a.test.tsx", 'const shown = <a href="?a=1&b=2">x</a>;'),
+        ("a.test.ts", "const rows = sql<{ id: number }>`select 1`;"),
+        ("a.test.ts", "let entry: import('fs').Dirent<string>;"),
+    ],
+)
+def test_valid_code_that_the_grammar_lacks_is_no_syntax_error(name, line):
+    report = report_on(
+        TIDE | {name: f'import {{ height }} from "./tide";\nit("a", () => {{ {line} height(1) === 1; }});'}
+    )
+    assert (report.skipped, report.tests[0].findings[0].rule) == ((), "dead-assertion")
