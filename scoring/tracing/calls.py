@@ -25,6 +25,7 @@ from scoring.facts.values import (
 from scoring.report import GapKind
 from scoring.repository.repository import Repository
 from scoring.syntax.operators import Operator
+from scoring.syntax.queries import dotted
 from scoring.tracing import naming
 from scoring.tracing.interpreter import Interpreter, Meaning, Modelled
 from scoring.tracing.names import note_unresolved
@@ -129,7 +130,10 @@ def _note_what_it_may_check(it: Interpreter, call: Invocation, meaning: Meaning)
     elif naming.may_check(callee.name):
         it.gap(GapKind.CALL, callee.path, call.node)
     elif not is_inert(it.repository, package, meaning):
-        it.gap(GapKind.DEPENDENCY, package, call.node)
+        if callee.origin & UNKNOWN:  # a runner handed it over, and it may be anybody's
+            it.gap(GapKind.CALL, dotted(call.node), call.node)
+        else:
+            it.gap(GapKind.DEPENDENCY, package, call.node)
 
 
 def is_inert(repository: Repository, package: str, meaning: Meaning) -> bool:

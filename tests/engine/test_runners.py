@@ -33,7 +33,7 @@ def test_their_tests_and_assertions_are_read(header, test, equal):
 def test_an_assertion_that_is_not_known_is_a_gap():
     body = 'test("measures", (t) => { t.roughly(height(7), 1); });'
     (test,) = report_on(tide_suite('import test from "tape";', body)).tests
-    assert (test.findings, test.gaps[0].kind) == ((), "dependency")
+    assert (test.findings, test.gaps[0].kind) == ((), "call")
 
 
 @pytest.mark.parametrize(
