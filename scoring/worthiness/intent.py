@@ -93,6 +93,7 @@ PRESENCE = Phrases(
     r"(returns?|is|be)\s(an?\s)?(str|string|number|int|integer|float|bool|boolean|list|array|dict|object|tuple|function)",
 )
 UNPREDICTABLE = Phrases(r"id ids uuid\w* rand\w* now time\w* date\w* today token\w* secrets? hash\w* crypto nonce salt")
+IS_ACCEPTED = Phrases(r"validat\w+ accepts? allows?")  # the point is that no check turns the value away
 A_QUESTION = Phrases(r"^(is|has|can|should|supports?)")
 _TEST_TOOL = Phrases(r"stand\sin helper fake stub double")
 
@@ -129,7 +130,7 @@ SOMEONE_ELSE_DEPENDS = Phrases(
     r"wire protocol magic opcodes? headers? mime rfc\w* spec standard seriali[sz]\w+ persist\w* stored database db",
     r"schema abi api public compat\w* stable frozen contract pin(s|ned)? exit http urls? endpoints? sync",
     r"match(es)? mirrors? prices? pricing costs? fees? cents tax vat credits? plans? tiers? secur\w+ legal",
-    "analytics telemetry events",
+    "analytics telemetry events?",
 )
 CANARY = Phrases(
     r"canary upstream assum\w+ sanity smoke contract rel(y|ies)\son polyfill\w* patch\w* shim\w* environment setup",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scoring.facts.events import Certainty, Check, Flaw, Phase
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import chain, is_computed_by
+from scoring.facts.values import Member, ancestry, chain, is_computed_by
 from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
 from scoring.syntax.operators import Operator
@@ -88,7 +88,7 @@ def _by_cause(suspects: list[Check], test: TestFacts, context: Context) -> dict[
 def _is_as_meant(dead: Check, test: TestFacts) -> bool:
     if dead.flaw is Flaw.ONLY_IN_CATCH:
         return test.has(Trait.GENERATED) or intent.forbids_errors(test) or _is_forced_later(dead, test)
-    if dead.flaw in (None, Flaw.VALUE_AS_MESSAGE) and _guards_a_stronger_check(dead, test):
+    if dead.flaw in (None, Flaw.VALUE_AS_MESSAGE, Flaw.NO_MATCHER) and _guards_a_stronger_check(dead, test):
         return True
     return dead.flaw is Flaw.DISCARDED_COMPARISON and _is_only_shown(dead, test)
 
@@ -101,11 +101,13 @@ def _is_forced_later(dead: Check, test: TestFacts) -> bool:
 def _guards_a_stronger_check(dead: Check, test: TestFacts) -> bool:
     """The next check fails in the very case that this one was for, so nothing is lost."""
     following = next((check for check in test.real_checks if check.order > dead.order), None)
-    is_type = is_computed_by(dead.subject, Operator.TYPE_OF)
-    if following is None or following.negated or not (is_type or (dead.flaw is None and not dead.expected)):
+    if following is None or following.negated or dead.expected:
         return False
-    guarded = dead.subject.parts()[0] if is_type else dead.subject
-    return any(link is guarded or (is_type and link.path == guarded.path) for link in chain(following.subject))
+    if is_computed_by(dead.subject, Operator.TYPE_OF):
+        return any(link.path == dead.subject.parts()[0].path for link in chain(following.subject))
+    if dead.flaw is Flaw.NO_MATCHER:  # reading a member throws where the value is missing
+        return type(following.subject) is Member and following.subject.base is dead.subject
+    return dead.flaw is None and dead.subject in ancestry(*following.values, limit=20)
 
 
 def _is_only_shown(dead: Check, test: TestFacts) -> bool:

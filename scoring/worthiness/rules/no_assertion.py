@@ -42,7 +42,9 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 def _only_calls_that_it_drops(test: TestFacts) -> Call | None:
     calls = [call for call in test.body_calls if call.callee.origin & REAL or call.effect]
     is_reported = any(check.flaw or check.phase is Phase.TEARDOWN for check in test.checks)
-    return calls[-1] if calls and not is_reported and all(call.caught for call in calls) else None
+    if not calls or is_reported or not all(call.caught for call in calls):
+        return None
+    return None if intent.TYPE_LEVEL.stated(test) or intent.is_for_a_type_checker(test) else calls[-1]
 
 
 def _report(test: TestFacts) -> Iterator[Finding]:

@@ -23,6 +23,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     checks, project = test.real_checks, context.project
     if not checks or checks[0].origin & (MAYBE_PRODUCT | HELPER) or test.has(Trait.TESTS_FRAMEWORK):
         return
+    if any(guard.condition.origin & REAL for one in checks for guard in one.guards):
+        return  # a forced failure is about its condition
     if _touches_nothing_of_ours(test):
         calls = test.calls
     elif _only_does_sums(test):
@@ -60,7 +62,7 @@ def _only_does_sums(test: TestFacts) -> bool:
     """The set-up runs the product, but the body works on its own values with the language's own functions."""
     if test.has(Trait.TAKES_FROM_OUTSIDE, Trait.SHARED) or any(one.phase is Phase.TEARDOWN for one in test.checks):
         return False
-    if any(one.origin & (REAL | MOCK) for one in test.live_checks):
+    if test.has_markup or any(one.origin & (REAL | MOCK) for one in test.live_checks):
         return False
     if any(EXTENDS_A_LIBRARY.within(call.callee.name) for call in to_product(test.calls)):
         return False

@@ -12,7 +12,7 @@ from scoring.report.scores import Bearing
 from scoring.repository.modules import Definition
 from scoring.repository.storage import storage
 from scoring.syntax.nodes import SETTER
-from scoring.worthiness.intent import is_named_after
+from scoring.worthiness.intent import IS_ACCEPTED, is_named_after
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
@@ -24,6 +24,8 @@ Fields = dict[str, Value]
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     checks = test.real_checks
     if not checks or test.is_black_box or any(one.relation not in _READS_BACK or one.negated for one in checks):
+        return
+    if IS_ACCEPTED.within(test.title):
         return
     if found := _through_object(test, context.project) or _through_hook(test):
         reason = say(
