@@ -14,7 +14,7 @@ from scoring.report import GapKind
 from scoring.repository.modules import Definition
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import bound_names, holds, walk
+from scoring.syntax.queries import bound_names, holds, name_of, walk
 
 
 class Trait(IntEnum):
@@ -174,8 +174,14 @@ def _type_in(node: Node) -> bool:
     return bool(
         (type(node) is n.Assign and node.annotation is not None)
         or (type(node) is n.Call and node.type_arguments is not None)
+        or (type(node) is n.Call and len(node.arguments) == 2 and _is_only_a_type(node.arguments[1]))
         or (type(node) is n.Opaque and node.declared_type is not None)
     )
+
+
+def _is_only_a_type(node: Node) -> bool:
+    """`_ as Row`, with which a helper is told the type to expect."""
+    return type(node) is n.Cast and name_of(node.value) == "_"
 
 
 def _unassigned(node: Node) -> Node:

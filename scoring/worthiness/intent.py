@@ -74,15 +74,15 @@ AN_ERROR = Phrases("(error|exception|exit|interrupt)$")
 AN_ASSERTION = Phrases(r"^(expect|assert)\w*")
 BENCHMARK = Phrases(r"bench(mark\w*)?")
 
+_OUTCOME_VERBS = """return give yield equal contain include show display hide raise throw reject refuse emit send log
+add remove create update delete set store save record increment reset clear call redirect filter sort compute
+calculate convert produce prevent block navigate"""
+_OUTCOME_VERB = f"({'|'.join(_OUTCOME_VERBS.split())})"
+# In a bare form, most of those are nouns too.
 OUTCOME = Phrases(
-    r"returns? gives? yields? equals? contains? includes? shows? displays? hides? raises? throws? rejects? refuses?",
-    r"emits? sends? logs adds removes creates updates deletes sets stores saves records increments resets clears",
-    r"calls redirects filters sorts computes calculates converts produces prevents blocks correct(ly)? [1-5]\d\d",
+    rf"{_OUTCOME_VERB}s (should|must)\s(not\s)?({_OUTCOME_VERB}|have|be) correct(ly)? [1-5]\d\d",
     r"(is|are|be|gets?)\s(not\s)?(?!(use|calle|allowe|accepte|supporte|importe|loade|handle)d)\w+ed",
-    r"(should|must)\s(not\s)?(have|be|add|remove|create|update|delete|set|store|save|record|reset|clear|call|log)",
-    r"(should|must)\s(not\s)?(redirect|filter|sort|compute|calculate|convert|produce|prevent|block|navigate|use)",
 )
-
 _ONLY_RUNS = Phrases(
     r"^(should\s)?(render|run|open|work|handle|load|start|stop|mount|unmount|build|init\w*|connect|close|support|boot|"
     r"compile|import|parse|construct|instantiate|execute|complete|finish|do|take|pass|test|cover|exercise)(e?s)?",

@@ -106,12 +106,15 @@ def without_root(path: str) -> str:
 
 
 def _read_yaml(text: str) -> object:
-    from scoring.config_file.yaml_file import YamlError, read_yaml
+    """Only texts and lists of them, so that aliases are never expanded."""
+    import yaml
 
     try:
-        return read_yaml(text.encode()).value
-    except YamlError:
+        data = table(yaml.safe_load(text))
+    except (yaml.YAMLError, ValueError, RecursionError):
         return None
+    listed = {key: value if isinstance(value, list) else [value] for key, value in data.items()}
+    return {key: [item for item in items if isinstance(item, str)] for key, items in listed.items()}
 
 
 def _in_data(data: Any) -> Iterator[Values]:

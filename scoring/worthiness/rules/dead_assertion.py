@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scoring.facts.events import Certainty, Check, Flaw, Phase
+from scoring.facts.events import Certainty, Check, Flaw, Phase, Relation
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Member, ancestry, chain, is_computed_by
 from scoring.report import Axis, Finding
@@ -87,22 +87,26 @@ def _by_cause(suspects: list[Check], test: TestFacts, context: Context) -> dict[
 
 def _is_as_meant(dead: Check, test: TestFacts) -> bool:
     if dead.flaw is Flaw.ONLY_IN_CATCH:
-        return test.has(Trait.GENERATED) or intent.forbids_errors(test) or _is_forced_later(dead, test)
+        return test.has(Trait.GENERATED) or intent.forbids_errors(test) or _may_be_forced(dead, test)
     if dead.flaw in (None, Flaw.VALUE_AS_MESSAGE, Flaw.NO_MATCHER) and _guards_a_stronger_check(dead, test):
         return True
     return dead.flaw is Flaw.DISCARDED_COMPARISON and _is_only_shown(dead, test)
 
 
-def _is_forced_later(dead: Check, test: TestFacts) -> bool:
-    """A later check may need what another handler recorded, and so need the error too."""
+def _may_be_forced(dead: Check, test: TestFacts) -> bool:
+    """An earlier check may have shown that it throws, or a later one need what another handler recorded."""
+    if any(check.relation is Relation.RAISES and check.order < dead.order for check in test.real_checks):
+        return True
     return test.has(Trait.RECORDS_ERRORS) and any(check.order > dead.order for check in test.real_checks)
 
 
 def _guards_a_stronger_check(dead: Check, test: TestFacts) -> bool:
     """The next check fails in the very case that this one was for, so nothing is lost."""
     following = next((check for check in test.real_checks if check.order > dead.order), None)
-    if following is None or following.negated or dead.expected:
+    if following is None or following.negated:
         return False
+    if dead.expected:  # `a.b == a.b == 1` reads it twice on purpose
+        return dead.certainty is Certainty.SELF and following.site.node is dead.site.node
     if is_computed_by(dead.subject, Operator.TYPE_OF):
         return any(link.path == dead.subject.parts()[0].path for link in chain(following.subject))
     if dead.flaw is Flaw.NO_MATCHER:  # reading a member throws where the value is missing

@@ -51,15 +51,20 @@ def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
         return False
     checked = ancestry(*check.values)
     return any(
-        value.origin & OBSERVED or (value.origin & PRODUCT and (value in checked or _answers_the_test(value, test)))
+        value.origin & OBSERVED
+        or (value.origin & PRODUCT and (value in checked or _answers_the_test(value, guard, test)))
         for value in results
     )
 
 
-def _answers_the_test(result: Result, test: TestFacts) -> bool:
-    """The product was given the test's own input, so it is not being asked about the circumstances."""
-    is_made_here = any(call.order == result.order and call.definition for call in test.body_calls)
-    return is_made_here and bool(result.args) and not intent.A_QUESTION.within(result.callee.name)
+def _answers_the_test(result: Result, guard: Guard, test: TestFacts) -> bool:
+    """The product was run on the test's own input. A call inside the condition may ask about the circumstances."""
+    made = (call for call in test.body_calls if call.order == result.order and call.definition)
+    return (
+        any(not guard.site.holds(call.site) for call in made)
+        and bool(result.args)
+        and not intent.A_QUESTION.within(result.callee.name)
+    )
 
 
 def _is_about_circumstances(condition: Value) -> bool:
