@@ -37,8 +37,8 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
             if len(log.gaps) == gaps and not _still_shows(it, node, log.checks[start:]):
                 body, in_handler = handler.body.statements, log.checks[start:]
                 is_dropped = swallow(body, name_of(handler.target), it.site(handler), caught, in_handler)
-                for call in called if is_dropped and _catches_all(it, node) and not in_handler else ():
-                    call.caught = True
+                if is_dropped and not in_handler:
+                    _note_caught(it, node, called)
             tried = [check for check in tried if check not in caught]
             # After a handler's `return`, the lines below the `try` can fail the test.
             if needs_no_error and not _returns(handler.body.statements):
@@ -46,9 +46,12 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
     return run_block(it, node.final) or (None if None in exits else exits[0])
 
 
-def _catches_all(it: Interpreter, node: n.Try) -> bool:
+def _note_caught(it: Interpreter, node: n.Try, called: Sequence[Call]) -> None:
+    """Where the only handler takes every error."""
     types = node.handlers[0].types
-    return len(node.handlers) == 1 and (not types or any(dotted(one) in it.semantics.any_error for one in types))
+    if len(node.handlers) == 1 and (not types or any(dotted(one) in it.semantics.any_error for one in types)):
+        for call in called:
+            call.caught = True
 
 
 def _may_throw(calls: Sequence[Call]) -> bool:

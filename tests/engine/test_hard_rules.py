@@ -108,3 +108,9 @@ def test_removing_a_javascript_test_takes_its_lines_and_any_suite_that_held_noth
 def test_a_test_that_shares_a_line_has_no_removal():
     [test] = report_on({"a.test.ts": 'let n; it("s", () => expect(Math.max(1, 2)).toBe(2));'}).tests
     assert (test.verdict, test.removal) == ("delete", None)
+
+
+def test_a_mock_with_no_name_is_quoted_as_the_test_writes_it():
+    suite = 'it("a", () => { const shop = { ring: vi.fn() }; shop.ring(1); expect(shop.ring).toHaveBeenCalled(); });'
+    (test,) = report_on({"a.test.js": suite}).tests
+    assert str(test.findings[0].rationale).startswith("It asserts on `shop.ring`, a mock")

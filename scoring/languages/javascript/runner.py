@@ -92,17 +92,20 @@ class Runner(Modelled):
         return External(name, self.package) if name in ("expect", "mock") else self.then(name)
 
     def call(self, it: Interpreter, call: Invocation) -> Value:
-        first = call.argument(0) or NOTHING
         if self.name == "macro":
             return Unknown(self.name)
         if self.package == "uvu" and self.name in ("suite", "run"):
             return Runner("test", self.package, "test")
         if self.name in _MAKES_RUNNER:
-            return self._made_with(first)
+            return self._made_with(call.argument(0) or NOTHING)
         body = next((value for value in reversed(call.args) if type(value) is Closure), None)
         if it.mode is Mode.TESTING:
             return self._inside_test(it, call, body)
-        suite = it.state(Declarations).suites[-1]
+        self._outside_tests(it, call, body)
+        return NOTHING
+
+    def _outside_tests(self, it: Interpreter, call: Invocation, body: Closure | None) -> None:
+        suite, first = it.state(Declarations).suites[-1], call.argument(0) or NOTHING
         suite.runner_calls.add(call.node)
         if self.role in _BEFORE or self.role in _AFTER:
             (suite.before if self.role in _BEFORE else suite.after).append(body or first)
@@ -117,7 +120,6 @@ class Runner(Modelled):
             _describe(it, self, call, body, [_Parent(self)])
         elif call.args:
             _declare(it, self, call, body)
-        return NOTHING
 
     def _made_with(self, given: Value) -> "Runner":
         made = self.then()

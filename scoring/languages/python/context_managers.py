@@ -66,7 +66,7 @@ def _judge_inner_checks(
         if any(naming.is_a_failure(value.path) for value in raises.values):
             for check in inside:
                 check.incidental = True
-        else:
+        elif type(node.body.statements[-1]) is not n.Raise:  # else the test raises the error itself
             _after_raise(it, node, raises, [check for check in inside if check.direct])
     for item, manager in zip(node.items, managers, strict=True):
         suppressed = arguments_of(item.manager) if manager.path == "contextlib.suppress()" else []
@@ -80,8 +80,7 @@ def _after_raise(it: Interpreter, node: n.With, raises: Check, inside: Sequence[
     statements, calls = node.body.statements, [call for call in it.log.calls if call.anchor]
     acting = [one for one in statements if not any(it.site(one).holds(check.site) for check in inside)]
     cause = it.site(acting[-1]) if acting else None
-    ends_by_raising = type(statements[-1]) is n.Raise and statements[-1].values
-    if cause is None or ends_by_raising or not any(call.anchor and cause.holds(call.anchor) for call in calls):
+    if cause is None or not any(call.anchor and cause.holds(call.anchor) for call in calls):
         return
     trailing = [check for check in inside if check.site.node.start >= cause.node.end]
     error_names = set(bound_names(*(item.target for item in node.items)))

@@ -23,7 +23,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         reason = say(
             "It asserts on {}, a mock, and no product code runs between setting that up and checking it. "
             "Call the code that uses the mock, and assert on what that does.",
-            mock.path if mock else checks[0].site.text,
+            mock.path if mock and mock.path[:1].isidentifier() else (checks[0].subject_site or checks[0].site).text,
         )
         yield finding(test, checks[0], reason)
     elif not test.origin & MAYBE_PRODUCT and (shown := _rendered_stand_in(test)):
