@@ -182,7 +182,9 @@ def intercepts(it: Interpreter, instance: Instance, name: str) -> Origin:
         if n.SETTER + name in holder.declared or it.semantics.write_hook in holder.declared:
             origin |= UNKNOWN
         if name in holder.declared:
-            origin |= class_member(it, holder, name).origin & REAL
+            declared = holder.declared[name].value
+            is_decorated = type(declared) is n.Function and declared.decorators
+            origin |= UNKNOWN if is_decorated else class_member(it, holder, name).origin & REAL
     return origin
 
 

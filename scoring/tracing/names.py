@@ -139,8 +139,13 @@ def _load(it: Interpreter, module: Module, name: str, definition: Definition) ->
     if definition.statement is None:
         return Unknown(name)
     root.names[name] = Unknown(name)  # while it is evaluated
-    with it.aside(root):
-        it.execute(definition.statement)
+    # An alias was made when its file loaded, before any test replaced what it names.
+    replaced, it.replaced = it.replaced, {} if type(definition.node) is n.Member else it.replaced
+    try:
+        with it.aside(root):
+            it.execute(definition.statement)
+    finally:
+        it.replaced = replaced
     if name in module.rebound and isinstance(root.names[name], Literal | Collection):
         root.names[name] = Unknown(name)
     return root.names[name]

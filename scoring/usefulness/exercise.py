@@ -2,6 +2,7 @@
 
 import re
 from collections import abc
+from collections.abc import Container
 from functools import lru_cache
 
 from scoring.common.classes import lazy
@@ -61,16 +62,24 @@ class Exercise:
         named = [found for found in self.test.reached if found not in self._mocked]
         if self.test.is_black_box:
             named = [found for found in named if not v.SCENERY.within(found.name)]
-        called = self._calls_of
         checked = {link.definition for check in self.checks for link in chain(check.subject)}
-        acting = [found for found in named if found in called and not found.is_class]
+        chosen = self._acting(named, checked) or ([] if self.requests else self._likeliest(named, checked))
+        return self.handlers + [self._footprint(found) for found in chosen[:MAX_SUBJECTS]]
+
+    def _acting(self, named: list[Definition], checked: Container[Definition | None]) -> list[Definition]:
+        acting = [found for found in named if found in self._calls_of and not found.is_class]
         own = {call.definition for call in self.calls if call.site.module is self.test.site.module}
         aimed = [found for found in acting if found in checked or (found in own and not _SETTER.match(found.name))]
-        chosen = sorted(aimed or acting, key=lambda found: found not in checked)
-        if not chosen and not self.requests:
-            chosen = [found for found in named if found in checked] or [found for found in named if found in called]
-            chosen = chosen or [found for found in named if found.is_function] or named
-        return self.handlers + [self._footprint(found) for found in chosen[:MAX_SUBJECTS]]
+        return sorted(aimed or acting, key=lambda found: found not in checked)
+
+    def _likeliest(self, named: list[Definition], checked: Container[Definition | None]) -> list[Definition]:
+        """Where it calls no function of the product's."""
+        return (
+            [found for found in named if found in checked]
+            or [found for found in named if found in self._calls_of]
+            or [found for found in named if found.is_function]
+            or named
+        )
 
     def _footprint(self, definition: Definition) -> Footprint:
         found = footprint(definition, self.project)

@@ -65,3 +65,9 @@ def test_valid_code_that_the_grammar_lacks_is_no_syntax_error(name, line):
         TIDE | {name: f'import {{ height }} from "./tide";\nit("a", () => {{ {line} height(1) === 1; }});'}
     )
     assert (report.skipped, report.tests[0].findings[0].rule) == ((), "dead-assertion")
+
+
+def test_buns_matchers_wait_by_themselves():
+    body = 'test("falls", () => { expect(height(-1)).rejects.toThrow(); });'
+    assert rules_in(tide_suite('import { expect, test } from "bun:test";', body)) == {"falls": []}
+    assert rules_in(tide_suite('import { expect, test } from "vitest";', body)) == {"falls": ["dead-assertion"]}

@@ -115,7 +115,7 @@ class Expectation(Modelled):
         written = None if is_async else opened.subject_node  # that is the promise, and the claim is about its value
         claim = Claim(Relation.OTHER, subject, call.args, self.links.count("not") % 2 == 1, written, call.node_of(0))
         checks = matchers.record(it, self._meaning(claim), call, name)
-        if is_async:
+        if is_async and self.package != "bun:test":  # whose matchers block until the promise settles
             return Promise(NOTHING, checks, NOTHING)
         return NOTHING if _is_jest_matcher(name) else self
 

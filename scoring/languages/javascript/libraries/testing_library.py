@@ -6,6 +6,7 @@ from scoring.facts.values import Member, Namespace, Result, Sort, Value, is_comp
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import COMPARING
+from scoring.syntax.queries import last_name
 from scoring.tracing.calls import foreign, mark
 from scoring.tracing.checks import flawed_check
 from scoring.tracing.functions import call_back
@@ -82,8 +83,10 @@ def _compose_stories(it: Interpreter, call: Invocation) -> None:
 
 
 def is_quiet_query(value: Value, node: Node) -> bool:
-    """One that does not throw when it finds nothing."""
-    return value.sort in (Sort.NULLABLE, Sort.LIST, Sort.LOCATOR) and isinstance(node, n.Call | n.Await)
+    """One that does not throw when it finds nothing. A helper that ends by returning one is called for its work."""
+    called = node.value if type(node) is n.Await else node
+    is_the_query = type(called) is n.Call and f"{last_name(called.callee)}()" == value.name
+    return is_the_query and value.sort in (Sort.NULLABLE, Sort.LIST, Sort.LOCATOR)
 
 
 def note_discarded(it: Interpreter, answer: Value, node: Node) -> None:

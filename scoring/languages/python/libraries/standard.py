@@ -6,6 +6,7 @@ from scoring.facts.events import Effect, Relation
 from scoring.facts.values import Computed, Literal, Member, Sort, Unknown, Value, ancestry, string_of
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
+from scoring.tracing.calls import foreign
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANYTHING, Library
 from scoring.tracing.values import Invocation
@@ -23,6 +24,13 @@ library.effect(Effect.READ_FILE, "read_text read_bytes", of=ANYTHING)
 def _warnings(it: Interpreter, call: Invocation) -> None:
     if string_of(call.argument(0)) == "error":  # a warning now fails the test
         it.note_check(Relation.OTHER, Unknown(), (), call.node, call.callee.name)
+
+
+@library.function("module_from_spec import_module", of="importlib")
+def _load_by_name(it: Interpreter, call: Invocation) -> Value:
+    """What it loads may be the project's."""
+    foreign(it, call)
+    return it.touch(Unknown(f"{call.callee.name}()"))
 
 
 @library.member(("exists", "is_file", "is_dir", "is_symlink", "is_absolute"))
