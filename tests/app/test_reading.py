@@ -80,7 +80,7 @@ def test_a_truncated_tree_is_walked(bot, github):
     helpers = "def check(price):\n    pass\n"
     github.commit_to_main({f"a{n}/b{m}.txt": "" for n in range(4) for m in range(4)} | {"tests/helpers.py": helpers})
     github.git.tree_limit = 10
-    unchecked = "def test_free():\n    check(discounted(5, 100))\n"
+    unchecked = "def test_returns_nothing_to_pay():\n    check(discounted(5, 100))\n"
     pull = bot.opened(files={TESTS: suite(SOUND, unchecked, header="from tests.helpers import check\n")})
     assert ["`no-assertion`" in comment["body"] for comment in pull.findings] == [True]
 
