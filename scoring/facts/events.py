@@ -45,6 +45,9 @@ class Relation(IntEnum):
     OTHER = auto()
 
 
+EQUALITIES = (Relation.EQUAL, Relation.SAME)
+
+
 class Form(IntEnum):
     """How a check is written."""
 

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from scoring.facts.events import Certainty, Relation
+from scoring.facts.events import EQUALITIES, Certainty, Relation
 from scoring.facts.origin import REAL
 from scoring.facts.values import NOT_CONSTANT, Collection, Computed, Literal, Member, Result, Sort, Value, constant
 from scoring.syntax import nodes as n
@@ -12,7 +12,7 @@ from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
 from scoring.syntax.queries import holds, name_of, walk
 from scoring.syntax.shape import shape
-from scoring.tracing.claims import EQUALITIES, Claim, claims_of, is_boolean, operand_nodes
+from scoring.tracing.claims import Claim, claims_of, is_boolean, operand_nodes
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.stability import literals_hold
 from scoring.tracing.values import Closure, Promise

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from scoring.facts.events import Relation
+from scoring.facts.events import EQUALITIES, Relation
 from scoring.facts.origin import REAL, RECORD
 from scoring.facts.values import Collection, Computed, Literal, Result, Sort, Value
 from scoring.syntax import nodes as n
@@ -11,7 +11,6 @@ from scoring.syntax.nodes import Node
 from scoring.syntax.operators import COMPARING, Operator
 
 NO_VALUE: Final = object()
-EQUALITIES: Final = (Relation.EQUAL, Relation.SAME)
 
 
 class Claim(NamedTuple):

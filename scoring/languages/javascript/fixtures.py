@@ -4,8 +4,8 @@ from scoring.common.words import word_set
 from scoring.facts.events import Phase
 from scoring.facts.origin import PARAMETER
 from scoring.facts.values import Collection, External, Unknown, Value
-from scoring.languages.javascript.packages import HANDING_OVER_ASSERTIONS, PLAYWRIGHT
-from scoring.languages.javascript.runner import ASSERTING_CONTEXT, CONTEXT, Runner
+from scoring.languages.javascript.packages import PLAYWRIGHT
+from scoring.languages.javascript.runner import CONTEXT, Runner
 from scoring.syntax.nodes import Node
 from scoring.tracing.functions import follow
 from scoring.tracing.interpreter import Interpreter, Modelled
@@ -15,9 +15,8 @@ _OF_THE_BROWSER = word_set("page request browser context browserName baseURL isM
 
 
 def argument_for(runner: Runner) -> Value:
-    if runner.package in HANDING_OVER_ASSERTIONS:
-        return ASSERTING_CONTEXT
-    return Fixtures(runner) if runner.fixtures or runner.package == PLAYWRIGHT else CONTEXT
+    has_fixtures = runner.package == PLAYWRIGHT or (runner.fixtures and runner.context is CONTEXT)
+    return Fixtures(runner) if has_fixtures else runner.context
 
 
 class Fixtures(Modelled):

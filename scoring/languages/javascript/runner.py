@@ -35,7 +35,7 @@ _WHOLE_RUNNERS = word_set("ava tape tap qunit.module")
 _CONTEXT = "context"
 
 CONTEXT = External(_CONTEXT, GLOBALS, DEPENDENCY | UNKNOWN)  # what a runner hands to a test: `t`, `this` or `done`
-ASSERTING_CONTEXT = External(_CONTEXT, "tap", DEPENDENCY | UNKNOWN)
+_ASSERTING_CONTEXT = External(_CONTEXT, "tap", DEPENDENCY | UNKNOWN)
 
 library = Library(" ".join(RUNNERS))
 library.inert("timeout slow retries diagnostic after mock log comment teardown", on=f"{_CONTEXT} {_CONTEXT}.*")
@@ -82,6 +82,10 @@ class Runner(Modelled):
         self.modifiers = frozenset({"skip"} if role.startswith("x") else ())
         self.row: Value | None = None
         self.fixtures: dict[str, Value] = {}
+
+    @property
+    def context(self) -> Value:
+        return _ASSERTING_CONTEXT if self.package in HANDING_OVER_ASSERTIONS else CONTEXT
 
     def then(self, name: str = "") -> "Runner":
         chained = Runner(name if name in NAMES else self.role, self.package, name)
@@ -150,12 +154,12 @@ class _Parent(Modelled):
 
     def __init__(self, runner: Runner) -> None:
         super().__init__(DEPENDENCY, _CONTEXT)
-        self._package = runner.package
+        self._runner = runner
 
     def member(self, it: Interpreter, name: str, node: Node) -> Value:
         if name in NAMES and name != "teardown":
-            return Runner(name, self._package, name)
-        return it.member(ASSERTING_CONTEXT if self._package in HANDING_OVER_ASSERTIONS else CONTEXT, name, node)
+            return Runner(name, self._runner.package, name)
+        return it.member(self._runner.context, name, node)
 
 
 def _only_holds_subtests(function: n.Function) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scoring.facts.events import Call, Check, Flaw, Form, Relation
+from scoring.facts.events import EQUALITIES, Call, Check, Flaw, Form, Relation
 from scoring.facts.origin import DEPENDENCY, MOCK, PRODUCT
 from scoring.facts.values import Computed, Member, Unknown, Value, constant, origin_of
 from scoring.languages.python.libraries.assertions import catches
@@ -12,7 +12,6 @@ from scoring.syntax.operators import Operator
 from scoring.syntax.queries import arguments_of, bound_names, holds, name_of, walk
 from scoring.tracing import naming
 from scoring.tracing.blocks import run_block
-from scoring.tracing.claims import EQUALITIES
 from scoring.tracing.classes import inherited
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.state import Exit

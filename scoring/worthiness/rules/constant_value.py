@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scoring.facts.events import Check, Relation
+from scoring.facts.events import EQUALITIES, Check, Relation
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import NOT_CONSTANT, Member, Own, Result, constant
@@ -59,7 +59,7 @@ def _pinned(check: Check, test: TestFacts) -> Definition | None:
         subject = subject.base
     elif type(subject) is Result and test.idioms.lists_members.match(subject.callee.path) and len(subject.args) == 1:
         subject = subject.args[0]
-    pins = check.relation in (Relation.EQUAL, Relation.SAME) or _is_about_sign(check)
+    pins = check.relation in EQUALITIES or _is_about_sign(check)
     is_plain = pins and not check.negated and not check.repeated and len(check.expected) == 1
     return subject.definition if is_plain and type(subject) is Own else None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scoring.facts.events import Check, Relation
+from scoring.facts.events import EQUALITIES, Check, Relation
 from scoring.facts.origin import PRODUCT
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Literal, Result
@@ -11,8 +11,6 @@ from scoring.report.prose import join, say
 from scoring.worthiness import intent
 from scoring.worthiness.queries import status_in
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
-
-_EQUALITIES = (Relation.EQUAL, Relation.SAME)
 
 Asserted = list[tuple[Check, str | None]]  # each check of the thing, with the outcome that it wants, if that is known
 
@@ -41,7 +39,7 @@ def _is_spoken_of(titled: str, test: TestFacts) -> bool:
 
 def _statuses(test: TestFacts) -> Asserted:
     def wanted(check: Check) -> str | None:
-        is_plain = check.relation in _EQUALITIES and not check.negated and check.expected
+        is_plain = check.relation in EQUALITIES and not check.negated and check.expected
         return str(code) if is_plain and (code := status_in(check.expected[0])) else None
 
     return [(check, wanted(check)) for check in test.real_checks if "status" in check.subject.name.lower()]
@@ -59,7 +57,7 @@ def _answers(test: TestFacts) -> Asserted:
     """Only where the test makes one call and looks at nothing else."""
     check, *others = test.real_checks
     calls = [call for call in test.body_calls if call.callee.origin & PRODUCT]
-    if others or len(calls) != 1 or check.negated or check.relation not in _EQUALITIES or not check.expected:
+    if others or len(calls) != 1 or check.negated or check.relation not in EQUALITIES or not check.expected:
         return []
     answer, is_returned = check.expected[0], type(check.subject) is Result and check.subject.order == calls[0].order
     is_boolean = type(answer) is Literal and isinstance(answer.value, bool)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from scoring.facts.events import Check, Relation
+from scoring.facts.events import EQUALITIES, Check
 from scoring.facts.idioms import Idioms
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
@@ -43,7 +43,7 @@ def _wrapper(check: Check) -> Definition | None:
     if type(subject) is not Result or type(subject.callee) is not Own or check.negated:
         return None
     pins_text = [type(value) is Literal and isinstance(value.value, str) for value in check.expected] == [True]
-    return subject.callee.definition if pins_text and check.relation in (Relation.EQUAL, Relation.SAME) else None
+    return subject.callee.definition if pins_text and check.relation in EQUALITIES else None
 
 
 def _is_the_wrappers_own(expected: list[str], code: CodeFacts, platform: str, idioms: Idioms) -> bool:

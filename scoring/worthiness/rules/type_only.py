@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scoring.facts.events import Check, Relation
+from scoring.facts.events import EQUALITIES, Check, Relation
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
@@ -50,11 +50,7 @@ def _declared(check: Check, test: TestFacts, project: Project) -> str | None:
         return None
     if any(link.name == test.idioms.annotations_member for link in chain(subject)):
         return _annotated(subject, test, project)
-    if (
-        type(subject) is Computed
-        and subject.operator is Operator.TYPE_OF
-        and relation in (Relation.EQUAL, Relation.SAME)
-    ):
+    if type(subject) is Computed and subject.operator is Operator.TYPE_OF and relation in EQUALITIES:
         return _typed(check, subject.operands[0], test, project)
     if relation is Relation.HAS_MEMBER and type(subject) is Own and len(check.expected) == 1:
         member = subject.definition.members.get(string_of(check.expected[0]) or "")

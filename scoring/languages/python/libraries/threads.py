@@ -3,8 +3,6 @@
 from scoring.facts.events import Flaw
 from scoring.facts.values import Value
 from scoring.languages.python.settings import settings_for
-from scoring.syntax import nodes as n
-from scoring.syntax.queries import holds
 from scoring.tracing.calls import foreign
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import Library
@@ -18,9 +16,9 @@ def _thread(it: Interpreter, call: Invocation) -> Value:
     target, before, result = call.keywords.get("target"), len(it.log.checks), foreign(it, call)
     if type(target) is not Closure or not target.function.body or not it.in_test(call.node) or _fails_the_test(it):
         return result
-    # After any earlier check comes a line that the test may miss, and a handler may pass the failure on.
+    # Only a last statement that is itself the check: the test may notice when a line after one never runs.
     last = target.function.body[-1]
-    for check in it.log.checks[before:] if not holds(last, n.Try) and not holds(last, n.With) else ():
+    for check in it.log.checks[before:]:
         if check.site.node is last:
             check.spoil(Flaw.IN_THREAD, it.site(call.node))
     return result
