@@ -12,7 +12,7 @@ run: $(VENV)/.installed  ## start the App; `make run PORT=9000` for another port
 	$(BIN)/testworth serve $(if $(PORT),--port $(PORT))
 
 test: $(VENV)/.installed-dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check
