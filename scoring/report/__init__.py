@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from scoring.report.changes import BareFunction, ChangeFinding, ranked
 from scoring.report.prose import Prose
 from scoring.report.scores import Risk, Usefulness
 
@@ -132,6 +133,21 @@ class Hearing:
 
 
 @dataclass(frozen=True, slots=True)
+class Grip:
+    """A test's checks that count, by how much they refuse."""
+
+    firm: int = 0
+    loose: tuple[Evidence, ...] = ()  # these ask only that a value exists, is truthy or has a type
+
+    def loose_cure(self, earlier: "Grip") -> Evidence | None:
+        """The loose check that is all that the test has gained since `earlier`."""
+        if self.firm > earlier.firm or len(self.loose) <= len(earlier.loose):
+            return None
+        known = {check.quote for check in earlier.loose}
+        return next((check for check in self.loose if check.quote not in known), self.loose[-1])
+
+
+@dataclass(frozen=True, slots=True)
 class TestReport:
     __test__ = False
 
@@ -152,6 +168,7 @@ class TestReport:
     removal: Edit | None = None  # takes the test out and leaves a file that parses; None where whole lines cannot
     opinion: Opinion | None = None
     gaps: tuple[Gap, ...] = ()  # empty for a test that was judged
+    grip: Grip | None = None  # only in the audit of a change
 
     def passes(self, axis: Axis) -> bool:
         return all(finding.axis != axis for finding in self.findings)
@@ -191,6 +208,10 @@ class Report:
 
     hearing: Hearing | None = None  # set, after any merge, where the second judge was asked for
 
+    # More facts about a change.
+    changes: tuple[ChangeFinding, ...] = ()  # ranked
+    bare: tuple[BareFunction, ...] = ()
+
 
 def merge(reports: Iterable[Report]) -> Report:
     """One report from those of separate files, in path order."""
@@ -201,4 +222,6 @@ def merge(reports: Iterable[Report]) -> Report:
         tuple(name for part in parts for name in part.removed),
         tuple(name for part in parts for name in part.newly_skipped),
         tuple(silence for part in parts for silence in part.new_silences),
+        changes=ranked(finding for part in parts for finding in part.changes),
+        bare=tuple(function for part in parts for function in part.bare),
     )
