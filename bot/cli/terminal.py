@@ -42,8 +42,10 @@ def show(text: str) -> None:
     """A reader that stops early, as `head` does, changes neither the exit status nor standard error."""
     try:
         print(text, end="", flush=True)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+        if not isinstance(error, BrokenPipeError):
+            fail(f"the output could not be written: {error.strerror}")
 
 
 @contextmanager
