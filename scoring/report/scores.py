@@ -39,6 +39,7 @@ class Usefulness:
     impact_reason: Prose
     probability_reason: Prose
     covered_by: Cover | None = None
+    known: bool = True  # false where the code under test could not be resolved, so the numbers are only a floor
 
     @property
     def score(self) -> int:
