@@ -35,6 +35,16 @@ class Resolver(Protocol):
         """Whether this repository is the home of a package, as a test framework's own repository is."""
 
 
+class Tidying(NamedTuple):
+    """What `fix` must know to clear away what a deleted test leaves behind."""
+
+    hooks: str = ""  # a pattern for the dotted names of calls that only prepare tests, and go with the last of them
+    implied_uses: tuple[tuple[str, str], ...] = ()  # a name, and the grammar's name for syntax that uses it unseen
+    strings_name_things: bool = False  # as a quoted annotation or a fixture's name does
+    rejects_unused: bool = False  # an unused import or local variable does not compile
+    entry_points: str = ""  # a pattern for functions that the runner calls although they are not tests
+
+
 @record
 class Language:
     name: str
@@ -53,3 +63,4 @@ class Language:
     empty_block: str = ""  # what must stand in a block that has nothing else
     packages_span_files: bool = False  # the files of a folder share their top-level names
     declared_by: Callable[[Node], Iterable[Node]] = lambda statement: (statement,)  # for imports written as calls
+    tidying: Tidying = Tidying()

@@ -32,16 +32,17 @@ def normalise(raw: bytes) -> bytes | Unreadable:
     if b"\0" in raw[:8000]:
         return Unreadable("a binary file")
     raw = raw.removeprefix(codecs.BOM_UTF8)
-    return (raw if raw.isascii() else _decoded(raw).encode()).replace(b"\r\n", b"\n")
+    return (raw if raw.isascii() else raw.decode(encoding_of(raw)).encode()).replace(b"\r\n", b"\n")
 
 
-def _decoded(raw: bytes) -> str:
+def encoding_of(raw: bytes) -> str:
     """Text that is valid UTF-8 is that, whatever an outdated declaration says."""
     declared = _DECLARED_ENCODING.match(raw)
     for encoding in ("utf-8", declared[1].decode() if declared else "utf-8", "cp1252"):
         with suppress(ValueError, LookupError):
-            return raw.decode(encoding).encode().decode()
-    return raw.decode("latin-1")
+            raw.decode(encoding).encode()
+            return encoding
+    return "latin-1"
 
 
 class Source:

@@ -8,7 +8,17 @@ from scoring.languages.javascript.resolver import JavaScriptResolver
 from scoring.languages.javascript.suites import collect
 from scoring.languages.javascript.syntax.common_js import declared_by
 from scoring.languages.javascript.syntax.statements import parse
-from scoring.repository.language import Language
+from scoring.repository.language import Language, Tidying
+
+_TIDYING = Tidying(
+    hooks=(
+        r"(before|after)(Each|All)?|(suite)?([sS]etup|[tT]eardown)"
+        r"|(test|it|t)\.(before|after|use|setTimeout|slow|describe\.configure)\w*|(vi|jest|this)\.\w+"
+    ),
+    implied_uses=tuple(
+        (name, syntax) for name in ("React", "h", "jsx") for syntax in ("jsx_element", "jsx_self_closing_element")
+    ),
+)
 
 JAVASCRIPT = FrontEnd(
     Language(
@@ -26,6 +36,7 @@ JAVASCRIPT = FrontEnd(
         line_comment="//",
         statement_lists=("program", "statement_block"),
         declared_by=declared_by,
+        tidying=_TIDYING,
     ),
     IDIOMS,
     collect,

@@ -6,7 +6,7 @@ from scoring.languages.python.idioms import IDIOMS
 from scoring.languages.python.resolver import TEST_FRAMEWORKS, PythonResolver
 from scoring.languages.python.suites import collect
 from scoring.languages.python.syntax.statements import parse
-from scoring.repository.language import Language
+from scoring.repository.language import Language, Tidying
 
 PYTHON = FrontEnd(
     Language(
@@ -24,6 +24,7 @@ PYTHON = FrontEnd(
         line_comment="#",
         statement_lists=("module", "block"),
         empty_block="pass",
+        tidying=Tidying(strings_name_things=True),
     ),
     IDIOMS,
     collect,
