@@ -91,4 +91,5 @@ def audit(
 
 def _fails(report: "Report", level: FailOn) -> bool:
     unjudged = level is FailOn.ANY and bool(report.skipped)
-    return unjudged or any(test.action in _FAILING_ACTIONS[level] for test in report.tests)
+    actions = {test.action for test in report.tests} | ({"review"} if report.changes else set())
+    return unjudged or not actions.isdisjoint(_FAILING_ACTIONS[level])

@@ -5,8 +5,10 @@ from typing import Any
 
 from bot.formats import Outcome
 from bot.formats.plain import json_without_log_commands
-from scoring.report import Axis, Edit, Evidence, Finding, Hearing, Opinion, Report, Silence, TestName, TestReport
+from scoring.report import Action, Axis, Edit, Evidence, Finding, Hearing, Opinion, Report, Silence, TestName, TestReport
+from scoring.report.changes import BareFunction, ChangeFinding
 from scoring.report.gaps import notices
+from scoring.report.scores import Risk
 from scoring.usefulness.summary import reason
 
 SCHEMA = 1
@@ -31,6 +33,8 @@ def report_fields(report: Report) -> dict[str, Any]:
     return {
         "tests": [_test(test) for test in report.tests],
         "skipped": [{"file": file.file, "reason": file.reason} for file in report.skipped],
+        "changes": [_change(finding) for finding in report.changes],
+        "bare_functions": [_bare(function) for function in report.bare],
         "removed": [_name(test) for test in report.removed],
         "newly_skipped": [_name(test) for test in report.newly_skipped],
         "new_silences": [_name(test) | _silence(silence) for test, silence in report.new_silences],
@@ -60,20 +64,55 @@ def _test(test: TestReport) -> dict[str, Any]:
         "probability": test.usefulness.probability,
         "usefulness_score": test.usefulness.score,
         "decision": test.usefulness.decision,
+        "usefulness_known": test.usefulness.known,
         "reason": str(reason(test)),
         "covered_by": covered_by(test),
-        "risk": {
-            "raw_score": test.risk.raw_score,
-            "severity_level": test.risk.severity_level,
-            "standard_reference": test.risk.standard_references,
-            "justification": str(test.risk.justification),
-        },
+        "risk": _risk(test.risk),
         "protected": test.protected,
         "skipped": test.skipped,
         "silences": [_silence(silence) for silence in test.silences],
         "action": test.action,
+        "removal": _edit(test.removal) if test.removal and test.action in (Action.DELETE, Action.REVIEW) else None,
         "gaps": [{"kind": gap.kind, "subject": gap.subject, **_evidence(gap.evidence)} for gap in test.gaps],
         **opinion_fields(test),
+    }
+
+
+def _risk(risk: Risk) -> dict[str, Any]:
+    return {
+        "raw_score": risk.raw_score,
+        "severity_level": risk.severity_level,
+        "standard_reference": risk.standard_references,
+        "justification": str(risk.justification),
+    }
+
+
+def _change(finding: ChangeFinding) -> dict[str, Any]:
+    at = finding.at
+    return {
+        "rule": finding.rule,
+        "file": finding.file,
+        "fullName": finding.full_name,
+        "side": finding.side,
+        "start_line": finding.start_line,
+        "end_line": finding.end_line,
+        "before": finding.before,
+        "after": finding.after,
+        "rationale": str(finding.rationale),
+        "now_passes": str(finding.now_passes) if finding.now_passes else None,
+        "changed_code": finding.changed_code,
+        "at": {"file": at.file, "side": at.side, "start_line": at.start_line, "end_line": at.end_line},
+        "risk": _risk(finding.risk),
+    }
+
+
+def _bare(function: BareFunction) -> dict[str, Any]:
+    return {
+        "file": function.file,
+        "name": function.name,
+        "line": function.line,
+        "is_new": function.is_new,
+        "risk": _risk(function.risk),
     }
 
 

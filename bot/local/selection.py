@@ -29,6 +29,8 @@ class Selection:
             removed=tuple(test for test in report.removed if test.file in self),
             newly_skipped=tuple(test for test in report.newly_skipped if test.file in self),
             new_silences=tuple(entry for entry in report.new_silences if entry[0].file in self),
+            changes=tuple(finding for finding in report.changes if finding.file in self or finding.at.file in self),
+            bare=tuple(function for function in report.bare if function.file in self),
         )
 
 
