@@ -1,0 +1,1 @@
+"""`testworth prove`: the one part that runs a repository's code. Nothing of the App may import it."""
