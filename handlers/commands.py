@@ -42,6 +42,11 @@ def obey(context: PullContext, remark: Remark, token: str) -> None:
         _reply_once(context.github, remark, fit(text, BODY_LIMIT))
 
 
+def overhear(context: PullContext, remark: Remark, token: str) -> None:
+    """A comment with no command. Someone is here, and may have reacted too."""
+    pull_request.refresh(context, token)
+
+
 def _after_audit(state: PullState, paths: list[str]) -> list[str]:
     if not state.open:
         return [replies.CLOSED]

@@ -18,6 +18,8 @@ Conclusion = Literal["success", "neutral", "failure", "action_required", "cancel
 class TryLater(Exception):
     """A passing fault: the job runs again. `seconds` is set where we were told how long to wait."""
 
+    at_least: float = 0  # seconds; a floor under the usual back-off
+
     def __init__(self, reason: str, seconds: float | None = None) -> None:
         super().__init__(reason)
         self.seconds = seconds
@@ -104,6 +106,8 @@ class Remark:
     body: str
     pull_author: str
     thread: int | None = None
+    written_at: float = 0  # by GitHub's clock, to the second
+    received_at: float = 0  # by ours
 
 
 class GitHub(Protocol):
