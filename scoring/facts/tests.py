@@ -9,6 +9,7 @@ from scoring.facts.events import BLACK_BOX, Call, Check, Effect, Phase, Stub, Un
 from scoring.facts.idioms import Idioms
 from scoring.facts.origin import WRITTEN, Origin
 from scoring.facts.site import Site
+from scoring.facts.switches import Switch
 from scoring.facts.values import Patch
 from scoring.report import GapKind
 from scoring.repository.modules import Definition
@@ -51,6 +52,7 @@ class Declaration:
     code: Site | None = None  # its function, where that is written for this test
     shadowed_by: Site | None = None
     context: Hashable = None  # equal for tests of one file that have the same set-up
+    switches: tuple[Switch, ...] = ()  # conditional ones too, which leave the traits alone
 
     @property
     def file(self) -> str:

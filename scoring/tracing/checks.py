@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from scoring.facts.events import Check, Flaw, Relation
 from scoring.facts.site import Site
+from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import Trait
 from scoring.facts.values import Value
 from scoring.report import Edit
@@ -36,9 +37,12 @@ def flawed_check(it: Interpreter, flaw: Flaw, subject: Value, node: Node, matche
     return noted
 
 
-def skip_here(it: Interpreter) -> None:
-    if not it.at.uncertainty and not it.at.guards:
+def skip_here(it: Interpreter, node: Node | None = None, condition: Node | None = None) -> None:
+    is_reached = not it.at.uncertainty and not it.at.guards
+    if is_reached and condition is None:
         it.log.traits.add(Trait.SKIPPED)
+    if node is not None:
+        it.log.switches += (Switch(Turn.SKIP, it.site(node), condition, is_reached=is_reached),)
 
 
 def prefixed(it: Interpreter, node: Node, word: str) -> Edit | None:

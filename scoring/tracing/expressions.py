@@ -75,7 +75,7 @@ def _choice(it: Interpreter, node: n.Operation) -> Value:
     finally:
         it.at.uncertainty -= 1
     if node.operator is Operator.CONDITIONAL:
-        return Computed(Operator.EITHER, operands[1:], origin_of(operands))
+        return Computed(Operator.EITHER, operands[1:], origin_of(operands), node)
     return Computed(node.operator, operands, origin_of(operands), node)
 
 

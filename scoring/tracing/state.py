@@ -8,6 +8,7 @@ from scoring.common.classes import record
 from scoring.facts.events import Call, Check, Guard, Phase, Stub, Unseen, Write
 from scoring.facts.origin import WRITTEN, Origin
 from scoring.facts.site import Site
+from scoring.facts.switches import Switch
 from scoring.facts.tests import Trait
 from scoring.facts.values import Patch, Value
 from scoring.syntax.nodes import Function, Node
@@ -50,11 +51,12 @@ class Log:
     order: int = 0
     steps: int = 0
     counts_assertions: bool = False
+    switches: tuple[Switch, ...] = ()
 
     def copy(self) -> "Log":
         lists = self.checks[:], self.calls[:], self.writes[:], self.patches[:], self.stubs[:], self.gaps[:]
         others = self.own_logic[:], self.unresolved.copy(), self.traits.copy()
-        return Log(*lists, *others, self.origin, self.order, self.steps, self.counts_assertions)
+        return Log(*lists, *others, self.origin, self.order, self.steps, self.counts_assertions, self.switches)
 
     def possible_checks(self) -> int:
         """Grows whenever something may have been checked."""

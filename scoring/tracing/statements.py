@@ -36,7 +36,7 @@ def _return(it: Interpreter, node: n.Return) -> Exit:
 def _raise(it: Interpreter, node: n.Raise) -> Exit:
     error = it.evaluate(node.value) if node.value else NOTHING
     if naming.skips(error.path):
-        skip_here(it)
+        skip_here(it, node)
     else:
         check = it.note_check(Relation.FAILS, error, (), node, "raise")
         check.form, check.incidental = Form.THROW, not it.at.guards or bool(it.at.callbacks)

@@ -157,6 +157,7 @@ class Tracer:
         test.patches += log.patches
         test.gaps += [*log.unresolved.values(), *log.gaps]
         test.traits |= log.traits
+        test.switches += log.switches
         if not self._it.at.is_self_contained:
             test.traits.add(Trait.TAKES_FROM_OUTSIDE)
 

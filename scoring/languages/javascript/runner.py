@@ -5,8 +5,9 @@ from dataclasses import field
 from scoring.common.classes import record
 from scoring.common.words import word_set
 from scoring.facts.events import Unseen
-from scoring.facts.origin import DEPENDENCY, PARAMETER, UNKNOWN
+from scoring.facts.origin import DEPENDENCY, HELPER, PARAMETER, UNKNOWN
 from scoring.facts.site import Site
+from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import Trait
 from scoring.facts.values import Collection, Computed, External, Literal, Own, Unknown, Value, constant
 from scoring.languages.javascript.packages import GLOBALS, HANDING_OVER_ASSERTIONS, PLAYWRIGHT, RUNNERS
@@ -29,6 +30,8 @@ NAMES = word_set("it fit xit test xtest specify") | _SUITES | _BEFORE | _AFTER
 _TELLING_NAMES = ("it", "test", "describe")  # these are a runner's wherever they come from
 _SKIPPING = word_set("skip todo fixme")
 _FAILING = word_set("fails failing fail")
+_TURNS = dict.fromkeys(_SKIPPING, Turn.SKIP) | dict.fromkeys(_FAILING, Turn.EXPECT_FAILURE) | {"only": Turn.FOCUS}
+_CONDITIONAL = word_set("skipIf runIf if")
 _MAKES_RUNNER = word_set("each for skipIf runIf if extend")
 _SETTINGS = word_set("use configure slow setTimeout scoped")
 _WHOLE_RUNNERS = word_set("ava tape tap qunit.module")
@@ -48,6 +51,7 @@ library.inert()
 class Suite:
     title: str | None
     traits: set[Trait] = field(default_factory=set)
+    switches: tuple[Switch, ...] = ()
     has_own_state: bool = False
     before: list[Value] = field(default_factory=list)
     after: list[Value] = field(default_factory=list)
@@ -63,6 +67,7 @@ class Declared:
     runner: "Runner"
     body: Value | None
     suites: tuple[Suite, ...]
+    switches: tuple[Switch, ...]
 
 
 class Declarations:
@@ -79,7 +84,8 @@ class Runner(Modelled):
     def __init__(self, role: str, package: str | None, name: str) -> None:
         super().__init__(DEPENDENCY, name, package)
         self.role = role
-        self.modifiers = frozenset({"skip"} if role.startswith("x") else ())
+        self.modifiers = frozenset({"skip"} if role.startswith("x") else {"only"} if role.startswith("f") else ())
+        self.conditional: tuple[Switch, ...] = ()
         self.row: Value | None = None
         self.fixtures: dict[str, Value] = {}
 
@@ -90,6 +96,7 @@ class Runner(Modelled):
     def then(self, name: str = "") -> "Runner":
         chained = Runner(name if name in NAMES else self.role, self.package, name)
         chained.modifiers, chained.row, chained.fixtures = self.modifiers | ({name} - {""}), self.row, self.fixtures
+        chained.conditional = self.conditional
         return chained
 
     def member(self, it: Interpreter, name: str, node: Node) -> Value:
@@ -100,6 +107,8 @@ class Runner(Modelled):
             return Unknown(self.name)
         if self.package == "uvu" and self.name in ("suite", "run"):
             return Runner("test", self.package, "test")
+        if self.name in _CONDITIONAL and call.nodes:
+            return self.skipping(Switch(Turn.SKIP, it.site(call.node), call.nodes[0], unless=self.name != "skipIf"))
         if self.name in _MAKES_RUNNER:
             return self._made_with(call.argument(0) or NOTHING)
         body = next((value for value in reversed(call.args) if type(value) is Closure), None)
@@ -120,6 +129,7 @@ class Runner(Modelled):
         elif self.package == PLAYWRIGHT and self.name in ("skip", "fixme", "fail") and body in (None, first):
             if self.name != "fail" and _is_unconditional(call):
                 suite.traits.add(Trait.SKIPPED)
+            suite.switches += (Switch(_TURNS[self.name], it.site(call.node), call.node_of(0)),)
         elif body is not None and _only_holds_subtests(body.function):
             _describe(it, self, call, body, [_Parent(self)])
         elif call.args:
@@ -134,13 +144,25 @@ class Runner(Modelled):
         return made
 
     def _inside_test(self, it: Interpreter, call: Invocation, body: Closure | None) -> Value:
-        if self.name in _SKIPPING and _is_unconditional(call):
-            skip_here(it)
+        if self.name in _SKIPPING and (_is_unconditional(call) or body is None):
+            skip_here(it, call.node, None if _is_unconditional(call) else call.node_of(0) or call.node)
         elif self.name == "fail":
             it.gap(GapKind.CALL, "fail", call.node)
         elif body is not None:  # a step or a subtest
             return follow(it, body, Invocation(body, [], {}, call.node, CONTEXT))
         return Unknown(self.name, DEPENDENCY)
+
+    def skipping(self, switch: Switch) -> "Runner":
+        made = self.then()
+        made.conditional += (switch,)
+        return made
+
+    def switches(self, it: Interpreter, call: Invocation) -> tuple[Switch, ...]:
+        written = it.site(call.node.callee if type(call.node) is n.Call else call.node)
+        found = [Switch(_TURNS[name], written) for name in sorted(self.modifiers & _TURNS.keys())]
+        options = (entry for node in call.nodes if type(node) is n.Mapping for entry in node.entries)
+        skips = (entry for entry in options if type(entry) is n.Pair and entry.key in _SKIPPING)
+        return *self.conditional, *found, *[Switch(Turn.SKIP, it.site(entry), entry.value) for entry in skips]
 
     def traits(self, call: Invocation) -> set[Trait]:
         options = [value.entries.get(key) for value in call.args if type(value) is Collection for key in _SKIPPING]
@@ -178,7 +200,11 @@ def as_runner(it: Interpreter, value: Value) -> Runner | None:
         return value
     if type(value) is Computed and value.operator in (Operator.EITHER, Operator.OR):  # `ci ? it.skip : it`
         options = [runner for option in value.operands if (runner := as_runner(it, option))]
-        return min(options, key=lambda runner: len(runner.modifiers), default=None)
+        plain = min(options, key=lambda runner: len(runner.modifiers), default=None)
+        skips = ["skip" in runner.modifiers for runner in options]
+        if plain and sorted(skips) == [False, True] and value.node and not value.origin & HELPER:
+            return plain.skipping(Switch(Turn.SKIP, it.site(value.node), value.node.children()[0], unless=skips[1]))
+        return plain
     name = value.name
     if type(value) is External and value.package in HANDING_OVER_ASSERTIONS and value.path in _WHOLE_RUNNERS:
         return Runner("describe" if name == "module" else "test", value.package, "test")
@@ -216,7 +242,7 @@ def _merge(it: Interpreter, call: Invocation) -> Value | None:
 @library.function("skip todo", on=_CONTEXT, of=GLOBALS)
 @library.function("pending", on=TOP, of=GLOBALS)
 def _skip(it: Interpreter, call: Invocation) -> Value:
-    skip_here(it)
+    skip_here(it, call.node)
     return NOTHING
 
 
@@ -235,6 +261,7 @@ def _describe(it: Interpreter, runner: Runner, call: Invocation, body: Closure |
         return
     declarations, log, arguments = it.state(Declarations), it.log, arguments_of(_declaring_call(it, call).node)
     suite = Suite(_title(it, arguments[0]) if len(arguments) > 1 else None, runner.traits(call))
+    suite.switches = runner.switches(it, call)
     outer, steps, gaps = declarations.suites, log.steps, len(log.gaps)
     declarations.suites, log.steps = (*outer, suite), 0
     it.suite_functions.add(body.function)
@@ -265,7 +292,7 @@ def _declare(it: Interpreter, runner: Runner, call: Invocation, body: Closure | 
     }
     traits = runner.traits(call) | {trait for trait, holds in found.items() if holds}
     declarations.tests[site.node.start] = Declared(
-        site, _title(it, arguments[0]), traits, runner, given, declarations.suites
+        site, _title(it, arguments[0]), traits, runner, given, declarations.suites, runner.switches(it, call)
     )
 
 

@@ -54,6 +54,7 @@ def _declare(declared: Declared, of_file: set[Trait]) -> TestFacts:
     names = tuple([suite.title for suite in suites if suite.title])
     traits = declared.traits.union(of_file, *[suite.traits for suite in suites])
     test = TestFacts(title, " ".join((*names, title)), names, site, signal("", shape(site.node)), IDIOMS, traits)
+    test.switches = (*[switch for suite in suites for switch in suite.switches], *declared.switches)
     test.gaps = [Unseen(gap.kind, gap.subject, gap.site, True) for suite in suites for gap in suite.gaps[:1]]
     if any(site.node.start <= start and end <= site.node.end for start, end in site.module.parsed.errors):
         test.leave_untraced(GapKind.SYNTAX, title)

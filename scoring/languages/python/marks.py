@@ -7,6 +7,7 @@ from scoring.common.classes import record
 from scoring.facts.events import Relation, Unseen
 from scoring.facts.origin import PARAMETER, UNKNOWN
 from scoring.facts.site import Site
+from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import Trait
 from scoring.facts.values import Collection, Unknown, Value, constant, string_of
 from scoring.languages.python.collection import Collected
@@ -15,7 +16,7 @@ from scoring.report import GapKind
 from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import arguments_of, dotted, keywords_of, literal_of, string_in, unkeyed
+from scoring.syntax.queries import arguments_of, dotted, keywords_of, literal_of, string_in, unkeyed, walk
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.values import item_of
 
@@ -28,6 +29,8 @@ _TRAITS = {
     "expectedFailure": Trait.EXPECTS_FAILURE,
     "given": Trait.GENERATED,
 }
+_TURNS = dict.fromkeys(("skip", "skipif", "skipIf", "skipUnless"), Turn.SKIP)
+_TURNS |= dict.fromkeys(("xfail", "expectedFailure"), Turn.EXPECT_FAILURE)
 
 
 @record
@@ -41,6 +44,14 @@ class Mark:
     def trait(self) -> Trait | None:
         always_skips = self.name in ("skipif", "skipIf") and self.arguments and literal_of(self.arguments[0]) is True
         return Trait.SKIPPED if always_skips else _TRAITS.get(self.name)
+
+    @property
+    def switch(self) -> Switch | None:
+        if self.name not in _TURNS:
+            return None
+        given = [node for node in arguments_of(self.site.node) if type(node) is not n.Pair or node.key == "condition"]
+        condition = unkeyed(given[0]) if given and self.name != "skip" else None
+        return Switch(_TURNS[self.name], self.site, condition, unless=self.name == "skipUnless")
 
     @property
     def fixtures(self) -> list[str]:
@@ -57,6 +68,15 @@ class Mark:
             return False
         positional = sum(type(node) is not n.Pair for node in arguments_of(self.site.node))
         return positional <= {"patch": 1, "object": 2}.get(self.name, -1)
+
+
+def module_skips(module: Module) -> tuple[Switch, ...]:
+    """`pytest.skip(..., allow_module_level=True)`."""
+    if b"allow_module_level" not in module.source.data:
+        return ()
+    loose = (node for node in module.parsed.statements if type(node) is not n.Assign)
+    calls = (node for node in walk(*loose, into_functions=False) if "allow_module_level" in keywords_of(node))
+    return tuple(Switch(Turn.SKIP, Site(module, node)) for node in calls)
 
 
 def marks_of(it: Interpreter, test: Collected) -> list[Mark]:

@@ -58,6 +58,7 @@ class _File:
         self._repository, self._module = repository, module
         self._it = interpreter_for(repository, module, SEMANTICS)
         self._suites: dict[LocalClass, _Suite] = {}
+        self._skips = marks.module_skips(module)
 
     def tests(self) -> list[TestFacts]:
         repository, module, folder = self._repository, self._module, self._module.path.rpartition("/")[0]
@@ -111,6 +112,7 @@ class _File:
             it.owners[found.function] = found.holder
         applied = marks.marks_of(it, found)
         test.traits.update([trait for mark in applied if (trait := mark.trait)])
+        test.switches = (*self._skips, *[switch for mark in applied if (switch := mark.switch)])
         fixtures.enter(suite.instance if suite else None)
         wanted = [name for mark in applied for name in mark.fixtures]
         wanted += [one.name for one in requests(closure, sum([mark.injects_mock for mark in applied]))]

@@ -31,7 +31,7 @@ def _fails(it: Interpreter, call: Invocation) -> Value:
 
 @library.function("skip xfail", on="pytest")
 def _skip(it: Interpreter, call: Invocation) -> Value:
-    skip_here(it)
+    skip_here(it, call.node)
     return NOTHING
 
 

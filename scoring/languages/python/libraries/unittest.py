@@ -66,7 +66,7 @@ def _raises(it: Interpreter, call: Invocation) -> Value:
 
 @library.function("skipTest")
 def _skip(it: Interpreter, call: Invocation) -> Value:
-    skip_here(it)
+    skip_here(it, call.node)
     return NOTHING
 
 
