@@ -47,5 +47,8 @@ _OF_THE_SECOND_JUDGE = (
     Rule("judge-honesty", Axis.HONESTY, "a language model doubts that this test checks its claim", lambda *_: ()),
     Rule("judge-worthiness", Axis.WORTHINESS, "a language model doubts that this test adds anything", lambda *_: ()),
 )
-RULES = {rule.id: rule for rule in (*STRUCTURAL_RULES, *_OF_THE_SECOND_JUDGE)}
+SURVIVES_BREAKS = Rule(
+    "survives-breaks", Axis.HONESTY, "this test passes however the code that it runs is broken", lambda *_: ()
+)
+RULES = {rule.id: rule for rule in (*STRUCTURAL_RULES, *_OF_THE_SECOND_JUDGE, SURVIVES_BREAKS)}
 MODEL_RULES = {rule.axis: rule.id for rule in _OF_THE_SECOND_JUDGE}
