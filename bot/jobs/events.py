@@ -101,6 +101,7 @@ class _MergeGroupEvent(_Event):
 class _InstallationEvent(BaseModel):
     action: str
     installation: _Numbered
+    repository_selection: str = ""
     repositories: list[_Numbered] | None = None
     repositories_added: list[_Numbered] = []
     repositories_removed: list[_Numbered] = []
@@ -160,7 +161,6 @@ def _merge_group(payload: object, delivery: str, _: Watchlist) -> list[Job]:
 
 
 def _installation(payload: object, delivery: str, watchlist: Watchlist) -> list[Job]:
-    """One quick statement, so it needs no job."""
     event = _InstallationEvent.model_validate(payload)
     if event.action in ("deleted", "suspend"):
         watchlist.revoke(event.installation.id, None)
@@ -169,6 +169,9 @@ def _installation(payload: object, delivery: str, watchlist: Watchlist) -> list[
     else:
         added = event.repositories_added or event.repositories or []
         watchlist.restore(event.installation.id, [repository.id for repository in added])
+    if event.repository_selection == "selected" and not event.repositories_removed:
+        # From all repositories to some, GitHub lists none as removed.
+        return [Job(id=delivery, kind="access", target=Target(event.installation.id, 0, "", 0))]
     return []
 
 

@@ -11,7 +11,7 @@ from handlers.ports import Remark
 # takes the same lane, which keeps its jobs from overlapping. Queued jobs keep theirs through an upgrade.
 LANES = 4
 
-Kind = Literal["audit", "refresh", "acknowledge", "command", "merge_group"]
+Kind = Literal["audit", "refresh", "acknowledge", "command", "merge_group", "access"]
 
 
 class Job(BaseModel):
@@ -25,6 +25,9 @@ class Job(BaseModel):
     remark: Remark | None = None
     attempt: int = 0
     failures: int = 0  # attempts that went wrong, as against those that were told to wait
+
+    def again(self, *, failed: bool = False) -> "Job":
+        return self.model_copy(update={"attempt": self.attempt + 1, "failures": self.failures + failed})
 
     @property
     def lane(self) -> str:

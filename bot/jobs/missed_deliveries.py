@@ -15,17 +15,20 @@ _OVERLAP_SECONDS = 3_600  # a delivery can be listed late, and clocks differ
 
 def ask_again(app: App, clocks: Clocks, pause: float = 0) -> int:
     """Each delivery is asked for once, and again only if that attempt fails as well."""
-    failed: dict[str, int] = {}
+    latest: dict[str, int | None] = {}  # each delivery's newest attempt, or None if one of its attempts arrived
     started, since = time.time(), clocks.read("swept") - _OVERLAP_SECONDS
-    for delivery in app.items("/app/hook/deliveries?status=failure"):  # newest first
+    # Newest first. The filter `status=failure` would hide those that timed out or could not connect.
+    for delivery in app.items("/app/hook/deliveries"):
         if datetime.fromisoformat(delivery["delivered_at"]).timestamp() < since:
             break  # a failure stays in the list for days, and an earlier sweep has dealt with these
         status = delivery["status_code"]
-        if concerns_us(delivery["event"], delivery["action"]) and status not in _HOPELESS and not 200 <= status < 300:
-            failed.setdefault(delivery["guid"], delivery["id"])
+        if 200 <= status < 300:
+            latest[delivery["guid"]] = None
+        elif concerns_us(delivery["event"], delivery["action"]) and status not in _HOPELESS:
+            latest.setdefault(delivery["guid"], delivery["id"])
     asked = 0
-    for delivery_id in reversed(failed.values()):
-        if not clocks.read(f"redelivered {delivery_id}"):
+    for delivery_id in reversed(latest.values()):
+        if delivery_id is not None and not clocks.read(f"redelivered {delivery_id}"):
             try:
                 app.redeliver(delivery_id)
                 asked += 1

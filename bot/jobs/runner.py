@@ -12,12 +12,15 @@ from bot.github.app import Uninstalled
 from bot.github.installation import Installations
 from bot.github.pull import GitHubPull
 from bot.isolation import AuditGaveUp, audit_change_isolated
+from bot.jobs.access import review_access
+from bot.jobs.backoff import LONGEST_DELAY, Backoff
 from bot.jobs.job import Job
 from bot.judge.hearing import SecondJudge
 from bot.judge.settings import JudgeSettings
 from bot.logs import log
 from bot.metrics import JOB_SECONDS, JOBS
 from bot.storage.blobs import BlobCache
+from bot.storage.clocks import Clocks
 from bot.storage.database import Database
 from bot.storage.pulls import PullStore
 from bot.storage.watchlist import Watchlist
@@ -31,7 +34,9 @@ from scoring.snapshot import Change, Snapshot
 ADMIT_AFTER = 5  # failures, about 15 seconds, after which the check run says that the audit is in trouble
 FAILURE_LIMIT = 30  # about five hours
 WAIT_LIMIT = 1_000
-LONGEST_DELAY = 900
+
+_PASSING = (TryLater, OperationalError)
+_BESIDE_THE_AUDIT = ("acknowledge", "merge_group", "access")  # they write nothing that the pull request's state holds
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +60,10 @@ class Runner:
         started, retry, outcome, reason = time.monotonic(), None, "done", None
         unexpected = None
         try:
-            self._with_context(job.target, lambda context: _handle(job, context))
+            if rest := self._rest_before(job):
+                outcome, retry = "deferred", Retry(job.again(), rest)
+            else:
+                self._attempt(job)
         except Uninstalled:
             outcome = "uninstalled"
             Watchlist(self._database).revoke(job.target.installation, None)
@@ -64,10 +72,8 @@ class Runner:
             reason = f"an internal error ({type(error).__name__})" if unexpected else str(error)
             if isinstance(error, OperationalError):
                 reason = "the App's database could not be used"
-            retry = _retry(job, error)
+            retry = self._after_failure(job, error, reason)
             outcome = "retried" if retry else "gave_up"
-            if retry is None or retry.job.failures >= max(ADMIT_AFTER, job.failures + 1):
-                self._admit(job, reason, for_good=retry is None)
         seconds = time.monotonic() - started
         JOBS.labels(job.kind, outcome).inc()
         JOB_SECONDS.labels(job.kind).observe(seconds)
@@ -91,9 +97,42 @@ class Runner:
         with self._installations.session(target.installation) as session:
             yield GitHubPull(session, target, BlobCache(self._database, target.repository_id))
 
+    def backoff(self, target: Target) -> Backoff:
+        return Backoff(Clocks(self._database), target)
+
+    def _rest_before(self, job: Job) -> float:
+        """A new commit, or the re-run button, gets one try at once: it costs no more than when all is well."""
+        if job.kind in _BESIDE_THE_AUDIT or not (rest := self.backoff(job.target).remaining(time.time())):
+            return 0
+        seen = Watchlist(self._database).numbers_at(job.target.repository_id, job.head or "")
+        is_news = job.asked or (job.kind == "audit" and job.head and job.target.number not in seen)
+        return 0 if is_news and job.attempt == 0 else rest
+
+    def _attempt(self, job: Job) -> None:
+        if job.kind == "access":
+            with self._installations.session(job.target.installation) as session:
+                review_access(session, Watchlist(self._database), job.target.installation)
+            return
+        self._with_context(job.target, lambda context: _handle(job, context))
+        if job.kind not in _BESIDE_THE_AUDIT:
+            self.backoff(job.target).succeeded()
+
+    def _after_failure(self, job: Job, error: Exception, reason: str) -> Retry | None:
+        retry = _retry(job, error)
+        if job.kind in _BESIDE_THE_AUDIT or (retry and retry.job.failures == job.failures):
+            return retry
+        with contextlib.suppress(OperationalError):
+            self.backoff(job.target).failed(time.time())
+        if retry and retry.job.failures < ADMIT_AFTER:
+            return retry
+        admitted = self._admit(job, reason, for_good=retry is None)
+        # However long the outage, some job has to outlive it, or the check run stays in progress for ever.
+        return retry if admitted or retry else _counted(job)
+
     def _with_context(self, target: Target, act: Callable[[PullContext], None]) -> None:
         store = PullStore(self._database, target)
-        judge = SecondJudge(self._judge, BlobCache(self._database, target.repository_id), self._deadline)
+        shelf = BlobCache(self._database, target.repository_id)
+        judge = SecondJudge(self._judge, shelf, self._deadline, repository=target.repository)
         with self.github(target) as github:
             act(PullContext(github, store, self._audit, judge, store.load(), time.time()))
 
@@ -102,15 +141,16 @@ class Runner:
     ) -> Report:
         return audit_change_isolated(head, base, changes, config, deadline_seconds=self._deadline, always=always)
 
-    def _admit(self, job: Job, reason: str, *, for_good: bool) -> None:
-        if job.kind in ("acknowledge", "merge_group"):
-            return
+    def _admit(self, job: Job, reason: str, *, for_good: bool) -> bool:
+        """False if a passing fault kept the reason out of the check run."""
         try:
             self._with_context(
                 job.target, lambda context: checks.give_up(context, job.id, job.head, reason, for_good=for_good)
             )
         except Exception as error:
             log("the check run could not be completed", logging.ERROR, error=error, id=job.id)
+            return not isinstance(error, _PASSING)
+        return True
 
 
 def _handle(job: Job, context: PullContext) -> None:
@@ -130,15 +170,18 @@ def _handle(job: Job, context: PullContext) -> None:
 
 
 def _retry(job: Job, error: Exception) -> Retry | None:
-    again = job.model_copy(update={"attempt": job.attempt + 1})
     if isinstance(error, TryLater) and error.seconds is not None:
-        return Retry(again, error.seconds) if job.attempt < WAIT_LIMIT else None
+        return Retry(job.again(), error.seconds) if job.attempt < WAIT_LIMIT else None
     if isinstance(error, AuditGaveUp):
         return None
     if isinstance(error, Refused):
         limit = 3 if error.status in (404, 422) else 0  # a commit that was just pushed can be unknown for a moment
+    elif isinstance(error, _PASSING):
+        limit = WAIT_LIMIT if job.kind == "merge_group" else FAILURE_LIMIT  # nothing else would complete its run
     else:
-        limit = FAILURE_LIMIT if isinstance(error, TryLater | OperationalError) else ADMIT_AFTER - 1
-    if job.failures >= limit:
-        return None
-    return Retry(again.model_copy(update={"failures": job.failures + 1}), min(2**job.failures, LONGEST_DELAY))
+        limit = ADMIT_AFTER - 1
+    return _counted(job) if job.failures < limit else None
+
+
+def _counted(job: Job) -> Retry:
+    return Retry(job.again(failed=True), min(2**job.failures, LONGEST_DELAY))

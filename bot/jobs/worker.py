@@ -14,7 +14,7 @@ from bot.jobs.polling import DAY, Poller
 from bot.jobs.queue import JobQueue
 from bot.jobs.runner import Runner
 from bot.logs import log
-from bot.metrics import WAITING_JOBS, WATCHED_PULLS, read_from_database
+from bot.metrics import REVIVED_JOBS, STUCK_JOBS, WAITING_JOBS, WATCHED_PULLS, read_from_database
 from bot.settings import Credentials, Settings
 from bot.storage.blobs import prune_blobs
 from bot.storage.clocks import Clocks
@@ -44,15 +44,19 @@ class Worker:
         self.queue = JobQueue(database, self._heartbeat.id, runner.run)
         self._poller = Poller(self.watchlist, runner, self.queue.add, settings.reaction_poll_seconds)
         self._repeat(self._recover, self._heartbeat.interval)
+        self._repeat(self._revive, min(self._heartbeat.interval, 5))
         self._repeat(self._prune_hourly, 60)
         for _ in range(POLLERS):
             self._repeat(self._poll, min(settings.reaction_poll_seconds / 2, 2))
         read_from_database(WAITING_JOBS, self.queue.waiting)
         read_from_database(WATCHED_PULLS, self.watchlist.count)
+        STUCK_JOBS.set_function(lambda: self.queue.stuck)
 
     @property
-    def healthy(self) -> bool:
-        return self._heartbeat.fresh
+    def status(self) -> str:
+        if not self._heartbeat.fresh:
+            return "database unreachable"
+        return "jobs stuck" if self.queue.stuck else "ok"
 
     def catch_up(self) -> None:
         """Call it once webhooks can arrive."""
@@ -85,6 +89,11 @@ class Worker:
 
     def _recover(self) -> None:
         self._heartbeat.recover_the_dead(self.queue.recover)
+
+    def _revive(self) -> None:
+        if revived := self.queue.revive():
+            REVIVED_JOBS.inc(revived)
+            log("revived jobs whose end could not be recorded", logging.WARNING, count=revived)
 
     def _poll(self) -> None:
         while not self._stopping.is_set() and self._poller.poll_due(share=self._heartbeat.share):

@@ -22,6 +22,10 @@ class Clocks:
         with self._database.engine.begin() as connection:
             return float(connection.execute(upsert.returning(clocks.c.at)).scalar_one())
 
+    def forget(self, *keys: str) -> None:
+        with self._database.engine.begin() as connection:
+            connection.execute(clocks.delete().where(clocks.c.key.in_(keys)))
+
     def claim(self, key: str, now: float, every: float) -> bool:
         """True for one caller in each period."""
         insert = self._database.insert(clocks).values(key=key, at=now)

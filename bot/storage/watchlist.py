@@ -66,6 +66,11 @@ class Watchlist:
                 pulls.update().where(scope, pulls.c.watched).values(installation=installation, next_poll_at=0)
             )
 
+    def repositories(self, installation: int) -> set[int]:
+        query = sa.select(pulls.c.repository_id).filter_by(installation=installation).distinct()
+        with self._engine.connect() as connection:
+            return set(connection.scalars(query))
+
     def numbers_at(self, repository_id: int, head: str) -> list[int]:
         with self._engine.connect() as connection:
             return list(connection.scalars(sa.select(pulls.c.number).filter_by(repository_id=repository_id, head=head)))

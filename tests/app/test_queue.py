@@ -1,15 +1,18 @@
 """The durable queue."""
 
+import re
 import threading
 import time
 
 import pytest
+import sqlalchemy as sa
 from dbos import DBOSClient, DBOSPortableJSONSerializer
 
 from bot.jobs.job import Job
 from bot.jobs.queue import JobQueue
 from bot.jobs.runner import Retry
 from bot.targets import Target
+from handlers.ports import TryLater
 from tests.app.harness import eventually
 
 ON_BOTH_DATABASES = True
@@ -76,3 +79,43 @@ def test_a_job_as_the_first_release_stored_it_still_runs(start, database):
     client.destroy()
     eventually(lambda: ran)
     assert (ran[0].target.number, ran[0].remark.body, ran[0].lane) == (3, "/re-audit", "1:1")
+
+
+@pytest.mark.parametrize("refused", ["UPDATE.*SET status", "INSERT INTO \\S*operation_outputs"], ids=["end", "step"])
+def test_a_job_whose_end_cannot_be_recorded_is_revived_and_frees_its_lane(start, refused):
+    ran, disk_is_full, refusals = [], threading.Event(), []
+
+    def write(connection, cursor, statement, *_):
+        if disk_is_full.is_set() and re.match(refused, statement) and threading.current_thread() in writers:
+            refusals.append(statement)
+            raise OSError("database or disk is full")
+
+    def run(job):
+        ran.append(job.id)
+        if len(ran) == 1:
+            writers.append(threading.current_thread())
+            disk_is_full.set()
+
+    queue, writers = start(run), [threading.current_thread()]
+    sa.event.listen(sa.Engine, "before_cursor_execute", write)
+    try:
+        queue.add(job("first"))
+        eventually(lambda: refusals)
+        disk_is_full.clear()
+        queue.add(job("second"))
+        eventually(queue.revive)
+    finally:
+        sa.event.remove(sa.Engine, "before_cursor_execute", write)
+    eventually(lambda: "second" in ran)
+    assert (ran[0], queue.stuck) == ("first", 0)
+
+
+def test_a_dead_workers_job_that_dbos_fails_to_move_is_not_taken_for_moved(start, monkeypatch):
+    started, release = threading.Event(), threading.Event()
+    queue = start(lambda job: (started.set(), release.wait(30), None)[-1])
+    queue.add(job("held"))
+    assert started.wait(30)
+    monkeypatch.setattr("dbos.DBOS.recover_workflows", lambda names: [])  # as it answers after logging an error
+    with pytest.raises(TryLater):
+        queue.recover("only")
+    release.set()
