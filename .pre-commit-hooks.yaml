@@ -5,6 +5,6 @@
   args: [--fail-on=fix]
   language: python
   pass_filenames: false
-  types_or: [python, javascript, jsx, ts, tsx]
+  files: '(?i)\.(py|[cm]?[jt]s|[jt]sx|go|java)$'
   stages: [pre-commit]
   minimum_pre_commit_version: "3.2.0"

@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -59,11 +59,16 @@ class Settings(BaseSettings):
     judge_api_key: SecretStr = SecretStr("")
     judge_token_budget: str = ""
     judge_timeout_seconds: str = ""
+    judge_allow: str = ""
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = "INFO"
 
     @property
     def github_web_url(self) -> str:
         return self.github_api_url.removesuffix("/api/v3").replace("://api.", "://", 1)
+
+    @property
+    def is_enterprise_server(self) -> bool:
+        return self.github_api_url.endswith("/api/v3")
 
     @property
     def credentials_path(self) -> Path:
@@ -76,6 +81,7 @@ class Settings(BaseSettings):
             "API_KEY": self.judge_api_key.get_secret_value(),
             "TOKEN_BUDGET": self.judge_token_budget,
             "TIMEOUT_SECONDS": self.judge_timeout_seconds,
+            "ALLOW": self.judge_allow,
         }
         try:
             return read_settings({f"{PREFIX}JUDGE_{name}": value for name, value in values.items()})
@@ -108,15 +114,13 @@ class Settings(BaseSettings):
         return Credentials(app_id.strip(), key, secret)
 
     def store(self, credentials: Credentials) -> None:
-        """Readable by its owner alone from its first byte, and never half written."""
-        content = {"format": 1, "app_id": credentials.app_id, "private_key": credentials.private_key}
-        draft = self.credentials_path.with_suffix(".new")
-        draft.unlink(missing_ok=True)
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-            json.dump(content | {"webhook_secret": credentials.webhook_secret}, file, indent=2)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self.credentials_path)
+        write_privately(self.credentials_path, json.dumps({"format": 1, **asdict(credentials)}, indent=2))
+
+    def check_room_for_credentials(self) -> None:
+        """Raises the OSError that `store` would."""
+        trial = self.credentials_path.with_suffix(".trial")
+        write_privately(trial, " " * 8_192)
+        trial.unlink()
 
     def _key(self) -> str | None:
         if self.private_key:
@@ -136,6 +140,17 @@ class Settings(BaseSettings):
             return {}
         except (OSError, ValueError, TypeError) as error:
             raise SetupError(f"cannot read {self.credentials_path}: {type(error).__name__}") from None
+
+
+def write_privately(path: Path, text: str) -> None:
+    """Readable by its owner alone from its first byte, and never half written."""
+    draft = path.with_suffix(".new")
+    draft.unlink(missing_ok=True)
+    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
 
 
 def _check_key(pem: str) -> None:

@@ -5,6 +5,7 @@ COPY pyproject.toml constraints.txt ./
 COPY bot bot
 COPY handlers handlers
 COPY scoring scoring
+COPY docs/rules docs/rules
 # Build with --build-arg PACKAGE='.[judge]' for the second judge.
 ARG PACKAGE=.
 RUN python -m venv /opt/testworth \

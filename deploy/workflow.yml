@@ -1,6 +1,5 @@
-# For a team that hosts no server: copy this to .github/workflows/testworth.yml, and set the repository
-# variable TESTWORTH_SOURCE to a git URL of testworth, such as git+https://github.com/OWNER/testworth@COMMIT.
-# It needs no secret and no write access, so it works on pull requests from forks.
+# For a team that hosts no server: copy this to .github/workflows/testworth.yml, and fill in SOURCE below.
+# It needs no secret, no variable and no write access. A fork's pull request gets none of those.
 name: testworth
 
 on: pull_request
@@ -13,11 +12,13 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 10
     env:
-      SOURCE: ${{ vars.TESTWORTH_SOURCE }}
+      SOURCE: git+https://github.com/OWNER/testworth@COMMIT # where your copy of testworth is
     steps:
       - name: Install testworth
-        run: pipx install "${SOURCE:?set the repository variable TESTWORTH_SOURCE}"
-      - uses: actions/checkout@v4
+        run: |
+          case "$SOURCE" in */OWNER/* | *@COMMIT) echo "::error::Fill in SOURCE in this workflow."; exit 1 ;; esac
+          pipx install "$SOURCE"
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 2 # the merge commit and its first parent, which is the base branch
           persist-credentials: false

@@ -30,6 +30,8 @@ def examine(settings: Settings) -> Iterator[Diagnosis]:
     try:
         if judge := settings.judge():
             yield Diagnosis("ok", f"Repositories that ask for a second judge get {judge.model}. It was not called.")
+            if not judge.allowed:
+                yield Diagnosis("warning", f"Any installation can spend its tokens. {PREFIX}JUDGE_ALLOW limits that.")
     except SetupError as error:
         yield Diagnosis("problem", f"Second judge: {error}.")
     try:

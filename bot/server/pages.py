@@ -1,10 +1,22 @@
-"""The set-up page's HTML. It loads nothing and runs no script."""
+"""The server's own pages. They load nothing and run no script."""
 
 import json
+import re
 from collections.abc import Mapping
 from html import escape
 from typing import Any
 
+from fastapi.responses import HTMLResponse
+
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'",
+}
+_BY_HAND = (
+    "If GitHub has already created the App, delete it under Settings, Developer settings, GitHub Apps. Then start again"
+    " from the link that `testworth serve` last printed."
+)
 _STYLE = """
 :root { color-scheme: light dark; }
 body { font: 16px/1.55 system-ui, sans-serif; max-width: 38rem; margin: 3rem auto; padding: 0 1rem; }
@@ -20,6 +32,10 @@ code, td { overflow-wrap: anywhere; }
 """
 
 
+def html(page: str, status: int = 200) -> HTMLResponse:
+    return HTMLResponse(page, status, _HEADERS)
+
+
 def _page(title: str, body: str) -> str:
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
@@ -28,8 +44,51 @@ def _page(title: str, body: str) -> str:
     )
 
 
-def notice(title: str, text: str) -> str:
-    return _page(title, f"<p>{escape(text)}</p>")
+def notice(title: str, *paragraphs: str) -> str:
+    """Text between backticks is shown as code."""
+    return _page(title, "".join(f"<p>{re.sub('`([^`]*)`', _as_code, escape(text))}</p>" for text in paragraphs))
+
+
+def _as_code(found: re.Match[str]) -> str:
+    return f"<code>{found[1]}</code>"
+
+
+def home(status: str) -> str:
+    states = {
+        "ok": "It is running. Its findings are on the pull requests themselves, in comments and in the check run.",
+        "setup": "No App is set up yet. Open the one-time link that `testworth serve` printed.",
+    }
+    return notice(
+        "testworth",
+        "This server is a GitHub App that finds the tests in a pull request that check nothing.",
+        states.get(status, f"It is in trouble: {status}. Its operator will find the cause in the log."),
+        "Comment `/testworth help` on a pull request to see what it can do.",
+    )
+
+
+def invalid_link() -> str:
+    return notice(
+        "This link is not valid",
+        "The server makes a new link each time it starts. Open the one that `testworth serve` last printed.",
+    )
+
+
+def unknown_registration() -> str:
+    cause = "It began too long ago, or on a server with another data folder."
+    return notice("This server does not know this registration", cause, _BY_HAND)
+
+
+def not_handed_over(cause: str) -> str:
+    advice = f"{cause}. Reload this page to try again. Its code works once, and for an hour."
+    return notice("GitHub did not hand over the App", advice, _BY_HAND)
+
+
+def already_registered() -> str:
+    return notice(
+        "The App is already registered",
+        "A set-up link works only once, and this server has its key.",
+        "Run `testworth doctor`. It checks the App and, if it is installed nowhere, gives the link that installs it.",
+    )
 
 
 def questions(token: str, webhook_url: str, organization: str, port: int, problem: str = "") -> str:

@@ -12,7 +12,7 @@ from fastapi import FastAPI
 from bot import logs
 from bot.jobs.worker import Worker
 from bot.logs import log
-from bot.server.setup import Setup
+from bot.server.setup import Setup, after_registration
 from bot.server.web import build_web
 from bot.server.webhook import Intake
 from bot.settings import PREFIX, Credentials, Settings, SetupError
@@ -37,6 +37,7 @@ class Process:
         web = build_web(self._status, lambda: self._intake)
         if self._credentials:
             self._take_webhooks(self._credentials)
+            web.include_router(after_registration())
         else:
             setup = Setup(self._settings, self._take_webhooks)
             web.include_router(setup.router)
@@ -61,9 +62,7 @@ class Process:
         worker.catch_up()
 
     def _status(self) -> str:
-        if self._worker is None:
-            return "setup"
-        return "ok" if self._worker.healthy else "database unreachable"
+        return self._worker.status if self._worker else "setup"
 
     def _run(self, web: FastAPI, listener: socket.socket | None) -> None:
         log(

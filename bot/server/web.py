@@ -6,13 +6,17 @@ from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from bot.server import webhook
+from bot.server import pages, webhook
 from bot.server.webhook import Intake
 
 
 def build_web(status: Callable[[], str], intake: Callable[[], Intake | None] | None = None) -> FastAPI:
     """A worker has no `intake`, and so no webhook."""
     web = FastAPI(openapi_url=None)
+
+    @web.get("/")
+    async def home() -> Response:
+        return pages.html(pages.home(status()))
 
     @web.get("/healthz")
     async def healthz() -> Response:

@@ -7,7 +7,8 @@ import re
 import pytest
 from fastapi.testclient import TestClient
 
-from bot.server.setup import Setup
+from bot.server.address import webhook_url
+from bot.server.setup import Setup, after_registration
 from bot.server.web import build_web
 from bot.settings import Credentials, SetupError, load_settings
 from bot.storage.database import open_database
@@ -32,8 +33,11 @@ class Visit:
         answers = {"token": self.token, "webhook_url": "https://tunnel.test/"} | answers
         return self.browser.get("/setup/review", params=answers)
 
+    def leave(self):
+        return re.search(r'state=([\w-]+)"', self.review().text)[1]
+
     def come_back(self, code="good", state=None):
-        state = state or re.search(r'state=([\w-]+)"', self.review().text)[1]
+        state = state or self.leave()
         return self.browser.get("/setup/callback", params={"code": code, "state": state})
 
 
@@ -75,6 +79,87 @@ def test_a_code_that_github_refuses_can_be_tried_again(visit):
 def test_a_wrong_answer_is_asked_again_as_text(visit, answer):
     response = visit.review(**answer)
     assert (response.status_code, "<script>" in response.text) == (400, False)
+
+
+@pytest.mark.parametrize(
+    ("given", "reason"),
+    [
+        *[(f"http://{host}:8000", "its own machine") for host in ("localhost", "App.LOCALHOST.", "127.1", "0.0.0.0")],
+        *[(f"http://{host}", "its own machine") for host in ("[::1]", "[::ffff:127.0.0.1]", "2130706433")],
+        *[(f"https://{host}", "private") for host in ("10.1.2.3", "172.20.0.1", "192.168.1.9", "100.64.0.1")],
+        *[(f"https://{host}", "private") for host in ("[fd00::1]", "buildbox", "laptop.local", "ci.corp.internal")],
+        ("http://169.254.7.7", "no other network"),
+        ("https://https://x", "twice"),
+        ("https://my tunnel.test", "a space"),
+        ("https://tunnel.test/a\tb", "a space"),
+        ("tunnel.test", "start with https://"),
+        ("https://tunnel.test:port", "host and port"),
+        ("https://[::1", "host and port"),
+        *[(given, "host name") for given in ("https://", "https://a..test", "https://1.2.3.999", "https://a,b.test")],
+        ("https://me:pw@tunnel.test", "password"),
+    ],
+)
+def test_an_address_that_github_cannot_reach_is_refused_with_the_reason(given, reason):
+    with pytest.raises(ValueError, match=reason):
+        webhook_url(given, private_allowed=False)
+
+
+@pytest.mark.parametrize(
+    ("given", "registered"),
+    [
+        (" https://tools.test/testworth/ ", "https://tools.test/testworth/webhook"),
+        ("https://tools.test:8443/webhook/", "https://tools.test:8443/webhook"),
+        ("https://bücher.test?key=1#top", "https://bücher.test/webhook?key=1"),
+    ],
+)
+def test_the_registered_address_ends_in_the_webhook(given, registered):
+    assert webhook_url(given, private_allowed=False) == registered
+
+
+@pytest.mark.parametrize(("api_url", "status"), [("https://api.github.test", 400), ("https://git.test/api/v3", 200)])
+def test_only_an_enterprise_server_may_be_given_a_private_address(unregistered, api_url, status):
+    unregistered.setenv("TESTWORTH_GITHUB_API_URL", api_url)
+    visit = Visit()
+    assert [visit.review(webhook_url=f"http://{host}").status_code for host in ("10.1.2.3", "localhost")] == [
+        status,
+        400,
+    ]
+
+
+def test_a_registration_survives_a_restart_and_its_last_page_a_reload(visit):
+    state, restarted = visit.leave(), Visit()
+    assert "last printed" in restarted.browser.get("/setup", params={"token": visit.token}).text
+    first, again = restarted.come_back(state=state), restarted.come_back(state=state)
+    assert ("/installations/new" in first.text, again.text, len(restarted.registered)) == (True, first.text, 1)
+
+
+def test_an_old_tab_on_a_registered_server_is_told_what_to_do_next():
+    web = build_web(lambda: "ok")
+    web.include_router(after_registration())
+    response = TestClient(web).get("/setup/callback?code=good&state=old")
+    assert (response.status_code, "testworth doctor" in response.text) == (410, True)
+
+
+def test_the_code_is_not_spent_until_the_key_can_be_saved(visit, api):
+    state, folder = visit.leave(), visit.settings.data_dir
+    moved = folder.rename(folder.with_name("moved"))
+    for response in (visit.review(), visit.come_back(state=state)):
+        assert (response.status_code, str(folder) in response.text, api.log) == (507, True, [])
+    moved.rename(folder)
+    assert visit.come_back(state=state).status_code == 200
+
+
+def test_a_key_that_could_not_be_saved_after_all_is_saved_on_reload(visit, api):
+    state, folder = visit.leave(), visit.settings.data_dir
+    api.fail("conversions", status=None, meanwhile=lambda: folder.rename(folder.with_name("moved")))
+    assert visit.come_back(state=state).status_code == 507
+    folder.with_name("moved").rename(folder)
+    assert (visit.come_back(state=state).status_code, len(api.log), len(visit.registered)) == (200, 1, 1)
+
+
+def test_the_front_page_says_what_this_is_and_keeps_the_link_secret(visit):
+    page = visit.browser.get("/").text
+    assert ("No App is set up yet" in page, visit.token in page) == (True, False)
 
 
 def test_no_webhook_is_taken_before_there_is_a_secret(visit):

@@ -18,9 +18,22 @@ ROOT = Path(__file__).parents[2]
 def test_the_published_manifest_asks_for_what_the_set_up_page_does():
     published = json.loads((ROOT / "deploy/app-manifest.json").read_text())
 
-    current = manifest(published["hook_attributes"]["url"], "")
+    current = manifest(published["hook_attributes"]["url"], published["redirect_url"])
 
-    assert published | {"name": current["name"], "redirect_url": ""} == current
+    assert published | {"name": current["name"]} == current
+
+
+def test_the_workflow_example_needs_nothing_that_a_fork_lacks():
+    text = (ROOT / "deploy/workflow.yml").read_text()
+
+    assert re.findall(r"\b(?:vars|secrets)\.\w+", text) == []
+
+
+def test_the_pre_commit_hook_runs_for_every_language():
+    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    code = ["py", "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "go", "java"]
+
+    assert [suffix for suffix in [*code, "md", "json"] if re.search(hook["files"], f"a/b.{suffix}")] == code
 
 
 def test_every_setting_that_a_deployment_file_names_exists():
