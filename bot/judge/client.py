@@ -15,9 +15,11 @@ from pydantic_ai.exceptions import (
     UnexpectedModelBehavior,
 )
 from pydantic_ai.models import Model
+from pydantic_ai.output import OutputSpec
+from pydantic_ai.settings import ModelSettings
 from pydantic_ai.usage import RunUsage
 
-from bot.judge.settings import JudgeSettings
+from bot.judge.settings import HOSTED, JudgeSettings
 from scoring.second_judge.answer import Answer
 from scoring.second_judge.budget import LONGEST_ANSWER
 from scoring.second_judge.prompt import INSTRUCTIONS
@@ -28,6 +30,8 @@ _NO_KEY = "none"  # a local server wants none, and given none the providers' lib
 _REJECTED = (400, 422)
 _BUSY = (429, 500, 502, 503, 529)
 _LONGEST_PAUSE = 15  # seconds; the whole audit waits meanwhile
+_CAP = ModelSettings(max_tokens=LONGEST_ANSWER)  # in chat completions this goes out as `max_completion_tokens`,
+_OLDER_CAP = ModelSettings(extra_body={"max_tokens": LONGEST_ANSWER})  # which Ollama and DeepSeek ignore in silence
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +49,8 @@ class Reply:
 
 
 class Client:
-    def __init__(self, model: Model) -> None:
-        self._agent = Agent(model, instructions=INSTRUCTIONS, retries=0, model_settings={"max_tokens": LONGEST_ANSWER})
+    def __init__(self, model: Model, cap: ModelSettings = _CAP) -> None:
+        self._agent, self._cap = Agent(model, instructions=INSTRUCTIONS, retries=0), cap
         self._agent.instrument = False
         self._enforces_schema = bool(model.profile.get("supports_json_schema_output"))
 
@@ -72,7 +76,9 @@ class Client:
             return await self._answer(prompt, usage)
         except ModelHTTPError as error:
             pause = 0.5 if error.retry_after is None else error.retry_after
-            if error.status_code not in _BUSY or pause > min(_LONGEST_PAUSE, seconds / 2):
+            if self._cap is _OLDER_CAP and _wants_the_newer_cap(error):
+                self._cap, pause = _CAP, 0
+            elif error.status_code not in _BUSY or pause > min(_LONGEST_PAUSE, seconds / 2):
                 raise
         await asyncio.sleep(pause)
         return await self._answer(prompt, usage)
@@ -81,13 +87,21 @@ class Client:
         """Not every compatible server takes a schema. For one that does not, the prompt carries it."""
         if self._enforces_schema:
             try:
-                return (await self._agent.run(prompt, output_type=NativeOutput(Answer), usage=usage)).output
+                return await self._run(prompt, NativeOutput(Answer), usage)
             except ModelHTTPError as error:
-                if error.status_code not in _REJECTED or _too_long(error):
+                if error.status_code not in _REJECTED or _too_long(error) or _wants_the_newer_cap(error):
                     raise
-        result = await self._agent.run(prompt, output_type=PromptedOutput(Answer), usage=usage)
+        answer = await self._run(prompt, PromptedOutput(Answer), usage)
         self._enforces_schema = False  # only now, since the refusal may have had another cause
-        return result.output
+        return answer
+
+    async def _run(self, prompt: str, form: OutputSpec[Answer], usage: RunUsage) -> Answer:
+        return (await self._agent.run(prompt, output_type=form, model_settings=self._cap, usage=usage)).output
+
+
+def _wants_the_newer_cap(error: ModelHTTPError) -> bool:
+    """OpenAI's reasoning models say so, behind Azure or a gateway."""
+    return error.status_code in _REJECTED and "max_completion_tokens" in str(error.body)
 
 
 def _too_long(error: ModelHTTPError) -> bool:
@@ -106,7 +120,10 @@ def _refusal(error: ModelHTTPError) -> Failure:
 
 @asynccontextmanager
 async def connect(settings: JudgeSettings) -> AsyncIterator[Client]:
-    """No redirect is followed, so code goes to the address that the operator named and nowhere else."""
+    """No redirect is followed, so code goes to the address that the operator named and nowhere else.
+
+    Both libraries take headers from variables of their own, which can replace the key, and have no switch for that.
+    """
     url, key = settings.base_url, settings.api_key or _NO_KEY
     if settings.provider == "anthropic":
         import anthropic
@@ -115,6 +132,7 @@ async def connect(settings: JudgeSettings) -> AsyncIterator[Client]:
 
         transport = anthropic.DefaultAsyncHttpxClient(follow_redirects=False)
         async with anthropic.AsyncAnthropic(base_url=url, api_key=key, max_retries=0, http_client=transport) as api:
+            api._custom_headers = {}
             yield Client(AnthropicModel(settings.model, provider=AnthropicProvider(anthropic_client=api)))
     else:
         import openai
@@ -123,4 +141,6 @@ async def connect(settings: JudgeSettings) -> AsyncIterator[Client]:
 
         session = openai.DefaultAsyncHttpxClient(follow_redirects=False)
         async with openai.AsyncOpenAI(base_url=url, api_key=key, max_retries=0, http_client=session) as chat:
-            yield Client(OpenAIChatModel(settings.model, provider=OpenAIProvider(openai_client=chat)))
+            chat._custom_headers, chat.organization, chat.project = {}, None, None
+            model = OpenAIChatModel(settings.model, provider=OpenAIProvider(openai_client=chat))
+            yield Client(model, _CAP if url == HOSTED["openai"] else _OLDER_CAP)

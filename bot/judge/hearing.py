@@ -28,6 +28,7 @@ class SecondJudge:
     shelf: Shelf
     deadline_seconds: float | None = None  # for each of its three steps
     on_progress: Callable[[int, int | None], None] = field(default=lambda done, total: None)
+    repository: str | None = None  # owner/name, where the App is asking
 
     def __call__(
         self,
@@ -43,6 +44,8 @@ class SecondJudge:
             return report
         if settings is None:
             return not_heard(report, config, f"no model is set up in {PREFIX}MODEL")
+        if self.repository and not settings.allows(self.repository):
+            return not_heard(report, config, f"the App's operator has not listed this repository in {PREFIX}ALLOW")
         budget = Budget(settings.token_budget - spent, on_spent)
         problems = [f"one audit puts at most {MOST_TESTS} tests to it"] * (len(tests) > MOST_TESTS)
         try:

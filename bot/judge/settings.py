@@ -24,6 +24,11 @@ class JudgeSettings:
     api_key: str = field(repr=False)
     token_budget: int
     timeout_seconds: float  # for one answer
+    allowed: tuple[str, ...] = ()  # accounts and repositories, in lower case; none means all
+
+    def allows(self, repository: str) -> bool:
+        name = repository.lower()
+        return not self.allowed or name in self.allowed or name.partition("/")[0] in self.allowed
 
 
 def read_settings(variables: Mapping[str, str]) -> JudgeSettings | None:
@@ -38,6 +43,16 @@ def read_settings(variables: Mapping[str, str]) -> JudgeSettings | None:
     provider, model = provider.strip().lower(), model.strip()
     if provider not in HOSTED or not model:
         raise JudgeSetupError(f"{PREFIX}MODEL should be openai:NAME, for any compatible server, or anthropic:NAME")
+    _check(url, key, budget, timeout)
+    if not (find_spec("pydantic_ai") and find_spec(provider)):
+        raise JudgeSetupError("the second judge needs the `judge` extra: install testworth[judge]")
+    tokens = int(re.sub("[_,]", "", budget)) if budget else DEFAULT_BUDGET
+    url = url.rstrip("/") or HOSTED[provider]
+    allowed = _allowed(variables.get(PREFIX + "ALLOW", ""))
+    return JudgeSettings(provider, model, url, key, tokens, float(timeout or DEFAULT_TIMEOUT), allowed)
+
+
+def _check(url: str, key: str, budget: str, timeout: str) -> None:
     if not url and not key:
         raise JudgeSetupError(f"set {PREFIX}BASE_URL for a server of your own, or {PREFIX}API_KEY for a hosted model")
     if url and not _is_web_address(url):
@@ -48,11 +63,13 @@ def read_settings(variables: Mapping[str, str]) -> JudgeSettings | None:
         raise JudgeSetupError(f"{PREFIX}TOKEN_BUDGET should be a whole number of tokens")
     if timeout and not (re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", timeout) and float(timeout)):
         raise JudgeSetupError(f"{PREFIX}TIMEOUT_SECONDS should be a number above 0")
-    if not (find_spec("pydantic_ai") and find_spec(provider)):
-        raise JudgeSetupError("the second judge needs the `judge` extra: install testworth[judge]")
-    tokens = int(re.sub("[_,]", "", budget)) if budget else DEFAULT_BUDGET
-    url = url.rstrip("/") or HOSTED[provider]
-    return JudgeSettings(provider, model, url, key, tokens, float(timeout or DEFAULT_TIMEOUT))
+
+
+def _allowed(text: str) -> tuple[str, ...]:
+    names = tuple(name.removeprefix("@").removesuffix("/*") for name in re.split(r"[\s,]+", text.lower()) if name)
+    if (text.strip() and not names) or not all(re.fullmatch(r"[\w-]+(/[\w.-]+)?", name) for name in names):
+        raise JudgeSetupError(f"{PREFIX}ALLOW should list accounts and repositories, such as `acme, otto/shop`")
+    return names
 
 
 def _is_web_address(url: str) -> bool:

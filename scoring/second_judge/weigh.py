@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from scoring.facts.project import Project
 from scoring.facts.tests import Trait
-from scoring.report import Action, Finding, Opinion, Report, Standing, TestReport, Verdict
+from scoring.report import Action, Axis, Finding, Opinion, Report, Standing, Strength, TestReport, Verdict
 from scoring.report.prose import Prose, join, say
 from scoring.report.scores import Decision
 from scoring.second_judge.answer import LONGEST_TEXT, Answer
 from scoring.second_judge.case import Case, Key, key_of
 from scoring.second_judge.claim import Claim, failed_axes, verify
 from scoring.second_judge.gather import facts_of
-from scoring.verdicts.judge import action_for
+from scoring.verdicts.judge import action_for, action_if_confirmed
 from scoring.verdicts.removal import removals
 from scoring.worthiness.catalog import MODEL_RULES
 
@@ -30,8 +30,13 @@ def weigh(project: Project, report: Report, model: str, heard: Sequence[tuple[Ca
         test, claim = tests[case.key], claims[case.key]
         tests[case.key] = replace(test, opinion=_opinion(answer, claim, test))
         if claim.verdict is not Verdict.KEEP and not test.findings:
-            tests[case.key] = _accused(tests[case.key], _finding(claim, case, test, model, _short(answer.reason)))
-    for path in {tests[key].file for key in added if tests[key].action is Action.DELETE}:
+            finding = _finding(claim, case, test, model, _short(answer.reason))
+            # Nobody can check why it would delete a test. That holds too where the deletion was lowered to a fix.
+            would_delete = claim.axis is Axis.WORTHINESS and Verdict(answer.verdict) is Verdict.DELETE
+            if would_delete and not project.config.insists_on(finding.rule, test.file):
+                finding = replace(finding, strength=Strength.ADVICE)
+            tests[case.key] = _accused(tests[case.key], finding)
+    for path in {tests[key].file for key in added if action_if_confirmed(tests[key]) is Action.DELETE}:
         tests |= {key_of(test): test for test in _with_removals(project, path, tests.values())}
     return replace(report, tests=tuple(tests.values()))
 
@@ -116,13 +121,17 @@ def _finding(claim: Claim, case: Case, test: TestReport, model: str, reason: str
 
 def _accused(test: TestReport, finding: Finding) -> TestReport:
     action = action_for(finding.proposes, finding.rule, test.usefulness, test.protected, None)
+    if finding.strength is Strength.ADVICE:
+        action = Action.KEEP
     return replace(test, verdict=finding.proposes, action=action, findings=(finding,), removal=None)
 
 
 def _with_removals(project: Project, path: str, tests: Iterable[TestReport]) -> Iterator[TestReport]:
     """All of the file's again, since one more removal may be the one that empties a class."""
     project.work_on(path)
-    going = [(test, facts_of(test, project)) for test in tests if test.file == path and test.action in _GOING]
+    going = [
+        (test, facts_of(test, project)) for test in tests if test.file == path and action_if_confirmed(test) in _GOING
+    ]
     sites = [(test, facts.site) for test, facts in going if facts and not facts.has(Trait.SHARED)]
     for (test, _), removal in zip(sites, removals([site for _, site in sites]), strict=True):
         yield replace(test, removal=removal)

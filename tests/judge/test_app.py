@@ -54,6 +54,15 @@ def opened(bot, *tests, files=None):
     return bot.opened(files={TESTS: suite(SOUND, *tests)} | (files or {}))
 
 
+@pytest.mark.parametrize(
+    ("allowed", "heard"), [("ACME", True), ("otto, acme/Store", True), ("acm acme/store-2 otto/store", False)]
+)
+def test_the_operator_can_limit_who_spends_the_tokens(bot, github, model, monkeypatch, allowed, heard):
+    monkeypatch.setenv("TESTWORTH_JUDGE_ALLOW", allowed)
+    said = github.check(opened(restarted(bot), ASTRAY))["output"]["summary"]
+    assert (bool(model.requests), "operator has not listed" in said) == (heard, not heard)
+
+
 def test_only_the_base_branch_can_ask_for_it(bot, github, model):
     github.commit_to_main({CONFIG: ""})
     pull = opened(bot, ASTRAY, HOLLOW, files={CONFIG: "judge: true\n"})
@@ -91,6 +100,7 @@ def test_its_finding_is_marked_confirmed_like_the_rest_and_counted_apart(bot):
 
 
 def test_a_confirmed_delete_gains_the_suggestion_that_removes_the_test(bot, github):
+    github.commit_to_main({CONFIG: "judge: true\nprofile: strict\n"})
     pull = opened(bot, ALIKE)
     (comment,) = pull.findings
     assert (SOUND_CHECK in comment["body"], "suggestion" in comment["body"]) == (True, False)

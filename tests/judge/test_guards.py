@@ -22,6 +22,12 @@ from tests.judge.samples import (
 CITING_SOUND = [("test_two_words", SOUND_CHECK)]
 
 
+@pytest.fixture(autouse=True)
+def strict(repository):
+    """So that a deletion that gets past the guards shows in the action."""
+    repository.commit({CONFIG: "profile: strict\n"})
+
+
 def outcome(test):
     return test["action"], test["judge"]["standing"], test["judge"]["note"]
 
@@ -83,6 +89,13 @@ def test_quotes_are_read_again_after_the_answer(judged, model, repository):
 
     model.otherwise = edits_the_file_meanwhile
     assert outcome(judged(ALIKE)["test_other_name"])[:2] == ("keep", "dropped")
+
+
+@pytest.mark.parametrize(("quotes", "verdict"), [([], "delete"), (["assert invented()"], "fix")])
+def test_outside_the_strict_profile_a_deletion_is_only_advice(judged, model, quotes, verdict):
+    model.otherwise = delete(ALIKE_CHECK, *quotes, citing=CITING_SOUND)
+    test = judged(ALIKE, files={CONFIG: ""})["test_other_name"]
+    assert (test["verdict"], test["findings"][0]["strength"], test["action"]) == (verdict, "advice", "keep")
 
 
 def test_a_verified_delete_cites_its_sibling(judged, model):
@@ -173,7 +186,7 @@ def test_a_protected_test_stays_protected(judged, model):
 
 
 def test_code_that_matters_loses_no_test_on_a_models_word(judged, model):
-    priority = "context: {business_priorities: [{name: Names, impact: 5, paths: [labels.py]}]}"
+    priority = "profile: strict\ncontext: {business_priorities: [{name: Names, impact: 5, paths: [labels.py]}]}"
     branches = "".join(f"    if name == '{n}':\n        return sorted(name)\n" for n in range(12))
     source = f"def initials(name):\n{branches}    return ''.join(w[0] for w in name.split())\n"
     model.otherwise = DELETE_ALIKE

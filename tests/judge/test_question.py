@@ -98,11 +98,23 @@ def test_anthropic_means_messages(judged, model, monkeypatch, name):
 def test_a_providers_own_variables_are_not_used(judged, either_model, monkeypatch):
     for name in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"):
         monkeypatch.setenv(name, "for-another-program")
+    for name in ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(name, "for-another-program")
+    headers = "".join(f"{name}: for-another-program\n" for name in ("Authorization", "X-Api-Key", "X-Team"))
+    for name in ("OPENAI_CUSTOM_HEADERS", "ANTHROPIC_CUSTOM_HEADERS"):
+        monkeypatch.setenv(name, headers)
     for name in ("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL"):
         monkeypatch.setenv(name, f"{either_model.url}/for-another-program")
     judged(ASTRAY)
     (request,) = either_model.requests
     assert "for-another-program" not in json.dumps([request.path, request.headers])
+
+
+def test_the_answer_is_capped_in_the_field_that_the_server_knows(judged, model):
+    model.next = [Raw(400, '{"error": {"message": "Use \'max_completion_tokens\' instead."}}')]
+    assert judged(ASTRAY)["test_capitalises"]["judge"]["standing"] == "agreed"
+    caps = [{name: size for name, size in each.body.items() if name.startswith("max_")} for each in model.requests]
+    assert caps == [{"max_tokens": 2_000}, {"max_completion_tokens": 2_000}]
 
 
 def test_a_server_that_takes_no_schema_gets_it_in_the_prompt(judged, model):
