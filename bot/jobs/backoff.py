@@ -17,11 +17,11 @@ class Backoff:
     def remaining(self, now: float) -> float:
         return max(self._clocks.read(self._until) - now, 0)
 
-    def failed(self, now: float) -> None:
+    def failed(self, now: float, at_least: float = 0) -> None:
         """It rests for as long as it has been failing, which doubles the gap each time."""
         if self._clocks.read(self._until) < now - LONGEST_DELAY:
             self._clocks.advance(self._since, now)  # any earlier trouble is long over
-        rest = min(max(now - (self._clocks.read(self._since) or now), 1), LONGEST_DELAY)
+        rest = min(max(now - (self._clocks.read(self._since) or now), at_least, 1), LONGEST_DELAY)
         self._clocks.advance(self._until, now + rest)
 
     def succeeded(self) -> None:

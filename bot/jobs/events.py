@@ -1,7 +1,9 @@
 """Turns a webhook into jobs. The models name only the fields that we use."""
 
 import re
+import time
 from collections.abc import Callable
+from datetime import datetime
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
@@ -49,6 +51,7 @@ class _Comment(_Numbered):
     body: str | None = None
     user: _User | None = None
     in_reply_to_id: Id | None = None
+    created_at: datetime | None = None
 
 
 class _Event(BaseModel):
@@ -109,7 +112,7 @@ class _InstallationEvent(BaseModel):
 
 def _pull_request(payload: object, delivery: str, _: Watchlist) -> list[Job]:
     event = _PullRequestEvent.model_validate(payload)
-    head = event.pull_request.head.sha if event.action not in ("closed", "edited") else None
+    head = event.pull_request.head.sha if event.action not in ("closed", "edited", "unlocked") else None
     return [event.job(delivery, "audit", event.pull_request.number, head=head)]
 
 
@@ -128,9 +131,18 @@ def _review_comment(payload: object, delivery: str, _: Watchlist) -> list[Job]:
 def _comment(event: _Event, delivery: str, pull: _Issue, comment: _Comment, thread: int | None) -> list[Job]:
     if comment.user is None or comment.user.type == "Bot":  # our own help text is full of commands
         return []
-    if not parse_commands(comment.body or ""):
-        return [event.job(delivery, "refresh", pull.number)]  # someone is here, and may have reacted too
-    remark = Remark(comment.id, comment.user.login, comment.body or "", pull.user.login if pull.user else "", thread)
+    remark = Remark(
+        comment.id,
+        comment.user.login,
+        comment.body or "",
+        pull.user.login if pull.user else "",
+        thread,
+        written_at=comment.created_at.timestamp() if comment.created_at else 0,
+        received_at=time.time(),
+    )
+    if not parse_commands(remark.body):
+        # Someone is here, and may have reacted too. Their words are kept only if they may be meant for us.
+        return [event.job(delivery, "refresh", pull.number, remark=remark if thread or "@" in remark.body else None)]
     return [
         event.job(f"{delivery}:eyes", "acknowledge", pull.number, remark=remark),
         event.job(delivery, "command", pull.number, remark=remark),
@@ -176,7 +188,10 @@ def _installation(payload: object, delivery: str, watchlist: Watchlist) -> list[
 
 
 _ROUTES: dict[str, tuple[tuple[str, ...], Callable[[object, str, Watchlist], list[Job]]]] = {
-    "pull_request": (("opened", "synchronize", "reopened", "ready_for_review", "edited", "closed"), _pull_request),
+    "pull_request": (
+        ("opened", "synchronize", "reopened", "ready_for_review", "edited", "unlocked", "closed"),
+        _pull_request,
+    ),
     "issue_comment": (("created",), _issue_comment),
     "pull_request_review_comment": (("created",), _review_comment),
     "check_run": (("rerequested",), _check_run),

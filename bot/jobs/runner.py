@@ -122,12 +122,12 @@ class Runner:
         if job.kind in _BESIDE_THE_AUDIT or (retry and retry.job.failures == job.failures):
             return retry
         with contextlib.suppress(OperationalError):
-            self.backoff(job.target).failed(time.time())
+            self.backoff(job.target).failed(time.time(), _at_least(error))
         if retry and retry.job.failures < ADMIT_AFTER:
             return retry
         admitted = self._admit(job, reason, for_good=retry is None)
         # However long the outage, some job has to outlive it, or the check run stays in progress for ever.
-        return retry if admitted or retry else _counted(job)
+        return retry if admitted or retry else _counted(job, error)
 
     def _with_context(self, target: Target, act: Callable[[PullContext], None]) -> None:
         store = PullStore(self._database, target)
@@ -159,6 +159,8 @@ def _handle(job: Job, context: PullContext) -> None:
         check = context.state.check
         if job.head and job.attempt == 0 and check and check.token != job.id and check.head != job.head:
             raise TryLater("the API may not show this push yet", seconds=5)
+    elif job.kind == "refresh" and job.remark:
+        commands.overhear(context, job.remark, job.id)
     elif job.kind == "refresh":
         pull_request.refresh(context, job.id)
     elif job.kind == "merge_group" and job.head:
@@ -180,8 +182,12 @@ def _retry(job: Job, error: Exception) -> Retry | None:
         limit = WAIT_LIMIT if job.kind == "merge_group" else FAILURE_LIMIT  # nothing else would complete its run
     else:
         limit = ADMIT_AFTER - 1
-    return _counted(job) if job.failures < limit else None
+    return _counted(job, error) if job.failures < limit else None
 
 
-def _counted(job: Job) -> Retry:
-    return Retry(job.again(failed=True), min(2**job.failures, LONGEST_DELAY))
+def _counted(job: Job, error: Exception) -> Retry:
+    return Retry(job.again(failed=True), max(min(2**job.failures, LONGEST_DELAY), _at_least(error)))
+
+
+def _at_least(error: Exception) -> float:
+    return error.at_least if isinstance(error, TryLater) else 0

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
+from typing import Any
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter, ValidationError
@@ -34,15 +35,16 @@ class PullStore:
     def load(self) -> PullState:
         with self._database.engine.connect() as connection:
             row = connection.execute(sa.select(pulls.c.state, pulls.c.audit).filter_by(**self._key)).first()
-        if row is None:
-            return PullState()
-        state = _STATE.validate_python(json.loads(row.state))
-        try:
-            state.audit = _AUDIT.validate_python(json.loads(row.audit)) if row.audit else None
-        except ValidationError:
-            state.audit = None  # another release's shape; the next job audits again
+        state = _state(row) if row else PullState()
         self._saved_audit = state.audit
         return state
+
+    def neighbours(self, head: str) -> dict[int, PullState]:
+        """The repository's other pull requests whose check run is on this commit."""
+        query = sa.select(pulls.c.number, pulls.c.state, pulls.c.audit).where(pulls.c.number != self._target.number)
+        with self._database.engine.connect() as connection:
+            rows = connection.execute(query.filter_by(repository_id=self._target.repository_id, head=head))
+            return {row.number: _state(row) for row in rows}
 
     def save(self, state: PullState, entries: Sequence[Entry] = ()) -> None:
         # json.dumps escapes NULs and lone surrogates, which a test's name can hold and a database cannot.
@@ -89,6 +91,15 @@ class PullStore:
         at = datetime.fromtimestamp(now, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         where = {"repository": self._target.repository, "pull_request": self._target.number}
         return json.dumps({"format": FORMAT, "time": at, **where, **asdict(entry)}, separators=(",", ":"))
+
+
+def _state(row: sa.Row[Any]) -> PullState:
+    state = _STATE.validate_python(json.loads(row.state))
+    try:
+        state.audit = _AUDIT.validate_python(json.loads(row.audit)) if row.audit else None
+    except ValidationError:
+        state.audit = None  # another release's shape; the next job audits again
+    return state
 
 
 def _count_answers(state: PullState) -> list[RuleCount]:
