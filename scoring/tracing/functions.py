@@ -116,11 +116,17 @@ def _bind_parameters(it: Interpreter, function: n.Function, receiver: Value | No
             it.bind(parameter, _rest(parameter, args[::-1], keywords, call.spread), Binding.BLOCK)
             args = []
         else:
-            name = name_of(parameter.target) if type(parameter) is n.Default else ""
-            given = keywords.pop(name, None) or (args.pop() if args else None)
-            if given is None and call.spread is not None and type(parameter) is n.Default:
-                given = either(call.spread, it.evaluate(parameter.value))
-            it.bind(parameter, given or call.spread or NOTHING, Binding.BLOCK)
+            it.bind(parameter, _argument_for(it, parameter, args, keywords, call.spread), Binding.BLOCK)
+
+
+def _argument_for(
+    it: Interpreter, pattern: Node, args: list[Value], keywords: dict[str, Value], spread: Value | None
+) -> Value:
+    name = name_of(pattern.target) if type(pattern) is n.Default else ""
+    given = keywords.pop(name, None) or (args.pop() if args else None)
+    if given is None and spread is not None and type(pattern) is n.Default:
+        return either(spread, it.evaluate(pattern.value))
+    return given or spread or NOTHING
 
 
 def _rest(parameter: n.Spread, args: list[Value], keywords: dict[str, Value], spread: Value | None) -> Value:

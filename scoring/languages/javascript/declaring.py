@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from scoring.facts.values import Unknown, Value
 from scoring.languages.javascript.libraries import mock_modules
-from scoring.languages.javascript.runner import CONTEXT, Declarations
+from scoring.languages.javascript.registration import Declarations
+from scoring.languages.javascript.runner import CONTEXT
 from scoring.languages.javascript.semantics import SEMANTICS
 from scoring.report import GapKind
 from scoring.repository.modules import Module

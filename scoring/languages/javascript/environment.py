@@ -4,7 +4,8 @@ from functools import partial
 
 from scoring.facts.values import External
 from scoring.languages.javascript.declaring import call_hooks, read_top_level
-from scoring.languages.javascript.runner import CONTEXT, Declarations
+from scoring.languages.javascript.registration import Declarations
+from scoring.languages.javascript.runner import CONTEXT
 from scoring.languages.javascript.semantics import SEMANTICS
 from scoring.languages.javascript.settings import RunnerSettings
 from scoring.repository.files import ancestors

@@ -4,7 +4,7 @@ import re
 
 from scoring.common.words import word_set
 from scoring.facts.values import Collection, Computed, External, Mock, Namespace, Own, Result, Unknown, Value
-from scoring.languages.javascript import elements, runner
+from scoring.languages.javascript import elements, registration, runner
 from scoring.languages.javascript.libraries import (
     browsers,
     expect,
@@ -68,7 +68,8 @@ def _object_member(it: Interpreter, base: Collection, name: str, at: Node) -> Va
 
 
 def _call_choice(it: Interpreter, call: Invocation) -> Value:
-    return call_other(it, call.of(runner.as_runner(it, call.callee) or call.callee))
+    chosen = runner.as_runner(it, call.callee)
+    return registration.call_runner(it, call.of(chosen)) if chosen else call_other(it, call)
 
 
 def _on_discard(it: Interpreter, value: Value, at: Node) -> None:
@@ -89,11 +90,16 @@ SEMANTICS = Semantics(
             Collection: _object_member,
             Mock: mock_functions.member_of_mock,
         },
-        calls={Mock: mock_functions.call_on_mock, Namespace: mock_modules.call_module, Computed: _call_choice},
+        calls={
+            Mock: mock_functions.call_on_mock,
+            Namespace: mock_modules.call_module,
+            Computed: _call_choice,
+            runner.Runner: registration.call_runner,
+        },
     ),
     libraries=Catalogue(
         tap.library,
-        runner.library,
+        registration.library,
         mock_modules.library,
         mock_functions.library,
         expect.library,

@@ -14,7 +14,7 @@ from scoring.languages.javascript.fixtures import Fixtures, argument_for
 from scoring.languages.javascript.idioms import IDIOMS
 from scoring.languages.javascript.libraries.mock_modules import ModuleMocks
 from scoring.languages.javascript.packages import RUNNERS
-from scoring.languages.javascript.runner import Declarations, Declared
+from scoring.languages.javascript.registration import Declarations, Declared
 from scoring.report import GapKind
 from scoring.repository.modules import Module
 from scoring.repository.repository import Repository
@@ -60,7 +60,7 @@ def _declare(declared: Declared, of_file: set[Trait]) -> TestFacts:
         test.leave_untraced(GapKind.SYNTAX, title)
     body = _own_function(declared.body)
     if body is not None and site.holds(code := Site(body.scope.module, body.function)):
-        test.code, test.context = code, _context(declared, body)
+        test.code, test.context = code, None if declared.macro else _context(declared, body)
     return test
 
 
@@ -98,14 +98,16 @@ def _trace(it: Interpreter, tracer: Tracer, test: TestFacts, declared: Declared)
         for stage in stages if is_own else ():
             stage.run()
         begin_body(it)
-        it.log.counts_assertions |= declared.runner.package in ("ava", "qunit")  # they fail a test that makes none
+        it.log.counts_assertions |= declared.runner.habits.counts_assertions
         body = declared.body
         if type(body) is Result:  # the wrapper may check something of its own
             it.gap(GapKind.CALL, body.callee.path or dotted(at), at)
             body = _own_function(body)
-        if body is not None:
+        if declared.macro:
+            call_as_runner(it, declared.macro[0], [given, *declared.macro[1:]], at)
+        elif body is not None:
             call_as_runner(it, body, [] if declared.runner.row else [given], at, declared.runner.row)
-        if test.function is not None:
+        if test.function is not None and not declared.macro:
             _note_done(it, test.function, takes_rows=declared.runner.row is not None)
         end_body(it)
         for suite in declared.suites:

@@ -82,9 +82,12 @@ def _seams(
         if other is test or theirs is None:
             continue
         differing = [_prop(theirs, path) for path in passed.values() if _prop(theirs, path) != _prop(shown, path)]
-        for one in _assertions(other) if differing else ():
-            texts = [str(value.value) for value in ancestry(*one.values, limit=12) if isinstance(value, Literal)]
-            shows_value = any(str(given) in text for given in differing if given != "" for text in texts)
-            same_place = one.subject_site is not None and one.subject_site.shape in looked_at and bool(one.expected)
-            if not one.negated and (shows_value or same_place):
-                yield other, one
+        if differing:
+            yield from ((other, one) for one in _assertions(other) if _sees_the_difference(one, differing, looked_at))
+
+
+def _sees_the_difference(check: Check, differing: list[object], looked_at: set[str]) -> bool:
+    texts = [str(value.value) for value in ancestry(*check.values, limit=12) if isinstance(value, Literal)]
+    shows_value = any(str(given) in text for given in differing if given != "" for text in texts)
+    same_place = check.subject_site is not None and check.subject_site.shape in looked_at and bool(check.expected)
+    return not check.negated and (shows_value or same_place)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from scoring.facts.events import Effect, Phase, Relation
+from scoring.facts.events import Call, Effect, Phase, Relation
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Mock, Patch, Value
 from scoring.report import Axis, Finding
@@ -55,8 +55,11 @@ def _leans_on(patch: Patch, test: TestFacts, context: Context) -> bool:
     used = (context.project.references(call.definition)[0] for call in renders if call.definition)
     if not any(patch.target.definition in parts for parts in used):
         return False
-    if any(stub.mock is mock and stub.phase is Phase.BODY for stub in test.stubs):
-        return True
+    is_told = any(stub.mock is mock and stub.phase is Phase.BODY for stub in test.stubs)
+    return is_told or _seeks_what_it_makes(mock, patch, test, renders)
+
+
+def _seeks_what_it_makes(mock: Mock, patch: Patch, test: TestFacts, renders: list[Call]) -> bool:
     sought = _texts(value for check in test.live_checks for value in check.values)
     sought -= _texts(value for call in renders for value in call.keywords.values())
     made = mock.implementation.literals() if mock.implementation else []
