@@ -77,6 +77,7 @@ class Flaw(IntEnum):
     VALUE_AS_MESSAGE = auto()
     DISCARDED_COMPARISON = auto()
     DISCARDED_QUERY = auto()
+    MISUSED = auto()  # in a way that only its library's model knows, and explains
 
 
 class Certainty(IntEnum):
@@ -151,6 +152,7 @@ class Check:
     flaw: Flaw | None = None
     flaw_site: Site | None = None  # the `return`, handler or call that causes the flaw
     fix: Edit | None = None
+    misuse: str = ""  # follows "The check on line 3"; `{line}` is that of the cause, and `{}` quotes the check
 
     @property
     def direct(self) -> bool:
@@ -165,6 +167,10 @@ class Check:
         """The first flaw that is found stands."""
         if self.flaw is None:
             self.flaw, self.flaw_site = flaw, cause
+
+    def spoil_by_misuse(self, why: str, cause: Site | None = None) -> None:
+        if self.flaw is None:
+            self.flaw, self.flaw_site, self.misuse = Flaw.MISUSED, cause, why
 
 
 @record

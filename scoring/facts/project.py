@@ -66,9 +66,13 @@ class Project(Repository):
         """Even where it is not followed: in an annotation, or a callback or method that only a library would call."""
         module, spans, seen = test.site.module, [test.site.node], set[str]()
         for span in spans:
-            for name in module.parsed.names(span.start, span.end) - seen:
+            for name in (
+                module.parsed.names(span.start, span.end, with_types=module.language.packages_span_files) - seen
+            ):
                 seen.add(name)
                 binding = module.bindings.get(name)
+                if binding is None and module.language.packages_span_files and self.lookup(module, name):
+                    return True
                 if isinstance(binding, Imported) and not self.is_dependency(module, binding.specifier):
                     return True
                 if isinstance(binding, Definition) and binding.statement and not test.idioms.is_fixture(binding):

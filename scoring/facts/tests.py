@@ -12,6 +12,7 @@ from scoring.facts.site import Site
 from scoring.facts.switches import Switch
 from scoring.facts.values import Patch
 from scoring.report import GapKind
+from scoring.report.prose import Prose
 from scoring.repository.modules import Definition
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
@@ -51,6 +52,7 @@ class Declaration:
     traits: set[Trait]
     code: Site | None = None  # its function, where that is written for this test
     shadowed_by: Site | None = None
+    never_runs: tuple[Prose, Site] | None = None  # why else its runner leaves it out, and the place that shows it
     context: Hashable = None  # equal for tests of one file that have the same set-up
     switches: tuple[Switch, ...] = ()  # conditional ones too, which leave the traits alone
 

@@ -1,7 +1,7 @@
 """What it takes to read a language's files and to follow its imports."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from scoring.common.classes import record
@@ -35,6 +35,16 @@ class Resolver(Protocol):
         """Whether this repository is the home of a package, as a test framework's own repository is."""
 
 
+class PackageResolver(Resolver, Protocol):
+    """That of a language whose packages span files."""
+
+    def declarers(self, place: str, name: str) -> Sequence[str]:
+        """The files that may declare a name which a file sees without naming it in an import, or which a folder has.
+
+        `Type.method` asks for a method that is declared apart from its type.
+        """
+
+
 class Tidying(NamedTuple):
     """What `fix` must know to clear away what a deleted test leaves behind."""
 
@@ -61,6 +71,6 @@ class Language:
     line_comment: str
     statement_lists: tuple[str, ...]  # the grammar's names for nodes from which a statement can be taken out
     empty_block: str = ""  # what must stand in a block that has nothing else
-    packages_span_files: bool = False  # the files of a folder share their top-level names
+    packages_span_files: bool = False  # they share their top-level names, which a `PackageResolver` finds
     declared_by: Callable[[Node], Iterable[Node]] = lambda statement: (statement,)  # for imports written as calls
     tidying: Tidying = Tidying()

@@ -160,7 +160,7 @@ class Module:
                 self._define(local, None, node, fallback)
 
     def _define(self, name: str, value: Node | None, statement: Node, fallback: bool) -> None:
-        shown = name.removeprefix(n.EXPORT)
+        shown = name.removeprefix(n.EXPORT).removeprefix(n.EXTENSION)
         if name == n.WHOLE_EXPORT or shown == n.DEFAULT_EXPORT:
             shown = self.path.rpartition("/")[2].partition(".")[0]
         self._bind(name, Definition(self, self.path, shown, value, statement), fallback)

@@ -1,11 +1,12 @@
 """Follows names across a repository's files, lazily."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import cast
 
 from scoring.config import Config
 from scoring.repository.code import CodeFacts, summarise
 from scoring.repository.files import NOT_FETCHED, Files
-from scoring.repository.language import Dependency, Located
+from scoring.repository.language import Dependency, Language, Located, PackageResolver
 from scoring.repository.modules import Definition, Imported, Module
 from scoring.repository.shelf import Languages, Shelf
 from scoring.syntax import nodes as n
@@ -45,7 +46,7 @@ class Repository(Shelf):
         binding = module.bindings.get(name)
         if binding is None:
             if module.language.packages_span_files:
-                return self._in_package(module.path.rpartition("/")[0], name)
+                return self._in_package(module.language, module.path, name)
             return self._through_stars(module, name, hops) if module.language.stars_bind_names else None
         if isinstance(binding, Imported):
             return self.imported(module, binding, hops + 1)
@@ -90,17 +91,24 @@ class Repository(Shelf):
                 return target
         elif target.path in self.files.paths and self.language(target.path) is None:
             return Definition(None, target.path, name)
-        elif any(language.packages_span_files for language in self.resolvers):
-            found = self._in_package(target.path, name)
+        else:
+            spanning = (language for language in self.resolvers if language.packages_span_files)
+            found = next(filter(None, (self._in_package(language, target.path, name) for language in spanning)), None)
         submodules = (resolver.submodule(target, name) for resolver in self.resolvers.values())
         return found or next(filter(None, submodules), None)
 
-    def _in_package(self, folder: str, name: str) -> Definition | None:
-        languages = {path: self.language(path) for path in self.files.by_folder.get(folder, ())}
-        paths = [path for path, language in languages.items() if language and language.packages_span_files]
-        self.files.prefetch(paths)
-        bindings = (module.bindings.get(name) for module in self._mentioning(paths, name.encode()))
-        return next((binding for binding in bindings if isinstance(binding, Definition)), None)
+    def _in_package(self, language: Language, place: str, name: str) -> Definition | None:
+        """Of twins for different platforms any stands for the product's code, and none for a helper or a value."""
+        found = self.declared_in_package(language, place, name, name)
+        is_ambiguous = found[1:] and any(
+            not (one.is_code or one.is_class) or (one.module and one.module.is_support) for one in found
+        )
+        return found[0] if found and not is_ambiguous else None
+
+    def declared_in_package(self, language: Language, place: str, name: str, bound_as: str) -> list[Definition]:
+        paths = cast(PackageResolver, self.resolver(language)).declarers(place, name)
+        bindings = [module.bindings.get(bound_as) for module in map(self.module, paths) if module]
+        return [binding for binding in bindings if isinstance(binding, Definition)]
 
     def _mentioning(self, paths: Sequence[str], *texts: bytes) -> Iterator[Module]:
         """Reading a file is cheap and parsing it is not."""
@@ -174,6 +182,14 @@ class Repository(Shelf):
             aliased = self.lookup(module, name_of(found.node)) if is_alias else None
             return aliased if isinstance(aliased, Definition) else found
         holders = self.bases(definition)
+        if definition.is_class and module.language.packages_span_files:
+            parts = self.declared_in_package(
+                module.language, module.path, f"{definition.name}.{name}", n.EXTENSION + definition.name
+            )
+            if apart := next((part.members[name] for part in parts if name in part.members), None):
+                return apart
+            if module.bindings.get(n.EXTENSION + definition.name) is definition:
+                holders = [self.lookup(module, definition.name)]
         if type(node) is n.Call and type(node.callee) is n.Name:
             made_by = self.lookup(module, node.callee.name)
             holders = [made_by] if isinstance(made_by, Definition) and made_by.is_class else []
@@ -190,8 +206,8 @@ class Repository(Shelf):
             head, *rest = path.split(".")
             if head == "self" and definition.owner and rest:
                 targets[self.member(definition.owner, rest[0])] = None
-            elif definition.module and head in definition.module.bindings:
-                targets[self.follow(definition.module, path)] = None
+            elif (module := definition.module) and (head in module.bindings or module.language.packages_span_files):
+                targets[self.follow(module, path)] = None
         return (
             [target for target in targets if isinstance(target, Definition) and target is not definition],
             [target for target in targets if isinstance(target, Dependency)],

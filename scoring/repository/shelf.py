@@ -85,7 +85,7 @@ class Shelf:
     def parse(self, path: str, data: bytes | Unreadable) -> Module | Unreadable:
         language = self.language(path)
         if language is None:
-            return Unreadable("not a Python, JavaScript or TypeScript file")
+            return Unreadable("not in a language that testworth reads")
         if isinstance(data, Unreadable):
             return data
         self.parsing(path)

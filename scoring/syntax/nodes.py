@@ -14,6 +14,7 @@ EXPORT: Final = "export "  # prefixes a name that only importers see
 DEFAULT_EXPORT: Final = "default"
 WHOLE_EXPORT: Final = "export ="  # a module that is one value
 EVERYTHING: Final = "*"  # as an imported name, the whole module; as a local one, each name that it has
+EXTENSION: Final = "methods of "  # prefixes the name of a class that only adds to one in another file
 SETTER: Final = "set "  # prefixes the name under which a class declares a setter
 
 
@@ -368,6 +369,7 @@ class Function(Node):
     """Its inside is lowered on first use, since most are never read."""
 
     overloads: abc.Sequence["Function"] = ()  # all those of its name, where a language keeps several
+    returns: abc.Sequence[str] = ()  # the dotted names of its results' types, where a language declares them
 
     def __init__(self, start: int, end: int, name: str, load: abc.Callable[[], Code]) -> None:
         self.start, self.end, self.name, self._load = start, end, name, load

@@ -81,7 +81,7 @@ def bound_names(*patterns: Node) -> Iterator[str]:
             yield pattern.name
         elif isinstance(pattern, n.Default):
             yield from bound_names(pattern.target)
-        elif isinstance(pattern, n.Pair | n.Spread):
+        elif isinstance(pattern, n.Pair | n.Spread | n.Cast):
             yield from bound_names(pattern.value)
         elif isinstance(pattern, n.Sequence | n.Mapping):
             yield from bound_names(*pattern.children())

@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # the server reads the rules' declarations, and never loads t
 MAX_FILE_BYTES = 1_000_000
 _DECLARED_ENCODING = re.compile(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 _VARIABLES = ("identifier", "shorthand_property_identifier")
+_TYPES = ("type_identifier", "package_identifier")
 _COMMENT_START = re.compile(rb"//|/\*|#")
 
 
@@ -95,9 +96,10 @@ class Parsed:
                     spans.append((node.start_byte, node.end_byte))
         return sorted(spans)
 
-    def names(self, start: int, end: int) -> set[str]:
+    def names(self, start: int, end: int, with_types: bool = False) -> set[str]:
         """The variables that a span names, in parts that lowering drops as well."""
-        named = (token for token in self.tokens(start, end) if token.type in _VARIABLES)
+        kinds = _VARIABLES + _TYPES if with_types else _VARIABLES
+        named = (token for token in self.tokens(start, end) if token.type in kinds)
         return {self.source.text(token.start_byte, token.end_byte) for token in named}
 
     def tokens(self, start: int, end: int) -> Iterator["tree_sitter.Node"]:
@@ -115,7 +117,7 @@ class Parsed:
         found = {}
         for match in _COMMENT_START.finditer(self.source.data, start, end):
             node = self.tree.root_node.descendant_for_byte_range(match.start(), match.end())
-            if node is not None and node.type == "comment":
+            if node is not None and node.type.endswith("comment"):
                 found[node.start_byte] = self.source.text(node.start_byte, node.end_byte)
         return list(found.items())
 

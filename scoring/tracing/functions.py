@@ -73,8 +73,8 @@ def follow(it: Interpreter, closure: Closure, call: Invocation) -> Value:
         if code.parameters or it.semantics.receiver_name:
             _bind_parameters(it, function, closure.receiver, call)
         run_statements(it, code.body.statements, look_past_return=it.in_test(function))
-        for statement in reversed(frame.deferred):
-            at.guards = guards
+        for around, statement in reversed(frame.deferred):
+            it.scope, at.guards = around, guards
             it.execute(statement)
     finally:
         at.frames.pop()

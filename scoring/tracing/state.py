@@ -12,6 +12,7 @@ from scoring.facts.switches import Switch
 from scoring.facts.tests import Trait
 from scoring.facts.values import Patch, Value
 from scoring.syntax.nodes import Function, Node
+from scoring.tracing.values import Scope
 
 Variable = tuple[Function | None, str]  # with the function that declares it
 
@@ -93,7 +94,7 @@ class Frame:
     anchor: Site | None  # the place in the test's own code that led here
     returned: list[Value]
     yielded: list[Value]
-    deferred: Sequence[Node] = ()
+    deferred: Sequence[tuple[Scope, Node]] = ()
 
 
 @record

@@ -45,7 +45,7 @@ def _raise(it: Interpreter, node: n.Raise) -> Exit:
 
 def _defer(it: Interpreter, node: n.Defer) -> None:
     for frame in it.at.frames[-1:]:
-        frame.deferred = [*frame.deferred, node.value]
+        frame.deferred = [*frame.deferred, (it.scope, node.value)]
 
 
 def _import(it: Interpreter, node: n.Import) -> None:

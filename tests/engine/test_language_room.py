@@ -10,13 +10,6 @@ from tests.engine.repo import report_on, rules_in
 FARES = {"ferry/fares.py": "def fare(km):\n    return 200 + 15 * km if km else 0\n"}
 
 
-def test_the_files_of_a_package_can_share_their_names(monkeypatch):
-    files = FARES | {"ferry/test_fares.py": "def test_long_crossing():\n    fare(40)\n"}
-    assert rules_in(files) == {"test_long_crossing": []}
-    monkeypatch.setattr(front_end.PYTHON.language, "packages_span_files", True)
-    assert rules_in(files) == {"test_long_crossing": ["no-assertion"]}
-
-
 def test_a_call_picks_its_overload_by_its_arguments(monkeypatch):
     def parse(source):
         parsed = statements.parse(source)

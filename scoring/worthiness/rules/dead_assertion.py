@@ -48,6 +48,11 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     if test.shadowed_by is not None:
         reason = say(f"It never runs: line {test.shadowed_by.line} defines the same name again. Rename one of the two.")
         yield finding(test, test.site, reason, citations=[test.shadowed_by.evidence])
+    elif test.never_runs is not None:
+        why, cause = test.never_runs
+        cited = [] if test.site.holds(cause) else [cause.evidence]
+        shared = f"{cause.file} {cause.line} never runs"  # one repair mends all the tests that it keeps from running
+        yield finding(test, test.site, join([say("It never runs:"), why]), citations=cited, cause=shared)
     elif Trait.NEVER_AWAITED in test.traits:
         reason = say(
             "Its body never runs: unittest's TestCase does not await a coroutine. Use IsolatedAsyncioTestCase."
@@ -139,7 +144,7 @@ def _explain(dead: Check, flaw: Flaw, test: TestFacts) -> Prose:
             f"Nothing waits for {{}} on line {cause.line}, so the test can end before it checks anything. Await it.",
             cause.text,
         )
-    why = _WHY[flaw].replace("{line}", str(cause.line))
+    why = (dead.misuse or _WHY[flaw]).replace("{line}", str(cause.line))
     quoted = dead.matcher if flaw in (Flaw.NOT_CALLED, Flaw.MISSPELT) else dead.site.text
     return join([say("The check on"), place(test, dead.site), say(why, *[quoted] * why.count("{}"))])
 
