@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
-from typing import Any
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter, ValidationError
@@ -35,7 +34,7 @@ class PullStore:
     def load(self) -> PullState:
         with self._database.engine.connect() as connection:
             row = connection.execute(sa.select(pulls.c.state, pulls.c.audit).filter_by(**self._key)).first()
-        state = _state(row) if row else PullState()
+        state = _state(row.state, row.audit) if row else PullState()
         self._saved_audit = state.audit
         return state
 
@@ -44,7 +43,7 @@ class PullStore:
         query = sa.select(pulls.c.number, pulls.c.state, pulls.c.audit).where(pulls.c.number != self._target.number)
         with self._database.engine.connect() as connection:
             rows = connection.execute(query.filter_by(repository_id=self._target.repository_id, head=head))
-            return {row.number: _state(row) for row in rows}
+            return {row.number: _state(row.state, row.audit) for row in rows}
 
     def save(self, state: PullState, entries: Sequence[Entry] = ()) -> None:
         # json.dumps escapes NULs and lone surrogates, which a test's name can hold and a database cannot.
@@ -93,10 +92,10 @@ class PullStore:
         return json.dumps({"format": FORMAT, "time": at, **where, **asdict(entry)}, separators=(",", ":"))
 
 
-def _state(row: sa.Row[Any]) -> PullState:
-    state = _STATE.validate_python(json.loads(row.state))
+def _state(text: str, audit: str | None) -> PullState:
+    state = _STATE.validate_python(json.loads(text))
     try:
-        state.audit = _AUDIT.validate_python(json.loads(row.audit)) if row.audit else None
+        state.audit = _AUDIT.validate_python(json.loads(audit)) if audit else None
     except ValidationError:
         state.audit = None  # another release's shape; the next job audits again
     return state
