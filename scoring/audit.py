@@ -10,7 +10,7 @@ from scoring.config import Config, matches
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.languages.registry import FRONT_ENDS
-from scoring.report import Action, Report, SkippedFile, TestReport, merge
+from scoring.report import Action, Report, SkippedFile, TestReport, foreign, merge
 from scoring.repository.files import Files
 from scoring.repository.modules import Module
 from scoring.snapshot import Change, Snapshot, Unreadable
@@ -141,7 +141,14 @@ def audit_change(
             new_silences=difference.new_silences,
         )
 
-    return _with_avoided(in_rounds(project, work), avoid)
+    return _with_avoided(merge([in_rounds(project, work), _foreign_tests(project, changes)]), avoid)
+
+
+def _foreign_tests(project: Project, changes: Sequence[Change]) -> Report:
+    unread = (change.path for change in changes if change.path and not project.language(change.path))
+    tests = (path for path in unread if foreign.looks_like_a_test(path))
+    ignored = project.config.tests.ignore
+    return Report(skipped=tuple(SkippedFile(path, foreign.REASON) for path in tests if not matches(ignored, path)))
 
 
 def _is_sound(project: Project, path: str | None) -> bool:

@@ -156,6 +156,10 @@ class Config(Section):
     def enables(self, rule: str, path: str) -> bool:
         if self.worthiness.paths and not matches(self.worthiness.paths, path):
             return False
+        return self.leaves_on(rule, path)
+
+    def leaves_on(self, rule: str, path: str) -> bool:
+        """By the switches alone. `worthiness.paths` does not narrow the rules about a change."""
         return self._setting(rule, path) is not False
 
     def insists_on(self, rule: str, path: str) -> bool:

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from scoring.config import CONFIG_PATHS, Config, compile_globs
 from scoring.config_file.yaml_file import Location, YamlError, read_yaml
+from scoring.report.changes import CHANGE_RULES
 from scoring.report.prose import Prose, join, say
 from scoring.worthiness.catalog import RULES
 
@@ -18,6 +19,7 @@ __all__ = ["CONFIG_PATHS", "ConfigError", "config_schema", "parse_config"]
 # A glob becomes a backtracking pattern whose cost grows with the power of its wildcards.
 MAX_WILDCARDS = 6
 
+_HEADLINES = {rule.id: rule.headline for rule in RULES.values()} | CHANGE_RULES
 _EXPECTED = {
     "bool_parsing": "should be on or off",
     "bool_type": "should be on or off",
@@ -74,7 +76,7 @@ def config_schema() -> dict[str, Any]:
     switch = {"anyOf": [{"type": "boolean"}, {"enum": ["on", "off"]}]}
     for section in (schema, schema["$defs"]["Override"]):
         section["properties"]["rules"] |= {
-            "properties": {rule.id: {**switch, "description": f"Reports: {rule.headline}."} for rule in RULES.values()},
+            "properties": {rule: {**switch, "description": f"Reports: {line}."} for rule, line in _HEADLINES.items()},
             "additionalProperties": False,
         }
     del schema["properties"]["risk_standard"]["default"]  # long, and its parts show their own
@@ -123,8 +125,8 @@ def _check_rules(config: Config) -> None:
     tables += [(("overrides", index, "rules"), override.rules) for index, override in enumerate(config.overrides)]
     for location, rules in tables:
         for rule in rules:
-            if rule not in RULES:
-                raise _Fault(_unknown("rule", rule, RULES), (*location, rule))
+            if rule not in _HEADLINES:
+                raise _Fault(_unknown("rule", rule, _HEADLINES), (*location, rule))
 
 
 def _check_globs(config: Config) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from scoring.report.changes import BareFunction, ChangeFinding, ranked
+from scoring.report.proof import Proof, ProofRun, Unguarded
 from scoring.report.prose import Prose
 from scoring.report.scores import Risk, Usefulness
 
@@ -169,6 +170,8 @@ class TestReport:
     opinion: Opinion | None = None
     gaps: tuple[Gap, ...] = ()  # empty for a test that was judged
     grip: Grip | None = None  # only in the audit of a change
+    judged: bool = True  # false for one that no rule looks at: skipped, expected to fail, unread or inherited
+    proof: Proof | None = None
 
     def passes(self, axis: Axis) -> bool:
         return all(finding.axis != axis for finding in self.findings)
@@ -211,6 +214,10 @@ class Report:
     # More facts about a change.
     changes: tuple[ChangeFinding, ...] = ()  # ranked
     bare: tuple[BareFunction, ...] = ()
+
+    # Set by `prove`, after any merge.
+    unguarded: tuple[Unguarded, ...] = ()  # the riskiest first
+    proof_run: ProofRun | None = None
 
 
 def merge(reports: Iterable[Report]) -> Report:

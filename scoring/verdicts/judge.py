@@ -91,4 +91,5 @@ class Judge:
             skipped=skipped,
             silences=silenced,
             gaps=gaps,
+            judged=test.counts and not test.has(Trait.BORROWED),
         )

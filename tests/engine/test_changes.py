@@ -94,3 +94,9 @@ def test_signals_stay_the_same_since_stored_decisions_are_tied_to_them():
         "sha256:9b32dd355316eb44",
         "sha256:f421958e847ca479",
     ]
+
+
+def test_changed_tests_in_other_languages_are_listed_as_not_judged():
+    paths = ["spec/cart_spec.rb", "src/CartTest.kt", "tests/cart.rs", "tests/fixtures/cart.rs", "src/latest.rs"]
+    report = report_on_change({}, dict.fromkeys(paths, "x"))
+    assert [file.file for file in report.skipped] == ["spec/cart_spec.rb", "src/CartTest.kt", "tests/cart.rs"]

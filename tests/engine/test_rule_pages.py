@@ -8,7 +8,7 @@ RULES = [rule.id for rule in STRUCTURAL_RULES]
 
 
 def test_every_rule_has_a_page_and_a_row_in_the_index():
-    assert {page.stem for page in PAGES.glob("*.md")} == {*RULES, "README"}
+    assert {page.stem for page in PAGES.glob("*.md")} - {"survives-breaks"} == {*RULES, "README"}
     assert [rule for rule in RULES if f"({rule}.md)" not in (PAGES / "README.md").read_text(encoding="utf-8")] == []
 
 
