@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import app_commands, audit_command, config_commands, replay_command, risk_commands
+from bot.cli import app_commands, audit_command, config_commands, replay_command, risk_commands, rule_command
 from bot.cli.terminal import fail
 from bot.local.git import RepositoryError
 
@@ -22,7 +22,7 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     app.callback()(_options)
-    for commands in (audit_command, replay_command, config_commands, risk_commands, app_commands):
+    for commands in (audit_command, replay_command, rule_command, config_commands, risk_commands, app_commands):
         commands.register(app)
     return app
 

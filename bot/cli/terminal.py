@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, NoReturn, TextIO
 
 import typer
 
@@ -26,9 +26,16 @@ ConfigOption = Annotated[
 ]
 
 
+def tell(message: str) -> None:
+    """One line on standard error, which may be on the same full disk as the output."""
+    try:
+        print(f"testworth: {inert(message)}", file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
+
+
 def fail(message: str) -> NoReturn:
-    """One line on standard error, and the exit status for bad input."""
-    print(f"testworth: {inert(message)}", file=sys.stderr)
+    tell(message)
     sys.exit(BAD_INPUT)
 
 
@@ -43,9 +50,14 @@ def show(text: str) -> None:
     try:
         print(text, end="", flush=True)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+        _discard(sys.stdout)
         if not isinstance(error, BrokenPipeError):
             fail(f"the output could not be written: {error.strerror}")
+
+
+def _discard(stream: TextIO) -> None:
+    """Or Python would try to write it again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager

@@ -1,36 +1,39 @@
 """`--format github`: workflow commands, which GitHub Actions shows as annotations."""
 
-from bot.formats import Outcome
+from bot.formats import Outcome, shown
 from bot.formats.plain import visible, without_log_commands
-from handlers.proposals import Proposal, advice_of, group, proposals_of
-from handlers.text import judge
-from handlers.text.phrases import NOTICES, advice, count, headline, reason
-from scoring.report import Action
-from scoring.report.gaps import notices
+from handlers.entries import Entry
+from handlers.proposals import COVERED, LOW_SCORE
+from handlers.text.phrases import advice, count
+from scoring.report.changes import Side
 
 
 def render(outcome: Outcome) -> str:
-    report = outcome.report
-    # Ranked, since GitHub shows only the first ten annotations of each level from a step.
-    groups = group(proposals_of(report, outcome.config))
-    lines = [_annotation(members) for members in groups]
-    lines += [_command("notice", [file.reason], file=file.file, title="Not analysed") for file in report.skipped]
-    lines += [_command("notice", [str(notice)], title=NOTICES) for notice in notices(report.tests)]
-    lines += [_command("notice", [str(line)], title=judge.TITLE) for line in judge.notes(report)]
-    advised = f", {advice(len(pieces))}" if (pieces := advice_of(report, outcome.config)) else ""
-    lines.append(f"testworth: {count(len(report.tests), 'test')} audited, {count(len(groups), 'finding')}{advised}.")
+    entries = shown.findings(outcome)  # ranked, and GitHub shows only a step's first ten annotations of each level
+    lines = [_annotation(entry) for entry in entries]
+    lines += [
+        _command("notice", [file.reason], file=file.file, title="Not analysed") for file in outcome.report.skipped
+    ]
+    lines += [
+        _command("notice", [str(note)], title=title) for title, notes in shown.notes(outcome).items() for note in notes
+    ]
+    advised = f", {advice(len(pieces))}" if (pieces := shown.advice(outcome)) else ""
+    audited = count(len(outcome.audited), "test")
+    lines.append(f"testworth: {audited} audited, {count(len(entries), 'finding')}{advised}.")
     return "\n".join(lines) + "\n"
 
 
-def _annotation(proposals: tuple[Proposal, ...]) -> str:
-    first, *others = proposals
-    message = [first.test.full_name, *([str(each.rationale) for each in first.findings] or [str(reason(first))])]
-    message += [str(evidence) for each in first.findings for evidence in (each.evidence, *each.citations)]
+def _annotation(entry: Entry) -> str:
+    first, *others = entry.members
+    message = [first.full_name, *(str(point.reason) for point in first.points)]
+    message += [str(evidence) for point in first.points for evidence in point.evidence]
+    message += [f"{sign} {line}" for sign, line in shown.diff(first)]
     if others:
-        message.append(f"The same cause affects {count(len(others), 'more test')}.")
-    level = "notice" if first.test.action is Action.REVIEW else "warning"
-    title = f"{headline(first.test.action, first.rule)} ({first.rule})"
-    return _command(level, message, file=first.test.file, line=str(first.line), title=title)
+        message.append(entry.extent or f"The same cause affects {count(len(others), 'more test')}.")
+    level = "notice" if entry.rule in (COVERED, LOW_SCORE) else "warning"
+    line = {"line": str(entry.line)} if entry.side is Side.HEAD else {}
+    title = f"{entry.headline} ({entry.rule})"
+    return _command(level, [each for each in message if each], file=entry.file, **line, title=title)
 
 
 def _command(level: str, message: list[str], **properties: str) -> str:

@@ -3,9 +3,22 @@
 import json
 from typing import Any
 
-from bot.formats import Outcome
+from bot.formats import Outcome, shown
 from bot.formats.plain import json_without_log_commands
-from scoring.report import Action, Axis, Edit, Evidence, Finding, Hearing, Opinion, Report, Silence, TestName, TestReport
+from handlers.entries import Entry
+from scoring.report import (
+    Action,
+    Axis,
+    Edit,
+    Evidence,
+    Finding,
+    Hearing,
+    Opinion,
+    Report,
+    Silence,
+    TestName,
+    TestReport,
+)
 from scoring.report.changes import BareFunction, ChangeFinding
 from scoring.report.gaps import notices
 from scoring.report.scores import Risk
@@ -15,7 +28,7 @@ SCHEMA = 1
 
 
 def render(outcome: Outcome) -> str:
-    return dumps({"schema": SCHEMA, **report_fields(outcome.report)})
+    return dumps({"schema": SCHEMA, **report_fields(outcome)})
 
 
 def dumps(value: dict[str, Any]) -> str:
@@ -29,17 +42,36 @@ def dumps(value: dict[str, Any]) -> str:
     return json_without_log_commands("{\n" + ",\n".join(fields) + "\n}\n")
 
 
-def report_fields(report: Report) -> dict[str, Any]:
+def report_fields(outcome: Outcome) -> dict[str, Any]:
+    report, baseline = outcome.report, outcome.baseline
     return {
         "tests": [_test(test) for test in report.tests],
         "skipped": [{"file": file.file, "reason": file.reason} for file in report.skipped],
-        "changes": [_change(finding) for finding in report.changes],
-        "bare_functions": [_bare(function) for function in report.bare],
+        **change_fields(report),
+        "causes": [_cause(entry) for entry in shown.findings(outcome) + shown.advice(outcome) if entry.members[1:]],
         "removed": [_name(test) for test in report.removed],
         "newly_skipped": [_name(test) for test in report.newly_skipped],
         "new_silences": [_name(test) | _silence(silence) for test, silence in report.new_silences],
-        "notices": [str(notice) for notice in notices(report.tests)],
-        **hearing_fields(report),
+        "notices": [str(notice) for notice in notices(outcome.audited)],
+        **({"baseline": {"known": baseline.known, "gone": baseline.gone}} if baseline else {}),
+        **hearing_fields(outcome.whole or report),
+    }
+
+
+def change_fields(report: Report) -> dict[str, Any]:
+    return {
+        "changes": [_change(finding) for finding in report.changes],
+        "bare_functions": [_bare(function) for function in report.bare],
+    }
+
+
+def _cause(entry: Entry) -> dict[str, Any]:
+    return {
+        "rule": entry.rule,
+        "file": entry.file,
+        "line": entry.line,
+        "rationale": f"{entry.extent} {entry.first.points[0].reason}".lstrip(),
+        "tests": [{"file": member.file, "fullName": member.full_name} for member in entry.members],
     }
 
 

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 
 import typer
 
-from bot.formats import Outcome
+from bot.formats import Outcome, shown
 from bot.formats.plain import inert
-from handlers.proposals import Proposal, advice_of, group, proposals_of
-from handlers.text import judge
-from handlers.text.phrases import ABOUT_ADVICE, NOTICES, advice, count, headline, reason, tally
-from scoring.report import Action, Evidence, Report
-from scoring.report.gaps import notices
+from bot.local.snapshots import WorkingTree
+from handlers.entries import Entry
+from handlers.text.phrases import ABOUT_ADVICE, advice, count, tally
+from scoring.report import Action, Evidence
+from scoring.report.changes import Side
 
 _COLOURS: dict[str, str] = {Action.KEEP: "green", Action.FIX: "yellow", Action.DELETE: "red", Action.REVIEW: "cyan"}
+SIGN_COLOURS = {"-": "red", "+": "green"}
 _QUOTE_LIMIT = 200
 _MOST_COMPANIONS = 5
 _MOST_ADVICE = 10
@@ -38,84 +39,84 @@ class Pen:
 
 
 def render(outcome: Outcome, *, colour: bool = False) -> str:
-    pen = Pen(colour)
-    proposals = sorted(proposals_of(outcome.report, outcome.config), key=lambda each: (each.test.file, each.line))
-    blocks = [finding_block(members, pen) for members in group(proposals)]
-    return (
-        "\n\n".join(
-            [
-                *blocks,
-                *_advice(advice_of(outcome.report, outcome.config), pen),
-                *facts(outcome.report, pen),
-                _totals(outcome, pen),
-            ]
-        )
-        + "\n"
-    )
-
-
-def finding_block(proposals: Sequence[Proposal], pen: Pen) -> str:
-    """The proposals that share one comment."""
-    first, *others = proposals
-    test, use = first.test, first.test.usefulness
-    lines = [
-        f"{pen(f'{test.file}:{first.line}', bold=True)}  {pen(test.full_name)}",
-        f"  {pen(headline(test.action, first.rule), _COLOURS[test.action], bold=True)}  {pen(first.rule, dim=True)}",
+    pen, proposed, advised = Pen(colour), shown.on_tests(outcome), shown.advice(outcome)
+    # Someone who asks for a rule wants its advice in full.
+    in_full = sorted(proposed + advised if outcome.scope.rules else proposed, key=lambda each: (each.file, each.line))
+    blocks = [
+        *(entry_block(entry, pen) for entry in shown.on_the_change(outcome) + in_full),
+        *([] if outcome.scope.rules else _advice(advised, pen)),
+        *facts(outcome, pen),
+        *(_ready(proposed, outcome, pen) if isinstance(outcome.snapshot, WorkingTree) else []),
+        _totals(outcome, pen),
     ]
-    for finding in first.findings:
-        if finding is not first.findings[0]:
-            lines.append(f"  {pen('Also', _COLOURS[test.action])}  {pen(finding.rule, dim=True)}")
-        lines += [_quote(evidence, test.file, pen) for evidence in (finding.evidence, *finding.citations)]
-        lines += pen.paragraph(str(finding.rationale))
-    if not first.findings:
-        lines += pen.paragraph(str(reason(first)))
-    scores = f"Usefulness {use.score}, {use.decision} (impact {use.impact}, probability {use.probability})"
-    lines += pen.paragraph(f"{scores}; risk {test.risk.severity_level}", dim=True)
+    return "\n\n".join(blocks) + "\n"
+
+
+def entry_block(entry: Entry, pen: Pen) -> str:
+    (first, *others), tone = entry.members, _COLOURS[entry.action]
+    where = f"{entry.file}:{entry.line}" + " (before the change)" * (entry.side is Side.BASE)
+    rule = entry.rule + " (advice)" * entry.is_advice
+    lines = [
+        f"{pen(where, bold=True)}  {pen(entry.subject)}".rstrip(),
+        f"  {pen(entry.headline, tone, bold=True)}  {pen(rule, dim=True)}",
+        *(pen.paragraph(f"{entry.extent} The first is {first.full_name}:") if entry.extent else []),
+        *(f"  {pen(f'{sign} {_cut(line)}', SIGN_COLOURS[sign])}" for sign, line in shown.diff(first)),
+    ]
+    for point in first.points:
+        if point is not first.points[0]:
+            lines.append(f"  {pen('Also', tone)}  {pen(point.rule, dim=True)}")
+        lines += [_quote(evidence, entry.file, pen) for evidence in point.evidence]
+        lines += pen.paragraph(str(point.reason))
+    if entry.extent:
+        return "\n".join(lines)
+    lines += pen.paragraph(str(shown.scores(first.test)), dim=True) if first.test else []
     for other in others[:_MOST_COMPANIONS]:
-        lines.append(
-            f"  {pen('Same cause:', dim=True)} {pen(f'{other.test.file}:{other.line}  {other.test.full_name}')}"
-        )
+        lines.append(f"  {pen('Same cause:', dim=True)} {pen(f'{other.file}:{other.line}  {other.full_name}')}")
     if others[_MOST_COMPANIONS:]:
         lines.append(f"  {pen(f'and {len(others) - _MOST_COMPANIONS} more', dim=True)}")
     return "\n".join(lines)
 
 
-def _advice(pieces: Sequence[Proposal], pen: Pen) -> list[str]:
+def _advice(pieces: Sequence[Entry], pen: Pen) -> list[str]:
     lines = [pen(advice(len(pieces)), bold=True), *pen.paragraph(ABOUT_ADVICE, dim=True)]
     for each in pieces[:_MOST_ADVICE]:
-        lines.append(f"  {pen(f'{each.test.file}:{each.line}  {each.test.full_name}')}  {pen(each.rule, dim=True)}")
+        lines.append(f"  {pen(f'{each.file}:{each.line}  {each.subject}')}  {pen(each.rule, dim=True)}")
     if pieces[_MOST_ADVICE:]:
-        lines.append(f"  {pen(f'and {len(pieces) - _MOST_ADVICE} more; --format html shows all', dim=True)}")
+        lines.append(f"  {pen(f'and {len(pieces) - _MOST_ADVICE} more; --rule ID shows those of a rule', dim=True)}")
     return ["\n".join(lines)] if pieces else []
 
 
 def _quote(evidence: Evidence, test_file: str, pen: Pen) -> str:
     place = f"{evidence.line:>4}" if evidence.file == test_file else f"{evidence.file}:{evidence.line}"
-    quote = evidence.quote.strip()
-    return f"  {pen(f'{place} |', dim=True)} {pen(quote[:_QUOTE_LIMIT] + '...' * (len(quote) > _QUOTE_LIMIT))}"
+    return f"  {pen(f'{place} |', dim=True)} {pen(_cut(evidence.quote.strip()))}"
 
 
-def facts(report: Report, pen: Pen) -> list[str]:
-    sections = {
-        "Tests removed": [f"{test.file}  {test.full_name}" for test in report.removed],
-        "Tests newly skipped": [f"{test.file}:{test.line}  {test.full_name}" for test in report.newly_skipped],
-        "Rules newly silenced": [
-            f"{test.file}:{silence.line}  {silence.rule}: {silence.reason or 'no reason given'}"
-            for test, silence in report.new_silences
-        ],
-        "Files not analysed": [f"{file.file}: {file.reason}" for file in report.skipped],
-        NOTICES: [str(notice) for notice in notices(report.tests)],
-        judge.TITLE: [str(line) for line in judge.notes(report)],
-    }
+def _cut(line: str) -> str:
+    return line[:_QUOTE_LIMIT] + "..." * (len(line) > _QUOTE_LIMIT)
+
+
+def facts(outcome: Outcome, pen: Pen) -> list[str]:
     return [
-        "\n".join([pen(title, bold=True), *(f"  {pen(line)}" for line in lines)])
-        for title, lines in sections.items()
-        if lines
+        "\n".join([pen(title, bold=True), *(f"  {pen(line.render(str, str))}" for line in lines)])
+        for title, lines in shown.facts(outcome).items()
     ]
 
 
+def _ready(entries: Sequence[Entry], outcome: Outcome, pen: Pen) -> list[str]:
+    actions = [entry.action for entry in entries for member in entry.members if member.edit]
+    lines = []
+    if repairs := actions.count(Action.FIX):
+        lines.append(f"To repair {count(repairs, 'test')}: {shown.command(outcome, 'fix')}")
+    if deletions := actions.count(Action.DELETE):
+        lines.append(f"To go through {count(deletions, 'deletion')}: {shown.command(outcome, 'fix', '--interactive')}")
+    return ["\n".join(pen(line, dim=True) for line in lines)] if lines else []
+
+
 def _totals(outcome: Outcome, pen: Pen) -> str:
-    tests = outcome.report.tests
+    tests, changes = outcome.audited, outcome.report.changes
+    easier = pen(f"The change makes the suite easier to pass: {count(len(changes), 'test')} to review.", "cyan")
+    if not tests and changes:
+        return easier
     if not tests and outcome.since:
         return pen(f"No tests added or changed since {outcome.since}. To audit every test, add --all.")
     if not tests:
@@ -123,4 +124,6 @@ def _totals(outcome: Outcome, pen: Pen) -> str:
     counts = ", ".join(pen(phrase, _COLOURS.get(each)) for each, phrase in tally(tests).items())
     scope = f" changed since {outcome.since}" if outcome.since else ""
     files = count(len({test.file for test in tests}), "file")
-    return pen(f"{count(len(tests), 'test')} in {files}{scope}: ", bold=True) + counts + "."
+    lines = [pen(f"{count(len(tests), 'test')} in {files}{scope}: ", bold=True) + counts + "."]
+    lines += [pen(selected)] if (selected := shown.selected(outcome)) else []
+    return "\n".join([*lines, easier] if changes else lines)

@@ -2,8 +2,9 @@
 
 import json
 
-from bot.formats import Outcome
+from bot.formats import Outcome, shown
 from bot.formats.plain import json_without_log_commands, without_log_commands
+from handlers.entries import Entry
 from handlers.text import judge
 from handlers.text.escape import code, plain, prose
 from handlers.text.phrases import why_not_judged
@@ -15,14 +16,39 @@ _NAME_LIMIT = 1000
 
 def render(outcome: Outcome) -> str:
     report = outcome.report
-    entries = [_entry(test) for test in report.tests]
+    entries = [_change(entry) for entry in shown.on_the_change(outcome)]
+    entries += [
+        f"- file: {code(each.file, _NAME_LIMIT)}: {each.extent} {each.headline} ({each.rule})."
+        for each in shown.on_tests(outcome)
+        if each.extent
+    ]
+    entries += [_entry(test) for test in report.tests]
     entries += [f"- not analysed: {code(file.file)}: {plain(file.reason)}" for file in report.skipped]
-    entries += [f"- second judge: {prose(said)}"] if (said := judge.overview(report)) else []
+    entries += [f"- second judge: {prose(said)}"] if (said := judge.overview(outcome.whole or report)) else []
+    notes = shown.notes(outcome)
+    entries += [
+        f"- {key.lower()}: {prose(note)}" for key in (shown.BARE, shown.BASELINE) for note in notes.get(key, ())
+    ]
     rows = json_without_log_commands(json.dumps([_row(test) for test in report.tests]))
     # So that no title can close the block, or pass for its start.
     rows = rows.replace("`", "\\u0060").replace("verdicts_json", "verdicts\\u005fjson")
     readable = "".join(f"{entry}\n\n" for entry in entries).replace("verdicts_json:", "verdicts_json :")
     return without_log_commands(readable) + f"```\nverdicts_json: {rows}\n```\n"
+
+
+def _change(entry: Entry) -> str:
+    first = entry.first
+    lines = [
+        f"- change: {entry.rule} ({code(f'{entry.file}:{entry.line}', _NAME_LIMIT)}, {entry.side})",
+        *(f"affects: {code(member.full_name, _NAME_LIMIT)}" for member in entry.members if member.full_name),
+        *(
+            f"{when}: {code(text, _NAME_LIMIT)}"
+            for when, text in (("before", first.before), ("after", first.after))
+            if text
+        ),
+        f"rationale: {prose(first.points[0].reason)}",
+    ]
+    return "\n  - ".join(lines)
 
 
 def _entry(test: TestReport) -> str:

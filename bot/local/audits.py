@@ -5,13 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.formats import Outcome
+from bot.formats import Outcome, Scope
 from bot.isolation import audit_change_isolated, audit_files_isolated, find_test_files_isolated
 from bot.isolation.workers import load_engine
 from bot.local.configs import load_config
 from bot.local.git import RepositoryError
 from bot.local.repository import Repository
-from bot.local.selection import select
+from bot.local.selection import Selection, select
 from bot.local.snapshots import CommitSnapshot, LocalSnapshot, StagedFiles, WorkingTree
 from scoring.snapshot import Change
 
@@ -28,6 +28,8 @@ class Request:
     everything: bool = False
     config: Path | None = None
     staged: bool = False
+    rules: tuple[str, ...] = ()
+    baseline: Path | None = None
 
 
 def run_audit(repository: Repository, request: Request, on_progress: OnProgress) -> Outcome:
@@ -58,13 +60,12 @@ def _audit_everything(
     if isinstance(head, CommitSnapshot) and len(files) >= LARGE_AUDIT_FILES:
         head.fetch_all_code()
     on_finished = _counter(on_progress, len(files))
-    return Outcome(
-        audit_files_isolated(head, files, config, deadline_seconds=None, on_finished=on_finished), config, head
-    )
+    report = audit_files_isolated(head, files, config, deadline_seconds=None, on_finished=on_finished)
+    return Outcome(report, config, head, scope=_scope(repository, head, request, selection))
 
 
 def _audit_change(repository: Repository, head: LocalSnapshot, request: Request, on_progress: OnProgress) -> Outcome:
-    base, since = _base_of(repository, head, request.base)
+    base, since = base_of(repository, head, request.base)
     config = load_config(head, request.config)
     changes = repository.changes(base, head)
     tracked = set(head.paths)
@@ -80,10 +81,24 @@ def _audit_change(repository: Repository, head: LocalSnapshot, request: Request,
         always=selection.files,
         on_finished=_counter(on_progress, None),
     )
-    return Outcome(selection.narrow(report), config, head, since)
+    return Outcome(selection.narrow(report), config, head, since, _scope(repository, head, request, selection))
 
 
-def _base_of(repository: Repository, head: LocalSnapshot, asked: str | None) -> tuple[str | None, str]:
+def _scope(repository: Repository, head: LocalSnapshot, request: Request, selection: Selection) -> Scope:
+    paths = () if "" in selection.folders else (*sorted(selection.files), *selection.folders)
+    valued = [
+        ("--repo", None if Path.cwd().is_relative_to(repository.root) else repository.root),
+        ("--base", None if request.everything else request.base),
+        ("--config", request.config),
+        ("--baseline", request.baseline),
+        *(("--rule", rule) for rule in request.rules),
+    ]
+    options = [f"./{path}" if path.startswith("-") else path for path in paths] + ["--all"] * request.everything
+    options += [word for option, value in valued if value for word in (option, str(value))]
+    return Scope(paths, request.rules, tuple(options), origin=lambda: repository.describe(head))
+
+
+def base_of(repository: Repository, head: LocalSnapshot, asked: str | None) -> tuple[str | None, str]:
     """The commit to compare with, which is None before the first one, and its name for people."""
     tip = head.commit if isinstance(head, CommitSnapshot) else repository.find("HEAD")
     if asked is None and isinstance(head, StagedFiles):

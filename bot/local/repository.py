@@ -1,6 +1,7 @@
 """Finding a repository, naming its revisions, and listing what changed between them."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from types import TracebackType
@@ -74,6 +75,15 @@ class Repository:
         candidates += [f"refs/heads/{name}" for name in _USUAL_BRANCHES]
         found = next((targets[name] or name for name in candidates if name in targets), None)
         return found and found.split("/", 2)[2]
+
+    def describe(self, head: LocalSnapshot) -> tuple[str, str]:
+        """Its name and the revision, for people. Only the path of a remote's address shows, never a credential."""
+        remote = re.search(r"[:/]([\w.-]+/[\w.-]+?)(\.git)?/?$", self._git.ask("config", "remote.origin.url") or "")
+        name = remote[1] if remote else self.root.name.removesuffix(".git")
+        if isinstance(head, CommitSnapshot):
+            return name, f"commit {head.commit[:10]}"
+        what, tip = "the working tree" if isinstance(head, WorkingTree) else "the staged files", self.find("HEAD")
+        return name, f"{what} on commit {tip[:10]}" if tip else what
 
     def merge_base(self, one: str, other: str) -> str | None:
         return self._git.ask("merge-base", one, other)

@@ -134,14 +134,11 @@ def test_github_annotates_the_line(show):
 def test_html_needs_no_network_and_marks_the_evidence(show):
     source = show("html").out
     tags = Page(source).tags
-    squares = {
-        attributes["data-cell"]: attributes for tag, attributes in tags if tag == "button" and "data-cell" in attributes
-    }
-    rows = {attributes["data-cell"] for tag, attributes in tags if tag == "tr" and attributes}
+    targets = [attributes[name] for _, attributes in tags for name in ("src", "href") if name in attributes]
+    rows = {f"#cell={attributes['data-cell']}" for tag, attributes in tags if tag == "tr" and attributes}
 
-    assert [tag for tag, attributes in tags if {"src", "href"} & attributes.keys()] == []
-    assert len(squares) == 25
-    assert {cell for cell, attributes in squares.items() if "disabled" not in attributes} == rows
+    assert {target[0] for target in targets} == {"#"}
+    assert {target for target in targets if target.startswith("#cell=")} == rows
     assert '<mark data-line="10">    assert price == price</mark>' in source
 
 
@@ -165,14 +162,14 @@ def test_a_hostile_title_drives_no_terminal_and_no_runner(show_hostile, output_f
     assert len(commands) == (output_format is Format.GITHUB)
 
 
-@pytest.mark.parametrize("output_format", ["html", "markdown", "verdicts"])
+@pytest.mark.parametrize("output_format", ["html", "markdown", "verdicts", "prompt"])
 def test_a_hostile_title_opens_no_markup(show_hostile, output_format):
     out = show_hostile(output_format).out
     unsafe = cmarkgfm.cmark.Options.CMARK_OPT_UNSAFE
     page = Page(out if output_format == "html" else cmarkgfm.github_flavored_markdown_to_html(out, unsafe))
 
     assert "@everyone #1 ``` | <img src=x> </script>" in page.text
-    assert [tag for tag, _ in page.tags if tag in ("img", "a")] == []
+    assert [tag for tag, given in page.tags if tag in ("img", "a") and given.get("href", "")[:1] != "#"] == []
 
 
 def test_programs_get_a_hostile_title_and_path_unchanged(show_hostile):
