@@ -1,17 +1,20 @@
 """Someone wrote a command."""
 
+import contextlib
+import math
 import re
 from dataclasses import dataclass, field
 
 from handlers import decisions, ledger, pull_request
-from handlers.command_parser import Command, parse_commands
-from handlers.ports import GitHub, PullContext, Remark
+from handlers.command_parser import Command, mentions, parse_commands
+from handlers.ports import CommentsRefused, GitHub, PullContext, Remark
 from handlers.state import Answer, PullState, Tracked, Vote
 from handlers.text import markers, replies
-from handlers.text.layout import BODY_LIMIT, fit
+from handlers.text.layout import BODY_LIMIT, fit, paragraphs
 from handlers.tracking import ID_LENGTH
 
 AUTHOR_AUDITS_PER_HOUR = 5
+CLOCK_GRAIN = 1  # second, to which GitHub rounds its times down
 REMEMBERED = 200  # commands, and paths that they named
 
 _ANSWERS = {"confirm": Answer.CONFIRMED, "dismiss": Answer.DISMISSED}
@@ -20,15 +23,18 @@ _TARGET = re.compile(rf"[\s,]*`?(all|[0-9a-f]{{{ID_LENGTH}}})`?(?:[,.:;]|(?=\s)|
 
 def acknowledge(github: GitHub, remark: Remark) -> None:
     """Strangers get nothing at all, so that they cannot spend the installation's writes."""
-    if remark.login == remark.pull_author or github.can_write(remark.login):
-        github.acknowledge(remark)
+    if github.can_write(remark.login) or (_is_author(remark) and github.spend_allowance(remark.login, "eyes")):
+        with contextlib.suppress(CommentsRefused):
+            github.acknowledge(remark)
 
 
 def obey(context: PullContext, remark: Remark, token: str) -> None:
-    is_maintainer = context.github.can_write(remark.login)
-    if not is_maintainer and remark.login != remark.pull_author:
-        return
-    state, orders = context.state, _Orders(context, remark, is_maintainer)
+    state, orders = context.state, _Orders(context, remark, context.github.can_write(remark.login))
+    allowance = None
+    if not orders.is_maintainer and orders.key not in state.commands_done:
+        allowance = context.github.spend_allowance(remark.login, "commands") if _is_author(remark) else 0
+        if not allowance:
+            return
     state.author = remark.pull_author
     answers = [orders.carry_out(command) for command in parse_commands(remark.body)]
     state.commands_done = [*state.commands_done, orders.key][-REMEMBERED:]
@@ -38,13 +44,38 @@ def obey(context: PullContext, remark: Remark, token: str) -> None:
         answers += _after_audit(state, orders.paths)
     else:
         pull_request.refresh(context, token)
+    if allowance == 1:
+        answers.append(replies.ALLOWANCE_SPENT)
     if text := [f"{answer}\n" for answer in dict.fromkeys(answers) if answer]:
         _reply_once(context.github, remark, fit(text, BODY_LIMIT))
 
 
 def overhear(context: PullContext, remark: Remark, token: str) -> None:
     """A comment with no command. Someone is here, and may have reacted too."""
+    state, github = context.state, context.github
     pull_request.refresh(context, token)
+    if state.hinted or not state.open:
+        return
+    unanswered = any(finding.open and not finding.answer for finding in _in_thread(state, remark))
+    if (unanswered or mentions(remark.body, github.own_name())) and github.can_write(remark.login):
+        _reply_once(github, remark, replies.HINT_IN_THREAD if unanswered else replies.HINT)
+        state.hinted = True
+        context.save()
+
+
+def _is_author(remark: Remark) -> bool:
+    return remark.login == remark.pull_author
+
+
+def _in_thread(state: PullState, remark: Remark) -> list[Tracked]:
+    keys = {thread.key for thread in state.threads.values() if remark.thread and thread.comment_id == remark.thread}
+    return [finding for finding in state.present if finding.thread in keys]
+
+
+def _written_by(remark: Remark) -> float:
+    """The latest that it can have been written. Our own clock is the finer, but a delivery can be late."""
+    times = (remark.written_at and remark.written_at + CLOCK_GRAIN, remark.received_at)
+    return min(filter(None, times), default=math.inf)
 
 
 def _after_audit(state: PullState, paths: list[str]) -> list[str]:
@@ -61,7 +92,8 @@ def _reply_once(github: GitHub, remark: Remark, text: str) -> None:
     marker = markers.reply(remark.id)
     earlier = github.own_inline_comments() if remark.thread else github.own_conversation_comments()
     if not any(comment.body.startswith(marker) for comment in earlier):
-        github.post_comment(f"{marker}\n\n{text}", remark.thread)
+        with contextlib.suppress(CommentsRefused):
+            github.post_comment(f"{marker}\n\n{text}", remark.thread)
 
 
 @dataclass(slots=True)
@@ -113,26 +145,28 @@ class _Orders:
         if decisions.barred_as_author(state, login):
             return replies.NOT_THE_AUTHOR
         findings, reason, complaint = self._targets(command)
+        written = _written_by(self.remark)
+        unseen = [finding for finding in findings if finding.since > written]
         if self.key not in state.commands_done:  # a retry must not undo what was said since
-            vote = Vote(login, _ANSWERS[command.name], by_command=True, reason=reason[:500])
-            self.entries += decisions.count_command(state, findings, vote)
-        return complaint
+            order = self.remark.written_at, self.remark.id
+            vote = Vote(login, _ANSWERS[command.name], by_command=True, reason=reason[:500], order=order)
+            self.entries += decisions.count_command(state, (each for each in findings if each.since <= written), vote)
+            for finding in unseen:
+                if finding.first_seen <= written:  # on time it would have counted, and then lapsed
+                    finding.was_confirmed = vote.answer is Answer.CONFIRMED
+        return paragraphs(complaint, replies.newer_than_command(unseen) if unseen else "")
 
     def _explain(self, command: Command) -> str:
         findings, _, complaint = self._targets(command)
-        proposals = self.context.state.proposals()
-        explained = [replies.explanation(finding, proposals.get(finding.id)) + "\n" for finding in findings]
+        cases = self.context.state.cases()
+        explained = [replies.explanation(finding, cases.get(finding.id)) + "\n" for finding in findings]
         return f"{fit(explained, BODY_LIMIT // 2)}\n{complaint}".strip()
 
     def _targets(self, command: Command) -> tuple[list[Tracked], str, str]:
         """The findings that a command means, the words after them, and any complaint."""
         state, rest, words = self.context.state, command.argument, list[str]()
         known = {finding.id: finding for finding in state.findings}
-        in_thread = [
-            finding
-            for finding in state.present
-            if self.remark.thread and finding.thread and state.threads[finding.thread].comment_id == self.remark.thread
-        ]
+        in_thread = _in_thread(state, self.remark)
         while found := _TARGET.match(rest):
             word = found[1].lower()
             if word == "all" and not words and not (in_thread and rest[found.end() :].strip()):

@@ -7,7 +7,7 @@ from handlers.state import Tracked
 
 LEARN_FROM = 10  # decisions on a rule before a repository's dismissals can move it to the summary
 
-Event = Literal["verdict", "confirmed", "dismissed", "withdrawn", "lapsed", "resolved"]
+Event = Literal["verdict", "confirmed", "dismissed", "withdrawn", "lapsed", "uncured", "resolved"]
 
 
 @dataclass(frozen=True, slots=True)

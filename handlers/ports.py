@@ -1,13 +1,15 @@
 """What handlers need from the outside world. `bot` implements it."""
 
+import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from handlers.ledger import Entry, RuleCount
-from handlers.state import Answer, PullState
+from handlers.state import PullState, Vote
 from scoring.config import Config
 from scoring.report import Report
+from scoring.report.changes import Place
 from scoring.risk.requirements.record import Record
 from scoring.snapshot import Change, Snapshot, Unreadable
 
@@ -35,6 +37,10 @@ class Refused(Exception):
     def __init__(self, reason: str, status: int) -> None:
         super().__init__(reason)
         self.status = status
+
+
+class CommentsRefused(Refused):
+    """As in a locked conversation. Check runs can still be written."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,8 +83,7 @@ class OwnComment:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    path: str
-    span: Span
+    at: Place  # under the name that the file has in the diff
     body: str
 
 
@@ -95,6 +100,14 @@ class CheckResult:
     conclusion: Conclusion
     title: str
     summary: str
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A check run of ours, for any pull request."""
+
+    id: int
+    conclusion: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,16 +130,20 @@ class GitHub(Protocol):
     def tip(self, branch: str) -> str: ...
     def config_file(self, commit: str) -> ConfigFile | None: ...
     def compare(self, base: str, pull: Pull) -> Comparison: ...
+    def own_name(self) -> str: ...
+    def spend_allowance(self, guest: str, kind: str) -> int: ...
     def can_write(self, login: str) -> bool: ...
     def own_inline_comments(self) -> list[OwnComment]: ...
     def own_conversation_comments(self) -> list[OwnComment]: ...
-    def thumbs(self, comment_id: int) -> list[tuple[str, Answer]]: ...
+    def thumbs(self, comment_id: int) -> list[Vote] | None: ...
     def post_review(self, commit: str, body: str, drafts: Sequence[Draft]) -> None: ...
     def edit_inline_comment(self, comment_id: int, body: str) -> None: ...
     def post_comment(self, body: str, thread: int | None = None) -> int: ...
     def edit_comment(self, comment_id: int, body: str) -> None: ...
     def acknowledge(self, remark: Remark) -> None: ...
     def find_check(self, commit: str, mark: str) -> int | None: ...
+    def newest_check(self, commit: str) -> Run | None: ...
+    def post_check_for(self, number: int | None, commit: str, mark: str, result: CheckResult) -> None: ...
     def start_check(self, commit: str, mark: str) -> int: ...
     def post_check(self, commit: str, mark: str, result: CheckResult, annotations: Sequence[Annotation]) -> int: ...
     def has_annotations(self, check_id: int) -> bool: ...
@@ -138,6 +155,7 @@ class Store(Protocol):
 
     def load(self) -> PullState: ...
     def save(self, state: PullState, entries: Sequence[Entry] = ()) -> None: ...
+    def neighbours(self, head: str) -> dict[int, PullState]: ...
     def rule_counts(self) -> list[RuleCount]: ...
     def requirement_records(self) -> list[Record]: ...
     def add_requirement_record(self, record: Record) -> None: ...
@@ -164,7 +182,8 @@ class PullContext:
     auditor: Auditor
     second_judge: SecondJudge
     state: PullState
-    now: float
+    now: float  # when the job began
+    clock: Callable[[], float] = time.time
 
     def save(self, entries: Sequence[Entry] = ()) -> None:
         self.store.save(self.state, entries)

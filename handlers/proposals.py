@@ -12,6 +12,7 @@ from scoring.worthiness.catalog import MODEL_RULES, RULES
 # A `review` rests on a score and has no finding. These stand in for its rule in comments and statistics.
 COVERED = "covered-end-to-end"
 LOW_SCORE = "low-usefulness"
+NEW_SILENCE = "new-silence"  # and this one for a `testworth: ignore` comment that a pull request adds under a gate
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,11 @@
 """Compares what should be on the pull request with what is there. Running it twice changes nothing."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from handlers import checks, decisions, review
 from handlers.decisions import Sighting
-from handlers.ports import CommentsHeld, PullContext, Refused
+from handlers.ports import CommentsHeld, CommentsRefused, PullContext, Refused
 from handlers.state import Audit, PullState
 from handlers.text import markers, status
 
@@ -18,23 +21,33 @@ def take_stock(context: PullContext) -> Sighting:
 def publish(context: PullContext) -> None:
     state = context.state
     sighting = take_stock(context) if state.threads else None
-    if sighting:
-        review.update(context, sighting)
-    if state.audit:
-        try:
+    if not state.auditing:
+        checks.finish(context)  # a decision reaches the gate whatever becomes of the comments
+    with commenting(context):
+        if sighting:
+            review.update(context, sighting)
+        if state.audit:
             _summarise(context, state.audit)
-        except CommentsHeld:
-            checks.finish(context)
-            context.save()
-            raise
     checks.finish(context)
     state.reactions_shown = sighting.fingerprint if sighting else ""
     context.save()
 
 
+@contextmanager
+def commenting(context: PullContext) -> Iterator[None]:
+    """A required check must not wait for a comment. Where none can be posted, the check run holds the findings."""
+    try:
+        yield
+    except CommentsRefused as refusal:
+        context.state.comments_refused = str(refusal)
+    except CommentsHeld:
+        checks.finish(context)
+        raise
+
+
 def _worth_a_comment(state: PullState, audit: Audit) -> bool:
     report = audit.report
-    facts = report.skipped, report.removed, report.newly_skipped, report.new_silences
+    facts = report.skipped, report.removed, report.newly_skipped, report.new_silences, report.bare
     return bool(state.findings or audit.sections or any(facts))
 
 

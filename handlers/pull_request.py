@@ -1,8 +1,9 @@
 """A pull request was opened, pushed to, closed, reacted to, or asked to be audited again."""
 
 from handlers import checks, repository_config, requirements, review, tracking
-from handlers.ports import CommentsHeld, Comparison, Pull, PullContext, TryLater
-from handlers.publish import publish, take_stock
+from handlers.anchors import Diff
+from handlers.ports import Comparison, Pull, PullContext, TryLater
+from handlers.publish import commenting, publish, take_stock
 from handlers.state import Audit, PullState
 from handlers.text.escape import code
 from handlers.text.layout import bullets
@@ -14,7 +15,7 @@ from scoring.risk.change import change_risk
 def audit(context: PullContext, token: str, *, asked: bool = False) -> None:
     """Audit the current head, whichever commit the event named. `asked` is a person's wish, which a draft obeys."""
     state, pull = context.state, context.github.pull()
-    state.author, state.open = pull.author, pull.open
+    state.author, state.open, state.head = pull.author, pull.open, pull.head
     if not pull.open:
         if state.threads:
             take_stock(context)  # an answer given just before the merge still counts
@@ -34,8 +35,10 @@ def refresh(context: PullContext, token: str) -> None:
     state = context.state
     if state.findings and not state.audit and not (state.check and state.check.problem):
         audit(context, token)  # the stored report was pruned, or is in another release's shape
-    else:
-        _show_decisions(context)
+        return
+    if state.findings:
+        state.head = context.github.pull().head  # a push's webhook can be late, and a draft's starts no audit
+    _show_decisions(context)
 
 
 def _show_decisions(context: PullContext) -> None:
@@ -50,7 +53,7 @@ def _show_decisions(context: PullContext) -> None:
 
 def _up_to_date(state: PullState, pull: Pull, asked_by: str | None) -> bool:
     done, check = state.audit, state.check
-    if not done or not check or check.shown is None or check.problem or check.review_owed:
+    if not done or not check or check.shown is None or check.problem or check.review_owed or state.comments_refused:
         return False
     if asked_by not in (None, check.token):
         return False
@@ -68,7 +71,6 @@ def _audit(context: PullContext, pull: Pull, token: str) -> None:
         assert file is not None
         check.problem = repository_config.broken(file, config, github.compare(base, pull))
         checks.finish(context)
-        context.save()
         return
     state.gated, state.allow_author = config.gate != "none", config.allow_author
     context.save()
@@ -80,16 +82,16 @@ def _audit(context: PullContext, pull: Pull, token: str) -> None:
         raise TryLater("the pull request changed during the audit", seconds=0)
 
     sighting = take_stock(context)  # first, because a thumb that is already there was meant for the earlier code
-    context.save(tracking.track(state, result, {change.path for change in comparison.changes if change.path}))
-    try:
-        review.post_new(context, result, comparison.patches, sighting)
-    except CommentsHeld:
-        check.problem, check.review_owed = None, True
-        checks.finish(context)  # a required check must not wait for a comment
-        context.save()
-        raise
-    check.problem, check.review_owed = None, False
+    diff = Diff(comparison)
+    entries = tracking.track(state, result, diff, context.clock())
+    check.problem, check.review_owed, state.comments_refused = None, True, ""
+    state.summary_shown = state.summary_shown and ""  # writing it again is how we learn that it was deleted
+    context.save(entries)
+    with commenting(context):
+        review.post_new(context, result, diff, sighting)
     publish(context)
+    check.review_owed = False
+    context.save()
 
 
 def _judge(context: PullContext, pull: Pull, comparison: Comparison, config: Config) -> Audit:

@@ -1,32 +1,37 @@
 """The inline comments: which findings get one, posting them as one review, and keeping them true."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from handlers.anchors import anchor
+from handlers.anchors import Diff
+from handlers.cases import Case, by_cause
 from handlers.decisions import Sighting
-from handlers.ports import Draft, OwnComment, PullContext, Refused, Span
-from handlers.proposals import Proposal, group
-from handlers.state import Audit, PullState, Thread, Tracked, key_of
-from handlers.text import comment, markers
+from handlers.ports import Draft, PullContext, Refused
+from handlers.state import Audit, PullState, Thread, Tracked
+from handlers.text import comment
+from scoring.report.changes import Place, Side
 
 
 def adopt(state: PullState, sighting: Sighting) -> None:
     """Learn the ids of posted comments from their markers, and forget those that never arrived."""
-    posted = _by_key(sighting)
+    for finding in state.findings:
+        if not finding.thread and (key := _key(finding)) in sighting.by_key:  # it arrived after all
+            finding.thread = state.threads.setdefault(key, Thread(key, comment.in_short(finding))).key
     for thread in list(state.threads.values()):
-        if thread.comment_id is not None:
-            continue
-        if found := posted.get(thread.key):
-            thread.comment_id, thread.url = found.id, found.url
+        if copies := sighting.copies(thread):
+            thread.comment_id, thread.url = copies[0].id, copies[0].url
+        elif thread.comment_id is not None:
+            thread.url = ""  # someone deleted it
         else:
             for finding in state.members(thread):
                 finding.thread = None
             del state.threads[thread.key]
 
 
-def post_new(context: PullContext, audit: Audit, patches: Mapping[str, str], sighting: Sighting) -> None:
-    state, posted = context.state, _by_key(sighting)
-    drafts = [draft for key, draft in _open_threads(state, audit, patches).items() if key not in posted]
+def post_new(context: PullContext, audit: Audit, diff: Diff, sighting: Sighting) -> None:
+    state, cases = context.state, context.state.cases()
+    seats = [*_deleted(state, cases, diff), *_open_threads(state, audit, cases, diff)]
+    drafts = [Draft(at, _body(state, thread, cases, at)) for thread, at in seats if not sighting.copies(thread)]
     context.save()
     if drafts:
         try:
@@ -40,63 +45,80 @@ def post_new(context: PullContext, audit: Audit, patches: Mapping[str, str], sig
 
 
 def update(context: PullContext, sighting: Sighting) -> None:
-    state, proposals = context.state, context.state.proposals()
-    # Line numbers from an earlier commit could make a suggestion remove the wrong code.
-    current = state.audit and state.check and state.audit.head == state.check.head
+    state, cases = context.state, context.state.cases()
     for thread in state.threads.values():
-        if posted := sighting.comments.get(thread.comment_id or 0):
-            body = _body(state, thread, proposals, (posted.path, posted.span if current else None))
+        for posted in sighting.copies(thread):
+            body = _body(state, thread, cases, Place(posted.path, Side.HEAD, *posted.span) if posted.span else None)
             if body.split() != posted.body.split():
                 context.github.edit_inline_comment(posted.id, body)
 
 
-def _by_key(sighting: Sighting) -> dict[str | None, OwnComment]:
-    return {markers.thread_key(posted.body): posted for posted in sighting.comments.values()}
+def _key(finding: Tracked) -> str:
+    return f"{finding.id}-{finding.lapses}"
 
 
-def _open_threads(state: PullState, audit: Audit, patches: Mapping[str, str]) -> dict[str, Draft]:
-    proposals, tracked = state.proposals(), {finding.key: finding for finding in state.present}
+def _deleted(state: PullState, cases: Mapping[str, Case], diff: Diff) -> Iterator[tuple[Thread, Place]]:
+    """The deleted comments whose findings are still open."""
+    for thread in [thread for thread in state.threads.values() if not thread.url]:
+        members = _members(state, thread)
+        seats = (diff.anchor(cases[finding.id]) for finding in members if finding.open and finding.id in cases)
+        if at := next(filter(None, seats), None):
+            thread.comment_id = None
+            for finding in members:  # the new comment has no thumbs, which must not read as their being taken back
+                finding.votes = [replace(vote, by_command=True) for vote in finding.stances.values()]
+            yield thread, at
+
+
+def _open_threads(
+    state: PullState, audit: Audit, cases: Mapping[str, Case], diff: Diff
+) -> Iterator[tuple[Thread, Place]]:
+    tracked = {cases[finding.id].key: finding for finding in state.present if finding.id in cases}
     waiting = [
-        proposal
-        for proposal in proposals.values()
-        if proposal.inline and proposal.rule not in audit.muted_rules
-        if not (finding := tracked[key_of(proposal)]).thread and not finding.votes
+        case
+        for case in cases.values()
+        if case.inline and case.rule not in audit.muted_rules
+        if not (finding := tracked[case.key]).thread and not finding.votes
     ]
-    standing = {finding.thread for finding in state.present if finding.thread}
+    standing = {finding.thread for finding in state.present if finding.thread and (finding.open or finding.votes)}
     unanswered = standing - {finding.thread for finding in state.findings if finding.votes}
-    by_cause = {state.threads[key].cause: key for key in unanswered if state.threads[key].cause}
-    drafts: dict[str, Draft] = {}
-    for members in group(waiting):
-        findings = [tracked[key_of(member)] for member in members]
+    # One that a decision has lapsed on still wears the thumbs.
+    shared = {(thread := state.threads[key]).cause: thread for key in unanswered if not state.threads[key].lapsed_in}
+    opened = 0
+    for members in by_cause(waiting):
+        findings = [tracked[member.key] for member in members]
         cause = members[0].cause and f"{members[0].rule} {members[0].cause}"
-        if cause in by_cause:
-            _join(findings, by_cause[cause])
+        if cause and cause in shared:
+            _join(findings, shared[cause])
             continue
         # An answer frees a place for a new finding, but not for the backlog: dismissing must not summon more.
         taken = unanswered if any(finding.fresh for finding in findings) else standing
-        if len(taken) + len(drafts) >= audit.config.max_comments:
+        if len(taken) + opened >= audit.config.max_comments:
             continue
         for member, finding in zip(members, findings, strict=True):
-            if span := anchor(member, patches.get(member.test.file)):
-                thread = Thread(f"{finding.id}-{finding.lapses}", "", cause)
-                state.threads[thread.key] = thread
-                _join(findings, thread.key)
-                body = _body(state, thread, proposals, (member.test.file, span))
-                drafts[thread.key] = Draft(member.test.file, span, body)
+            if at := diff.anchor(member):
+                thread = state.threads[_key(finding)] = Thread(_key(finding), "", cause)
+                _join(findings, thread)
+                opened += 1
+                yield thread, at
                 break
-    return drafts
 
 
-def _join(findings: Sequence[Tracked], key: str) -> None:
+def _join(findings: Sequence[Tracked], thread: Thread) -> None:
     for finding in findings:
-        finding.thread = key
+        finding.thread = thread.key
 
 
-def _body(state: PullState, thread: Thread, proposals: Mapping[str, Proposal], seat: tuple[str, Span | None]) -> str:
-    members = state.members(thread)
-    current = [(finding, proposals[finding.id]) for finding in members if finding.id in proposals]
-    current.sort(key=lambda pair: not thread.key.startswith(pair[0].id))  # the test that it sits on leads
-    if current:
-        thread.text = comment.statement([proposal for _, proposal in current])
-    offer = comment.offer(*current[0], seat) if current else ""
-    return comment.body(thread, members, offer)
+def _members(state: PullState, thread: Thread) -> list[Tracked]:
+    """The test that the comment sits on leads."""
+    return sorted(state.members(thread), key=lambda finding: not thread.key.startswith(finding.id))
+
+
+def _body(state: PullState, thread: Thread, cases: Mapping[str, Case], seat: Place | None) -> str:
+    members = _members(state, thread)
+    current = [(finding, cases[finding.id]) for finding in members if finding.id in cases]
+    if current and state.audit:
+        thread.text, thread.as_of = comment.statement([case for _, case in current]), state.audit.head
+    # Line numbers from an earlier commit could have someone remove the wrong code.
+    if not current or not state.lines_hold:
+        return comment.body(thread, members, dated=True)
+    return comment.body(thread, members, comment.offer(*current[0], seat))

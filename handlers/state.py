@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from handlers.proposals import Proposal, with_advice
+from handlers.cases import Case, Key, cases_of
 from scoring.config import Config
-from scoring.report import Action, Report
+from scoring.report import Action, Grip, Report
+from scoring.report.prose import Prose
 from scoring.report.scores import Risk
 
 
@@ -19,15 +20,20 @@ class Answer(StrEnum):
 class Vote:
     login: str
     answer: Answer
-    by_command: bool = False
+    by_command: bool = False  # or by a thumb on a comment that has since been deleted
     reason: str = ""
+    # When it was given, by GitHub's clock, and the comment's id for two commands of one second.
+    order: tuple[float, int] = field(default=(0, 0), compare=False)
 
 
-Key = tuple[str, str, int, str, int]
+@dataclass(frozen=True, slots=True)
+class Uncured:
+    """Why a finding still stands although the last audit did not repeat it."""
 
-
-def key_of(proposal: Proposal) -> Key:
-    return proposal.test.file, proposal.test.full_name, proposal.test.ordinal, proposal.rule, proposal.nth
+    why: Prose
+    test: tuple[str, str]  # the file and name that its test has now
+    silenced: bool = False
+    unread_file: str = ""
 
 
 @dataclass(slots=True)
@@ -51,10 +57,21 @@ class Tracked:
     lapses: int = 0
     fresh: bool = True  # not yet considered for an inline comment
     advice: bool = False
+    uncured: Uncured | None = None
+    was_confirmed: bool = False  # and the decision lapsed
+    first_seen: float = 0
+    since: float = 0  # when it took its present form
+    at_file: str = ""  # where its comment belongs, such as a helper's file
+    grip: Grip | None = None  # of its test, when the finding was last in an audit
+    spans_removal: bool = False  # the diff shows a removed line within its edit, so no suggestion could be applied
 
     @property
     def key(self) -> Key:
         return self.file, self.full_name, self.ordinal, self.rule, self.nth
+
+    @property
+    def test(self) -> tuple[str, str]:
+        return self.uncured.test if self.uncured else (self.file, self.full_name)
 
     @property
     def stances(self) -> dict[str, Vote]:
@@ -68,13 +85,20 @@ class Tracked:
         return Answer.DISMISSED if Answer.DISMISSED in answers else next(iter(answers), None)
 
     @property
+    def insisted_on(self) -> bool:
+        """A maintainer's last word was to confirm it, even if its test has changed since."""
+        return self.answer is Answer.CONFIRMED or (self.answer is None and self.was_confirmed)
+
+    @property
     def open(self) -> bool:
-        return not self.resolved_in and self.answer is not Answer.DISMISSED
+        """A silence closes what nobody has confirmed. Under a gate it is then itself a finding."""
+        silenced = self.uncured is not None and self.uncured.silenced and not self.insisted_on
+        return not self.resolved_in and self.answer is not Answer.DISMISSED and not silenced
 
     @property
     def pending(self) -> bool:
         """It asks something of the maintainers. Advice does so only once one of them confirms it."""
-        return self.open and (not self.advice or self.answer is Answer.CONFIRMED)
+        return self.open and (not self.advice or self.insisted_on)
 
 
 @dataclass(slots=True)
@@ -87,6 +111,7 @@ class Thread:
     comment_id: int | None = None
     url: str = ""
     lapsed_in: str | None = None
+    as_of: str = ""  # the commit that the line numbers in `text` belong to
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +134,8 @@ class Check:
     shown: str | None = None  # digest of the last result written; None while it is in progress
     annotated: Literal["no", "maybe", "yes", "outdated"] = "no"
     annotations: str = ""  # digest of the last ones sent
-    review_owed: bool = False  # the result went ahead of the comments
+    review_owed: bool = False  # the audit is done, and its comments are not all posted
+    unsettled: bool = False  # another pull request's run may hide this one
     problem: Problem | None = None
 
 
@@ -131,8 +157,9 @@ class Audit:
 class PullState:
     open: bool = True
     author: str = ""
+    head: str = ""  # as last seen. A draft's can be ahead of its audit.
     # These two are from the config as it was last read, and are needed even when there is no audit.
-    gated: bool = False
+    gated: bool | None = None
     allow_author: bool = True
     audit: Audit | None = None
     findings: list[Tracked] = field(default_factory=list)
@@ -146,6 +173,8 @@ class PullState:
     commands_done: list[str] = field(default_factory=list)
     author_audits: dict[str, float] = field(default_factory=dict)
     judge_tokens: int = 0  # spent on the second judge, over all of its audits
+    comments_refused: str = ""  # why GitHub would not take our last comment, as in a locked conversation
+    hinted: bool = False
 
     @property
     def present(self) -> list[Tracked]:
@@ -160,13 +189,18 @@ class PullState:
         """Whether a reaction could still change anything."""
         return self.open and any(finding.thread for finding in self.present)
 
+    @property
+    def lines_hold(self) -> bool:
+        """Whether the audit's line numbers are those of the current head."""
+        head = self.head or (self.check.head if self.check else "")
+        return self.audit is not None and self.audit.head == head
+
     def members(self, thread: Thread) -> list[Tracked]:
         return [finding for finding in self.findings if finding.thread == thread.key]
 
-    def proposals(self) -> dict[str, Proposal]:
-        """The last audit's proposals by finding id, in rank order."""
+    def cases(self) -> dict[str, Case]:
+        """The last audit's cases by finding id, in rank order."""
         if not self.audit:
             return {}
-        ids = {finding.key: finding.id for finding in self.present}
-        ranked = with_advice(self.audit.report, self.audit.config)
-        return {ids[key_of(proposal)]: proposal for proposal in ranked if key_of(proposal) in ids}
+        ids = {finding.key: finding.id for finding in self.present if not finding.uncured}
+        return {ids[case.key]: case for case in cases_of(self.audit.report, self.audit.config) if case.key in ids}

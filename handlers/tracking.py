@@ -2,69 +2,65 @@
 
 import hashlib
 import itertools
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from handlers import ledger
-from handlers.proposals import Proposal, with_advice
-from handlers.state import Answer, Audit, Key, PullState, Tracked, key_of
-from handlers.text.phrases import reason
-from scoring.worthiness.catalog import MODEL_RULES
+from handlers.anchors import Diff
+from handlers.cases import Case, Key, cases_of
+from handlers.cures import Push
+from handlers.state import Answer, Audit, PullState, Tracked
+from scoring.report import Report
 
 ID_LENGTH = 6
 
 
-def track(state: PullState, audit: Audit, changed_paths: Collection[str]) -> list[ledger.Entry]:
+def track(state: PullState, audit: Audit, diff: Diff, now: float) -> list[ledger.Entry]:
     """Make `audit` the pull request's current one, and return what that adds to the ledger."""
-    proposals = with_advice(audit.report, audit.config)
-    known = _recognise(state.findings, proposals, changed_paths)
-    entries = _kept_tests(state.audit, audit)
-
-    unread = _unread_files(state.audit, audit)  # not being analysed cures nothing
+    cases = cases_of(audit.report, audit.config)
+    known = _recognise(state.findings, cases, diff)
     recognised = {finding.id for finding in known.values()}
-    for finding in state.present:
-        if finding.id not in recognised and finding.file not in unread and not _unheard(finding, audit):
-            finding.resolved_in = audit.head
-            entries.append(ledger.about(finding, "resolved", audit.head))
+    gone = [finding for finding in state.present if finding.id not in recognised]
+    new = [case for index, case in enumerate(cases) if index not in known or known[index].resolved_in]
 
-    taken = {finding.id for finding in state.findings}
-    for index, proposal in enumerate(proposals):
-        test, is_new = proposal.test, index not in known
-        if is_new:
-            key = key_of(proposal)
-            known[index] = Tracked(_new_id(key, taken), *key, test.signal, proposal.action, proposal.line)
+    verdicts, taken = [], {finding.id for finding in state.findings}
+    for index, case in enumerate(cases):
+        if is_new := index not in known:
+            known[index] = Tracked(_new_id(case.key, taken), *case.key, case.signal, case.action, case.line)
+            known[index].first_seen = now
             state.findings.append(known[index])
         finding = known[index]
-        rewritten, reclassed = finding.signal != test.signal, finding.action != proposal.action
+        rewritten, reclassed = finding.signal != case.signal, finding.action != case.action
         # To have confirmed a fix is not to have confirmed a deletion.
         if (rewritten and finding.answer) or (reclassed and finding.answer is Answer.CONFIRMED):
-            entries.append(ledger.about(finding, "lapsed", audit.head))
+            verdicts.append(ledger.about(finding, "lapsed", audit.head))
             _lapse(state, finding, audit.head)
         is_news = is_new or rewritten or reclassed or finding.resolved_in
-        _follow(finding, proposal)
+        _follow(finding, case, diff)
         if is_news:
-            entries.append(ledger.about(finding, "verdict", audit.head))
+            finding.since = now
+            verdicts.append(ledger.about(finding, "verdict", audit.head))
+
+    standing = [case for index, case in enumerate(cases) if known[index].open]
+    push = Push(state.audit.report if state.audit else Report(), audit, standing, new)
+    entries = [*_kept_tests(state.audit, audit), *_close(gone, push), *verdicts]
     state.audit = audit
     return entries
 
 
-def _unread_files(before: Audit | None, audit: Audit) -> set[str]:
-    """A file with one syntax error is listed as skipped although its other tests are judged. It counts as read."""
-    unread = {file.file for file in audit.report.skipped}
-    for report in (audit.report, before.report if before else audit.report):
-        unread -= {file.file for file in report.skipped} & {test.file for test in report.tests}
-    return unread
+def _close(gone: Sequence[Tracked], push: Push) -> list[ledger.Entry]:
+    entries, head = [], push.audit.head
+    for finding in gone:
+        before, finding.uncured = finding.uncured, push.why_uncured(finding)
+        if not finding.uncured:
+            finding.resolved_in = head
+            entries.append(ledger.about(finding, "resolved", head))
+        elif finding.uncured != before:
+            entries.append(ledger.about(finding, "uncured", head, reason=str(finding.uncured.why)))
+    return entries
 
 
-def _unheard(finding: Tracked, audit: Audit) -> bool:
-    """The second judge's finding stays while its test is unchanged and the judge could not be asked again."""
-    hearing = audit.report.hearing
-    return hearing is not None and finding.rule in MODEL_RULES.values() and finding.signal in hearing.unheard
-
-
-def _recognise(
-    findings: Sequence[Tracked], proposals: Sequence[Proposal], changed_paths: Collection[str]
-) -> dict[int, Tracked]:
-    """The earlier finding behind each proposal that has one, surest match first."""
+def _recognise(findings: Sequence[Tracked], cases: Sequence[Case], diff: Diff) -> dict[int, Tracked]:
+    """The earlier finding behind each case that has one, surest match first."""
     likenesses: list[tuple[Callable[[Key, str], Hashable], bool]] = [
         (lambda key, signal: (key, signal), False),
         (lambda key, signal: (key[0], key[1], key[3:], signal), False),  # a namesake came or went above it
@@ -78,10 +74,10 @@ def _recognise(
         used = {finding.id for finding in matched.values()}
         waiting: dict[Hashable, list[Tracked]] = {}
         for finding in findings:
-            if finding.id not in used and not (file_must_be_gone and finding.file in changed_paths):
+            if finding.id not in used and not (file_must_be_gone and finding.file in diff.paths):
                 waiting.setdefault(likeness(finding.key, finding.signal), []).append(finding)
-        for index, proposal in enumerate(proposals):
-            if index not in matched and (alike := waiting.get(likeness(key_of(proposal), proposal.test.signal))):
+        for index, case in enumerate(cases):
+            if index not in matched and (alike := waiting.get(likeness(case.key, case.signal))):
                 matched[index] = alike.pop(0)
     return matched
 
@@ -97,16 +93,18 @@ def _lapse(state: PullState, finding: Tracked, head: str) -> None:
     """The old comment still wears the old thumbs, which only their owners can remove, so the finding leaves it."""
     if finding.thread:
         state.threads[finding.thread].lapsed_in = head
+    finding.was_confirmed = finding.insisted_on
     finding.votes, finding.thread, finding.fresh = [], None, True
     finding.lapses += 1
 
 
-def _follow(finding: Tracked, proposal: Proposal) -> None:
-    test = proposal.test
-    finding.file, finding.ordinal, finding.line = test.file, test.ordinal, proposal.line
-    finding.signal, finding.action, finding.resolved_in = test.signal, proposal.action, None
-    finding.advice = proposal.is_advice
-    finding.evidence = str(proposal.findings[0].evidence if proposal.findings else reason(proposal))
+def _follow(finding: Tracked, case: Case, diff: Diff) -> None:
+    finding.file, finding.ordinal, finding.line, finding.at_file = case.file, case.key[2], case.line, case.at.file
+    finding.signal, finding.action, finding.evidence = case.signal, case.action, case.evidence
+    finding.advice, finding.resolved_in, finding.uncured = case.advice, None, None
+    if proposal := case.proposal:
+        finding.grip = proposal.test.grip
+        finding.spans_removal = proposal.edit is not None and diff.removes_within(case.file, proposal.edit)
 
 
 def _kept_tests(before: Audit | None, audit: Audit) -> list[ledger.Entry]:

@@ -24,6 +24,9 @@ PERMISSIONS = {
 }
 # GitHub subscribes an App that writes checks to `check_run` and `check_suite` by itself.
 EVENTS = ("issue_comment", "merge_group", "pull_request", "pull_request_review_comment")
+# Only to read the results of `testworth prove`.
+OPTIONAL_PERMISSIONS = {"actions": "read"}
+OPTIONAL_EVENTS = ("workflow_run",)
 
 _TOKEN_MARGIN_SECONDS = 60
 _PAGE_LIMIT = 2_000  # these listings span every installation

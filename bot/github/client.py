@@ -24,6 +24,18 @@ class RateLimited(TryLater):
     pass
 
 
+class ServerError(TryLater):
+    """`status` is None where there was no answer."""
+
+    def __init__(self, reason: str, status: int | None = None) -> None:
+        super().__init__(reason)
+        self.status = status
+
+    @property
+    def may_have_landed(self) -> bool:
+        return self.status != 503
+
+
 _ssl_context = cache(httpx.create_ssl_context)  # making one takes longer than a request
 
 
@@ -51,7 +63,7 @@ def send(
         response = failure.response.raw_response
     except RequestError as error:
         GITHUB_REQUESTS.labels(method, "none").inc()
-        raise TryLater(f"GitHub did not answer ({type(error.__cause__).__name__})") from None
+        raise ServerError(f"GitHub did not answer ({type(error.__cause__).__name__})") from None
     GITHUB_REQUESTS.labels(method, response.status_code).inc()
     if response.is_error:
         raise _failure(response)
@@ -88,15 +100,20 @@ def limit_wait(headers: httpx.Headers) -> float:
     return 60
 
 
+def _message(response: httpx.Response) -> str:
+    try:
+        answer = response.json()
+        details = (each.get("message") if isinstance(each, dict) else each for each in answer.get("errors") or ())
+        return ": ".join(map(str, [answer["message"], *filter(None, details)]))[:200]
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return response.reason_phrase
+
+
 def _failure(response: httpx.Response) -> Exception:
     status, headers = response.status_code, response.headers
-    try:
-        message = str(response.json()["message"])[:200]
-    except (ValueError, KeyError, TypeError):
-        message = response.reason_phrase
     said_so = any(sign in response.text.lower() for sign in ("rate limit", "abuse detection", "submitted too quickly"))
     spent = "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0"
     if status == 429 or (status in (403, 422) and said_so) or (status == 403 and spent):
         return RateLimited("GitHub's rate limit was reached", limit_wait(headers))
-    reason = f"GitHub answered {status} ({message})"
-    return TryLater(reason) if status >= 500 or status == 408 else Refused(reason, status)
+    reason = f"GitHub answered {status} ({_message(response)})"
+    return ServerError(reason, status) if status >= 500 or status == 408 else Refused(reason, status)

@@ -9,7 +9,7 @@ from bot.blob_ids import is_blob
 from bot.github.installation import Session
 from bot.storage.blobs import BlobCache
 from handlers.ports import Refused
-from scoring.snapshot import Unreadable
+from scoring.snapshot import Change, Unreadable
 
 FILE_LIMIT = 1_000_000  # bytes
 READ_LIMIT = 5_000  # files in one audit
@@ -156,9 +156,10 @@ class TreeSnapshot:
     def paths(self) -> Collection[str]:
         return self.entries.keys()
 
-    def read(self, paths: Sequence[str]) -> Mapping[str, bytes | Unreadable]:
+    def read(self, paths: Sequence[str], also: Mapping[str, str] | None = None) -> Mapping[str, bytes | Unreadable]:
+        """`also` has more paths for the same request, each with the name to read it by."""
         refused = {path: reason for path in paths if (reason := self._refusal(path))}
-        ids = {path: self.entries[path].blob_id for path in paths if path not in refused}
+        ids = {path: self.entries[path].blob_id for path in paths if path not in refused} | dict(also or {})
         contents = self.files.read(ids.values())
         return refused | {path: _or_missing(contents[blob_id]) for path, blob_id in ids.items()}
 
@@ -168,18 +169,20 @@ class TreeSnapshot:
         return TOO_LARGE if entry.size > FILE_LIMIT else _NOT_FILES.get(entry.mode)
 
 
-@dataclass(frozen=True, slots=True)
-class CommitSnapshot:
-    """The merge base, where only the changed files are read and so no tree is needed."""
+class BaseSnapshot:
+    """The merge base. It is the head but for the changed files, so it needs no tree of its own."""
 
-    files: Files
-    commit: str
-    paths: Collection[str]
-    remote: bool = True
+    remote = True
+
+    def __init__(self, head: TreeSnapshot, commit: str, changes: Sequence[Change]) -> None:
+        self._head, self._commit = head, commit
+        self._changed = {change.old_path for change in changes if change.old_path}
+        self.paths: Collection[str] = {*head.paths} - {change.path for change in changes} | self._changed
 
     def read(self, paths: Sequence[str]) -> Mapping[str, bytes | Unreadable]:
-        contents = self.files.read([f"{self.commit}:{path}" for path in paths])
-        return {path: _or_missing(contents[f"{self.commit}:{path}"]) for path in paths}
+        names = {path: f"{self._commit}:{path}" for path in paths if path in self._changed}
+        same = [path for path in paths if path not in names and path in self.paths]
+        return {**dict.fromkeys(paths, MISSING), **self._head.read(same, also=names)}
 
 
 def _or_missing(content: bytes | Unreadable | None) -> bytes | Unreadable:

@@ -1,6 +1,7 @@
 """Requests as one installation: with its token, at its pace, and free of charge where nothing has changed."""
 
 import json
+import math
 import threading
 import time
 import zlib
@@ -20,6 +21,8 @@ from handlers.ports import CommentsHeld, Refused, TryLater
 REMEMBERED_BYTES = 64_000_000
 HOUR = 3_600
 CREATIONS_PER_HOUR = 500  # reviews, comments and reactions: GitHub's secondary limit
+# What people without write access may ask for: how many at once, and the seconds until one more.
+GUEST_ALLOWANCE, ALL_GUESTS_ALLOWANCE = (10, 360), (30, 120)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +70,10 @@ class Session:
     def own_login(self) -> str:
         return self._shared.app.login
 
+    @property
+    def web_url(self) -> str:
+        return self._shared.app.api_url.removesuffix("/api/v3").replace("://api.", "://", 1)
+
     def get(self, path: str) -> Any:
         return decode(self._send("GET", path))
 
@@ -101,6 +108,15 @@ class Session:
         if not answer.get("data") or any(error.get("type") != "NOT_FOUND" for error in answer.get("errors") or ()):
             raise TryLater("GitHub's GraphQL API gave an error")
         return answer["data"]
+
+    def spend_allowance(self, guest: str, kind: str) -> int:
+        """How many were left before this one. A guest with many pull requests or accounts leaves writes for others."""
+        clocks, now, shared = self._shared.clocks, time.time(), f"guest {kind} {self._installation}"
+        buckets = {f"{shared} {guest.lower()}": GUEST_ALLOWANCE, shared: ALL_GUESTS_ALLOWANCE}
+        left = min(most - math.ceil(max(clocks.read(key) - now, 0) / step) for key, (most, step) in buckets.items())
+        for key, (_, step) in buckets.items() if left > 0 else ():
+            clocks.advance(key, now + step, step)
+        return max(left, 0)
 
     def _book_creation(self) -> None:
         clocks, now = self._shared.clocks, time.time()

@@ -14,9 +14,13 @@ _REFERENCE = re.compile(r"@(?=\S)|#(?=\d)|\bGH-(?=\d)", re.IGNORECASE)
 _ZERO_WIDTH_SPACE = "&#8203;"
 
 
+def visible(line: str, limit: int) -> str:
+    line = _INVISIBLE.sub("\ufffd", line)
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
 def one_line(text: str, limit: int = 300) -> str:
-    text = _INVISIBLE.sub("\ufffd", " ".join(text.split()))
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    return visible(" ".join(text.split()), limit)
 
 
 def _fence(text: str, shortest: int) -> str:

@@ -1,10 +1,12 @@
 """Lists and tables that stay inside GitHub's size limits and say what they left out."""
 
+import textwrap
 from collections.abc import Sequence
 
-from handlers.text.escape import row
+from handlers.text.escape import block, row, visible
 
 BODY_LIMIT = 64_000  # bytes; GitHub refuses a check run's summary beyond 65,535
+EXCERPT_LINES = 15  # of each side
 
 
 def size(text: str) -> int:
@@ -33,6 +35,16 @@ def table(titles: Sequence[str], rows: Sequence[Sequence[str]], budget: int) -> 
 
 def bullets(title: str, items: Sequence[str], budget: int) -> str:
     return paragraphs(f"**{title}**", fit([f"- {item}" for item in items], budget)) if items else ""
+
+
+def excerpt(before: str, after: str) -> str:
+    """Code before and after, as a diff. Either can be empty."""
+    lines = []
+    for sign, text in (("-", before), ("+", after)):
+        side = textwrap.dedent(text).splitlines()
+        lines += [f"{sign} {visible(line.expandtabs(4), 200)}" for line in side[:EXCERPT_LINES]]
+        lines += [f"{sign} …"] * (len(side) > EXCERPT_LINES)
+    return block(lines, "diff") if lines else ""
 
 
 def folded(title: str, body: str) -> str:

@@ -4,6 +4,7 @@ import re
 
 SUMMARY = "<!-- testworth:summary -->"
 _REPLY = "<!-- testworth:reply "
+_PROOF = "<!-- testworth:unguarded "
 
 
 def thread(key: str) -> str:
@@ -19,5 +20,9 @@ def reply(comment_id: int) -> str:
     return f"{_REPLY}{comment_id} -->"
 
 
-def is_reply(body: str) -> bool:
-    return body.startswith(_REPLY)
+def unguarded(key: str) -> str:
+    return f"{_PROOF}{key} -->"
+
+
+def takes_answers(body: str) -> bool:
+    return not body.startswith((_REPLY, _PROOF))

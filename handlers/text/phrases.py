@@ -3,18 +3,22 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from handlers.proposals import COVERED, LOW_SCORE, Proposal
+from handlers.proposals import COVERED, LOW_SCORE, NEW_SILENCE, Proposal
 from handlers.text.escape import code, prose
 from scoring.report import Action, TestReport
+from scoring.report.changes import CHANGE_RULES
 from scoring.report.gaps import cause
 from scoring.report.prose import Prose, join, say
+from scoring.report.scores import Risk, Severity
 from scoring.worthiness.catalog import RULES
 
 NOT_JUDGED = "not judged"
 NOTICES = "Not judged"
 ABOUT_ADVICE = "These tests can fail, and teams differ on the rest. The strict profile makes advice a proposal."
 
-_SCORE_HEADLINES = {
+_OTHER_HEADLINES = {
+    **CHANGE_RULES,
+    NEW_SILENCE: "this change silences a rule",
     COVERED: "an end-to-end test covers this, so it can go",
     LOW_SCORE: "this test scores under this repository's threshold",
 }
@@ -57,7 +61,7 @@ def commit(sha: str) -> str:
 
 
 def headline(action: Action, rule: str) -> str:
-    meaning = RULES[rule].headline if rule in RULES else _SCORE_HEADLINES.get(rule, "this test needs a look")
+    meaning = RULES[rule].headline if rule in RULES else _OTHER_HEADLINES.get(rule, "this test needs a look")
     return f"{action.value.capitalize()}: {meaning}"
 
 
@@ -71,10 +75,18 @@ def reason(proposal: Proposal) -> Prose:
     return say(scored + ", under `usefulness.comment_below`. Delete it, unless it is this code's only guard.")
 
 
-def scores(test: TestReport) -> str:
+def usefulness(test: TestReport) -> str:
     use = test.usefulness
-    impact, probability = (prose(why).removesuffix(".") for why in (use.impact_reason, use.probability_reason))
-    return (
-        f"Usefulness {use.score}, {use.decision} (impact {use.impact}: {impact}; "
-        f"probability {use.probability}: {probability}) · risk {test.risk.severity_level}"
-    )
+    return f"{use.score} of 25 (impact {use.impact} \u00d7 probability {use.probability})" if use.known else "unknown"
+
+
+def is_risky(risk: Risk) -> bool:
+    """Nine tests in ten are Medium, so only the levels above it say anything."""
+    return risk.severity_level in (Severity.HIGH, Severity.CRITICAL)
+
+
+def scores(test: TestReport) -> str:
+    """A comment's line on the scores, as Markdown."""
+    why = prose(test.usefulness.impact_reason).removesuffix(".")
+    risk = f"{test.risk.severity_level} risk: {why}. " if test.usefulness.known and is_risky(test.risk) else ""
+    return f"{risk}<sub>Usefulness {usefulness(test)}</sub>"

@@ -1,59 +1,54 @@
-"""The report that stands in the summary comment and in the check run."""
+"""The report that stands in the summary comment and in the check run. It leads with the findings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
-from handlers.proposals import Proposal, advice_of, proposals_of
-from handlers.text import judge, phrases
-from handlers.text.escape import code, plain, prose
-from handlers.text.layout import BODY_LIMIT, bullets, fit, folded, paragraphs, size, table
+from handlers.cases import Case, cases_of, entries_of
+from handlers.entries import left_bare
+from handlers.text import judge, listing, phrases, prompt
+from handlers.text.escape import block, code, plain, prose
+from handlers.text.layout import BODY_LIMIT, bullets, folded, paragraphs, size, table
+from handlers.text.listing import NAME_LIMIT, Item
 from handlers.text.phrases import count, place
 from scoring.config import Config
-from scoring.report import Action, Report, TestName, TestReport
+from scoring.report import Report, TestName, TestReport
 from scoring.report.gaps import notices
-from scoring.report.prose import Prose
-from scoring.report.scores import REVIEW_FROM, Decision, Risk
+from scoring.report.scores import KEEP_FROM, REVIEW_FROM, Decision, Risk
 from scoring.risk.change import change_risk
 from scoring.usefulness.summary import compliance_score
 
-IN_FULL = 20  # findings shown with their reasons; the rest are folded
-NAME_LIMIT = 120
 FACTS_BUDGET = 3_000
 ADVICE_BUDGET = 8_000
+PROMPT_BUDGET = 12_000
+
+_BANDS = {
+    Decision.KEEP: f"high ({KEEP_FROM} or more)",
+    Decision.REVIEW: f"middle ({REVIEW_FROM} to {KEEP_FROM - 1})",
+    Decision.REMOVE: f"low (under {REVIEW_FROM})",
+}
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """One finding. On a pull request it also has an id, a state (as Markdown) and a link."""
-
-    file: str
-    full_name: str
-    line: int
-    action: Action
-    rule: str
-    reason: Prose | None = None
-    id: str = ""
-    state: str = ""
-    url: str = ""
+def summary_markdown(report: Report, config: Config | None = None, audited: Sequence[TestReport] | None = None) -> str:
+    """The summary of a report that nobody has answered yet. `audited` also has the tests that it was narrowed from."""
+    cases = cases_of(report, config or Config())
+    whole = report if audited is None else replace(report, tests=tuple(audited))
+    asked = [case for case in cases if not case.advice]
+    items = listing.items(asked, whole.tests, Item.of)
+    advised = advice(listing.items([case for case in cases if case.advice], whole.tests, Item.of))
+    return render(whole, change_risk(whole.tests), title(whole, len(asked)), items, sections=[advised], shown=report)
 
 
-def summary_markdown(report: Report, config: Config | None = None) -> str:
-    """The summary of a report that nobody has answered yet."""
-    config = config or Config()
-    entries = [_unanswered(each) for each in proposals_of(report, config)]
-    folded_away = advice([_unanswered(each) for each in advice_of(report, config)])
-    return render(report, change_risk(report.tests), title(report, len(entries)), entries, sections=[folded_away])
-
-
-def _unanswered(each: Proposal) -> Entry:
-    return Entry(each.test.file, each.test.full_name, each.line, each.action, each.rule, phrases.reason(each))
-
-
-def advice(entries: Sequence[Entry]) -> str:
-    if not entries:
+def advice(items: Sequence[Item]) -> str:
+    if not items:
         return ""
-    items = fit([_in_full(entry) for entry in entries], ADVICE_BUDGET)
-    return folded(phrases.advice(len(entries)), paragraphs(phrases.ABOUT_ADVICE, items))
+    number = sum(len(item.all) for item in items)
+    return folded(phrases.advice(number), paragraphs(phrases.ABOUT_ADVICE, listing.listed(items, ADVICE_BUDGET)))
+
+
+def for_an_agent(cases: Sequence[Case], report: Report, recheck: str) -> str:
+    if not (task := prompt.task(entries_of(cases, report.tests), recheck, PROMPT_BUDGET)):
+        return ""
+    return folded("A prompt for a coding agent", block(task.split("\n"), "markdown"))
 
 
 def title(report: Report, open_findings: int) -> str:
@@ -61,68 +56,38 @@ def title(report: Report, open_findings: int) -> str:
         return count(open_findings, "open finding")
     if report.skipped:
         return f"No open findings, {count(len(report.skipped), 'file')} not analysed"
-    return "No open findings" if report.tests else "No tests added or changed"
+    touched = report.tests or report.changes or report.removed or report.newly_skipped or report.new_silences
+    return "No open findings" if touched else "No tests added or changed"
 
 
 def render(
     report: Report,
     risk: Risk | None,
     heading: str,
-    entries: Sequence[Entry],
-    settled: Sequence[Entry] = (),
+    items: Sequence[Item],
+    settled: Sequence[Item] = (),
     sections: Sequence[str] = (),
     footer: str = "",
+    task: str = "",
+    shown: Report | None = None,
 ) -> str:
-    """`sections` and `footer` are Markdown. The table of scores takes the room that the rest leaves."""
-    top = paragraphs(f"### testworth: {heading}", _overview(report.tests, risk))
-    middle = paragraphs(*sections, *_facts(report), judge.section(report), _in_brief(settled, "closed finding", 6_000))
-    room = BODY_LIMIT - size(top + middle + footer) - 500
-    findings = fit([_in_full(entry) for entry in entries[:IN_FULL]], room // 2, "**Findings**\n" if entries else "")
-    rest = _in_brief(entries[IN_FULL:], "more finding", room - size(findings) - 2_000)
-    findings = paragraphs(findings.strip(), rest)
-    return paragraphs(top, findings, middle, _scores(report.tests, room - size(findings)), footer) + "\n"
+    """`sections`, `footer` and `task` are Markdown. The task and the scores take the room that the rest leaves."""
+    top = f"### testworth: {heading}"
+    bare = prose(left_bare(report.bare)) if report.bare else ""
+    closed = listing.in_brief(settled, count(len(settled), "closed finding"), 6_000)
+    middle = paragraphs(bare, *sections, *_facts(report), judge.section(report), closed, _overview(report.tests, risk))
+    room = BODY_LIMIT - size(top + middle + footer) - 3_000
+    findings = listing.listed(items, room)
+    task = task if size(findings + task) < room else ""
+    scores = _scores(report.tests, (shown or report).tests, risk, room - size(findings + task))
+    return paragraphs(top, findings, middle, task, scores, footer) + "\n"
 
 
 def _overview(tests: Sequence[TestReport], risk: Risk | None) -> str:
-    if not tests or not risk:
+    if not tests:
         return ""
-    counts = ", ".join(phrases.tally(tests).values())
-    low = sum(test.usefulness.decision is Decision.REMOVE for test in tests)
-    return (
-        f"{count(len(tests), 'test')} audited: {counts}.\n\n"
-        f"- **Risk {risk.severity_level}** ({risk.raw_score} of 10). {prose(risk.justification)}\n"
-        f"- **Compliance {compliance_score(tests)} of 10**: {low} of {len(tests)} score under {REVIEW_FROM} for"
-        " usefulness (impact \u00d7 probability). A low score ranks a test, and is no reason by itself to delete it."
-    )
-
-
-def _in_full(entry: Entry) -> str:
-    where = place(entry.file, entry.line)
-    head = [f"**{phrases.headline(entry.action, entry.rule)}**", code(entry.rule), *_answer(entry)]
-    lines = [
-        " · ".join(head),
-        f"{code(entry.full_name, NAME_LIMIT)} at {f'[{where}]({entry.url})' if entry.url else where}",
-        *([prose(entry.reason)] if entry.reason else []),
-    ]
-    return f"- {'<br>'.join(lines)}\n"
-
-
-def _in_brief(entries: Sequence[Entry], noun: str, budget: int) -> str:
-    if not entries:
-        return ""
-    rows = [
-        [
-            f"{code(entry.full_name, NAME_LIMIT)}<br>{place(entry.file, entry.line)}",
-            f"{entry.action.capitalize()} · {code(entry.rule)}",
-            *_answer(entry),
-        ]
-        for entry in entries
-    ]
-    return folded(count(len(entries), noun), table(["Test", "Finding", "State", "ID"][: len(rows[0])], rows, budget))
-
-
-def _answer(entry: Entry) -> list[str]:
-    return [entry.state, code(entry.id)] if entry.id else []
+    level = f" The change's risk is **{risk.severity_level}**." if risk and phrases.is_risky(risk) else ""
+    return f"{count(len(tests), 'test')} audited: {', '.join(phrases.tally(tests).values())}.{level}"
 
 
 def _named(test: TestName) -> str:
@@ -144,17 +109,40 @@ def _facts(report: Report) -> list[str]:
     ]
 
 
-def _scores(tests: Sequence[TestReport], budget: int) -> str:
+def _scores(tests: Sequence[TestReport], shown: Sequence[TestReport], risk: Risk | None, budget: int) -> str:
     if not tests:
         return ""
-    rows = [
-        [
-            f"{code(test.full_name, NAME_LIMIT)}<br>{place(test.file, test.start_line)}",
-            phrases.outcome(test) + " (skipped)" * test.skipped + " (protected)" * test.protected,
-            f"{test.usefulness.impact} \u00d7 {test.usefulness.probability} = {test.usefulness.score}",
-            test.usefulness.decision,
-            f"{test.risk.severity_level} {test.risk.raw_score}",
-        ]
-        for test in tests
+    notes = [
+        f"- **Risk {risk.severity_level}** ({risk.raw_score} of 10). {prose(risk.justification)}" if risk else "",
+        "- **Usefulness** is the impact of a break \u00d7 its probability, each from 1 to 5. It ranks a test, and a low"
+        " score is no reason by itself to delete one.",
+        _compliance(tests),
     ]
-    return folded("Every test's scores", table(["Test", "Action", "Usefulness", "Band", "Risk"], rows, budget))
+    rows = table(["Test", "Action", "Usefulness", "Band", "Risk"], list(map(_row, shown)), budget)
+    return folded("Risk, and every test's scores", paragraphs("\n".join(filter(None, notes)), rows))
+
+
+def _compliance(tests: Sequence[TestReport]) -> str:
+    known = [test for test in tests if test.usefulness.known]
+    unknown = f" It leaves out {count(len(tests) - len(known), 'test')} whose code could not be resolved."
+    if not known:
+        return f"- **Compliance** has no score.{unknown}"
+    low = sum(test.usefulness.decision is Decision.REMOVE for test in known)
+    return (
+        f"- **Compliance {compliance_score(known)} of 10** is the share of tests outside the low band, which has"
+        f" {low} of {len(known)}. It says nothing of whether they are sound.{unknown * (len(known) < len(tests))}"
+    )
+
+
+def _row(test: TestReport) -> list[str]:
+    use, risk = test.usefulness, test.risk
+    scored = [
+        f"{use.score} of 25 ({use.impact} \u00d7 {use.probability})",
+        _BANDS[use.decision],
+        f"{risk.severity_level} {risk.raw_score}",
+    ]
+    return [
+        f"{code(test.full_name, NAME_LIMIT)}<br>{place(test.file, test.start_line)}",
+        phrases.outcome(test) + " (skipped)" * test.skipped + " (protected)" * test.protected,
+        *(scored if use.known else ["unknown"] * len(scored)),
+    ]

@@ -6,6 +6,7 @@ import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
@@ -39,6 +40,7 @@ class Fault:
     status: int | None = 502
     times: int = 1
     applied: bool = False
+    lands_after: int | None = None  # this many more requests, although it has failed
     headers: dict = field(default_factory=dict)
     message: str = "Server Error"
     meanwhile: Callable = lambda: None
@@ -48,7 +50,7 @@ class FakeApi:
     def __init__(self, github):
         self.github, self.lock = github, threading.RLock()
         self.log, self.faults, self.tokens, self.blobs_sent = [], [], set(), []
-        self.new_app = None
+        self.new_app, self.on_their_way = None, []
 
     @property
     def writes(self):
@@ -65,6 +67,11 @@ class FakeApi:
                 fault.times -= 1
             fails = fault and fault.status
             response = None if fails and not fault.applied else self._answer(request)
+            for late in self.on_their_way:
+                if late[0] == len(self.log):
+                    self._answer(late[1])
+            if fails and fault.lands_after:
+                self.on_their_way.append((len(self.log) + fault.lands_after, request))
             if fails:
                 response = httpx.Response(fault.status, json={"message": fault.message}, headers=fault.headers)
             self.log.append((line, response.status_code))
@@ -149,7 +156,8 @@ route("POST /app/hook/deliveries/#/attempts")(lambda api, _, key: _with_id(api.g
 
 @route("GET /app/hook/deliveries")
 def deliveries(api, query):
-    return [each for each in reversed(api.github.deliveries) if "status" not in query or each["status"] != "OK"]
+    listed = reversed(api.github.deliveries)
+    return [each for each in listed if query.get("status") != "failure" or 400 <= each["status_code"] < 600]
 
 
 @route("POST /app/installations/#/access_tokens")
@@ -169,6 +177,20 @@ def compare(api, _, base, head):
 def files(api, _, number):
     pull = api.github.pulls[number]
     return api.github.git.changed_files(pull.merge_base, pull.head)[:3_000]
+
+
+@route("GET ~/pulls/#/commits")
+def commits(api, _, number):
+    pull, git = api.github.pulls[number], api.github.git
+    own = [sha for sha in git.history(pull.head) if sha not in git.history(pull.merge_base)]
+    return [commit(api, _, sha) for sha in reversed(own)][:250]
+
+
+@route(r"GET ~/commits/(\w+)")
+def commit(api, _, sha):
+    made = datetime.fromtimestamp(list(api.github.git.commits).index(sha), UTC).isoformat()
+    parents = [{"sha": parent} for parent in api.github.git.parents[sha]]
+    return {"sha": sha, "parents": parents, "commit": {"committer": {"date": made}}}
 
 
 @route("POST /graphql")
@@ -192,21 +214,23 @@ def inline_comments(api, _, number):
 @route("POST ~/pulls/#/reviews")
 def review(api, data, number):
     pull, commit = api.github.pulls[number], data["commit_id"]
+    require(not pull.locked, 403)
     require(data["event"] == "COMMENT" and _body(data))
     for draft in data["comments"]:
         first, last = draft.get("start_line", draft["line"]), draft["line"]
         require(_body(draft) and draft.get("start_line", 0) < last)
-        require(api.github.git.in_one_hunk(pull.merge_base, commit, draft["path"], first, last))
+        require(api.github.git.in_one_hunk(pull.merge_base, commit, draft["path"], first, last, draft["side"]))
     pull.reviews.append(data)
     pull.inline += [
         draft | {"id": next(api.github.ids), "user": user(BOT), "commit_id": commit} for draft in data["comments"]
     ]
-    return {}
+    return {"id": next(api.github.ids)}
 
 
 @route("POST ~/issues/#/comments")
 @route("POST ~/pulls/#/comments/#/replies")
 def comment(api, data, number, thread=None):
+    require(not api.github.pulls[number].locked, 403)
     return api.github.add_comment(api.github.pulls[number], BOT, _body(data), thread)
 
 
@@ -214,12 +238,15 @@ def comment(api, data, number, thread=None):
 def edit(api, data, kind, key):
     pulls = api.github.pulls.values()
     comment = _with_id([c for pull in pulls for c in (pull.inline if kind == "pulls" else pull.conversation)], key)
+    require(not any(pull.locked and comment in pull.inline + pull.conversation for pull in pulls), 403)
     comment["body"] = _body(data)
     return comment
 
 
 @route("POST ~/(?:pulls|issues)/comments/#/reactions")
 def react(api, data, key):
+    locked = [pull for pull in api.github.pulls.values() if pull.locked]
+    require(not any(each["id"] == key for pull in locked for each in pull.inline + pull.conversation), 403)
     api.github.react({"id": key}, BOT, data["content"])
     return {}
 
@@ -241,4 +268,4 @@ def finish_check(api, data, key):
 
 @route("GET ~/commits/(.+)/check-runs")
 def list_checks(api, _, sha):
-    return {"check_runs": [run for run in api.github.checks if run["head_sha"] == sha]}
+    return {"check_runs": [run for run in reversed(api.github.checks) if run["head_sha"] == sha]}

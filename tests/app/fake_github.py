@@ -2,7 +2,9 @@
 
 import itertools
 import re
+import time
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from tests.app.fake_repository import Repository
 
@@ -15,6 +17,10 @@ def user(login):
     return {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
 
 
+def now():
+    return datetime.fromtimestamp(time.time(), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
 @dataclass
 class Pull:
     number: int
@@ -23,6 +29,7 @@ class Pull:
     head: str
     title: str = "A change"
     draft: bool = False
+    locked: bool = False
     state: str = "open"
     base_ref: str = "main"
     reviews: list = field(default_factory=list)
@@ -70,6 +77,11 @@ class FakeGitHub:
         pull = self.pulls[number] = Pull(number, author, base, self.git.commit(base, files), **details)
         return pull, self.pull_event(pull, "opened")
 
+    def open_on_the_same_commit(self, first, base_ref="main"):
+        number = len(self.pulls) + 1
+        pull = self.pulls[number] = Pull(number, first.author, first.merge_base, first.head, base_ref=base_ref)
+        return pull, self.pull_event(pull, "opened")
+
     def push(self, pull, files):
         pull.head = self.git.commit(pull.head, files)
         return self.pull_event(pull, "synchronize")
@@ -91,16 +103,20 @@ class FakeGitHub:
         return self.event("issue_comment", "created", comment=comment, issue=issue)
 
     def react(self, comment, login, content):
-        self.reactions.setdefault(comment["id"], []).append({"user": user(login), "content": content})
+        self.reactions.setdefault(comment["id"], []).append(
+            {"user": user(login), "content": content, "created_at": now()}
+        )
 
     def take_back(self, comment, login):
         self.reactions[comment["id"]] = [r for r in self.reactions[comment["id"]] if r["user"]["login"] != login]
 
     def apply_suggestion(self, pull, comment):
         _, replacement = re.search(r"^(`{3,})suggestion\n(.*?)^\1$", comment["body"], re.MULTILINE | re.DOTALL).groups()
-        now = self.placed(pull, comment)
+        at = self.placed(pull, comment)
+        first, last = at["start_line"] or at["line"], at["line"]
+        assert not self.git.removes_within(pull.merge_base, pull.head, comment["path"], first, last)
         lines = self.text(pull, comment["path"]).splitlines(keepends=True)
-        lines[(now["start_line"] or now["line"]) - 1 : now["line"]] = [replacement]
+        lines[first - 1 : last] = [replacement]
         return self.push(pull, {comment["path"]: "".join(lines)})
 
     def text(self, pull, path):
@@ -110,10 +126,11 @@ class FakeGitHub:
         return [run for run in self.checks if run["head_sha"] == pull.head]
 
     def check(self, pull):
+        """The newest run on a commit decides every pull request that has it."""
         return self.runs(pull)[-1]
 
     def add_comment(self, pull, login, body, thread_id=None):
-        comment = {"id": next(self.ids), "user": user(login), "body": body}
+        comment = {"id": next(self.ids), "user": user(login), "body": body, "created_at": now()}
         if thread_id:
             parent = next(each for each in pull.inline if each["id"] == thread_id)
             comment = parent | comment | {"in_reply_to_id": thread_id}
@@ -123,7 +140,9 @@ class FakeGitHub:
     def placed(self, pull, comment):
         """An inline comment as it is listed: moved with its lines, or outdated."""
         first, last = comment.get("start_line"), comment["line"]
-        moved = self.git.shift(comment["commit_id"], pull.head, comment["path"], first or last, last)
+        moved = 0
+        if comment["side"] == "RIGHT":
+            moved = self.git.shift(comment["commit_id"], pull.head, comment["path"], first or last, last)
         lines = {"start_line": None, "line": None}
         if moved is not None:
             lines = {"start_line": first and first + moved, "line": last + moved}

@@ -30,7 +30,7 @@ def as_file(content):
 
 class Repository:
     def __init__(self):
-        self.commits, self.blobs = {}, {}
+        self.commits, self.blobs, self.parents = {}, {}, {}
         self.tree_limit = 100_000
         self.without_patch = set()
 
@@ -40,8 +40,13 @@ class Repository:
         files |= {path: File(b"") for path, text in changes.items() if text in ("", b"")}
         sha = hashlib.sha1(f"commit {len(self.commits)}".encode()).hexdigest()
         self.commits[sha] = {path: file for path, file in files.items() if file is not None}
+        self.parents[sha] = [parent] if parent else []
         self.blobs |= {file.id: file for file in self.commits[sha].values()}
         return sha
+
+    def history(self, sha):
+        """Newest first."""
+        return [sha, *(earlier for parent in self.parents[sha] for earlier in self.history(parent))]
 
     def find(self, expression):
         commit, _, path = expression.partition(":")
@@ -84,10 +89,22 @@ class Repository:
             rows.append(row | ({"patch": patch} if patch and path not in self.without_patch else {}))
         return rows + [{"filename": path, "sha": file.id, "status": "removed"} for path, file in gone.items()]
 
-    def in_one_hunk(self, base, head, path, first, last):
-        patch = next((row.get("patch", "") for row in self.changed_files(base, head) if row["filename"] == path), "")
-        hunks = re.findall(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", patch, re.MULTILINE)
+    def patch(self, base, head, path):
+        return next((row.get("patch", "") for row in self.changed_files(base, head) if row["filename"] == path), "")
+
+    def in_one_hunk(self, base, head, path, first, last, side):
+        pattern = r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@" if side == "RIGHT" else r"^@@ -(\d+)(?:,(\d+))? "
+        hunks = re.findall(pattern, self.patch(base, head, path), re.MULTILINE)
         return any(int(start) <= first and last < int(start) + int(length or 1) for start, length in hunks)
+
+    def removes_within(self, base, head, path, first, last):
+        """A suggestion on such a range cannot be applied."""
+        line = 0
+        for row in self.patch(base, head, path).split("\n"):
+            if row.startswith("-") and first < line <= last:
+                return True
+            line = int(re.findall(r"\+(\d+)", row)[0]) if row.startswith("@@") else line + (not row.startswith("-"))
+        return False
 
     def shift(self, old, new, path, first, last):
         """How far some lines moved between two commits, or None if they were edited."""

@@ -144,13 +144,18 @@ def test_making_a_file_unreadable_does_not_open_the_gate(bot, github):
     assert github.check(pull)["conclusion"] == "failure"
 
 
-def test_a_deleted_comment_keeps_its_decision_and_is_not_posted_again(bot, github):
-    pull = bot.opened(ITSELF, CONSTANT)
-    bot.reacted(pull.findings[0], MAINTAINER, "-1")
+def test_an_audit_restores_the_deleted_comments_of_open_findings_with_their_decisions(bot, github):
+    pull = bot.opened(ITSELF, CONSTANT, *hollow(1))
+    github.react(pull.findings[0], MAINTAINER, "-1")
+    bot.reacted(pull.findings[1], MAINTAINER, "+1")
+    deleted = [str(comment["id"]) for comment in pull.findings]
     pull.inline.clear()
+    pull.conversation.clear()
     bot.told(pull, MAINTAINER, "/re-audit")
-    assert pull.findings == []
-    assert github.check(pull)["output"]["title"] == "1 open finding"
+    bot.poll()
+    assert ["Confirmed by @maintainer" in comment["body"] for comment in pull.findings] == [True, False]
+    assert "2 open findings, 1 confirmed" in pull.summary
+    assert [each for each in deleted if each in pull.summary] == []
 
 
 def test_a_thumb_given_just_before_the_merge_reaches_the_ledger(bot, github):

@@ -21,7 +21,7 @@ def test_an_error_or_a_lost_reply_ends_in_exactly_one_of_everything(bot, github,
     api.fail(request_line, applied=applied)
     pull = bot.opened(ITSELF)
     (run,) = github.checks
-    assert bot.delays == [1]
+    assert [status for _, status in api.log].count(502) == 1
     assert (len(pull.reviews), len(pull.said), len(run["annotations"]), run["conclusion"]) == (1, 1, 1, "neutral")
 
 
