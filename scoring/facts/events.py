@@ -77,6 +77,7 @@ class Flaw(IntEnum):
     VALUE_AS_MESSAGE = auto()
     DISCARDED_COMPARISON = auto()
     DISCARDED_QUERY = auto()
+    DISCARDED_ANSWER = auto()
     MISUSED = auto()  # in a way that only its library's model knows, and explains
 
 
@@ -105,6 +106,7 @@ class Certainty(IntEnum):
     IN_PLACE = auto()
     ANSWERS = auto()
     NO_CONDITION = auto()
+    IMPORTED = auto()
 
 
 class Effect(IntEnum):

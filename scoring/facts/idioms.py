@@ -28,9 +28,12 @@ class Idioms:
     ambient: re.Pattern[str] = ALWAYS  # holds state that the project may have set, or loads the project by name
     raises_on_failure: re.Pattern[str] = NEVER
     asks_the_kind: re.Pattern[str] = NEVER
+    asks_for_a_base: re.Pattern[str] = NEVER  # of its first argument
+    reads_declaration: re.Pattern[str] = NEVER
     lists_members: re.Pattern[str] = NEVER
     reads_source: re.Pattern[str] = NEVER
     locale_call: re.Pattern[str] = NEVER  # in product code, as written
+    plain_response: re.Pattern[str] = NEVER  # in product code; its status is 200 unless it is given another
     locale_library: re.Pattern[str] = NEVER
     own_date_patterns: tuple[str, ...] = ()  # locale calls that the project hands a pattern
     # Patterns for names.

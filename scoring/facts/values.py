@@ -30,6 +30,8 @@ class Sort(IntEnum):
     ALWAYS_THERE = auto()  # never null, and true as well
     WRAPPER = auto()  # an object, even where its query found nothing
     IN_PLACE = auto()  # the nothing that a method gives after changing its object
+    ANSWER = auto()  # a yes or a no, from a call that does nothing else
+    COUNT = auto()  # never negative
     ANSWERS = auto()  # a list of booleans
     CAUGHT = auto()  # an error, in its handler
     ERROR_CATCHER = auto()  # checks nothing until a block is run inside it

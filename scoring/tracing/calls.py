@@ -101,7 +101,10 @@ def foreign(
     if not meaning.only_reads and (given or type(callee) is Member):
         origin = _hand_over(it, callee, given, origin, holds_functions=bool(held & CALLABLE))
     it.log.origin |= origin
-    return Result(callee, call.args, call.keywords, origin, order)
+    result = Result(callee, call.args, call.keywords, origin, order)
+    if meaning.answers and callee.definition is None:
+        result.sort = Sort.ANSWER
+    return result
 
 
 def mark(it: Interpreter, result: Result, origin: Origin, sort: Sort | None = None) -> Result:

@@ -7,6 +7,7 @@ from typing import Any
 from scoring.facts.events import EQUALITIES, Certainty, Relation
 from scoring.facts.origin import REAL
 from scoring.facts.values import NOT_CONSTANT, Collection, Computed, Literal, Member, Result, Sort, Value, constant
+from scoring.repository.results import only_counts, plain_function
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
@@ -62,10 +63,19 @@ def certainty(it: Interpreter, claim: Claim) -> Certainty | None:
         if Sort.IN_PLACE in (subject.sort, other.sort) and subject.name == other.name:
             return Certainty.IN_PLACE
         return Certainty.SELF if _compares_with_itself(it, claim) else None
-    is_length = type(subject) is Computed and subject.operator is Operator.LENGTH
-    if is_length and (claim.relation, constant(claim.expected[0])) in ((Relation.AT_LEAST, 0), (Relation.ABOVE, -1)):
-        return Certainty.NEVER_NEGATIVE
-    return None
+    asks_for_sign = (claim.relation, constant(claim.expected[0])) in ((Relation.AT_LEAST, 0), (Relation.ABOVE, -1))
+    return Certainty.NEVER_NEGATIVE if asks_for_sign and is_a_count(it, subject) else None
+
+
+def is_a_count(it: Interpreter, value: Value) -> bool:
+    if type(value) is Computed:
+        is_sum = value.operator is Operator.ADD and all(is_a_count(it, part) for part in value.operands)
+        return is_sum or value.operator is Operator.LENGTH
+    made_by = value.callee.definition if type(value) is Result else value.definition
+    function = plain_function(made_by)
+    if function is None or function.is_async or (function.receiver is n.Receiver.GETTER) == (type(value) is Result):
+        return value.sort is Sort.COUNT
+    return only_counts(function, it.semantics.lengths)
 
 
 def _is_written_here(node: Node | None) -> bool:
@@ -137,19 +147,14 @@ def _of_object(subject: Value, node: Node | None, asks_for_truth: bool) -> Certa
         return Certainty.PROMISE if subject.package is not None else None
     if type(subject) is Closure:
         return Certainty.UNCALLED if type(node) is n.Function else None
-    if type(subject) is Result and type(node) is n.Call and (called := _plain_function(subject.callee)):
+    if type(subject) is Result and type(node) is n.Call and (called := plain_function(subject.callee.definition)):
         if any(type(part) is n.Yield for part in walk(called, into_functions=False)):
             return Certainty.GENERATOR
         return Certainty.PROMISE if called.is_async else None
     if asks_for_truth and type(subject) is Member and type(subject.base) is Result:
-        method = _plain_function(subject)
+        method = plain_function(subject.definition)
         return Certainty.UNCALLED if method and method.receiver is not n.Receiver.GETTER else None
     return None
-
-
-def _plain_function(value: Value) -> n.Function | None:
-    node = value.definition and value.definition.node
-    return node if type(node) is n.Function and not node.decorators else None
 
 
 def _one_always_holds(it: Interpreter, value: Computed) -> Certainty | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scoring.facts.events import Call, Check, Flaw, Form, Relation
+from scoring.facts.events import Call, Certainty, Check, Flaw, Form, Relation
 from scoring.facts.origin import DEPENDENCY, REAL
 from scoring.facts.site import Site
 from scoring.facts.values import Literal, Sort, Unknown, origin_of
@@ -39,6 +39,7 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
                 is_dropped = swallow(body, name_of(handler.target), it.site(handler), caught, in_handler)
                 if is_dropped and not in_handler:
                     _note_caught(it, node, called)
+                    _note_imported(it, node, handler, tried)
             tried = [check for check in tried if check not in caught]
             # After a handler's `return`, the lines below the `try` can fail the test.
             if needs_no_error and not _returns(handler.body.statements):
@@ -52,6 +53,17 @@ def _note_caught(it: Interpreter, node: n.Try, called: Sequence[Call]) -> None:
     if len(node.handlers) == 1 and (not types or any(dotted(one) in it.semantics.any_error for one in types)):
         for call in called:
             call.caught = True
+
+
+def _note_imported(it: Interpreter, node: n.Try, handler: n.Handler, tried: Sequence[Check]) -> None:
+    """A name whose import may fail unnoticed is either there, or never asked for."""
+    if any(dotted(caught) in it.semantics.import_errors for caught in handler.types):
+        imports = (one for one in node.body.statements if type(one) is n.Import)
+        names = {local for one in imports for _, local in one.names}
+        for check in tried:
+            is_about_one = check.subject_site is not None and name_of(check.subject_site.node) in names
+            if is_about_one and (check.relation, check.negated) in ((Relation.NULL, True), (Relation.TRUTHY, False)):
+                check.certainty = None if check.subject.name.isupper() else Certainty.IMPORTED
 
 
 def _may_throw(calls: Sequence[Call]) -> bool:

@@ -64,6 +64,7 @@ class Meaning:
     effect: Effect | None = None
     is_inert: bool = False  # it checks nothing
     only_reads: bool = False  # it leaves its arguments as they are
+    answers: bool = False  # it gives a yes or a no, and does nothing else
 
 
 class Libraries(Protocol):
@@ -96,6 +97,8 @@ class Semantics:
     receiver_name: str | None = None  # None where the receiver is a method's first parameter
     root_class: str | None = None
     any_error: Collection[str] = ()  # the types that make a handler catch every error
+    import_errors: Collection[str] = ()  # those of an import that finds nothing
+    lengths: Collection[str] = ()  # functions and members whose value is never negative
     class_method: str | None = None  # the decorator that makes a method receive its class
     write_hook: str | None = None  # the method that takes over every assignment to a member
     assert_word: str | None = None

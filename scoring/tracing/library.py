@@ -54,6 +54,7 @@ class _Entry(NamedTuple):
     effects: tuple[Effect | None, ...] = ()  # one, where it says anything of that
     is_inert: bool | None = None
     only_reads: bool = False
+    answers: bool = False
 
 
 class Library:
@@ -103,6 +104,10 @@ class Library:
     def only_reads(self, names: str, on: str | None = None) -> None:
         self.entries.append(self._entry(names, on, None)._replace(only_reads=True))
 
+    def answers(self, names: str, on: str | None = None, of: str | None = None) -> None:
+        """These give a yes or a no, and do nothing else."""
+        self.entries.append(self._entry(names, on, of)._replace(answers=True))
+
 
 class Catalogue:
     """A language's libraries. Where several speak of one function, the earlier one goes first."""
@@ -146,4 +151,5 @@ def _combined(entries: Sequence[_Entry]) -> Meaning:
         meaning.effect = entry.effects[0] if entry.effects else meaning.effect
         meaning.is_inert = meaning.is_inert if entry.is_inert is None else entry.is_inert
         meaning.only_reads |= entry.only_reads
+        meaning.answers |= entry.answers
     return meaning

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 
 from scoring.facts.events import Flaw, Form, Relation
-from scoring.facts.origin import MOCK
+from scoring.facts.origin import MOCK, REAL
 from scoring.facts.values import Computed, Result, Sort, Unknown, Value
 from scoring.repository.modules import Imported
+from scoring.repository.results import only_answers, plain_function
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
 from scoring.syntax.operators import COMPARING, Operator
-from scoring.syntax.queries import bound_names
+from scoring.syntax.queries import bound_names, last_name
 from scoring.tracing import blocks, naming
 from scoring.tracing.checks import flawed_check, prefixed, skip_here
 from scoring.tracing.error_handling import attempt
@@ -84,8 +85,26 @@ def _discard_answer(it: Interpreter, value: Value, node: Node) -> None:
         check.fix = prefixed(it, node, word) if word and value.origin != MOCK else None  # that may be a slip for `=`
     elif value.sort is Sort.CALL_COUNT or (type(value) is Result and value.callee.sort is Sort.CALL_COUNT):
         flawed_check(it, Flaw.DISCARDED_QUERY, value, node)
+    elif type(value) is Result and not it.at.callbacks and _is_only_an_answer(it, value, node):
+        check, word = flawed_check(it, Flaw.DISCARDED_ANSWER, value, node), it.semantics.assert_word
+        check.fix = prefixed(it, node, word) if word else None
     else:
         it.semantics.on_discard(it, value, node)
+
+
+def _is_only_an_answer(it: Interpreter, value: Result, node: Node) -> bool:
+    callee = value.callee
+    if type(node) is not n.Call or last_name(node.callee) != callee.name:
+        return False  # a helper that ends by returning one is called for its work
+    if value.sort is Sort.ANSWER or callee.sort is Sort.METHOD:
+        return bool(value.origin & REAL)
+    function = plain_function(callee.definition)
+    # A mock's members may count how often they are read.
+    return bool(
+        function
+        and not it.log.origin & MOCK
+        and it.repository.remember(("only answers", function), lambda: only_answers(function))
+    )
 
 
 def _is_comparison(node: Node) -> bool:

@@ -93,6 +93,9 @@ PRESENCE = Phrases(
     r"(returns?|is|be)\s(an?\s)?(str|string|number|int|integer|float|bool|boolean|list|array|dict|object|tuple|function)",
 )
 UNPREDICTABLE = Phrases(r"id ids uuid\w* rand\w* now time\w* date\w* today token\w* secrets? hash\w* crypto nonce salt")
+LOGGING = Phrases(r"console log logs logg\w+ print\w* warn\w* echo debug")
+HOW_OFTEN = Phrases(r"once twice times each every only retr\w+ again cach\w+ debounc\w+ throttl\w+ when if")
+ABOUT_ARGUMENTS = Phrases(r"with\w* any\s(call|await) has\s(calls|awaits)")
 IS_ACCEPTED = Phrases(r"validat\w+ accepts? allows?")  # the point is that no check turns the value away
 A_QUESTION = Phrases(r"^(is|has|can|should|supports?)")
 _TEST_TOOL = Phrases(r"stand\sin helper fake stub double")

@@ -9,7 +9,7 @@ from scoring.repository.files import Files, ancestors, inside, is_vendored
 
 _DEFAULT = re.compile(r"(^|/)(__tests__|test)/|(^|[/._-])test\.\w+$|(^|/)test-[^/]*$|(^|[/.])(spec|cy)\.\w+$", re.I)
 # A test file among a test's fixtures is that test's input.
-_NEVER = re.compile(r"\.d\.ts$|(^|/)(__fixtures__|(__tests__|tests?|e2e)/(.*/)?fixtures)/")
+_NEVER = re.compile(r"\.(d\.ts|vue|svelte)$|(^|/)(__fixtures__|(__tests__|tests?|e2e)/(.*/)?fixtures)/")
 _NAMES_ITS_RUNNER = re.compile(r"""["'](?:(node|bun):test|@(playwright)/test|(vitest|ava))["']""")
 
 Matcher = Callable[[str], object]

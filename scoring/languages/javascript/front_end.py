@@ -7,6 +7,7 @@ from scoring.languages.javascript.packages import TEST_FRAMEWORKS
 from scoring.languages.javascript.resolver import JavaScriptResolver
 from scoring.languages.javascript.suites import collect
 from scoring.languages.javascript.syntax.common_js import declared_by
+from scoring.languages.javascript.syntax.components import ENDINGS, parse_component
 from scoring.languages.javascript.syntax.statements import parse
 from scoring.repository.language import Language, Tidying
 
@@ -14,7 +15,9 @@ _TIDYING = Tidying(
     hooks=(
         r"(before|after)(Each|All)?|(suite)?([sS]etup|[tT]eardown)"
         r"|(test|it|t)\.(before|after|use|setTimeout|slow|describe\.configure)\w*|(vi|jest|this)\.\w+"
+        r"|(Object|console|process|expect|chai)\.[\w.]+"
     ),
+    empty_files_fail=True,
     implied_uses=tuple(
         (name, syntax) for name in ("React", "h", "jsx") for syntax in ("jsx_element", "jsx_self_closing_element")
     ),
@@ -23,7 +26,7 @@ _TIDYING = Tidying(
 JAVASCRIPT = FrontEnd(
     Language(
         name="javascript",
-        parse=parse,
+        parse=lambda source: parse_component(source) if source.path.lower().endswith(ENDINGS) else parse(source),
         resolver=JavaScriptResolver,
         select_tests=select_tests,
         test_frameworks=TEST_FRAMEWORKS,

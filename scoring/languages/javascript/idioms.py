@@ -27,6 +27,7 @@ IDIOMS = Idioms(
     pure_packages=("uuid",),
     passive_packages=(GLOBALS, "vitest", "uuid"),
     file_systems=("fs", "os"),
+    plain_response=re.compile(r"(Next)?Response(\.json)?"),
     frameworks=("jest", "vitest", "mocha", "chai", "sinon", "expect"),
     screen_libraries=("@testing-library",),
     ambient=re.compile(
@@ -52,7 +53,7 @@ IDIOMS = Idioms(
     ),
     drives_component=re.compile(
         rb"fireEvent|userEvent|user-event|\.click\(|dispatchEvent|\bsimulate\w*\(|\.trigger\(|\bplay\b|\.on[A-Z]\w*\("
-        rb"|stdin\.write|\bpress\w*\(|['\"]on[A-Z]\w*['\"]\)\s*\("
+        rb"|stdin\.write|\.set(Value|Checked)\(|\$emit\(|\bpress\w*\(|['\"]on[A-Z]\w*['\"]\)\s*\("
     ),
     equality_methods=("equals",),
     type_checked=re.compile(r"tsx?$"),

@@ -7,12 +7,14 @@ from scoring.facts.values import Collection, Computed, External, Mock, Namespace
 from scoring.languages.javascript import elements, registration, runner
 from scoring.languages.javascript.libraries import (
     browsers,
+    containers,
     expect,
     inert,
     mock_functions,
     mock_modules,
     node,
     platform,
+    predicates,
     promises,
     requests,
     tap,
@@ -109,6 +111,8 @@ SEMANTICS = Semantics(
         testing_library.library,
         promises.library,
         platform.library,
+        containers.library,
+        predicates.library,
         inert.library,
     ),
     global_value=platform.global_value,
@@ -116,6 +120,7 @@ SEMANTICS = Semantics(
         "push pop shift unshift splice sort reverse fill copyWithin add set delete clear append remove update"
     ),
     implicit_members=re.compile(r"to(String|JSON)$|valueOf$"),
+    lengths=("length", "size"),
     receiver_name="this",
     empty_is_true=True,
     entries_are_members=True,

@@ -86,12 +86,12 @@ class Fixtures:
         self._given: dict[str, Value] = {}  # the test's parameters, and its fixtures so far
         self._by_class: dict[LocalClass, dict[str, Fixture]] = {}
         self._making: list[n.Function] = []
-        self._instance: Instance | None = None
+        self.instance: Instance | None = None
         self._in_class: Mapping[str, Fixture] = {}
 
     def enter(self, instance: Instance | None) -> None:
         """From here on, fixtures are found as a test of this class finds them."""
-        self._instance, self._in_class = instance, self._of_class(instance.of) if instance else {}
+        self.instance, self._in_class = instance, self._of_class(instance.of) if instance else {}
 
     def _of_class(self, cls: LocalClass) -> dict[str, Fixture]:
         if cls not in self._by_class:
@@ -136,7 +136,7 @@ class Fixtures:
 
     def make(self, fixture: Fixture) -> Value:
         it = self._it
-        closure = Closure(fixture.function, it.root(fixture.module), self._instance if fixture.holder else None)
+        closure = Closure(fixture.function, it.root(fixture.module), self.instance if fixture.holder else None)
         if fixture.holder is not None:
             it.owners[fixture.function] = fixture.holder
         self._making.append(fixture.function)

@@ -24,7 +24,10 @@ PYTHON = FrontEnd(
         line_comment="#",
         statement_lists=("module", "block"),
         empty_block="pass",
-        tidying=Tidying(strings_name_things=True),
+        tidying=Tidying(
+            hooks=r"(sys|os|warnings|logging|django)\.[\w.]+|(unittest|pytest)\.(main|importorskip)|print",
+            strings_name_things=True,
+        ),
     ),
     IDIOMS,
     collect,

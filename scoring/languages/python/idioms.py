@@ -77,7 +77,13 @@ IDIOMS = Idioms(
         r"|firebase\w*|__file__)\b"
     ),
     raises_on_failure=re.compile(r"importlib\.import_module"),
-    asks_the_kind=re.compile(r"callable|inspect\.is(function|class)"),
+    asks_the_kind=re.compile(
+        r"callable|inspect\.is(function|class|coroutinefunction)|(asyncio\.iscoroutinefunction|dataclasses\.is_dataclass)"
+    ),
+    lists_members=re.compile(r"(list|set|sorted|tuple)$"),
+    asks_for_a_base=re.compile("issubclass"),
+    reads_declaration=re.compile(r"inspect\.(signature|getfullargspec)|dataclasses\.fields|typing\.get_type_hints"),
+    plain_response=re.compile(r"(Json|JSON|Http)?Response|jsonify"),
     reads_source=re.compile(r"inspect\.getsource"),
     locale_library=re.compile(r"(babel\.\w+\.format_\w+|humanize\.\w+|locale\.(currency|format_string))$"),
     standard_matcher=re.compile(r"assert(?!_?[tT]ype)|pytest\."),

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from scoring.facts.events import EQUALITIES, Check, Relation
+from scoring.facts.events import EQUALITIES, Call, Check, Relation
+from scoring.facts.origin import DEPENDENCY, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import NOT_CONSTANT, Member, Own, Result, constant
+from scoring.facts.values import NOT_CONSTANT, Collection, Literal, Member, Own, Result, ancestry, constant
 from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import say
 from scoring.report.scores import Bearing
@@ -14,9 +15,11 @@ from scoring.repository.modules import Definition
 from scoring.worthiness.intent import SOMEONE_ELSE_DEPENDS
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
+_LISTING = (*EQUALITIES, Relation.CONTAINS, Relation.HAS_MEMBER)
+
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
-    if test.writes or not all(test.idioms.lists_members.match(call.callee.path) for call in test.body_calls):
+    if test.writes or not all(_only_lists(call, test, context.project) for call in test.body_calls):
         return
     checks = [one for one in test.real_checks if not _only_says_it_is_there(one)]
     restated = [found for one in checks if (found := _restated(one, test, context.project))]
@@ -32,6 +35,28 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         yield finding(test, checks[0], reason, proposes=Verdict.DELETE)
 
 
+def _only_lists(call: Call, test: TestFacts, project: Project) -> bool:
+    return bool(test.idioms.lists_members.match(call.callee.path)) or _is_plain_enum(call.definition, test, project)
+
+
+def _is_plain_enum(definition: Definition | None, test: TestFacts, project: Project) -> bool:
+    if definition is None or not definition.is_class or not test.idioms.is_enumeration(definition, project):
+        return False
+    return all(project.code(member).kind is CodeKind.CONSTANT for member in definition.members.values())
+
+
+def _of_an_enum(check: Check, test: TestFacts, project: Project) -> Definition | None:
+    """Its size, its members or their names, against what the test spells out."""
+    if check.negated or check.relation not in _LISTING or len(check.expected) != 1:
+        return None
+    behind = ancestry(*check.values, limit=60)
+    owners = {value.definition.top for value in behind if type(value) is Own}
+    is_spelt_out = all(isinstance(value, Literal | Collection | Own) for value in ancestry(*check.expected, limit=60))
+    if len(owners) != 1 or not is_spelt_out or check.origin & ~(PRODUCT | DEPENDENCY):
+        return None
+    return next((owner for owner in owners if _is_plain_enum(owner, test, project)), None)
+
+
 def _only_says_it_is_there(check: Check) -> bool:
     return type(check.subject) is Own and check.relation is Relation.DEFINED and not check.negated
 
@@ -39,7 +64,7 @@ def _only_says_it_is_there(check: Check) -> bool:
 def _restated(check: Check, test: TestFacts, project: Project) -> Definition | None:
     definition = _pinned(check, test)
     if definition is None:
-        return None
+        return _of_an_enum(check, test, project)
     expected, code = constant(check.expected[0]), project.code(definition)
     # An empty collection is state, which the product fills.
     if expected is NOT_CONSTANT or isinstance(expected, bytes) or expected in ([], {}):

@@ -15,7 +15,7 @@ from scoring.worthiness.rules import tautology
 
 MAX_FINDINGS = 5
 # A literal beside sound checks is filler, or a check of the set-up.
-_DELIBERATE = (Certainty.LITERALS, Certainty.WRITTEN, Certainty.TEXT)
+_DELIBERATE = (Certainty.LITERALS, Certainty.WRITTEN, Certainty.TEXT, Certainty.IMPORTED)
 _NEVER_A_FRAMEWORKS_INPUT = (Flaw.NO_MATCHER, Flaw.ONLY_IN_CATCH, Flaw.NOT_AWAITED)
 # Each follows "The check on line 3". `{line}` is that of the cause, and `{}` quotes the check or its matcher.
 _WHY = {
@@ -38,6 +38,7 @@ _WHY = {
         "only checks that the first value in {} is true; the second is the failure message. Compare them."
     ),
     Flaw.DISCARDED_COMPARISON: "works out {} and throws the answer away. Assert it.",
+    Flaw.DISCARDED_ANSWER: "asks {} and throws the answer away; that does not throw when it is no. Assert it.",
     Flaw.DISCARDED_QUERY: (
         "asks {} and throws the answer away; that does not throw when it finds nothing. Assert on it."
     ),
@@ -95,6 +96,8 @@ def _is_as_meant(dead: Check, test: TestFacts) -> bool:
         return test.has(Trait.GENERATED) or intent.forbids_errors(test) or _may_be_forced(dead, test)
     if dead.flaw in (None, Flaw.VALUE_AS_MESSAGE, Flaw.NO_MATCHER) and _guards_a_stronger_check(dead, test):
         return True
+    if dead.flaw is Flaw.DISCARDED_ANSWER:
+        return _is_only_shown(dead, test) or intent.denies_errors(test) or intent.is_for_a_type_checker(test)
     return dead.flaw is Flaw.DISCARDED_COMPARISON and _is_only_shown(dead, test)
 
 

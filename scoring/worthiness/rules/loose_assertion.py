@@ -1,4 +1,4 @@
-"""The product works a value out, and the test checks only that there is one."""
+"""The product works a value out, and the test checks only that there is one, or that it was handed on."""
 
 from collections.abc import Iterator
 
@@ -9,22 +9,34 @@ from scoring.facts.values import Member, Result, is_computed_by
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.repository.modules import Definition
+from scoring.repository.results import always_works_out, hands_on_its_work, plain_function
 from scoring.syntax.nodes import UNDEFINED
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
+from scoring.worthiness.boundaries import is_boundary
+from scoring.worthiness.queries import mock_behind, patch_behind
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, always, finding
+
+_IS_THERE = ((Relation.DEFINED, False), (Relation.NULL, True), (Relation.TRUTHY, False))
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     checks = test.real_checks
-    if not checks or not all(map(_only_asks_for_something, checks)):
-        return
-    makers = [_worked_out_by(check, context.project) for check in checks]
-    if makers[0] and all(makers) and not intent.PRESENCE.stated(test) and not intent.says_it_survives(test):
+    if checks and all(map(_only_asks_for_something, checks)):
+        makers = [_worked_out_by(check, context.project) for check in checks]
+        if makers[0] and all(makers) and not intent.PRESENCE.stated(test) and not intent.says_it_survives(test):
+            reason = say(
+                "{} works a value out, and the test checks only that there is one, so any wrong value passes. Assert "
+                "the value that you expect.",
+                makers[0].full_name,
+            )
+            yield finding(test, checks[0], reason)
+    elif len(checks) == 1 and (sender := _sent_unseen_by(checks[0], test, context.project)):
         reason = say(
-            "{} works a value out, and the test checks only that there is one, so any wrong value passes. Assert the "
-            "value that you expect.",
-            makers[0].full_name,
+            "{} works out what it hands to {}, and the test checks only that there was a call, so any wrong value "
+            "passes. Assert the arguments.",
+            sender.full_name,
+            checks[0].subject.path,
         )
         yield finding(test, checks[0], reason)
 
@@ -34,25 +46,46 @@ def _only_asks_for_something(check: Check) -> bool:
         return not check.negated and [kind.package for kind in check.expected] == [""]
     if is_computed_by(check.subject, Operator.TYPE_OF):
         return not check.negated
-    return (check.relation, check.negated) in ((Relation.DEFINED, False), (Relation.NULL, True))
+    return (check.relation, check.negated) in _IS_THERE
 
 
 def _worked_out_by(check: Check, project: Project) -> Definition | None:
-    """A function that does sums, never gives nothing, and gives the same each time."""
+    """A function that works its result out, never gives nothing, and gives the same each time."""
     subject = check.subject.parts()[0] if is_computed_by(check.subject, Operator.TYPE_OF) else check.subject
     made = subject.base if type(subject) is Member else subject
-    function = made.callee.definition if type(made) is Result else None
-    if function is None or not function.is_function:
+    definition = made.callee.definition if type(made) is Result else None
+    if definition is None or not definition.is_function or (function := plain_function(definition)) is None:
         return None
-    code = project.code(function)
-    may_give_nothing = code.handlers or any(held is None or held is UNDEFINED for held in code.literals)
+    code = project.code(definition)
     is_its_own = made is subject or subject.name in code.names or subject.name in code.literals
-    is_steady = not intent.UNPREDICTABLE.within(" ".join((function.name, subject.name, *code.calls)))
-    return (
-        function
-        if code.returns_value and code.arithmetic and is_its_own and is_steady and not may_give_nothing
-        else None
-    )
+    if not is_its_own or intent.UNPREDICTABLE.within(" ".join((definition.name, subject.name, *code.calls))):
+        return None
+    if made is subject and always_works_out(function):
+        return definition
+    may_give_nothing = code.handlers or any(held is None or held is UNDEFINED for held in code.literals)
+    may_be_an_answer = check.relation is Relation.TRUTHY
+    return definition if code.returns_value and code.arithmetic and not (may_give_nothing or may_be_an_answer) else None
+
+
+def _sent_unseen_by(check: Check, test: TestFacts, project: Project) -> Definition | None:
+    """The function that calls a boundary with values which it worked out, and which the check does not look at."""
+    if check.relation is not Relation.CALLED or check.negated or not _only_counts(check):
+        return None
+    mock, patch = mock_behind(check.subject), patch_behind(check, test)
+    if mock is None or intent.LOGGING.within(mock.path) or intent.HOW_OFTEN.stated(test):
+        return None
+    for call in test.body_calls if patch is None or is_boundary(patch, project) else ():
+        if call.definition and (function := plain_function(call.definition)):
+            code = project.code(call.definition)
+            given = dict(zip(call.args, code.parameters, strict=False))
+            is_steady = not intent.UNPREDICTABLE.within(" ".join(code.calls))
+            if is_steady and hands_on_its_work(function, given.get(mock, mock.name)):
+                return call.definition
+    return None
+
+
+def _only_counts(check: Check) -> bool:
+    return not intent.ABOUT_ARGUMENTS.within(f"{check.matcher} {check.subject.name}")
 
 
 RULE = Rule(

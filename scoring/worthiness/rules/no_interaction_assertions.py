@@ -9,6 +9,7 @@ from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Literal, Mock
 from scoring.report import Axis, Finding, GapKind
 from scoring.report.prose import say
+from scoring.repository.code import CodeKind
 from scoring.repository.modules import Definition
 from scoring.worthiness.intent import ACCESSIBILITY_SCAN, CONTROLS
 from scoring.worthiness.queries import stem, suites_of
@@ -25,8 +26,10 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     ):
         return
     shown = next((call for call in test.calls if _renders_subject(call, test)), None)
-    if shown is None or (component := shown.definition) is None:
+    component = shown.definition if shown else _shown_by_a_story(test, project)
+    if component is None:
         return
+    shown = shown or next(call for call in test.calls if call.effect is Effect.RENDER)
     event = next(filter(idioms.user_event.match, (*project.code(component).props, *shown.keywords)), None)
     if event is None or not _is_about_controls(test, project):
         return
@@ -41,10 +44,20 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 
 
 def _renders_subject(call: Call, test: TestFacts) -> bool:
-    if call.effect is not Effect.RENDER or call.definition is None:
-        return False
+    return call.effect is Effect.RENDER and call.definition is not None and _is_the_subject(call.definition, test)
+
+
+def _is_the_subject(definition: Definition, test: TestFacts) -> bool:
     subject = words(stem(test.file)).replace(" ", "")
-    return subject in (call.definition.name.lower(), words(stem(call.definition.file)).replace(" ", ""))
+    return subject in (definition.name.lower(), words(stem(definition.file)).replace(" ", ""))
+
+
+def _shown_by_a_story(test: TestFacts, project: Project) -> Definition | None:
+    """A story names its component, and Storybook renders it."""
+    if not any(call.effect is Effect.RENDER and "storybook" in (call.callee.package or "") for call in test.calls):
+        return None
+    named = (one for one in test.reached if _is_the_subject(one, test))
+    return next((one for one in named if project.code(one).kind is CodeKind.COMPONENT), None)
 
 
 def _is_about_controls(test: TestFacts, project: Project) -> bool:

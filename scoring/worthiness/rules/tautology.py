@@ -25,8 +25,8 @@ _WHY = {
         "Assert the condition itself, with any message outside the brackets.",
     ),
     Certainty.NEVER_NEGATIVE: (
-        "checks that {} is not negative, which no length is",
-        "Assert the length that you expect.",
+        "checks that {} is not negative, which no length or count is",
+        "Assert the number that you expect.",
     ),
     Certainty.ALTERNATIVE: (
         "asserts {}, where one alternative is always true",
@@ -59,6 +59,10 @@ _WHY = {
     Certainty.IN_PLACE: ("compares {}, which sorts in place and gives None, with another None", "Use sorted()."),
     Certainty.ANSWERS: ("asserts {}, a list, which is true whatever answers it holds", "Use all()."),
     Certainty.NO_CONDITION: ("asserts {}, a text and no condition", "Say what it should equal, or be found in."),
+    Certainty.IMPORTED: (
+        "checks that {} is there, though a failed import of it is let go",
+        "Import it at the top of the file, and assert on what it does.",
+    ),
     Certainty.LIST: ("checks {}, a list, which exists even when it is empty", "Assert its length."),
 }
 

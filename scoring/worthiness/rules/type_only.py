@@ -58,7 +58,7 @@ def _declared(check: Check, test: TestFacts, project: Project) -> str | None:
     if relation is Relation.HAS_MEMBER and type(subject) is Namespace and len(check.expected) == 1:
         declared = (one for one in project.definitions(subject.file) if one.name == string_of(check.expected[0]))
         return next((_plain(Own(one), test, project) for one in declared), None)
-    asked_about = _asked_about(check, test)
+    asked_about = _subclass(check, test, project) or _inspected(check, test) or _asked_about(check, test)
     return _plain(asked_about, test, project) if asked_about else None
 
 
@@ -69,6 +69,28 @@ def _asked_about(check: Check, test: TestFacts) -> Value | None:
         return subject.args[0] if relation is Relation.TRUTHY or list(map(constant, check.expected)) == [True] else None
     is_of_built_in_type = relation is Relation.INSTANCE and [kind.package for kind in check.expected] == [""]
     return subject if is_of_built_in_type or relation in (Relation.DEFINED, Relation.NULL, Relation.TRUTHY) else None
+
+
+def _subclass(check: Check, test: TestFacts, project: Project) -> Value | None:
+    """A class of which the check asks for a base that it names itself. Callers rely on catching a built-in error."""
+    subject = check.subject
+    if type(subject) is not Result or not test.idioms.asks_for_a_base.fullmatch(subject.callee.path):
+        return None
+    if check.relation is not Relation.TRUTHY or len(subject.args) != 2:
+        return None
+    cls, base = subject.args
+    is_named = base.path == "Exception" if base.package == "" else base.definition is not None
+    declared = project.bases(cls.definition) if cls.definition and is_named else []
+    return cls if declared == [base.definition] else None
+
+
+def _inspected(check: Check, test: TestFacts) -> Value | None:
+    """The one function or class whose parameters or fields the check compares with what the test spells out."""
+    behind = ancestry(*check.values, limit=30)
+    own = {value.definition: value for value in behind if type(value) is Own}
+    reads = any(test.idioms.reads_declaration.fullmatch(value.path) for value in behind)
+    is_spelt_out = not any(value.origin for value in check.expected) and not check.repeated
+    return next(iter(own.values())) if reads and is_spelt_out and len(own) == 1 else None
 
 
 def _annotated(subject: Value, test: TestFacts, project: Project) -> str | None:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
-from scoring.facts.events import Call, Check, Effect, Guard, Relation
+from scoring.facts.events import EQUALITIES, Call, Check, Effect, Guard, Relation
 from scoring.facts.origin import MOCK, OBSERVED, PARAMETER, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Collection, Computed, Result, Value, ancestry, chain, constant, string_of
+from scoring.facts.values import Collection, Computed, Member, Result, Value, ancestry, chain, constant, string_of
 from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
+from scoring.repository.modules import Definition
+from scoring.repository.results import response_makers
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
 from scoring.worthiness.queries import status_in
@@ -21,7 +23,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     # A query or wait that throws is a check of its own, but one that only leads up to the weak one does not save it.
     checks, reasons = test.real_checks, []
     for one in checks:
-        reason = _optional(one, test) or _accepts_both(one) or _searches_source(one, test, context.project)
+        reason = _optional(one, test) or _accepts_both(one) or _same_on_failure(one, test, context.project)
+        reason = reason or _searches_source(one, test, context.project)
         if reason is None or one.relation is Relation.TYPE:
             return
         reasons.append(reason)
@@ -101,6 +104,43 @@ def _alternatives(check: Check) -> tuple[Value | None, list[Value]]:
     compared = [one.operands for one in options if one.operator in (Operator.EQUAL, Operator.SAME)]
     first = compared[0][0] if compared[1:] else None
     return first, [right for left, right in compared if first and (left is first or left.path == first.path != "")]
+
+
+def _same_on_failure(check: Check, test: TestFacts, project: Project) -> Prose | None:
+    subject = check.subject
+    if type(subject) is not Member or not subject.name.startswith("status") or type(subject.base) is not Result:
+        return None
+    view = subject.base.callee.definition
+    if (
+        view is None
+        or check.relation not in EQUALITIES
+        or check.negated
+        or list(map(status_in, check.expected)) != [200]
+    ):
+        return None
+    if (
+        not _answers_errors_alike(view, test, project)
+        or intent.ODD_CASE.within(test.title)
+        or intent.denies_errors(test)
+    ):
+        return None
+    return say(
+        "wants 200, which {} also answers when it catches an error, so it passes on success and on failure. Assert "
+        "on the body.",
+        view.full_name,
+    )
+
+
+def _answers_errors_alike(view: Definition, test: TestFacts, project: Project) -> bool:
+    def is_always_200(definition: Definition, hops: int) -> bool:
+        makers = response_makers(definition)
+        for maker in (one for one in makers if not test.idioms.plain_response.fullmatch(one)):
+            helper = project.follow(definition.module, maker) if definition.module and hops else None
+            if not isinstance(helper, Definition) or not is_always_200(helper, hops - 1):
+                return False
+        return bool(makers)
+
+    return project.code(view).handlers > 0 and not project.code(view).raises and is_always_200(view, hops=1)
 
 
 def _searches_source(check: Check, test: TestFacts, project: Project) -> Prose | None:

@@ -2,12 +2,12 @@
 
 from scoring.facts.events import Effect, Flaw, Relation
 from scoring.facts.origin import AS_DATA, OBSERVED, WRITTEN
-from scoring.facts.values import Member, Namespace, Result, Sort, Value, is_computed_by
+from scoring.facts.values import Collection, Member, Namespace, Own, Result, Sort, Value, is_computed_by
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import COMPARING
 from scoring.syntax.queries import last_name
-from scoring.tracing.calls import foreign, mark
+from scoring.tracing.calls import foreign, mark, note_call
 from scoring.tracing.checks import flawed_check
 from scoring.tracing.functions import call_back
 from scoring.tracing.interpreter import Interpreter
@@ -48,6 +48,17 @@ def _query(it: Interpreter, call: Invocation) -> Value:
         return mark(it, result, OBSERVED, (Sort.LIST if "All" in name else Sort.NULLABLE) if is_certain else None)
     finds(it, result, call)
     return Promise(result, it.log.checks[-1:], result) if name.startswith("find") and is_certain else result
+
+
+@library.function("render mount shallowMount", of=ANY_LIBRARY)
+def _render_by_name(it: Interpreter, call: Invocation) -> None:
+    """Vue and Svelte take the component and its props where React takes an element."""
+    component, options = call.argument(0), call.argument(1)
+    if type(component) is Own and not component.definition.is_class:
+        given = options.entries.get("props", options) if type(options) is Collection else None
+        note_call(
+            it, Invocation(component, [], given.entries if type(given) is Collection else {}, call.node), Effect.RENDER
+        )
 
 
 @library.function("find findComponent", of="@vue/test-utils enzyme")

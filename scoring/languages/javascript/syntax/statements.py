@@ -38,8 +38,12 @@ def _grammar(plain_typescript: bool) -> Language:
 
 
 def parse(source: Source) -> Parsed:
+    return parse_script(source, source.data, has_markup=not source.path.lower().endswith((".ts", ".mts", ".cts")))
+
+
+def parse_script(source: Source, data: bytes, has_markup: bool) -> Parsed:
     # The TSX grammar also reads JavaScript and most Flow; only `<T>value` casts need the other.
-    grammar, data = _grammar(source.path.lower().endswith((".ts", ".mts", ".cts"))), source.data
+    grammar = _grammar(plain_typescript=not has_markup)
     tree = parse_leniently(grammar, data)
     return Parsed(source, tree, [as_export(node) for node in Lowerer(table, grammar, data).statements(tree.root_node)])
 

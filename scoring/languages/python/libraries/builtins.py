@@ -6,9 +6,10 @@ from scoring.facts.events import Effect
 from scoring.facts.origin import UNKNOWN, WRITTEN
 from scoring.facts.values import Collection, External, Member, Sort, Unknown, Value, origin_of, string_of
 from scoring.report import GapKind
-from scoring.syntax.nodes import Container
-from scoring.syntax.operators import Operator
+from scoring.syntax.nodes import Comprehension, Container, Operation
+from scoring.syntax.operators import COMPARING, Operator
 from scoring.tracing.calls import foreign, mark
+from scoring.tracing.certainty import is_a_count
 from scoring.tracing.classes import Parent
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_OBJECT, LANGUAGE, TOP, Library
@@ -41,6 +42,22 @@ def _super(it: Interpreter, call: Invocation) -> Value:
 @library.function("len", on=TOP)
 def _len(it: Interpreter, call: Invocation) -> Value | None:
     return length(call.args[0]) if len(call.args) == 1 else None
+
+
+@library.function("sum", on=TOP)
+def _sum(it: Interpreter, call: Invocation) -> Value | None:
+    terms = call.args[0] if len(call.args) == 1 and type(call.node_of(0)) is Comprehension else None
+    return mark(it, foreign(it, call), WRITTEN, Sort.COUNT) if terms and is_a_count(it, terms.parts()[0]) else None
+
+
+@library.function("all any", on=TOP)
+def _of_comparisons(it: Interpreter, call: Invocation) -> Value | None:
+    """Of anything else, it may be there to run a generator to its end."""
+    written = call.node_of(0)
+    compares = (
+        type(written) is Comprehension and type(written.result) is Operation and written.result.operator in COMPARING
+    )
+    return mark(it, foreign(it, call), WRITTEN, Sort.ANSWER) if compares else None
 
 
 @library.function("isinstance hasattr", on=TOP)

@@ -5,7 +5,7 @@ from scoring.facts.origin import UNKNOWN, WRITTEN
 from scoring.facts.values import Collection, Unknown, Value, string_of
 from scoring.languages.python.fixtures import Fixtures
 from scoring.languages.python.libraries.assertions import expect_error
-from scoring.syntax.nodes import Container
+from scoring.syntax.nodes import Container, Node
 from scoring.tracing.calls import foreign, mark
 from scoring.tracing.checks import skip_here
 from scoring.tracing.interpreter import Interpreter
@@ -43,6 +43,12 @@ def _import_or_skip(it: Interpreter, call: Invocation) -> Value:
 @library.function("param", on="pytest")
 def _param(it: Interpreter, call: Invocation) -> Value:
     return Collection(Container.TUPLE, call.args, {}, call.args[0].origin if call.args else WRITTEN)
+
+
+@library.member(["cls", "instance"])
+def _test_case(it: Interpreter, base: Value, name: str, node: Node) -> Value | None:
+    instance = it.state(Fixtures).instance if base.path == "fixture.request" else None
+    return instance.of if instance and name == "cls" else instance
 
 
 @library.function("getfixturevalue", on="fixture.request")
