@@ -10,11 +10,10 @@ from scoring.config import Config, matches
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.languages.registry import FRONT_ENDS
-from scoring.report import Action, Report, SkippedFile, TestReport, foreign, merge
+from scoring.report import Action, Grip, Report, SkippedFile, TestReport, foreign, merge
 from scoring.repository.files import Files
 from scoring.repository.modules import Module
 from scoring.snapshot import Change, Snapshot, Unreadable
-from scoring.verdicts.changes import Before, compare
 from scoring.verdicts.judge import Judge, action_if_confirmed
 from scoring.verdicts.removal import removals
 
@@ -107,41 +106,39 @@ def audit_change(
     observer: Observer | None = None,
     avoid: Mapping[str, str] = _NONE,
 ) -> Report:
-    """The tests that these changes add or alter. Files in `always` count as test files whatever their names."""
+    """The tests that these changes add or alter, and what the changes do to the suite.
+
+    Files in `always` count as test files whatever their names.
+    """
+    from scoring.changes import bare, comparison, findings, pairing, terms
+    from scoring.changes.sides import Sides
+
     project, watcher = open_project(head, config, observer, avoid), observer or _Unobserved()
-    old_files = Files(base, avoid)
+    sides = Sides(project, base, changes, FRONT_ENDS, avoid)
     named = {path for change in changes for path in (change.path, change.old_path) if path}
 
-    def work() -> Report:
+    def compared() -> comparison.Comparison:
         chosen = {*_test_files(project, named), *always}
-        paths = sorted({change.path for change in changes if change.path and change.path in chosen})
-        earlier = [
-            (change.old_path, change.path) for change in changes if change.old_path and change.old_path in chosen
-        ]
-        project.files.prefetch(paths)
-        old_files.prefetch(old for old, _ in earlier)
-        old_files.fetch_missing()
-        # A file that cannot be read now has not lost its tests.
-        earlier = [(old, new) for old, new in earlier if new not in paths or _is_sound(project, new)]
-        before, after = list[Before](), list[TestFacts]()
-        for old, new in earlier:
-            project.work_on(old)
-            before += [Before(test, new) for test in project.tests_in(old, old_files.read(old))]
-        for path in paths:
-            project.work_on(path)
-            after += project.tests(path)
-        difference = compare(before, after)
-        report = merge(_report_on(project, path, difference.changed) for path in paths)
-        for path in paths:
+        sides.prefetch_code(chosen)
+        return project.remember("comparison", lambda: comparison.Comparison(sides, chosen))
+
+    def of_the_tests() -> Report:
+        both = compared()
+        found = pairing.difference(both.before, both.after, both.was)
+        grips = {test: terms.terms_of(test, project).grip for test in found.changed}
+        report = merge(_report_on(project, path, grips) for path in both.paths)
+        for path in both.paths:
             watcher.finished(path)
         return replace(
-            report,
-            removed=difference.removed,
-            newly_skipped=difference.newly_skipped,
-            new_silences=difference.new_silences,
+            report, removed=found.removed, newly_skipped=found.newly_skipped, new_silences=found.new_silences
         )
 
-    return _with_avoided(merge([in_rounds(project, work), _foreign_tests(project, changes)]), avoid)
+    def of_the_change() -> Report:
+        return Report(changes=findings.findings_in(compared()), bare=bare.bare_functions(sides))
+
+    # One after the other, so that no search starts from a test whose imports have yet to arrive.
+    parts = [sides.in_rounds(work, MAX_ROUNDS) for work in (of_the_tests, of_the_change)]
+    return _with_avoided(merge([*parts, _foreign_tests(project, changes)]), avoid)
 
 
 def _foreign_tests(project: Project, changes: Sequence[Change]) -> Report:
@@ -151,15 +148,12 @@ def _foreign_tests(project: Project, changes: Sequence[Change]) -> Report:
     return Report(skipped=tuple(SkippedFile(path, foreign.REASON) for path in tests if not matches(ignored, path)))
 
 
-def _is_sound(project: Project, path: str | None) -> bool:
-    return path is not None and project.module(path) is not None
-
-
 def _with_avoided(report: Report, avoid: Mapping[str, str]) -> Report:
     return merge([report, Report(skipped=tuple(SkippedFile(path, reason) for path, reason in avoid.items()))])
 
 
-def _report_on(project: Project, path: str, only: Collection[TestFacts] | None = None) -> Report:
+def _report_on(project: Project, path: str, only: Mapping[TestFacts, Grip] | None = None) -> Report:
+    """For a change, `only` has the tests to report on, each with its grip."""
     project.work_on(path)
     module = project.load(path)
     if isinstance(module, Unreadable):
@@ -170,7 +164,9 @@ def _report_on(project: Project, path: str, only: Collection[TestFacts] | None =
         if only is None or test in only:
             project.work_on(path)
             report, ordinal = judge.report(test), seen[test.full_name]
-            reports[test] = replace(report, ordinal=ordinal) if ordinal else report
+            reports[test] = (
+                replace(report, ordinal=ordinal, grip=only[test] if only else None) if ordinal or only else report
+            )
         seen[test.full_name] += 1
     going = [
         test

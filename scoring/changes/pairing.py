@@ -1,7 +1,7 @@
 """Which tests a change adds, alters, removes or switches off. One that only moved or was reformatted is unchanged."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from scoring.facts.steps import steps_of
@@ -39,7 +39,7 @@ def _name(test: TestFacts) -> TestName:
     return TestName(test.file, test.full_name, test.site.line)
 
 
-def _pair(before: Sequence[Before], after: Sequence[TestFacts]) -> dict[TestFacts, TestFacts]:
+def pair(before: Sequence[Before], after: Sequence[TestFacts]) -> dict[TestFacts, TestFacts]:
     was: dict[TestFacts, TestFacts] = {}
     for key in _KEYS:
         taken, free = set(was.values()), defaultdict(list)
@@ -59,8 +59,7 @@ def _is_unchanged(test: TestFacts, old: TestFacts | None) -> bool:
     return not lost_silence and (test.shadowed_by is None or old.shadowed_by is not None)
 
 
-def compare(before: Sequence[Before], after: Sequence[TestFacts]) -> Difference:
-    was = _pair(before, after)
+def difference(before: Sequence[Before], after: Sequence[TestFacts], was: Mapping[TestFacts, TestFacts]) -> Difference:
     kept = set(was.values())
     return Difference(
         frozenset(test for test in after if not _is_unchanged(test, was.get(test))),

@@ -1,0 +1,57 @@
+"""One thing that a test demands of one value. A check makes any number of these."""
+
+from enum import IntEnum, auto
+from typing import Any, NamedTuple
+
+from scoring.changes.subjects import Subject
+
+
+class Kind(IntEnum):
+    """Each with what its operand is."""
+
+    IS = auto()  # a plain value
+    ONE_OF = auto()  # a list of them
+    OVER = auto()  # a Bound
+    UNDER = auto()
+    NEAR = auto()  # a Margin, around a value that is not known
+    CONTAINS = auto()  # a plain value
+    STARTS = auto()
+    ENDS = auto()
+    MATCHES = auto()  # a pattern
+    TRUTHY = auto()
+    PRESENT = auto()
+    TYPE = auto()  # a class's name, then those of its bases
+    KEYS = auto()  # a set, beside which it has no others
+    ANY_OF = auto()  # a list of lists of demands
+    OTHER = auto()  # whatever tells it from others of its kind
+
+
+class Bound(NamedTuple):
+    limit: float
+    inclusive: bool = True
+
+
+class Margin(NamedTuple):
+    centre: object
+    absolute: float
+    relative: float
+
+
+class Demand(NamedTuple):
+    subject: Subject
+    kind: Kind
+    operand: Any = None
+    negated: bool = False
+    incidental: bool = False  # it follows from others, or is a step on the test's way, so it is never missed
+
+    @property
+    def is_loose(self) -> bool:
+        """Nearly any value meets it."""
+        asks_for_a_kind = self.kind is Kind.TYPE and not self.subject.is_error
+        return (self.kind is Kind.PRESENT or asks_for_a_kind) and not self.negated and not self.subject.is_error
+
+    def opposite(self) -> "Demand":
+        if self.kind in (Kind.OVER, Kind.UNDER):
+            other = Kind.OVER if self.kind is Kind.UNDER else Kind.UNDER
+            return self._replace(kind=other, operand=Bound(self.operand.limit, not self.operand.inclusive))
+        return self._replace(negated=not self.negated)

@@ -1,0 +1,98 @@
+"""Runs the three rules over a change, and turns what they find into the report's findings."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from scoring.changes.comparison import Comparison
+from scoring.changes.disabled import hidden, stop_of, switched_off
+from scoring.changes.dropped import Drops
+from scoring.changes.features import Features
+from scoring.changes.loss import Loss
+from scoring.changes.subjects import digest
+from scoring.changes.weakened import Gains, Weakening
+from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts, Trait
+from scoring.report.changes import DROPPED, ChangeFinding, Side, ranked
+from scoring.usefulness.assessment import assess
+from scoring.verdicts.judge import silences
+
+
+def findings_in(comparison: Comparison) -> tuple[ChangeFinding, ...]:
+    rules = _Rules(comparison)
+    losses = [*rules.of_pairs(), *rules.of_gone()]
+    return ranked(rules.finding(loss) for loss in losses if rules.is_wanted(loss.rule, loss.old))
+
+
+class _Rules:
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison, self._base, self._head = comparison, comparison.sides.base, comparison.sides.head
+        self._features, self._gains = Features(comparison.sides), Gains(comparison)
+
+    def is_wanted(self, rule: str, old: TestFacts) -> bool:
+        """Only a silence from before the change counts, or the change could excuse itself."""
+        return self._head.config.leaves_on(rule, old.file) and all(one.rule != rule for one in silences(old))
+
+    def _ran(self, old: TestFacts) -> bool:
+        return old.counts and not old.shadowed_by and not stop_of(old, self._base.tests(old.file), self._base)
+
+    def of_pairs(self) -> Iterator[Loss]:
+        comparison = self._comparison
+        compared = {new: old for old, new in comparison.pairs()}
+        for new, old in (comparison.was | compared).items():
+            if (new in compared or any(test.switches for test in self._head.tests(new.file))) and (
+                loss := self._compare(old, new)
+            ):
+                yield loss
+
+    def _compare(self, old: TestFacts, new: TestFacts) -> Loss | None:
+        self._head.work_on(new.file)
+        if new.has(Trait.UNTRACED) or not self._ran(old):
+            return None
+        if stop := stop_of(new, self._head.tests(new.file), self._head):
+            return switched_off(old, new, stop)
+        return Weakening(old, new, self._comparison, self._features, self._gains).loss()
+
+    def of_gone(self) -> Iterator[Loss]:
+        heirs: set[TestFacts] = set()
+        for path, gone in groupby(self._comparison.gone, key=lambda old: old.test.file):
+            drops = Drops(path, self._comparison, self._features)
+            for old in (old for old in gone if self._ran(old.test) and not self._is_unparsed(old.path)):
+                self._head.work_on(old.path or path)
+                test = old.test
+                if (heir := drops.heir(test)) and heir not in heirs:
+                    heirs.add(heir)
+                    yield from filter(None, [self._compare(test, heir)])
+                elif loss := hidden(old, self._comparison.sides):
+                    yield from [loss] if not self._features.lost_code(test.reached) else ()
+                elif self.is_wanted(DROPPED, test) and drops.mattered(test) and not drops.is_taken_over(test):
+                    yield drops.loss(test)
+
+    def _is_unparsed(self, path: str | None) -> bool:
+        """A syntax error may hide tests that are still there."""
+        module = self._head.module(path) if path else None
+        return module is not None and bool(module.parsed.errors)
+
+    def finding(self, loss: Loss) -> ChangeFinding:
+        test, project = (loss.new, self._head) if loss.new else (loss.old, self._base)
+        return ChangeFinding(
+            rule=loss.rule,
+            file=test.file,
+            full_name=test.full_name,
+            ordinal=_ordinal(test, project),
+            side=Side.HEAD if loss.new else Side.BASE,
+            start_line=test.site.line,
+            end_line=test.site.end_line,
+            signal=f"sha256:{digest(loss.rule, *loss.essence)}",
+            at=loss.at,
+            before=loss.before,
+            after=loss.after,
+            rationale=loss.rationale,
+            risk=assess(loss.old, self._base, (), lambda other: False)[1],
+            now_passes=loss.now_passes,
+            changed_code=self._features.changed_code(loss.old),
+            cause=loss.cause,
+        )
+
+
+def _ordinal(test: TestFacts, project: Project) -> int:
+    return [other for other in project.tests(test.file) if other.full_name == test.full_name].index(test)

@@ -1,0 +1,49 @@
+"""What the three rules find, before it is scored and named for the report."""
+
+from collections.abc import Iterable
+from textwrap import dedent
+
+from scoring.common.classes import record
+from scoring.facts.site import Site
+from scoring.facts.tests import TestFacts
+from scoring.report.changes import Place, Side
+from scoring.report.prose import Prose
+
+MOST_LINES, LONGEST_LINE = 12, 200
+
+
+@record
+class Loss:
+    rule: str
+    old: TestFacts
+    new: TestFacts | None  # None for a test that is gone
+    at: Place
+    before: str
+    after: str
+    rationale: Prose
+    essence: tuple[str, ...]  # what a decision on it is about, without layout
+    now_passes: Prose | None = None
+    cause: str | None = None
+
+
+def place(site: Site, side: Side) -> Place:
+    return Place(site.file, side, site.line, site.end_line)
+
+
+def opening(site: Site) -> str:
+    return site.evidence.quote
+
+
+def quote(sites: Iterable[Site]) -> str:
+    """Whole lines, each once."""
+    lines: dict[tuple[str, int], str] = {}
+    for site in sites:
+        numbers = [line for line in range(site.line, site.end_line + 1) if (site.file, line) not in lines]
+        text = dedent("\n".join(site.module.source.line(line) for line in numbers[: MOST_LINES + 1]))
+        lines |= {(site.file, line): written for line, written in zip(numbers, text.split("\n"), strict=False)}
+    return shortened(list(lines.values()))
+
+
+def shortened(lines: list[str]) -> str:
+    shown = [line.rstrip()[:LONGEST_LINE] for line in lines[:MOST_LINES]]
+    return "\n".join([*shown, "…"] if len(lines) > MOST_LINES else shown)

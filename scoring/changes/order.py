@@ -1,0 +1,220 @@
+"""Whether some demands imply another. Differences that no reviewer would ask about count as none."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from scoring.changes.demand import Bound, Demand, Kind
+from scoring.changes.subjects import LENGTH, Subject, Symbol
+from scoring.syntax.nodes import UNDEFINED
+
+Path = tuple[str, ...]
+_NOTHING = (None, UNDEFINED)
+_TEXTUAL = (Kind.CONTAINS, Kind.STARTS, Kind.ENDS)
+# A repository's pattern is only tried where it cannot take long: on a short text, with few repeats and none nested.
+_RISKY_PATTERN = re.compile(r"\)[*+{?]|\\\d|([*+{?|].*){7}", re.S)
+_LONGEST_TEXT = 48
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def meets(value: object, demand: Demand) -> bool | None:
+    """None where that cannot be told."""
+    answer = _meets(value, demand.kind, demand.operand)
+    return None if answer is None else answer != demand.negated
+
+
+def _meets(value: object, kind: Kind, operand: object) -> bool | None:
+    if kind is Kind.IS:
+        return _same(value, operand)
+    if kind is Kind.ONE_OF and isinstance(operand, list):
+        answers = [_same(value, option) for option in operand]
+        return True if True in answers else None if None in answers else False
+    if isinstance(value, Symbol):
+        return None
+    if kind is Kind.PRESENT:
+        return value not in _NOTHING
+    if kind is Kind.TRUTHY:
+        return value is not UNDEFINED and bool(value)
+    if isinstance(operand, Bound) and isinstance(value, int | float):
+        return (value > operand.limit) == (kind is Kind.OVER) if value != operand.limit else operand.inclusive
+    if isinstance(value, list) and kind is Kind.CONTAINS:
+        return _meets(operand, Kind.ONE_OF, value)
+    return _text_meets(value, kind, operand) if isinstance(value, str) and isinstance(operand, str) else None
+
+
+def _same(one: object, other: object) -> bool | None:
+    if one == other or (one in _NOTHING and other in _NOTHING):
+        return True
+    return None if isinstance(one, Symbol | list | dict) or isinstance(other, Symbol | list | dict) else False
+
+
+def _text_meets(text: str, kind: Kind, operand: str) -> bool | None:
+    if kind is Kind.MATCHES:
+        if len(text) > _LONGEST_TEXT or _RISKY_PATTERN.search(operand) or "[[" in operand:
+            return None
+        try:
+            return re.search(operand, text, re.I) is not None
+        except (re.error, OverflowError):
+            return None
+    text, part = text.lower(), operand.lower()
+    return {Kind.CONTAINS: part in text, Kind.STARTS: text.startswith(part), Kind.ENDS: text.endswith(part)}.get(kind)
+
+
+def _implies(known: Demand, wanted: Demand) -> bool:
+    """For two demands of one value."""
+    if known[1:4] == wanted[1:4]:
+        return True
+    if known.negated:
+        if wanted.negated:
+            return _implies(wanted.opposite(), known.opposite())
+        return known.kind is Kind.TRUTHY and wanted.kind is Kind.IS and wanted.operand in (False, "", *_NOTHING)
+    if known.kind in (Kind.IS, Kind.ONE_OF):
+        values = [known.operand] if known.kind is Kind.IS else known.operand
+        return all(_value_implies(value, wanted) for value in values)
+    if wanted.negated:
+        return wanted.kind is Kind.IS and meets(wanted.operand, known) is False
+    if wanted.kind is Kind.PRESENT:
+        return True
+    if known.kind is wanted.kind:
+        return _is_stricter(known, wanted)
+    return _implies_another_kind(known, wanted)
+
+
+def _value_implies(value: object, wanted: Demand) -> bool:
+    answer = meets(value, wanted)
+    if answer is not None or wanted.negated or value in _NOTHING:
+        return bool(answer)
+    if wanted.kind is Kind.NEAR:
+        return bool(value == wanted.operand.centre)
+    if wanted.kind in _TEXTUAL:
+        return bool(value == wanted.operand)
+    is_vague = wanted.kind is Kind.OVER and wanted.operand.limit in (0, 1)
+    return is_vague or wanted.kind in (Kind.PRESENT, Kind.TRUTHY, Kind.TYPE)
+
+
+def _is_stricter(known: Demand, wanted: Demand) -> bool:
+    kind, mine, theirs = known.kind, known.operand, wanted.operand
+    if kind in (Kind.OVER, Kind.UNDER):
+        if abs(mine.limit - theirs.limit) <= 1e-12 * abs(mine.limit):
+            return bool(theirs.inclusive or not mine.inclusive)
+        return bool(meets(mine.limit, wanted))
+    if kind is Kind.NEAR:
+        return bool(
+            mine.centre == theirs.centre and mine.absolute <= theirs.absolute and mine.relative <= theirs.relative
+        )
+    if kind is Kind.TYPE:
+        return theirs[0] in mine
+    return kind in _TEXTUAL and isinstance(mine, str) and bool(meets(mine, wanted))
+
+
+def _implies_another_kind(known: Demand, wanted: Demand) -> bool:
+    if wanted.kind is Kind.TRUTHY:
+        return known.kind is not Kind.PRESENT and (known.kind is not Kind.OVER or not meets(0, known))
+    if wanted.kind is Kind.TYPE:
+        return not wanted.subject.is_error and known.kind not in (Kind.PRESENT, Kind.TRUTHY)
+    if wanted.kind is Kind.IS:
+        return known.kind is Kind.TRUTHY and wanted.operand is True
+    is_anywhere = wanted.kind is Kind.CONTAINS or (wanted.kind is Kind.MATCHES and not {"^", "$"} & set(wanted.operand))
+    return known.kind in _TEXTUAL and is_anywhere and bool(meets(known.operand, wanted))
+
+
+class Knowledge:
+    """What is known to hold once some demands are met. `source_of` says which subjects count as one."""
+
+    def __init__(self, demands: Iterable[Demand], source_of: Callable[[Subject], str] = lambda one: one.source) -> None:
+        self._source_of = source_of
+        self._choices: list[Demand] = []
+        self._at = defaultdict[tuple[str, Path], list[Demand]](list)
+        self._below = defaultdict[tuple[str, Path], list[Demand]](list)
+        for demand in demands:
+            source, path = source_of(demand.subject), demand.subject.path
+            (self._choices if demand.kind is Kind.ANY_OF else self._at[source, path]).append(demand)
+            for depth in range(len(path)) if demand.kind is not Kind.ANY_OF else ():
+                self._below[source, path[:depth]].append(demand)
+
+    def about(self, subject: Subject) -> list[Demand]:
+        return self._at.get((self._source_of(subject), subject.path), [])
+
+    def within(self, subject: Subject) -> list[Demand]:
+        return self._below.get((self._source_of(subject), subject.path), [])
+
+    def implies(self, wanted: Demand) -> bool:
+        if wanted.kind is Kind.ANY_OF and any(all(map(self.implies, option)) for option in wanted.operand):
+            return True
+        for choice in self._choices:
+            if all(Knowledge(option, self._source_of).implies(wanted) for option in choice.operand):
+                return True
+        if wanted.kind is Kind.ANY_OF:
+            return self._each_value_implies(wanted)
+        known = self.about(wanted.subject)
+        if any(_implies(one, wanted) for one in known) or _is_pinned(known, wanted):
+            return True
+        return self._by_parts(wanted) or self._by_whole(wanted)
+
+    def contradicts(self, wanted: Demand) -> bool:
+        known = self.about(wanted.subject)
+        is_falsy = any(one.kind is Kind.TRUTHY and one.negated for one in known)
+        return is_falsy or any(one.kind is Kind.IS and meets(one.operand, wanted) is one.negated for one in known)
+
+    def _each_value_implies(self, wanted: Demand) -> bool:
+        """`x in (1, 2)` implies `x == 1 or x == 2`."""
+        lists = (one for one in self.about(wanted.subject) if one.kind is Kind.ONE_OF and not one.negated)
+        cases = ([one._replace(kind=Kind.IS, operand=value) for value in one.operand] for one in lists)
+        return any(all(Knowledge([case], self._source_of).implies(wanted) for case in each) for each in cases)
+
+    def _by_parts(self, wanted: Demand) -> bool:
+        depth, parts = len(wanted.subject.path), self.within(wanted.subject)
+        empty = any(one.subject.path[depth:] == (LENGTH,) and one[1:4] == (Kind.IS, 0, False) for one in parts)
+        if wanted.negated:
+            if wanted.kind is not Kind.CONTAINS:
+                return empty and wanted.kind is Kind.TRUTHY
+            return empty or self._lacks(wanted)
+        if wanted.kind is Kind.CONTAINS:
+            keys = {one.subject.path[depth] for one in parts if one.operand not in _NOTHING or one.kind is not Kind.IS}
+            items = (one for one in parts if one.kind is Kind.IS and one.subject.path[depth:] != (LENGTH,))
+            is_key = isinstance(wanted.operand, str) and wanted.operand in keys
+            return is_key or any(one.operand == wanted.operand and not one.negated for one in items)
+        if wanted.kind is Kind.TYPE and wanted.subject.is_error:
+            return False
+        return bool(parts) and (wanted.kind in (Kind.PRESENT, Kind.TYPE) or (wanted.kind is Kind.TRUTHY and not empty))
+
+    def _lacks(self, wanted: Demand) -> bool:
+        name = wanted.operand
+        keys = (one.operand for one in self.about(wanted.subject) if one.kind is Kind.KEYS)
+        return isinstance(name, str) and any(name not in known for known in keys)
+
+    def _by_whole(self, wanted: Demand) -> bool:
+        path = wanted.subject.path
+        for depth in range(len(path)):
+            for whole in self.about(wanted.subject._replace(path=path[:depth])):
+                if _whole_implies(whole, path[depth:], wanted):
+                    return True
+        is_filled = path[-1:] == (LENGTH,) and wanted[1:4] == (Kind.OVER, Bound(1), False)
+        holder = wanted.subject._replace(path=path[:-1])
+        return is_filled and any(one.subject.path[len(path) - 1] != LENGTH for one in self.within(holder))
+
+
+def _is_pinned(known: list[Demand], wanted: Demand) -> bool:
+    """Between two bounds that allow one value."""
+    if wanted.kind is not Kind.IS or wanted.negated or not is_number(wanted.operand):
+        return False
+    kinds = {one.kind for one in known if one.operand == Bound(wanted.operand)}
+    return {Kind.OVER, Kind.UNDER} <= kinds
+
+
+def _whole_implies(whole: Demand, path: Path, wanted: Demand) -> bool:
+    if path == (LENGTH,):
+        if whole.kind is Kind.KEYS or (whole.kind is Kind.IS and isinstance(whole.operand, str | list)):
+            return not whole.negated and bool(meets(len(whole.operand), wanted))
+        if whole.kind is Kind.TRUTHY or (whole.kind in _TEXTUAL and not whole.negated):
+            return bool(meets(0, wanted)) if whole.negated else wanted[1:4] == (Kind.OVER, Bound(1), False)
+    if whole.negated:
+        return False
+    if whole.kind is Kind.KEYS:
+        return path[0] not in whole.operand and bool(meets(None, wanted))
+    if whole.kind is Kind.CONTAINS:
+        return path == (whole.operand,) and wanted.kind is Kind.PRESENT
+    return whole.kind is Kind.IS and isinstance(whole.operand, Symbol) and wanted.is_loose

@@ -1,0 +1,54 @@
+"""Finds files by their text, nearest first, within what one audit can afford to read."""
+
+import re
+from collections.abc import Collection, Iterable
+from itertools import takewhile
+
+from scoring.facts.project import Project
+from scoring.repository.files import is_vendored
+from scoring.repository.modules import is_support_path
+
+MOST_READ, MOST_FETCHED = 2000, 100  # test files in one search: at hand, and from a remote snapshot
+_WORD = re.compile(r"[^\W\d]\w*")
+_NAME_PART = re.compile(r"[a-z]{3,}")
+
+
+def words_in(project: Project, path: str) -> frozenset[str]:
+    return project.remember(("words in", path), lambda: frozenset(_WORD.findall(project.files.text(path))))
+
+
+def code_like(project: Project, path: str) -> list[str]:
+    """The repository's files in the same language."""
+    language = project.language(path)
+
+    def find() -> list[str]:
+        same = (one for one in project.files.paths if project.language(one) is language)
+        return sorted(one for one in same if not is_vendored(one))
+
+    return project.remember(("code in", language), find)
+
+
+def nearest_first(paths: Iterable[str], near: str) -> list[str]:
+    """By the words that their names share, then by their folders."""
+    folders, words = near.split("/"), _name_parts(near)
+
+    def distance(path: str) -> tuple[int, int]:
+        shared = takewhile(lambda pair: pair[0] == pair[1], zip(folders, path.split("/"), strict=False))
+        return -len(words & _name_parts(path)), -len(list(shared))
+
+    return sorted(paths, key=distance)
+
+
+def _name_parts(path: str) -> set[str]:
+    return set(_NAME_PART.findall(path.rpartition("/")[2].rpartition(".")[0].lower())) - {"test", "tests", "spec"}
+
+
+def tests_that_mention(project: Project, names: Collection[str], near: str) -> list[str]:
+    def neighbours() -> list[str]:
+        support = filter(is_support_path, code_like(project, near))
+        return nearest_first(support, near)[: MOST_FETCHED if project.files.remote else MOST_READ]
+
+    paths = project.remember(("test files near", near), neighbours)
+    found = [path for path in paths if not words_in(project, path).isdisjoint(names)]
+    tests = set(project.select_tests(found))
+    return [path for path in found if path in tests]

@@ -1,0 +1,198 @@
+"""Names for a test's values that are equal in two versions of it, whatever its variables are called."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from scoring.changes.flow import enclosing
+from scoring.facts.events import Call, Check, Form, Relation
+from scoring.facts.origin import PARAMETER, REAL
+from scoring.facts.site import Site
+from scoring.facts.tests import TestFacts, Trait
+from scoring.facts.values import Collection, Computed, Literal, Member, Mock, Result, Sort, Value, chain
+from scoring.syntax import nodes as n
+from scoring.syntax.operators import Operator
+from scoring.syntax.shape import shape
+from scoring.tracing.values import Closure, Promise
+
+LENGTH, MESSAGE, CALLS, RAISED, FOUND = "length", "message", "calls", "raised ", "found "
+_QUERY = re.compile(r"(?:get|find|query)(All)?(By[A-Z]\w+)")
+_DEEPEST, _LONGEST = 24, 160
+_TEXT_OF = frozenset({"str", "String"})
+# One name for each thing that an error or a mock remembers. None stands for the holder itself.
+_OF_AN_ERROR = {"value": None, "exception": None, "toString()": MESSAGE, "Error()": MESSAGE, "getMessage()": MESSAGE}
+_OF_A_MOCK = {"mock": None, "call_args_list": CALLS, "mock_calls": CALLS}
+
+
+class Subject(NamedTuple):
+    """A part of what some call gave."""
+
+    source: str
+    outline: str  # the source less its arguments
+    path: tuple[str, ...] = ()
+
+    def then(self, *steps: str) -> "Subject":
+        return Subject(self.source, self.outline, self.path + steps)
+
+    @property
+    def is_error(self) -> bool:
+        return self.source.startswith(RAISED) and not self.path
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """A value that is not spelt out."""
+
+    name: str
+
+
+def is_query(value: Value) -> bool:
+    """For one element on a screen, as against all that match."""
+    found = _QUERY.fullmatch(value.callee.name) if type(value) is Result else None
+    return found is not None and not found[1]
+
+
+def bare(value: Value) -> Value:
+    """Less what only says how the tracer came by it."""
+    while True:
+        if type(value) is Promise:
+            value = value.value
+        elif type(value) is Computed and value.operator in (Operator.EITHER, Operator.YIELDED):
+            real = [one for one in value.operands if type(one) is not Literal or one.value is not n.UNDEFINED]
+            if len(real) != 1:
+                return value
+            value = real[0]
+        else:
+            return value
+
+
+class Namer:
+    """Names the values of one test, and notes the tables whose rows it meets."""
+
+    def __init__(self, test: TestFacts) -> None:
+        self._test = test
+        self._names: dict[tuple[Value, bool], str] = {}
+        self._errors: dict[Value, Subject] = {}
+        self._chained = {check.subject for check in test.checks if check.form is Form.CHAINED}
+        self._repeats = test.has(Trait.PARAMETRISED) or any(check.repeated for check in test.checks)
+        self.tables: dict[Collection, None] = {}
+
+    def name(self, value: Value, whole: bool = True, depth: int = 0) -> str:
+        """Unless it is `whole`, it leaves out the arguments of calls."""
+        key = (value, whole)
+        if key not in self._names:
+            self._names[key] = "..."  # a collection may hold itself
+            text = self._spell(bare(value), whole, depth + 1) if depth < _DEEPEST else "..."
+            self._names[key] = text if len(text) <= _LONGEST else digest(text)
+        return self._names[key]
+
+    def of_call(self, call: Call, whole: bool = True) -> str:
+        return self._spell(Result(call.callee, call.args, call.keywords, call.callee.origin), whole, 0)
+
+    def _spell(self, value: Value, whole: bool, depth: int) -> str:
+        def listed(values: Sequence[Value], entries: dict[str, Value]) -> str:
+            named = [f"{key}={self.name(entries[key], whole, depth)}" for key in sorted(entries)]
+            return ",".join([*(self.name(one, whole, depth) for one in values), *named]) if whole else ""
+
+        if type(value) is Literal:
+            return repr(value.value)
+        if type(value) is Member:
+            step = value.name if value.key is None or type(value.key) is Literal else "[]"
+            index = f"[{self.name(value.key, whole, depth)}]" if value.key and step == "[]" else f".{step}"
+            return self.name(value.base, whole, depth) + index
+        if type(value) is Result:
+            return f"{self.name(value.callee, whole, depth)}({listed(value.args, value.keywords)})"
+        if type(value) is Collection:
+            return f"[{listed(value.items, value.entries)}]"
+        if type(value) is Computed:
+            if self._is_row(value):
+                return "row"
+            symbol = value.node.symbol if type(value.node) is n.Operation else value.operator.name
+            return f"{symbol}({','.join(self.name(one, whole, depth) for one in value.operands)})"
+        if type(value) is Closure:
+            return f"function {shape(value.function) if whole else ''}"
+        return value.path if type(value) is not Mock else f"mock {value.path}"
+
+    def _is_row(self, value: Computed) -> bool:
+        table = bare(value.operands[0]) if value.operator is Operator.ITEM and value.operands else None
+        if type(table) is not Collection or not table.items or not (value.origin & PARAMETER or self._repeats):
+            return False
+        self.tables[table] = None
+        return True
+
+    def plain(self, value: Value, depth: int = 0) -> object:
+        """As a Python value, with a `Symbol` for each part that is not spelt out."""
+        value = bare(value)
+        if type(value) is Literal:
+            return value.value
+        if type(value) is not Collection or not value.complete or depth > _DEEPEST // 4:
+            return Symbol(self.name(value))
+        if value.is_map:
+            return {key: self.plain(entry, depth + 1) for key, entry in value.entries.items()}
+        return [self.plain(item, depth + 1) for item in value.items]
+
+    def subject(self, value: Value, check: Check) -> Subject:
+        steps: list[str] = []
+        while (inner := self._holder(value := bare(value), steps)) is not None:
+            value = inner
+        steps.reverse()
+        if value.sort in (Sort.CAUGHT, Sort.ERROR_CATCHER):
+            if value not in self._errors:
+                self._errors[value] = self.error(check)
+            return self._errors[value].then(*_renamed(steps, _OF_AN_ERROR | {"str()": MESSAGE}))
+        if type(value) is Result and (query := _QUERY.fullmatch(value.callee.name)):
+            sought = ",".join(map(self.name, value.args))
+            return Subject(f"{FOUND}{query[2]}({sought})", FOUND + query[2], (*(() if query[1] else ("0",)), *steps))
+        path = _renamed(steps, _OF_A_MOCK) if type(value) is Mock else steps
+        return Subject(self.name(value), self.name(value, whole=False), tuple(path))
+
+    def _holder(self, value: Value, steps: list[str]) -> Value | None:
+        """What a value was read from. Adds the step that reads it."""
+        if type(value) is Member and (value.key is None or type(value.key) is Literal):
+            steps.append(str(value.key.value) if type(value.key) is Literal else value.name)
+            return value.base
+        if type(value) is Computed and value.operator is Operator.LENGTH:
+            steps.append(LENGTH)
+            return value.operands[0]
+        if type(value) is not Result:
+            return None
+        callee, given = value.callee, value.args
+        if callee.package == "" and callee.path in _TEXT_OF and len(given) == 1:
+            steps.append("str()")
+            return given[0]
+        if type(callee) is not Member or value.keywords or (callee.definition and value not in self._chained):
+            return None
+        if value in self._chained:
+            return callee.base
+        key = given[0].value if len(given) == 1 and type(given[0]) is Literal and callee.name == "get" else None
+        if not given or (isinstance(key, str) and "/" not in key):
+            steps.append(key if isinstance(key, str) else f"{callee.name}()")
+            return callee.base
+        return None
+
+    def error(self, check: Check) -> Subject:
+        """The error that a check expects or looks at. It is known by the call that should raise it."""
+        if check.relation is Relation.RAISES and check.subject in self._errors:
+            return self._errors[check.subject]
+        calls = [call for call in self._test.calls if call.callee.origin & REAL and not _is_on_an_error(call)]
+        block = next((node for node in enclosing(check.site)[-2:] if type(node) is n.With), check.site.node)
+        holder = Site(check.site.module, block)
+        inside = [call for call in calls if holder.holds(call.site)] if check.relation is Relation.RAISES else []
+        cause = (inside or [call for call in calls if call.order < check.order])[-1:]
+        source, outline = (RAISED + "".join(self.of_call(call, whole) for call in cause) for whole in (True, False))
+        return self._errors.setdefault(check.subject, Subject(source, outline))
+
+
+def _is_on_an_error(call: Call) -> bool:
+    return any(link.sort in (Sort.CAUGHT, Sort.ERROR_CATCHER) for link in chain(call.callee))
+
+
+def _renamed(steps: list[str], names: dict[str, str | None]) -> list[str]:
+    renamed = [name for step in steps if (name := names.get(step, step))]
+    return [MESSAGE] if renamed in ([MESSAGE, MESSAGE], ["args", "0"]) else renamed
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()

@@ -1,0 +1,117 @@
+"""The terms on which a test passes: what its checks demand, for which rows, and which of it is optional."""
+
+from collections.abc import Iterator
+
+from scoring.changes.demand import Demand, Kind
+from scoring.changes.flow import leads_to
+from scoring.changes.order import Knowledge
+from scoring.changes.reading import Reader
+from scoring.changes.subjects import bare
+from scoring.common.classes import lazy, record
+from scoring.facts.events import Check, Guard, Phase, Relation
+from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT, REAL, RECORD
+from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts
+from scoring.facts.values import Literal, Value, ancestry
+from scoring.report import Grip
+from scoring.worthiness import intent
+
+MOST_CHECKS = 400  # a longer test is not compared
+
+
+@record
+class Term:
+    """One check that can fail."""
+
+    check: Check
+    demands: list[Demand]
+    wording: tuple[str, ...]  # equal for a check that a change left as it was
+    excuse: Guard | None = None  # a condition on which the test passes without it
+
+
+class Terms:
+    def __init__(self, test: TestFacts, project: Project) -> None:
+        self.test = test
+        self._reader = Reader(test, project)
+        self.namer = self._reader.namer
+
+    @lazy
+    def all(self) -> list[Term]:
+        """With those of its set-up and tear-down."""
+        checks = [check for check in self.test.checks[:MOST_CHECKS] if check.flaw is None and not check.incidental]
+        found = [self._term(check) for check in checks if check.certainty is None]
+        certain = Knowledge(demand for term in found if not term.check.guards for demand in term.demands)
+        for term in found:
+            guards = term.check.guards[: -1 if term.check.relation is Relation.FAILS else None]
+            term.excuse = next((guard for guard in guards if self._excuses(guard, term.check, certain)), None)
+        return found
+
+    @lazy
+    def own(self) -> list[Term]:
+        return [term for term in self.all if term.check.phase is Phase.BODY]
+
+    def demands(self, optional: bool = False) -> Iterator[Demand]:
+        return (demand for term in self.all if optional or not term.excuse for demand in term.demands)
+
+    @lazy
+    def actions(self) -> set[str]:
+        """Its calls into the product, with their arguments."""
+        return {self.namer.of_call(call) for call in self.test.body_calls if call.callee.origin & REAL or call.effect}
+
+    @lazy
+    def rows(self) -> dict[str, Value]:
+        """Those of each table that feeds its calls or checks, by name."""
+        if not self.all or not self.actions:
+            return {}
+        return {self.namer.name(row): row for table in list(self.namer.tables) for row in table.items}
+
+    @property
+    def grip(self) -> Grip:
+        loose = [term for term in self.own if all(demand.is_loose or _is_vague(demand) for demand in term.demands)]
+        return Grip(
+            len(self.own) - len(loose), tuple((term.check.anchor or term.check.site).evidence for term in loose)
+        )
+
+    def _term(self, check: Check) -> Term:
+        if check.relation is Relation.FAILS and check.guards:
+            guard = check.guards[-1]
+            demands = self._reader.of_condition(guard.condition, not leads_to(guard, check), check)
+            return Term(check, demands, (guard.site.shape, self.namer.name(guard.condition)))
+        expected = [self.namer.name(value) for value in check.expected]
+        wording = (check.site.shape, check.relation.name, self.namer.name(check.subject, whole=False), *expected)
+        return Term(check, self._reader.of_check(check), wording)
+
+    def _excuses(self, guard: Guard, check: Check, certain: Knowledge) -> bool:
+        """The product decides the condition, the test does not demand it, and the other branch checks nothing."""
+        condition, answer = bare(guard.condition), leads_to(guard, check)
+        if type(condition) is Literal:
+            return type(guard.site.node).__name__ == "Literal" and bool(condition.value) != answer
+        if not condition.origin & (PRODUCT | OBSERVED | RECORD) or _is_about_circumstances(condition):
+            return False
+        if guard.either_way and not any(guard in other.guards and other.certainty for other in self.test.checks):
+            return False
+        needed = self._reader.of_condition(condition, answer, check)
+        return not all(certain.implies(one) or certain.implies(_as_narrowing(one)) for one in needed)
+
+
+def terms_of(test: TestFacts, project: Project) -> Terms:
+    return project.remember(("terms", test), lambda: Terms(test, project))
+
+
+def _as_narrowing(demand: Demand) -> Demand:
+    """`if (found)` after a check that it is defined."""
+    return demand._replace(kind=Kind.PRESENT) if demand.kind is Kind.TRUTHY and not demand.negated else demand
+
+
+def _is_about_circumstances(condition: Value) -> bool:
+    values = ancestry(condition, limit=12)
+    is_a_row = any(part.origin & PARAMETER and not part.origin & PRODUCT for part in condition.parts())
+    return is_a_row or any(intent.PLATFORM.within(value.name) for value in values if value.name)
+
+
+def _is_vague(demand: Demand) -> bool:
+    """`toBeTruthy()` of something that is no answer to a question, or `> 0`."""
+    if demand.kind is Kind.OVER:
+        return bool(demand.operand.limit == 0)
+    last = (demand.subject.path or (demand.subject.outline,))[-1]
+    return demand.kind is Kind.TRUTHY and not demand.negated and not intent.A_QUESTION.within(last)
