@@ -1,28 +1,121 @@
-"""Signs that a test is about who may do what, where no name or status says so."""
+"""Signs that a test is about who may do what, where no status says so."""
 
-from collections import Counter
+import re
+from collections.abc import Iterator
 
-from scoring.facts.events import Effect, Relation
+from scoring.common.words import stems
+from scoring.facts.events import Check, Effect, Relation
 from scoring.facts.origin import HELPER, OBSERVED, PRODUCT
+from scoring.facts.values import Collection, Member, constant, string_of
 from scoring.report.prose import Prose, say
+from scoring.syntax import nodes as n
+from scoring.syntax.queries import walk
 from scoring.usefulness import vocabulary as v
-from scoring.usefulness.endpoints import texts_in
+from scoring.usefulness.aim import is_entrance
+from scoring.usefulness.endpoints import address_in, texts_in
 from scoring.usefulness.exercise import Exercise
+from scoring.usefulness.expectation import Outcome
+
+_NUMBERED = re.compile(r"(.*?[A-Za-z])_?(?:\d|(?<=[a-z])[AB]|(?<=_)[ab]|_?[Oo]ne|_?[Tt]wo)")
 
 
-def isolation(exercise: Exercise) -> Prose | None:
+def kept_out(exercise: Exercise) -> Prose | None:
+    return _isolation(exercise) or _sent_to_sign_in(exercise) or _withheld_secret(exercise)
+
+
+def _isolation(exercise: Exercise) -> Prose | None:
     """Many services answer 404, or leave a row out, rather than admit that another account's data exists."""
-    hidden = exercise.expectation.statuses == {404}
-    left_out = any(check.negated and check.relation is Relation.CONTAINS for check in exercise.checks)
-    sent = [call for call in exercise.calls if call.effect is Effect.HTTP]
-    if not sent or not (hidden or left_out):
+    expected = exercise.expectation
+    fails = expected.outcome is not Outcome.SUCCESS or 404 in expected.statuses
+    if not (fails or any(map(_finds_nothing, exercise.checks))) or exercise.is_about_an_interface:
         return None
-    makers = (call.callee.name for call in exercise.test.calls if call.effect is None)
-    made = Counter(name for name in makers if v.ACCOUNT_MAKERS.within(name))
-    exists = any(value.origin & (PRODUCT | OBSERVED | HELPER) for call in sent for value in call.args)
-    if made.total() < 2 or not (left_out or exists):
+    if (exercise.test.is_black_box or exercise.has_real_data) and (other := _another_account(exercise)):
+        return say("it proves that one account is kept from another's data ({})", other)
+    if expected.statuses == {404} and _asks_for_what_exists(exercise) and (how := _changes_account(exercise)):
+        return say("it proves that what exists is hidden from another account ({})", how)
+    return None
+
+
+def _finds_nothing(check: Check) -> bool:
+    if check.negated:
+        return check.relation in (Relation.CONTAINS, Relation.WITHIN, Relation.TRUTHY, Relation.DEFINED)
+    nothing = any(constant(value) in (0, [], False, None) for value in check.expected[:1])
+    return check.relation is Relation.NULL or (nothing and check.relation in (Relation.EQUAL, Relation.SAME))
+
+
+def _another_account(exercise: Exercise) -> str | None:
+    """By the test's own variables and fixtures, such as `other_user`, or `team1` beside `team2`."""
+    function = exercise.test.function
+    nodes = walk(*function.children()) if function else ()
+    names = [name for name in {node.name for node in nodes if isinstance(node, n.Name | n.Member)} if _is_account(name)]
+    numbered: dict[str, str] = {}
+    for name in sorted(names):
+        if v.OUTSIDERS.within(name) or (v.OTHERS.within(name) and len(stems(name)) <= 4):
+            return name
+        if (found := _NUMBERED.fullmatch(name)) and numbered.setdefault(found[1], name) != name:
+            return name
+    return None
+
+
+def _is_account(name: str) -> bool:
+    return v.ACCOUNTS.within(name) or v.OUTSIDERS.within(name)
+
+
+def _asks_for_what_exists(exercise: Exercise) -> bool:
+    if any(v.REMOVES.within(call.callee.name) for call in exercise.calls if call.effect is None):
+        return False
+    given = (value for request in exercise.requests[-1:] for value in request.call.args[:1])
+    return len(exercise.requests) == 1 and any(value.origin & (PRODUCT | OBSERVED | HELPER) for value in given)
+
+
+def _changes_account(exercise: Exercise) -> str | None:
+    """It makes several, or signs in as someone whom it names while the set-up's owner made the data."""
+    made = [call.callee.name for call in exercise.test.calls if v.ACCOUNT_MAKERS.within(call.callee.name)]
+    if len(made) > 1:
+        return made[0]
+    # An id that the test spells out is of something that does not exist.
+    address = " ".join(texts_in(*exercise.requests[-1].call.args[:1]))
+    signs_in = (call.callee.name for call in exercise.calls if call.effect is None and is_entrance(call.callee.name))
+    return None if re.search(r"/\d|/[0-9a-f]{8}", address) else next(signs_in, None)
+
+
+def _sent_to_sign_in(exercise: Exercise) -> Prose | None:
+    if not exercise.requests or any(is_entrance(str(request.endpoint)) for request in exercise.requests):
         return None
-    return say("it makes several accounts ({}) and proves that data is hidden from one", next(iter(made)))
+    if any(map(is_entrance, exercise.actions)) or len(exercise.actions) > 1:
+        return None
+    expected = (value for check in exercise.checks if not check.negated for value in check.expected[:1])
+    for address in filter(None, map(address_in, expected)):
+        if v.SIGN_IN_PAGES.within(" ".join(address.words[-1:])):
+            return say("it proves that a visitor is sent to {} instead", str(address))
+    return None
+
+
+def _withheld_secret(exercise: Exercise) -> Prose | None:
+    absent = (name for check in exercise.checks if check.negated and exercise.requests for name in _absent(check))
+    secret = next((name for name in absent if v.SECRET_FIELDS.within(name)), None)
+    return say("it proves that {} is not given out", secret) if secret else None
+
+
+def _absent(check: Check) -> Iterator[str]:
+    if check.relation is Relation.DEFINED and isinstance(check.subject, Member):
+        yield check.subject.name
+    elif check.relation in (Relation.HAS_MEMBER, Relation.CONTAINS):
+        yield from (text for value in check.expected[:1] if (text := string_of(value)) and " " not in text)
+
+
+def sent_fields(exercise: Exercise) -> list[str]:
+    """The keys of what its requests carry, those that it builds for a handler included."""
+    first = exercise.requests[0].call.order if exercise.requests else 0
+    sending = (call for call in exercise.calls if call.order >= first and v.SENDS.within(call.callee.name))
+    calls = [call for call in sending if exercise.test.site.holds(call.site)]
+    calls += [request.call for request in exercise.requests]
+    bodies = [value.entries for call in calls for value in call.args if isinstance(value, Collection)]
+    bodies += [{key: call.keywords[key] for key in v.BODY_KEYS if key in call.keywords} for call in calls]
+    bodies += [
+        inner.entries for body in bodies for key in v.BODY_KEYS if isinstance(inner := body.get(key), Collection)
+    ]
+    return [key for body in bodies for key in body]
 
 
 def rules_file(exercise: Exercise) -> str | None:

@@ -21,6 +21,7 @@ from scoring.usefulness.impact import Level, impact_of, stated_impact
 from scoring.usefulness.probability import probability_of
 
 _NO_PRODUCT = Level(1, say("it reaches no product code"))
+_UNKNOWN = Level(v.FEATURE, say("the code under test could not be resolved, so it counts as an ordinary feature"))
 
 
 def assess(
@@ -39,7 +40,9 @@ def assess(
     else:
         subjects = exercise.subjects
         impact, probability = _of_reached_code(exercise, subjects, config, bearings)
-    scores = Usefulness(impact.value, probability.value, impact.reason, probability.reason)
+    scores = Usefulness(
+        impact.value, probability.value, impact.reason, probability.reason, known=impact is not _UNKNOWN
+    )
     if scores.decision != Decision.KEEP and not bearings:
         scores = replace(scores, covered_by=find_cover(exercise, stands))
     standard = config.risk_standard
@@ -80,8 +83,7 @@ def _of_reached_code(
     if not subjects and not exercise.test.is_black_box:
         if Effect.READ_FILE in exercise.test.effects and not exercise.test.origin & PRODUCT:
             return Level(2, say("it inspects files, and runs no product code")), Level(2, say("files can drift"))
-        unknown = say("the code under test could not be resolved, so it counts as an ordinary feature")
-        return Level(v.FEATURE, unknown), Level(2, say("no branches or layers could be read"))
+        return _UNKNOWN, Level(2, say("no branches or layers could be read"))
     if idle := next((bearing for bearing in bearings if bearing.restates), None):
         return stated or Level(idle.impact, say(idle.restates)), Level(1, say("no logic runs"))
     return stated or impact_of(exercise, subjects), probability_of(exercise, subjects, config)

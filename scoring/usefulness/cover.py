@@ -1,6 +1,5 @@
 """REVIEW's question: does an end-to-end test already cover this? Without proof, the answer is no."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -8,15 +7,15 @@ from scoring.common.words import stems
 from scoring.facts.events import Relation
 from scoring.facts.tests import TestFacts, Trait
 from scoring.report.scores import Cover
+from scoring.usefulness import frameworks as f
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.end_to_end import files_that_mention, has_end_to_end_tests, is_end_to_end
 from scoring.usefulness.endpoints import RUN, VISIT, Endpoint, Request
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome
 from scoring.usefulness.footprint import Footprint
-from scoring.usefulness.handlers import decorated_routes, handler_of, route_of_file
-
-_FAKES_THE_SERVER = re.compile(r"\.(?:intercept|route|routeFromHAR|route_from_har)$")
+from scoring.usefulness.handlers import handler_of, route_of_file
+from scoring.usefulness.routes import decorated_routes
 
 
 def find_cover(exercise: Exercise, stands: Callable[[TestFacts], bool]) -> Cover | None:
@@ -44,7 +43,7 @@ def _key(exercise: Exercise) -> tuple[str, ...]:
     if not exercise.subjects:
         return ()
     subject = exercise.subjects[0]
-    declared = decorated_routes(subject.definition, exercise.project)
+    declared = decorated_routes(subject.definition)
     route = declared[0] if declared else Endpoint("", route_of_file(subject.definition.file) or ())
     return stems(route.words[-1]) if route.words else _name_words(subject)
 
@@ -57,7 +56,7 @@ def _witness(test: TestFacts, asking: Exercise) -> Exercise | None:
     """A test can vouch for another when it runs, drives the real product, and checks something that could fail."""
     if not test.counts or test.shadowed_by or not test.is_black_box:
         return None
-    if test.patches or any(_FAKES_THE_SERVER.search(call.callee.path) for call in test.calls):
+    if test.patches or any(f.FAKES_THE_SERVER.search(call.callee.path) for call in test.calls):
         return None
     if any(check.flaw for check in test.checks):
         return None

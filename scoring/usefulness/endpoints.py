@@ -2,29 +2,34 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from scoring.facts.events import Call, Effect, Phase
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Collection, Result, Value, ancestry, chain, string_of
+from scoring.facts.values import Collection, Computed, Literal, Member, Result, Value, ancestry, chain, string_of
+from scoring.syntax import nodes as n
+from scoring.syntax.queries import string_in
+from scoring.usefulness import frameworks as f
 from scoring.usefulness import vocabulary as v
 
 ANY = "*"
 VISIT = "VISIT"
 RUN = "RUN"
-METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
-_NAVIGATIONS = frozenset({"goto", "visit", "get", "url", "open"})
-_OPENS = re.compile(r"^(?:visit|goto|render|mount|should|and|type|fill)$")
 _PARAMETER = re.compile(r".*[{<\[(*].*|[:$].*|\d+|[0-9a-f-]{32,36}", re.IGNORECASE)
-_LAUNCHERS = re.compile(r"(?:python[\d.]*|node|npx|npm|pnpm|yarn|uv|run|tsx|ts-node|sh|bash|manage\.py)")
+_ROUTE = re.compile(r"(?:/|\{\}/|https?://|[\w-]+/)\S*")
 
 
 @dataclass(frozen=True, slots=True)
 class Endpoint:
     method: str  # an HTTP method, VISIT or RUN; empty for any method
     segments: tuple[str, ...]  # ANY for a parameter
+    name: str = ""  # where a table of routes gives it one
+
+    @property
+    def http_method(self) -> str:
+        return "GET" if self.method == VISIT else self.method
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -37,14 +42,17 @@ class Endpoint:
     def __str__(self) -> str:
         if self.method == RUN:
             return " ".join(self.segments)
-        route = "/" + "/".join(self.segments)
+        route = self.name or "/" + "/".join(self.segments)
         return route if self.method in (VISIT, "") else f"{self.method} {route}"
 
 
 class Request(NamedTuple):
     endpoint: Endpoint
-    site: Site
-    in_body: bool
+    call: Call
+
+    @property
+    def site(self) -> Site:
+        return self.call.site
 
 
 def segments_of(route: str) -> tuple[str, ...]:
@@ -61,38 +69,66 @@ def fits(pattern: Sequence[str], segments: Sequence[str]) -> bool:
 
 
 def requests_of(test: TestFacts) -> list[Request]:
-    found: dict[Endpoint, Request] = {}
-    for call in sorted((call for call in test.calls if call.effect), key=lambda call: call.phase is not Phase.BODY):
-        if call.phase is not Phase.TEARDOWN and (endpoint := _endpoint(call)):
-            found.setdefault(endpoint, Request(endpoint, call.site, call.phase is Phase.BODY))
-    return list(found.values())
+    made = (call for call in test.calls if call.effect and call.phase is not Phase.TEARDOWN)
+    return [Request(endpoint, call) for call in made if (endpoint := _endpoint(call))]
 
 
 def _endpoint(call: Call) -> Endpoint | None:
     name = call.callee.name.removesuffix("()")
     if call.effect is Effect.PROCESS:
         words = [word for word in _command(call.args) if re.fullmatch(r"[A-Za-z][\w:.-]*", word)]
-        words = [word for word in words if not _LAUNCHERS.fullmatch(word)]
+        words = [word for word in words if not f.LAUNCHERS.fullmatch(word)]
         return Endpoint(RUN, tuple(words[:3])) if words else None
-    method = name.upper() if name.upper() in METHODS else _stated_method(call)
     is_request = call.effect is Effect.HTTP or "request" in call.callee.path
-    if not is_request and not (call.effect is Effect.BROWSER and name in _NAVIGATIONS):
+    if not is_request and not (call.effect is Effect.BROWSER and name.lower() in f.NAVIGATIONS):
         return None
-    for argument in (*call.args[:2], *(_option(call, key) for key in ("url", "path"))):
-        route = _route(argument) if argument else None
-        if route is not None:
-            return Endpoint(method if is_request else VISIT, segments_of(route))
+    method = VISIT if not is_request else name.upper() if name.upper() in f.METHODS else _stated_method(call)
+    for argument in (*call.args[:3], *(_option(call, key) for key in ("url", "path"))):
+        if argument and (found := address_in(argument)):
+            is_a_host = not found.segments and "//" in (string_of(argument) or "") and "." not in call.callee.path
+            return None if is_a_host else _operation(call, found) or replace(found, method=method)
     return None
 
 
-def _route(value: Value) -> str | None:
-    text = string_of(value)
-    if text is not None:
-        return text if re.match(r"/|\{\}/|https?://|[\w-]+/", text) and " " not in text else None
-    if isinstance(value, Result) and value.callee.name in ("reverse", "url_for") and value.args:
-        name = string_of(value.args[0])  # a route by its name
-        return "/" + re.sub(r"[:.]", "/", name) if name else None
-    return None
+def address_in(value: Value, depth: int = 0) -> Endpoint | None:
+    """The route that a value spells out, names, or takes from a module of routes."""
+    text = (string_of(value) or "").partition("?")[0]
+    segments = segments_of(text)
+    if _ROUTE.fullmatch(text) and segments != (ANY,) and (segments or not isinstance(value, Computed)):
+        return Endpoint("", segments)
+    if isinstance(value, Result) and value.callee.name in f.BY_NAME and value.args:
+        name = string_of(value.args[0])
+        return Endpoint("", tuple(re.split(r"[:.]", name)), name.rpartition(":")[2]) if name else None
+    declared = (value.callee if isinstance(value, Result) else value).definition
+    if declared and declared.node and (route := _route_written_in(declared.node)):
+        return Endpoint("", segments_of(route))
+    return _address_inside(value, depth) if isinstance(value, Computed | Result) and depth < 3 else None
+
+
+def _address_inside(value: Value, depth: int) -> Endpoint | None:
+    """A base URL may stand before it, or a function fill in its parameters."""
+    parts = value.parts()
+    templates = [part.base for part in parts[:1] if isinstance(part, Member) and part.name in f.FILLS_IN]
+    found = [address for part in (*templates, *parts) if (address := address_in(part, depth + 1))]
+    is_root = bool(found) or (string_of(value) or "").startswith(("{}/", "/", "http"))
+    return next((address for address in found if address.words), Endpoint("", ()) if is_root else None)
+
+
+def _route_written_in(node: n.Node) -> str | None:
+    """For a constant, or a function that only builds one."""
+    if type(node) is n.Function:
+        last = node.body[-1] if len(node.body) == 1 else None
+        return _route_written_in(last.values[0]) if type(last) is n.Return and last.values else None
+    pieces = [string_in(piece) for piece in (node.operands if type(node) is n.Operation else [node])]
+    text = "".join("{}" if piece is None else piece for piece in pieces)
+    return text if _ROUTE.fullmatch(text) else None
+
+
+def _operation(call: Call, address: Endpoint) -> Endpoint | None:
+    if "graphql" not in address.segments:
+        return None
+    found = next(filter(None, map(f.OPERATION.match, texts_in(*call.given))), None)
+    return found and Endpoint("GET" if found[1] == "query" else "POST", (*address.segments, found[2]))
 
 
 def _option(call: Call, key: str) -> Value | None:
@@ -101,8 +137,9 @@ def _option(call: Call, key: str) -> Value | None:
 
 
 def _stated_method(call: Call) -> str:
-    stated = (string_of(value) or "" for value in (_option(call, "method"), *call.args[:1]) if value)
-    return next((text.upper() for text in stated if text.upper() in METHODS), "GET")
+    stated = (string_of(value) or value.name for value in (_option(call, "method"), *call.args[:2]) if value)
+    named = (text.upper().removeprefix("METHOD") for text in stated)
+    return next((method for method in named if method in f.METHODS), "GET")
 
 
 def _command(arguments: Sequence[Value]) -> Iterator[str]:
@@ -114,12 +151,17 @@ def _command(arguments: Sequence[Value]) -> Iterator[str]:
 def labels_of(*values: Value) -> Iterator[str]:
     """The texts and selectors by which these elements were found, or that these values are."""
     for value in values:
-        links = [link for link in chain(value) if isinstance(link, Result) and not _OPENS.search(link.callee.name)]
+        links = [link for link in chain(value) if isinstance(link, Result) and not f.OPENS.search(link.callee.name)]
         given = [argument for link in reversed(links) for argument in (*link.args, *link.keywords.values())]
         for part in (value, *given):
             named = part.entries.get("name") if isinstance(part, Collection) else part
-            if named and (text := string_of(named)) and text not in v.ROLES:
+            if named and (text := string_of(named) or _pattern(named)) and text not in v.ROLES:
                 yield text
+
+
+def _pattern(value: Value) -> str | None:
+    marker = value.value if isinstance(value, Literal) else None
+    return marker.text if isinstance(marker, n.Marker) and marker.text.startswith("/") else None
 
 
 def texts_in(*values: Value, limit: int = 40) -> Iterator[str]:

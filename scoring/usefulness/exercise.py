@@ -10,15 +10,30 @@ from scoring.facts.events import Call, Effect, Phase
 from scoring.facts.origin import PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import NOT_CONSTANT, Collection, Member, Mock, Namespace, Value, chain, constant, string_of
+from scoring.facts.values import (
+    NOT_CONSTANT,
+    Collection,
+    Member,
+    Mock,
+    Namespace,
+    Result,
+    Value,
+    chain,
+    constant,
+    string_of,
+)
 from scoring.repository.code import Branch, CodeKind
 from scoring.repository.modules import Definition
 from scoring.syntax.nodes import UNDEFINED, Function
+from scoring.syntax.queries import dotted
 from scoring.usefulness import vocabulary as v
-from scoring.usefulness.endpoints import Request, labels_of, requests_of, texts_in
+from scoring.usefulness.aim import aimed_requests, is_entrance
+from scoring.usefulness.endpoints import labels_of, texts_in
 from scoring.usefulness.expectation import Outcome, expectation_of
 from scoring.usefulness.footprint import Footprint, Use, footprint
+from scoring.usefulness.frameworks import METHODS
 from scoring.usefulness.handlers import handler_of
+from scoring.usefulness.routes import serving
 
 MAX_SUBJECTS = 6
 MAX_HANDLERS = 3
@@ -34,18 +49,13 @@ class Exercise:
     def __init__(self, test: TestFacts, project: Project) -> None:
         self.test = test
         self.project = project
-        checks = [check for check in test.checks if check.phase is Phase.BODY and not check.incidental]
-        self.checks = checks[-MAX_CHECKS:]
+        checks = [check for check in test.checks if check.phase is Phase.BODY and not check.incidental][-MAX_CHECKS:]
         self.calls = test.body_calls[-MAX_CALLS:]
+        self.requests = aimed_requests(test, checks) if test.is_black_box else []
+        # What a helper checks while it sets the scene says nothing of the outcome.
+        start = min((request.call.order for request in self.requests), default=0)
+        self.checks = [check for check in checks if check.direct or check.order >= start]
         self.expectation = expectation_of(self.checks, self.calls)
-
-    @lazy
-    def requests(self) -> list[Request]:
-        """Those of the test's body, or else those of its set-up. A helper that signs in only prepares the others."""
-        every = requests_of(self.test) if self.test.is_black_box else []
-        made = [request for request in every if request.in_body] or every
-        aimed = [each for each in made if self.test.site.holds(each.site) or not _is_entrance(str(each.endpoint))]
-        return aimed or [request for request in made if request.in_body]
 
     @lazy
     def handlers(self) -> list[Footprint]:
@@ -59,16 +69,57 @@ class Exercise:
         """The code under test. What the test only builds its scene with counts when there is nothing else."""
         if Effect.BROWSER in self.test.effects:
             return self.handlers
-        named = [found for found in self.test.reached if found not in self._mocked]
+        named = [found for found in dict.fromkeys((*self._dispatched, *self.test.reached)) if found not in self._mocked]
+        checked = {link.definition for check in self.checks for link in chain(check.subject)}
         if self.test.is_black_box:
             named = [found for found in named if not v.SCENERY.within(found.name)]
-        checked = {link.definition for check in self.checks for link in chain(check.subject)}
-        chosen = self._acting(named, checked) or ([] if self.requests else self._likeliest(named, checked))
+        if self.requests:
+            beside = [found for found in self._acting(named, checked) if found in self._own_calls]
+            # With the handler in hand, what else the test calls only prepares data or reads it back.
+            chosen = [found for found in beside if not self.handlers and not v.LOOKUPS.within(found.name)]
+        else:
+            chosen = self._acting(named, checked) or self._likeliest(named, checked)
         return self.handlers + [self._footprint(found) for found in chosen[:MAX_SUBJECTS]]
+
+    @lazy
+    def has_real_data(self) -> bool:
+        """It stores rows through the product's own models or database, and no mock stands in for them."""
+        storing = (call.callee for call in self.test.calls if v.SEEDS.within(call.callee.name))
+        own = (callee for callee in storing if callee.origin & PRODUCT and not isinstance(callee, Mock))
+        return any(v.STORES.within(callee.path) or _is_called_on_a_class(callee) for callee in own)
+
+    @property
+    def only_reads(self) -> bool:
+        return bool(self.requests) and all(request.endpoint.method == "GET" for request in self.requests)
+
+    @property
+    def is_about_an_interface(self) -> bool:
+        return bool(self.subjects) and all(subject.is_interface for subject in self.subjects)
+
+    @lazy
+    def _own_calls(self) -> set[Definition | None]:
+        written = {call.definition for call in self.calls if call.site.module is self.test.site.module}
+        return written.union(self._dispatched)
+
+    @lazy
+    def _dispatched(self) -> dict[Definition, Call]:
+        """Methods that a framework reaches: of a row that it returns, or of a view that is handed a request."""
+        found = {}
+        for call in self.calls:
+            if call.definition or not call.callee.origin & PRODUCT or not self.test.site.holds(call.site):
+                continue
+            *links, root = chain(call.callee)
+            if root.definition and root.definition.is_class and any(isinstance(link, Result) for link in links):
+                method = next((verb for given in call.args[:1] if (verb := given.name[:-2].upper()) in METHODS), "")
+                view = serving(root.definition, method, self.project) if method else None
+                member = view or self.project.member(root.definition, call.callee.name)
+                if member and member.is_function:
+                    found[member] = call
+        return found
 
     def _acting(self, named: list[Definition], checked: Container[Definition | None]) -> list[Definition]:
         acting = [found for found in named if found in self._calls_of and not found.is_class]
-        own = {call.definition for call in self.calls if call.site.module is self.test.site.module}
+        own = self._own_calls
         aimed = [found for found in acting if found in checked or (found in own and not _SETTER.match(found.name))]
         return sorted(aimed or acting, key=lambda found: found not in checked)
 
@@ -130,7 +181,12 @@ class Exercise:
                 # What is typed is data; where it is typed says what the action is.
                 names_target = call.effect is Effect.INTERACT or len(call.args) > 1 or call.callee.name == "click"
                 label = " ".join(labels_of(call.callee, *call.args[:names_target]))[:MAX_PAYLOAD]
-                if self.test.site.holds(call.site) or not _is_entrance(label):
+                if self.test.site.holds(call.site):
+                    found.append(label)
+                    continue
+                # A page object's method names the action better than its selectors do.
+                label = f"{dotted(call.anchor.node) if call.anchor else ''} {label}".strip()
+                if not is_entrance(label):
                     found.append(label)
         return found
 
@@ -170,7 +226,7 @@ class Exercise:
         found: dict[Definition | None, list[Call]] = {}
         for call in self.calls:
             found.setdefault(call.definition, []).append(call)
-        return found
+        return {member: [call] for member, call in self._dispatched.items()} | found
 
     def arguments_to(self, subject: Footprint) -> list[dict[str, Value]]:
         """For each call of the subject, what it was given, by parameter."""
@@ -207,8 +263,10 @@ def _entries(value: Value) -> dict[str, Value]:
     return value.entries if isinstance(value, Collection) else {}
 
 
-def _is_entrance(text: str) -> bool:
-    return bool(v.SIGN_IN.words.within(text))
+def _is_called_on_a_class(callee: Value) -> bool:
+    """An inherited `create`, as an ORM gives it."""
+    owner = callee.base.definition if isinstance(callee, Member) and callee.definition is None else None
+    return owner is not None and owner.is_class
 
 
 def _declares_route(call: Call) -> bool:

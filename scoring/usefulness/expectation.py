@@ -10,7 +10,8 @@ from scoring.facts.values import Literal, Result, Value, ancestry, chain, string
 from scoring.repository.code import Branch
 from scoring.usefulness import vocabulary as v
 
-_STATUS_NAME = re.compile(r"HTTP_(\d{3})")
+_STATUS_NUMBER = re.compile(r"HTTP_(\d{3})")
+_STATUS_NAME = re.compile(r"(?:Status|SC_|is|assert_?)?([A-Za-z_]+)(?:\(\))?")
 
 
 class Outcome(Enum):
@@ -63,7 +64,10 @@ def _statuses(check: Check, expected: list[Value]) -> set[int]:
 def _as_status(value: Value) -> int | None:
     if type(value) is Literal:
         return value.value if isinstance(value.value, int) and 200 <= value.value < 600 else None
-    return int(named[1]) if (named := _STATUS_NAME.match(value.name)) else None
+    if numbered := _STATUS_NUMBER.match(value.name):
+        return int(numbered[1])
+    named = _STATUS_NAME.fullmatch(value.name) if "status" in value.path.lower() else None
+    return named and v.STATUS_NAMES.get(named[1].replace("_", "").lower())
 
 
 def _errors(check: Check, expected: list[Value], strings: list[str]) -> list[str]:

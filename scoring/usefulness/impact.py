@@ -9,8 +9,8 @@ from scoring.facts.events import Effect
 from scoring.report.prose import Prose, join, say
 from scoring.repository.code import CodeKind
 from scoring.usefulness import vocabulary as v
-from scoring.usefulness.access import isolation
-from scoring.usefulness.endpoints import RUN, VISIT
+from scoring.usefulness.access import kept_out, sent_fields
+from scoring.usefulness.endpoints import RUN, VISIT, Endpoint
 from scoring.usefulness.exercise import Exercise, is_empty
 from scoring.usefulness.expectation import Outcome
 from scoring.usefulness.footprint import Footprint
@@ -52,14 +52,14 @@ def stated_impact(exercise: Exercise, subjects: Sequence[Footprint], config: Con
 
 def impact_of(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
     expected = exercise.expectation
-    if expected.outcome is Outcome.REFUSAL and not _all_interface(subjects):
+    if expected.outcome is Outcome.REFUSAL and not exercise.is_about_an_interface:
         return _on_branch(5, say("it proves that access is refused ({})", expected.evidence), exercise, subjects)
-    if hidden := isolation(exercise):
+    if hidden := kept_out(exercise):
         return Level(v.ACCESS.impact, hidden)
     if exercise.hostile_input:
         return Level(5, say("it proves that hostile input ({}) does no harm", exercise.hostile_input))
     of_code = [_of_code(subject, exercise) for subject in subjects]
-    level = _highest([*of_code, *_from_outside(exercise), *_from_values(exercise, subjects)])
+    level = _highest([*of_code, *_from_outside(exercise), *_from_values(exercise, subjects), *_from_fields(exercise)])
     level = level or Level(v.FEATURE, say("it drives the running product"))
     may_be_a_refusal = (
         level.value > v.FEATURE and v.REJECTIONS.within(expected.evidence) and not exercise.sends_malformed_input
@@ -68,12 +68,19 @@ def impact_of(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
         return _on_branch(2, say("it exercises only the branch for {}", expected.evidence), exercise, subjects)
     if level.value == v.FEATURE and subjects and exercise.gives_nothing_to(subjects[0]):
         return Level(2, say("it exercises only what {} does with empty input", subjects[0].name))
+    if level.value == v.FEATURE and _only_opens_a_page(exercise):
+        return Level(2, say("it checks only that {} opens", str(exercise.requests[-1].endpoint)))
     return level
+
+
+def _only_opens_a_page(exercise: Exercise) -> bool:
+    is_page = exercise.only_reads and not any("api" in request.endpoint.words for request in exercise.requests)
+    return is_page and exercise.expectation.statuses == {200} and len(exercise.checks) == 1
 
 
 def _from_values(exercise: Exercise, subjects: Sequence[Footprint]) -> Iterator[Level]:
     """A guard stands in many functions. A test exercises it when it passes the guard's input or checks its result."""
-    if _all_interface(subjects):
+    if exercise.is_about_an_interface:
         return
     for subject in subjects[:1]:
         for given in exercise.arguments_to(subject):
@@ -85,10 +92,6 @@ def _from_values(exercise: Exercise, subjects: Sequence[Footprint]) -> Iterator[
     for name in exercise.checked_fields:
         if topic := next((topic for topic in v.CHECKED_TOPICS if topic.words.within(name)), None):
             yield Level(topic.impact, say(f"it checks {{}} from code that {topic.does}", name))
-
-
-def _all_interface(subjects: Sequence[Footprint]) -> bool:
-    return bool(subjects) and all(subject.is_interface for subject in subjects)
 
 
 def _on_branch(value: int, reason: Prose, exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
@@ -104,9 +107,13 @@ def _from_outside(exercise: Exercise) -> Iterator[Level]:
     for request in exercise.requests:
         endpoint = request.endpoint
         acts = endpoint.writes or bool(submits) or endpoint.method != VISIT
-        topic = topic_in(" ".join((endpoint.method, *endpoint.words)))
-        if topic and not (endpoint.method == RUN and topic is v.CORE_FLOW):  # `git checkout` sells nothing
+        topic = _topic_of_route(endpoint)
+        # Opening the sign-in page signs nobody in.
+        acts &= topic is not v.SIGN_IN or endpoint.writes or bool(submits) or not _is_a_sign_in_page(endpoint)
+        if topic:
             yield Level(topic.impact if acts else v.FEATURE, say(f"{{}} {topic.does}", str(endpoint)))
+        elif endpoint.writes and (topic := _topic_of_a_write(endpoint)):
+            yield Level(4, say(f"{{}} {topic.does}", str(endpoint)))
         elif acts or exercise.actions:
             yield Level(v.FEATURE, say("it exercises {}", str(endpoint)))
         else:
@@ -116,6 +123,29 @@ def _from_outside(exercise: Exercise) -> Iterator[Level]:
             yield Level(topic.impact, say(f"the action {{}} {topic.does}", action))
     if submits and len(exercise.actions) >= v.LONG_FLOW_ACTIONS:
         yield Level(4, say(f"it completes a flow of {len(exercise.actions)} actions, up to {{}}", submits[-1]))
+
+
+def _topic_of_route(endpoint: Endpoint) -> v.Topic | None:
+    words = endpoint.words
+    topic = topic_in(" ".join((endpoint.method, *words, endpoint.method, *words[-1:])))
+    return None if endpoint.method == RUN and topic is v.CORE_FLOW else topic  # `git checkout` sells nothing
+
+
+def _topic_of_a_write(endpoint: Endpoint) -> v.Topic | None:
+    return next((topic for topic, words in v.ROUTE_WORDS.items() if words.within(" ".join(endpoint.words))), None)
+
+
+def _is_a_sign_in_page(endpoint: Endpoint) -> bool:
+    return v.SIGN_IN_PAGES.within(" ".join(endpoint.words[-1:]))
+
+
+def _from_fields(exercise: Exercise) -> Iterator[Level]:
+    changes = any(request.endpoint.method in ("PUT", "PATCH") for request in exercise.requests)
+    for name in sent_fields(exercise):
+        if v.SECRET_FIELDS.within(name):
+            yield Level(5 if changes else 4, say("it sends {}", name))
+        elif v.ACCESS.words.within(name) or name == "role":
+            yield Level(4, say("it sends {}, which controls access", name))
 
 
 def _of_code(code: Footprint, exercise: Exercise) -> Level:
@@ -135,7 +165,13 @@ def _of_code(code: Footprint, exercise: Exercise) -> Level:
         found = topics[0]
         evidence = f" ({', '.join(['{}'] * len(found.evidence))})" if found.evidence else ""
         return Level(found.topic.impact, say(f"{{}} {found.topic.does}{evidence}", name, *found.evidence))
-    public = is_public(code.definition, exercise.project)
+    if (code.logic or code.collaborators) and v.SENSITIVE_PLACES.within(place := code.definition.file):
+        return Level(4, say("{} holds logic in {}", name, place))
+    return _of_ordinary_code(code, exercise)
+
+
+def _of_ordinary_code(code: Footprint, exercise: Exercise) -> Level:
+    name, public = code.name, is_public(code.definition, exercise.project)
     if public and code.logic >= v.MAIN_API_BRANCHES:
         return Level(4, say("{} is part of this library's main API", name))
     if public:

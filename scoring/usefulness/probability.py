@@ -33,6 +33,7 @@ class Hazards(NamedTuple):
     steps: int
     plain: bool
     flow: bool
+    real_data: bool
 
     def points(self, weights: v.Weights) -> float:
         return (
@@ -50,12 +51,13 @@ class Hazards(NamedTuple):
     def level(self, weights: v.Weights) -> int:
         points = self.points(weights)
         level = 2 + sum(points >= bar for bar in (weights.level_3, weights.level_4, weights.level_5))
-        return 1 if self.plain else max(level, v.FLOW_PROBABILITY if self.flow else 0)
+        return 1 if self.plain else max(level, v.FLOW_PROBABILITY * self.flow, v.CRUD_PROBABILITY * self.real_data)
 
 
 def hazards_of(code: Footprint, exercise: Exercise) -> Hazards:
     outcome = exercise.expectation.outcome
     early_exit = outcome is Outcome.MINOR_ERROR or exercise.gives_nothing_to(code)
+    early_exit |= exercise.only_reads and bool(code.writes)  # the form is shown, and not submitted
     is_flow = any(found.named and found.topic.is_flow for found in topics_of(code, exercise.project))
     return Hazards(
         name=code.name,
@@ -70,6 +72,7 @@ def hazards_of(code: Footprint, exercise: Exercise) -> Hazards:
         steps=len(exercise.subjects),
         plain=exercise.only_stores(code),
         flow=is_flow and bool(code.logic or code.collaborators) and not (early_exit or code.is_interface),
+        real_data=exercise.has_real_data and bool(code.logic or code.collaborators) and not early_exit,
     )
 
 
@@ -101,6 +104,8 @@ def _of_code(hazards: Hazards) -> Level:
         text += f", and involves {_listed(hazards.layers)}"
     if hazards.flow:
         text += ", in a flow of a settled pattern"
+    if hazards.real_data:
+        text += ", on stored rows"
     if hazards.undriven:
         text += ", but the test only renders it"
     if hazards.early_exit:

@@ -10,8 +10,13 @@ from scoring.report.scores import Decision
 _QUESTION = "Does an end-to-end test already cover this?"
 
 
+def scored(tests: Sequence[TestReport]) -> list[TestReport]:
+    """Without those whose code could not be resolved."""
+    return [test for test in tests if test.usefulness.known]
+
+
 def compliance_score(tests: Sequence[TestReport]) -> float | None:
-    if not tests:
+    if not (tests := scored(tests)):
         return None
     to_remove = sum(test.usefulness.decision == Decision.REMOVE for test in tests)
     return round(10 - 10 * to_remove / len(tests), 1)

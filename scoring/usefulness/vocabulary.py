@@ -66,8 +66,9 @@ SECRETS = Topic(
     5,
     Terms(
         """encrypt decrypt hash_password password_hash verify_password check_password reset_password password_reset
-        change_password update_password set_password verify_token validate_token verify_signature hmac jwt bcrypt
-        argon2 pbkdf2 scrypt cipher totp mfa two_factor 2fa secret redact private_key"""
+        change_password password_change update_password set_password verify_token validate_token verify_signature hmac
+        jwt bcrypt argon2 pbkdf2 scrypt cipher totp mfa two_factor 2fa 2_fa secret redact private_key oauth o_auth oidc
+        saml refresh_token api_key passkey webauthn"""
     ),
     Terms("hash salt signature digest nonce password verify bearer"),
     is_guard=True,
@@ -85,8 +86,9 @@ DATA = Topic(
     "can destroy or corrupt data",
     5,
     Terms(
-        """delete_account account_delete account_deletion delete_user purge wipe erase anonymize bulk_delete
-        delete_all drop_table drop_database migrate_data data_migration restore_backup deletion_protection"""
+        """delete_account account_delete account_deletion delete_user close_account remove_account delete_organization
+        delete_org delete_team delete_workspace delete_tenant purge wipe erase anonymize bulk_delete delete_all
+        drop_table drop_database migrate_data data_migration restore_backup deletion_protection"""
     ),
     Terms("backup restore cascade irreversible"),
 )
@@ -157,7 +159,27 @@ SUBMITS = Terms(
 )
 
 ACCOUNT_MAKERS = Terms(
-    "seed_user create_user make_user user_factory create_test_user seed_team create_tenant create_org"
+    """seed_user create_user make_user build_user user_factory create_test_user seed_team build_team create_tenant
+    create_org"""
+)
+ACCOUNTS = Terms("user account team org organization tenant owner member workspace group project customer company")
+OTHERS = Terms("other another second different foreign unrelated wrong non")
+OUTSIDERS = Terms("stranger outsider attacker intruder victim")
+SIGN_IN_PAGES = Terms("login log_in signin sign_in")
+SECRET_FIELDS = Terms("password secret api_key private_key")
+SEEDS = Terms("create save commit insert")
+REMOVES = Terms("delete destroy remove archive")
+LOOKUPS = Terms("find get count query first all filter refresh reload exists")
+SENDS = Terms("post put patch send")
+BODY_KEYS = ("body", "data", "json", "form", "payload")
+# In a route or a handler's name these say more than in other code, where they are ordinary words.
+ROUTE_WORDS = {
+    SIGN_IN: Terms("register registration session verify_email confirm_email invite invitation token"),
+    ACCESS: Terms("role member membership grant"),
+}
+# Logic under a folder or in a file of such a name is rarely an ordinary feature.
+SENSITIVE_PLACES = Terms(
+    "auth oauth authentication authorization permission policy acl rbac security guard billing payment"
 )
 RULES_FILES = (".rules", ".rules.json", ".rego", ".cedar")
 RUNS_BY_NAME = frozenset(
@@ -166,12 +188,16 @@ RUNS_BY_NAME = frozenset(
 STATUS = Terms("status code")
 ERROR_FIELDS = Terms("error err detail exception exc")
 REJECTIONS = Terms("status_400")  # in code that matters, a bare 400 is as often a wrong password as a malformed body
-REFUSED_STATUSES = frozenset({401, 403})
+STATUS_NAMES = {"ok": 200, "created": 201, "accepted": 202, "nocontent": 204, "found": 302, "badrequest": 400}
+STATUS_NAMES |= {"unauthorized": 401, "forbidden": 403, "notfound": 404, "methodnotallowed": 405, "conflict": 409}
+STATUS_NAMES |= {"unprocessableentity": 422, "toomanyrequests": 429, "internalservererror": 500}
+REFUSED_STATUSES = frozenset({401, 403, 429})
 MINOR_STATUSES = frozenset({400, 404, 405, 406, 410, 415, 422})
 REFUSALS = Terms(
     """unauthorized unauthenticated forbidden permission_denied access_denied not_authorized not_authenticated
     permission_error authorization_error authentication_error authentication_failed privilege not_enough_permission
-    invalid_token invalid_credential invalid_signature bad_signature suspicious csrf http_401 http_403"""
+    invalid_token token_invalid token_expired expired_token
+    invalid_credential invalid_signature bad_signature suspicious csrf http_401 http_403"""
 )
 MINOR_ERRORS = Terms(
     """not_found does_not_exist malformed invalid_json json_decode syntax_error type_error not_implemented bad_request
@@ -225,6 +251,7 @@ MAIN_API_BRANCHES = 8  # an export of a library with this much logic is its main
 SMALL_CONSTRUCTOR_STATEMENTS = 12
 SMALL_HOOK_BRANCHES = 3
 FLOW_PROBABILITY = 3
+CRUD_PROBABILITY = 3
 CALCULATION_OPERATORS = 3
 LONG_FLOW_ACTIONS = 6
 BLACK_BOX_PROBABILITY = 3

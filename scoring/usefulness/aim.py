@@ -1,0 +1,61 @@
+"""Which of a test's requests it is about. The others only set its scene: they install, sign in and make data."""
+
+from collections.abc import Sequence
+
+from scoring.facts.events import Call, Check, Effect, Phase
+from scoring.facts.tests import TestFacts
+from scoring.facts.values import Result, ancestry
+from scoring.usefulness import vocabulary as v
+from scoring.usefulness.endpoints import Request, requests_of
+
+
+def aimed_requests(test: TestFacts, checks: Sequence[Check]) -> list[Request]:
+    every = requests_of(test)
+    in_body = [request for request in every if request.call.phase is Phase.BODY]
+    if Effect.BROWSER in test.effects:
+        aimed = [each for each in in_body or every if test.site.holds(each.site) or not _signs_in(each)] or in_body
+    else:
+        aimed = _written_or_checked(test, every, checks) or _last_made(test, in_body or every)
+    return list({request.endpoint: request for request in aimed}.values())
+
+
+def is_entrance(text: str) -> bool:
+    return bool(v.SIGN_IN.words.within(text))
+
+
+def _signs_in(request: Request) -> bool:
+    return is_entrance(str(request.endpoint))
+
+
+def _written_or_checked(test: TestFacts, requests: list[Request], checks: Sequence[Check]) -> list[Request]:
+    orders, checked = {request.call.order for request in requests}, set[int]()
+    for check in checks if requests else ():
+        # Of the responses that a value came from, the earlier ones only supplied an id or a token.
+        sources = [link.order for link in ancestry(check.subject, limit=40) if type(link) is Result]
+        if check.direct and (sent := orders.intersection(sources)):
+            checked.add(max(sent))
+    written = [each for each in requests if test.site.holds(each.site) or each.call.order in checked]
+    if any(request.call.phase is Phase.BODY for request in written) or not _product_calls(test):
+        return [each for each in written if each.call.order in checked or not _signs_in(each)] or written
+    return []
+
+
+def _last_made(test: TestFacts, requests: list[Request]) -> list[Request]:
+    """Those of the last helper that makes any, unless the test goes on to call the product itself."""
+    if not requests or any(call.order > requests[-1].call.order for call in _product_calls(test)):
+        return []
+    last = requests[-1].call
+    if last.phase is not Phase.BODY:
+        return [request for request in requests[-1:] if not _signs_in(request)]
+    made = [request for request in requests if request.call.anchor is last.anchor]
+    return [request for request in made if not _signs_in(request)] or made
+
+
+def _product_calls(test: TestFacts) -> list[Call]:
+    """Reading a row back, to see what a request did, is none."""
+    return [
+        call
+        for call in test.body_calls
+        if call.definition and call.definition.is_function and test.site.holds(call.site)
+        if not (call.definition.owner and v.LOOKUPS.within(call.definition.name))
+    ]

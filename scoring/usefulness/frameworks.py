@@ -1,0 +1,67 @@
+"""How web frameworks declare a route, and how tests name one. The code that follows routes knows no framework."""
+
+import re
+
+from scoring.common.words import word_set
+
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+
+SOURCE = re.compile(r"\.(?:[cm]?[jt]sx?|py|go|java)$")
+# Next.js's two routers, SvelteKit and Remix.
+ROUTED_FILE = re.compile(
+    r"(?:^|/)(?:app/((?:.*/)?)(?:route|page)|routes/((?:.*/)?)\+server|pages/(.+)|app/routes/(.+?)(?:/route)?)"
+    r"\.[cm]?[jt]sx?$"
+)
+ROUTING_FILE = re.compile(
+    r"route|controller|\bviews?\b|\burls\b|endpoint|\bapi\b|handler|resource|command|\bcli\b", re.I
+)
+ENTRY_FILE = re.compile(r"(?:^|/)(?:app|main|server|routes|router|urls|views|api|handlers?|cli|__main__)\.\w+$")
+NAMED_BY_ITS_FOLDER = re.compile(r"/(?:index|__init__|urls|views|api|endpoints|handlers?|controllers?|rout\w+)\.")
+
+# `router.get`, `r.GET`, `@Get` and `@GetMapping`.
+ONE_METHOD = re.compile(rf"({'|'.join(METHODS)})(?:Mapping)?", re.I)
+ANY_METHOD = word_set("route all api_route path re_path url add_url_rule Any Handle HandleFunc RequestMapping")
+ROUTERS = re.compile(r"rout|app|api|server|mux|group", re.I)  # whose `get` declares a route even without a slash
+HANDLER_FIRST = word_set("add_resource")
+NAMING_KEYWORDS = ("name", "endpoint", "basename")
+COMMAND = "command"
+
+# Django REST framework: one registration makes a route for each action.
+RESOURCE = "register"
+RESOURCE_SUFFIX = "ViewSet"
+RESOURCE_ACTIONS = (
+    ("GET", "list", "list"),
+    ("POST", "list", "create"),
+    ("GET", "detail", "retrieve"),
+    ("PUT", "detail", "update"),
+    ("PATCH", "detail", "partial_update"),
+    ("DELETE", "detail", "destroy"),
+)
+EXTRA_ACTION = "action"
+# Where a class that serves a route does the work of a method, if it has no member of that method's name.
+CLASS_HANDLERS = {
+    "GET": ("list", "retrieve", "get_queryset", "get_context_data"),
+    "POST": ("form_valid", "create", "perform_create"),
+    "PUT": ("update", "perform_update"),
+    "PATCH": ("update", "perform_update"),
+    "DELETE": ("perform_destroy",),
+}
+
+# Reading a file's text for these is far cheaper than parsing it.
+_LABEL = r"""\s*(?:\{?\s*(?:path|value)\s*[:=]\s*)?r?["'`]\^?([^"'`\n]{0,200})"""
+MOUNT = re.compile(rf"(?:prefix\s*[=:]|(?:Controller|RequestMapping|Route|Group|Mount|Namespace|\.use)\(){_LABEL}")
+DECLARATION = re.compile(
+    rf"(?:[.@](?i:{'|'.join(METHODS)}|all|any|route|register|handle(?:func)?)\(|(?:path|url|Mapping|_rule)\("
+    rf"|_resource\(\w+,|name=){_LABEL}"
+    r"""|\.command\(\s*(?:["']([\w-]+)|[^\n]{0,200}\n(?:[^\n]{0,200}\n){0,20}?\s*(?:async )?def (\w+))"""
+)
+
+BY_NAME = word_set("reverse reverse_lazy url_for url_path_for")  # these take a route's name, and not its path
+FILLS_IN = word_set("format replace formatted")
+NAVIGATIONS = word_set("goto visit get url open navigate")
+ARRIVALS = re.compile(r"(?:toHave|waitFor|to_have_|wait_for_)url|assertRedirects", re.I)
+OPENS = re.compile(r"^(?:visit|goto|render|mount|should|and|type|fill)$")
+LAUNCHERS = re.compile(r"(?:python[\d.]*|node|npx|npm|pnpm|yarn|uv|run|tsx|ts-node|sh|bash|manage\.py)")
+FAKES_THE_SERVER = re.compile(r"\.(?:intercept|route|routeFromHAR|route_from_har)$")
+# The first field of a GraphQL operation says what a request to the one route does.
+OPERATION = re.compile(r"^\s*(?:(query|mutation)\b[^{]*)\{\s*(?:\w+\s*:\s*)?(\w+)")

@@ -1,0 +1,141 @@
+"""The routes and commands that one file declares."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scoring.facts.project import Project
+from scoring.repository.modules import Definition, Module
+from scoring.syntax import nodes as n
+from scoring.syntax.queries import arguments_of, dotted, keywords_of, last_name, string_in, walk
+from scoring.usefulness import frameworks as f
+from scoring.usefulness.endpoints import ANY, RUN, Endpoint, segments_of
+
+
+class Route(NamedTuple):
+    endpoint: Endpoint  # without the prefix that it is mounted under
+    handler: Definition
+
+
+def declared_in(path: str, project: Project) -> list[Route]:
+    module = project.module(path)
+    if module is None or module.is_support:
+        return []
+    return project.remember(("routes", path), lambda: list(_Reader(module, project).routes()))
+
+
+def decorated_routes(definition: Definition) -> list[Endpoint]:
+    node = definition.node
+    found = (_decorated(each, definition) for each in node.decorators) if isinstance(node, n.Function | n.Class) else ()
+    return list(filter(None, found))
+
+
+def serving(handler: Definition, method: str, project: Project) -> Definition:
+    """Of a class, the member that answers this method."""
+    names = (method.lower(), *f.CLASS_HANDLERS.get(method, ())) if handler.is_class else ()
+    members = (project.member(handler, name) for name in names)
+    return next((member for member in members if member and member.is_function), handler)
+
+
+def _decorated(decorator: n.Node, definition: Definition) -> Endpoint | None:
+    verb, given = dotted(decorator).rpartition(".")[2], arguments_of(decorator)
+    label = string_in(next(iter(given), None))
+    if verb == f.COMMAND:
+        return Endpoint(RUN, (label or definition.name.replace("_", "-"),))
+    if label is None and verb[:1].isupper():  # an annotation may leave its path out, or name it
+        label = next(filter(None, map(string_in, walk(*given[:1]))), "")
+    method = _method(verb)
+    if label is None or method is None or (verb == "patch" and "." in label and "/" not in label):  # a mock
+        return None
+    return Endpoint(method, segments_of(label), definition.name)
+
+
+def _method(verb: str) -> str | None:
+    found = f.ONE_METHOD.fullmatch(verb)
+    return found[1].upper() if found else "" if verb in f.ANY_METHOD else None
+
+
+class _Reader:
+    def __init__(self, module: Module, project: Project) -> None:
+        self._module, self._project = module, project
+        tops = project.definitions(module.path)
+        self._members = [member for owner in tops if owner.is_class for member in owner.members.values()]
+        self._known = {id(found.node): found for found in (*tops, *self._members)}
+
+    def routes(self) -> Iterator[Route]:
+        # One walk finds routes at the top level, in classes and in factories alike.
+        for node in walk(*self._module.parsed.statements):
+            if isinstance(node, n.Function | n.Class) and node.decorators:
+                handler = self._definition(node, node.name)
+                if not (handler.is_class and any(map(decorated_routes, handler.members.values()))):  # a mere prefix
+                    yield from (Route(endpoint, handler) for endpoint in decorated_routes(handler))
+            elif type(node) is n.Call and node.arguments:
+                yield from self._registered(node)
+
+    def _registered(self, call: n.Call) -> Iterator[Route]:
+        verb, given = last_name(call.callee), [argument for argument in call.arguments if type(argument) is not n.Pair]
+        if verb in f.HANDLER_FIRST:
+            verb, given = "route", given[1::-1]
+        method, label = _method(verb), _label(call, given)
+        if label is None or (method is None and verb != f.RESOURCE):
+            return
+        if method and label[:1] not in ("", "/") and not f.ROUTERS.search(dotted(call.callee)):
+            return  # a dictionary has a `get` too
+        if (stated := label.partition(" "))[0] in f.METHODS:
+            method, label = stated[0], stated[2]
+        name = next(filter(None, (string_in(keywords_of(call).get(key)) for key in f.NAMING_KEYWORDS)), "")
+        endpoint = Endpoint(method or "", segments_of(label), name)
+        if handler := self._handler(given[-1], str(endpoint)):
+            yield from self._resource(endpoint, handler) if method is None else [Route(endpoint, handler)]
+
+    def _resource(self, base: Endpoint, owner: Definition) -> Iterator[Route]:
+        if not owner.is_class:
+            return
+        name = base.name or owner.name.removesuffix(f.RESOURCE_SUFFIX).lower()
+        for method, kind, action in f.RESOURCE_ACTIONS:
+            handler = self._project.member(owner, action) or serving(owner, method, self._project)
+            yield Route(Endpoint(method, base.segments + (ANY,) * (kind == "detail"), f"{name}-{kind}"), handler)
+        for action, member in owner.members.items():
+            if type(member.node) is n.Function and f.EXTRA_ACTION in map(dotted, member.node.decorators):
+                for tail in ((action,), (ANY, action)):
+                    yield Route(Endpoint("", base.segments + tail, f"{name}-{action.replace('_', '-')}"), member)
+
+    def _handler(self, node: n.Node, label: str) -> Definition | None:
+        if inline := next((part for part in walk(node) if isinstance(part, n.Function)), None):
+            is_group = any(type(part) is n.Call and _looks_registered(part) for part in walk(inline))
+            return None if is_group else self._definition(inline, label)
+        # A guard may wrap it: `login_required(edit)`.
+        named = (self._named(dotted(part)) for part in (*arguments_of(node)[-1:], node))
+        return next(filter(None, named), None)
+
+    def _named(self, path: str) -> Definition | None:
+        head, _, rest = path.partition(".")
+        found = self._project.follow(self._module, path) if head else None
+        if isinstance(found, Definition) and (found.is_function or found.is_class or _wraps_a_function(found)):
+            return found
+        return next((member for member in self._members if rest and path.endswith(f".{member.name}")), None)
+
+    def _definition(self, node: n.Node, name: str) -> Definition:
+        return self._known.get(id(node)) or Definition(self._module, self._module.path, name, node, node)
+
+
+def _label(call: n.Call, given: list[n.Node]) -> str | None:
+    """The path of `get("/a", handler)`, or of `route("/a").get(handler)`."""
+    if given[1:] and (label := string_in(given[0])) is not None:
+        return label
+    link = call.callee.base if given and type(call.callee) is n.Member else None
+    while type(link) is n.Call and type(link.callee) is n.Member:
+        if link.callee.name in f.ANY_METHOD and link.arguments:
+            return string_in(link.arguments[0])
+        link = link.callee.base
+    return None
+
+
+def _looks_registered(call: n.Call) -> bool:
+    given = call.arguments
+    takes_a_handler = len(given) > 1 and isinstance(given[-1], n.Name | n.Member | n.Function)
+    return takes_a_handler and bool(_method(last_name(call.callee))) and bool(re.match("/", string_in(given[0]) or ""))
+
+
+def _wraps_a_function(found: Definition) -> bool:
+    return any(isinstance(argument, n.Function) for argument in arguments_of(found.node))
