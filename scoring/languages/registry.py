@@ -18,6 +18,6 @@ def _python() -> FrontEnd:
 
 
 FRONT_ENDS: Mapping[str, Callable[[], FrontEnd]] = {
-    **dict.fromkeys(("ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs"), _javascript),
+    **dict.fromkeys(("ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "vue", "svelte"), _javascript),
     "py": _python,
 }
