@@ -34,6 +34,9 @@ class Diff:
                 return Place(path, place.side, lines[0], lines[-1])
         return None
 
+    def shows(self, path: str) -> bool:
+        return bool(self._hunks(path))
+
     def removes_within(self, path: str, edit: Edit) -> bool:
         for hunk in self._hunks(path):
             following = hunk.target_start

@@ -53,7 +53,7 @@ def barred_as_author(state: PullState, login: str) -> bool:
 def count_reactions(context: PullContext, sighting: Sighting) -> list[ledger.Entry]:
     state, entries = context.state, []
     can_write = cache(context.github.can_write)
-    for finding in state.present:
+    for finding in state.findings:  # a thumb on a resolved one must not wait to answer for its return
         copies = sighting.copies(state.threads[finding.thread]) if finding.thread else []
         seen = [sighting.thumbs[copy.id] for copy in copies]
         if not seen or None in seen:

@@ -48,7 +48,8 @@ def commenting(context: PullContext) -> Iterator[None]:
 def _worth_a_comment(state: PullState, audit: Audit) -> bool:
     report = audit.report
     facts = report.skipped, report.removed, report.newly_skipped, report.new_silences, report.bare
-    return bool(state.findings or audit.sections or any(facts))
+    proven = (proof := state.current_proof) and (proof.unguarded or proof.notes)
+    return bool(state.findings or proven or audit.sections or any(facts))
 
 
 def _summarise(context: PullContext, audit: Audit) -> None:

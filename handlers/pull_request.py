@@ -1,5 +1,7 @@
 """A pull request was opened, pushed to, closed, reacted to, or asked to be audited again."""
 
+import time
+
 from handlers import checks, repository_config, requirements, review, tracking
 from handlers.anchors import Diff
 from handlers.ports import Comparison, Pull, PullContext, TryLater
@@ -83,7 +85,7 @@ def _audit(context: PullContext, pull: Pull, token: str) -> None:
 
     sighting = take_stock(context)  # first, because a thumb that is already there was meant for the earlier code
     diff = Diff(comparison)
-    entries = tracking.track(state, result, diff, context.clock())
+    entries = tracking.track(state, result, diff, time.time())  # an audit can take a minute, so not `context.now`
     check.problem, check.review_owed, state.comments_refused = None, True, ""
     state.summary_shown = state.summary_shown and ""  # writing it again is how we learn that it was deleted
     context.save(entries)

@@ -8,7 +8,8 @@ from handlers.cases import Case, by_cause
 from handlers.decisions import Sighting
 from handlers.ports import Draft, PullContext, Refused
 from handlers.state import Audit, PullState, Thread, Tracked
-from handlers.text import comment
+from handlers.text import comment, proof
+from handlers.text.layout import paragraphs
 from scoring.report.changes import Place, Side
 
 
@@ -34,14 +35,18 @@ def post_new(context: PullContext, audit: Audit, diff: Diff, sighting: Sighting)
     drafts = [Draft(at, _body(state, thread, cases, at)) for thread, at in seats if not sighting.copies(thread)]
     context.save()
     if drafts:
-        try:
-            context.github.post_review(audit.head, comment.review_body(len(drafts)), drafts)
-        except Refused as refusal:
-            # GitHub does not say which anchor it disliked. The findings still stand in the summary.
-            if refusal.status != 422:
-                raise
+        post_review(context, audit.head, comment.review_body(len(drafts)), drafts)
     for finding in state.findings:
         finding.fresh = False
+
+
+def post_review(context: PullContext, head: str, body: str, drafts: Sequence[Draft]) -> None:
+    try:
+        context.github.post_review(head, body, drafts)
+    except Refused as refusal:
+        # GitHub does not say which anchor it disliked. The findings still stand in the summary.
+        if refusal.status != 422:
+            raise
 
 
 def update(context: PullContext, sighting: Sighting) -> None:
@@ -121,4 +126,6 @@ def _body(state: PullState, thread: Thread, cases: Mapping[str, Case], seat: Pla
     # Line numbers from an earlier commit could have someone remove the wrong code.
     if not current or not state.lines_hold:
         return comment.body(thread, members, dated=True)
-    return comment.body(thread, members, comment.offer(*current[0], seat))
+    return comment.body(
+        thread, members, paragraphs(proof.on_finding(state, current[0][0]), comment.offer(*current[0], seat))
+    )

@@ -153,6 +153,42 @@ class Audit:
     named_requirements: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class UnguardedLine:
+    file: str
+    start_line: int
+    end_line: int
+    before: str
+    after: str
+    tests_run: int
+
+
+@dataclass(frozen=True, slots=True)
+class ProofNote:
+    """What a run says of one test. `confirms` and `withdraws` are rules."""
+
+    file: str
+    full_name: str
+    signal: str
+    confirms: tuple[str, ...] = ()
+    withdraws: tuple[str, ...] = ()
+    is_blind: bool = False
+    dead_line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ProofResult:
+    """What could be verified of a workflow's `testworth prove`."""
+
+    head: str
+    problem: str = ""  # why it was not used, in our words
+    breaks: int = 0
+    caught: int = 0
+    is_partial: bool = False
+    unguarded: tuple[UnguardedLine, ...] = ()
+    notes: tuple[ProofNote, ...] = ()
+
+
 @dataclass(slots=True)
 class PullState:
     open: bool = True
@@ -175,6 +211,7 @@ class PullState:
     judge_tokens: int = 0  # spent on the second judge, over all of its audits
     comments_refused: str = ""  # why GitHub would not take our last comment, as in a locked conversation
     hinted: bool = False
+    proof: ProofResult | None = None
 
     @property
     def present(self) -> list[Tracked]:
@@ -194,6 +231,10 @@ class PullState:
         """Whether the audit's line numbers are those of the current head."""
         head = self.head or (self.check.head if self.check else "")
         return self.audit is not None and self.audit.head == head
+
+    @property
+    def current_proof(self) -> ProofResult | None:
+        return self.proof if self.proof and self.audit and self.proof.head == self.audit.head else None
 
     def members(self, thread: Thread) -> list[Tracked]:
         return [finding for finding in self.findings if finding.thread == thread.key]

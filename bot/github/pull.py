@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from bot.github.app import Uninstalled
+from bot.github.artifacts import proof_file
 from bot.github.client import ServerError
 from bot.github.comparison import compare
 from bot.github.files import Files
@@ -31,6 +32,7 @@ from handlers.ports import (
 from handlers.state import Answer, Vote
 from scoring.config import CONFIG_PATHS
 from scoring.report.changes import Side
+from scoring.snapshot import Unreadable
 
 CHECK_NAME = "testworth"
 LANDING_SECONDS = 10  # GitHub ends a request after this long
@@ -69,6 +71,9 @@ class GitHubPull:
 
     def compare(self, base: str, pull: Pull) -> Comparison:
         return compare(self._session, self._files, self._target, base, pull)
+
+    def proof_file(self, run: int) -> bytes | Unreadable | None:
+        return proof_file(self._session, self._api, run)
 
     def own_name(self) -> str:
         return self._session.own_login.removesuffix("[bot]")

@@ -24,5 +24,10 @@ def unguarded(key: str) -> str:
     return f"{_PROOF}{key} -->"
 
 
+def unguarded_key(body: str) -> str | None:
+    found = re.match(rf"{_PROOF}(\S+) -->", body)
+    return found[1] if found else None
+
+
 def takes_answers(body: str) -> bool:
     return not body.startswith((_REPLY, _PROOF))

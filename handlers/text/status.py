@@ -8,7 +8,7 @@ from handlers.ledger import LEARN_FROM
 from handlers.ports import Annotation
 from handlers.proposals import COVERED
 from handlers.state import Answer, Audit, PullState, Tracked
-from handlers.text import comment, listing, phrases, summary
+from handlers.text import comment, listing, phrases, proof, summary
 from handlers.text.escape import code, one_line, plain, prose, url_path
 from handlers.text.layout import paragraphs
 from handlers.text.listing import Item
@@ -41,7 +41,13 @@ def report(state: PullState, audit: Audit) -> str:
     advice = items([case for case in cases.values() if tracked[case.key].open and not tracked[case.key].pending])
     advice += [_item(state, audit, finding) for finding in absent if not finding.pending]
     closed = [_item(state, audit, each, cases.get(each.id)) for each in state.findings if not each.open]
-    sections = [_refused(state), summary.advice(advice), *audit.sections, _muted(state, audit)]
+    sections = [
+        _refused(state),
+        proof.section(state.current_proof),
+        summary.advice(advice),
+        *audit.sections,
+        _muted(state, audit),
+    ]
     recheck = f"testworth audit --base {shlex.quote(f'origin/{audit.base_ref}')} --fail-on review"
     return summary.render(
         *(audit.report, audit.risk, title(state, audit), still_open, closed, sections),

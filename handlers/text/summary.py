@@ -137,7 +137,7 @@ def _compliance(tests: Sequence[TestReport]) -> str:
 def _row(test: TestReport) -> list[str]:
     use, risk = test.usefulness, test.risk
     scored = [
-        f"{use.score} of 25 ({use.impact} \u00d7 {use.probability})",
+        f"{use.impact} \u00d7 {use.probability} = {use.score} of 25",
         _BANDS[use.decision],
         f"{risk.severity_level} {risk.raw_score}",
     ]

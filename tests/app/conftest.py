@@ -1,5 +1,7 @@
 import os
+import time
 import uuid
+from functools import cache
 
 import pytest
 import respx
@@ -9,12 +11,14 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from bot.settings import Settings
 from bot.storage.database import open_database
-from tests.app.fake_api import FakeApi
+from tests.app.fake_api import STORAGE_URL, FakeApi
 from tests.app.fake_github import FakeGitHub
 from tests.app.harness import API_URL, SECRET, Bot
 from tests.app.samples import BASE
 
 POSTGRES = os.environ.get("TESTWORTH_TEST_DATABASE_URL")
+
+_load_key = cache(serialization.load_pem_private_key)  # checking an RSA key costs more than an audit
 
 
 def pytest_generate_tests(metafunc):
@@ -51,6 +55,8 @@ def environment(monkeypatch, tmp_path, private_key, database_url):
     """A registered App, and nothing of the developer's own settings."""
     for name in [name for name in os.environ if name.upper().startswith("TESTWORTH_")]:
         monkeypatch.delenv(name)
+    for module in ("bot.settings", "jwt.algorithms"):
+        monkeypatch.setattr(f"{module}.load_pem_private_key", _load_key)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     values = {"APP_ID": "1", "PRIVATE_KEY": private_key, "WEBHOOK_SECRET": SECRET, "GITHUB_API_URL": API_URL}
@@ -68,6 +74,14 @@ def database(environment):
 
 
 @pytest.fixture
+def wait(monkeypatch):
+    """Moves the App's clock and GitHub's on by some seconds."""
+    waited, real = [], time.time
+    monkeypatch.setattr(time, "time", lambda: real() + sum(waited))
+    return waited.append
+
+
+@pytest.fixture
 def github():
     return FakeGitHub(BASE)
 
@@ -76,7 +90,8 @@ def github():
 def api(github):
     api = FakeApi(github)
     with respx.mock(assert_all_called=False) as router:
-        router.route(url__startswith=API_URL).mock(side_effect=api)
+        for url in (API_URL, STORAGE_URL):
+            router.route(url__startswith=url).mock(side_effect=api)
         yield api
 
 

@@ -14,6 +14,7 @@ import httpx
 from tests.app.fake_github import BOT, REPOSITORY, user
 
 ROUTES = []
+STORAGE_URL = "https://storage.github.test"
 
 
 def route(spec):
@@ -103,6 +104,9 @@ class FakeApi:
     def _answer(self, request):
         token = request.headers.get("authorization", "").removeprefix("Bearer ")
         try:
+            if str(request.url).startswith(STORAGE_URL):
+                require(not token, 400)
+                return httpx.Response(200, content=_with_id(self.github.artifacts, int(request.url.path[1:]))["zip"])
             require(request.url.path.startswith("/app") or token in self.tokens, 401)
             routes = (
                 (found, handler)
@@ -114,6 +118,8 @@ class FakeApi:
             result = handler(self, json.loads(request.content) if request.content else request.url.params, *arguments)
         except Refusal as refusal:
             return httpx.Response(refusal.args[0], json={"message": "Refused"})
+        if isinstance(result, httpx.Response):
+            return result
         if isinstance(result, bytes):
             return httpx.Response(200, content=result)
         headers = {}
@@ -191,6 +197,19 @@ def commit(api, _, sha):
     made = datetime.fromtimestamp(list(api.github.git.commits).index(sha), UTC).isoformat()
     parents = [{"sha": parent} for parent in api.github.git.parents[sha]]
     return {"sha": sha, "parents": parents, "commit": {"committer": {"date": made}}}
+
+
+@route("GET ~/actions/runs/#/artifacts")
+def artifacts(api, query, run):
+    found = [each for each in api.github.artifacts if (each["run"], each["name"]) == (run, query["name"])]
+    return {
+        "artifacts": [{"id": each["id"], "name": each["name"], "size_in_bytes": len(each["zip"])} for each in found]
+    }
+
+
+@route("GET ~/actions/artifacts/#/zip")
+def download(api, _, key):
+    return httpx.Response(302, headers={"Location": f"{STORAGE_URL}/{key}"})
 
 
 @route("POST /graphql")

@@ -60,7 +60,7 @@ class FakeGitHub:
         self.pulls, self.checks, self.reactions = {}, [], {}
         self.permissions = {MAINTAINER: "write", ADMIN: "admin"}
         self.installed = True
-        self.deliveries = []
+        self.deliveries, self.artifacts = [], []
         self.registration = {
             "slug": "testworth",
             "html_url": "https://github.test/apps/testworth",
@@ -118,6 +118,11 @@ class FakeGitHub:
         lines = self.text(pull, comment["path"]).splitlines(keepends=True)
         lines[first - 1 : last] = [replacement]
         return self.push(pull, {comment["path"]: "".join(lines)})
+
+    def finish_workflow(self, pull, archive, name="testworth-proof"):
+        run = next(self.ids)
+        self.artifacts.append({"id": next(self.ids), "run": run, "name": name, "zip": archive})
+        return self.event("workflow_run", "completed", workflow_run={"id": run, "head_sha": pull.head})
 
     def text(self, pull, path):
         return self.git.commits[pull.head][path].content.decode()

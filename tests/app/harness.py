@@ -63,7 +63,7 @@ class Bot:
         self.work()
 
     def poll(self, after=600):
-        self.now += after
+        self.now = max(self.now, time.time()) + after
         self.poller.poll_due(self.now)
         self.work()
 
