@@ -6,7 +6,15 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import app_commands, audit_command, config_commands, replay_command, risk_commands, rule_command
+from bot.cli import (
+    app_commands,
+    audit_command,
+    config_commands,
+    fix_command,
+    replay_command,
+    risk_commands,
+    rule_command,
+)
 from bot.cli.terminal import fail
 from bot.local.git import RepositoryError
 
@@ -14,7 +22,7 @@ from bot.local.git import RepositoryError
 def build_app() -> typer.Typer:
     app = typer.Typer(
         name="testworth",
-        help="Finds the tests that check nothing. It reads code, and never runs it.",
+        help="Finds the tests that check nothing. It reads code; only `prove` runs it.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -22,7 +30,15 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     app.callback()(_options)
-    for commands in (audit_command, replay_command, rule_command, config_commands, risk_commands, app_commands):
+    for commands in (
+        audit_command,
+        fix_command,
+        replay_command,
+        rule_command,
+        config_commands,
+        risk_commands,
+        app_commands,
+    ):
         commands.register(app)
     return app
 

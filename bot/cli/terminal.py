@@ -45,9 +45,12 @@ def wants_colour() -> bool:
     return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
 
 
-def show(text: str) -> None:
+def show(text: str | bytes) -> None:
     """A reader that stops early, as `head` does, changes neither the exit status nor standard error."""
     try:
+        if isinstance(text, bytes):
+            sys.stdout.buffer.write(text)
+            text = ""
         print(text, end="", flush=True)
     except OSError as error:
         _discard(sys.stdout)

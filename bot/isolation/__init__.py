@@ -5,14 +5,18 @@ Snapshots stay in the calling process and are read on the calling thread. Any nu
 
 import os
 from collections.abc import Callable, Collection, Sequence
+from typing import TYPE_CHECKING
 
-from bot.isolation.jobs import AuditChange, AuditFiles, AuditGaveUp, FindTestFiles
+from bot.isolation.jobs import AuditChange, AuditFiles, AuditGaveUp, Clean, FindTestFiles
 from bot.isolation.supervisor import Supervisor
 from scoring.config import Config
 from scoring.report import Report, merge
 from scoring.snapshot import Change, MemorySnapshot, Snapshot, Unreadable
 
-__all__ = ["AuditGaveUp", "audit_change_isolated", "audit_files_isolated", "find_test_files_isolated"]
+if TYPE_CHECKING:
+    from scoring.cleanup import Cleaned, Order
+
+__all__ = ["AuditGaveUp", "audit_change_isolated", "audit_files_isolated", "clean_isolated", "find_test_files_isolated"]
 
 BATCH = 8  # files; between batches a worker can be replaced, or hand work to an idle one
 
@@ -54,3 +58,7 @@ def find_test_files_isolated(snapshot: Snapshot, config: Config, *, deadline_sec
     except AuditGaveUp:
         names_only = MemorySnapshot(dict.fromkeys(snapshot.paths, Unreadable("not read")))
         return Supervisor[list[str]]((names_only,), deadline_seconds).run([FindTestFiles(config)])[0]
+
+
+def clean_isolated(snapshot: Snapshot, orders: Sequence["Order"], config: Config) -> list["Cleaned"]:
+    return Supervisor[list["Cleaned"]]((snapshot,), None).run([Clean(tuple(orders), config)])[0]

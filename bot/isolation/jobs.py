@@ -10,6 +10,7 @@ from scoring.snapshot import Change, Snapshot
 
 if TYPE_CHECKING:
     from scoring.audit import Observer
+    from scoring.cleanup import Cleaned, Order
     from scoring.facts.project import Project
 
 Result = TypeVar("Result")
@@ -89,3 +90,17 @@ class AuditChange(Job[Report]):
 
         head, base = snapshots
         return audit_change(head, base, self.changes, self.config, always=self.always, observer=observer, avoid=avoid)
+
+
+@dataclass(frozen=True)
+class Clean(Job[list["Cleaned"]]):
+    orders: tuple["Order", ...]
+    config: Config
+
+    def run(self, snapshots: Sequence[Snapshot], observer: "Observer", avoid: Mapping[str, str]) -> list["Cleaned"]:
+        from scoring.audit import open_project
+        from scoring.cleanup.files import clean
+
+        project = open_project(snapshots[0], self.config, observer, avoid)
+        contents = snapshots[0].read([order.path for order in self.orders])
+        return [clean(project, order, raw) for order in self.orders if isinstance(raw := contents[order.path], bytes)]

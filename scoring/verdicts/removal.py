@@ -53,11 +53,23 @@ class _Remover:
             source.text(source.start_of(first), test.node.start),
             source.text(test.node.end, source.start_of(last + 1) - 1),
         )
-        is_statement = self._module.parsed.holder_of(test.node) in language.statement_lists
-        if indent.strip() or not self._rest_of_line.fullmatch(rest) or not is_statement:
+        if indent.strip() or not self._rest_of_line.fullmatch(rest) or not self._is_statement(test):
             return None
         is_alone = bool(language.empty_block and indent) and self._is_alone(first, indent)
         return Edit(first, last, (indent + language.empty_block,) if is_alone else ())
+
+    def _is_statement(self, test: Site) -> bool:
+        """It stands in a list of statements, and no call is chained to it on a later line."""
+        # Where indentation ends a block, the grammar's statement also holds the comments below it.
+        end = self._source.start_of(
+            self._source.line_count + 1 if self._module.language.empty_block else test.end_line + 1
+        )
+        syntax = self._module.parsed.tree.root_node.descendant_for_byte_range(test.node.start, test.node.end)
+        while syntax and syntax.parent and syntax.start_byte == test.node.start and syntax.end_byte <= end:
+            if syntax.parent.type in self._module.language.statement_lists:
+                return True
+            syntax = syntax.parent
+        return False
 
     def _is_alone(self, line: int, indent: str) -> bool:
         """In a block that indentation marks, once all the tests are gone."""

@@ -1,0 +1,150 @@
+"""The helpers and imports that only deleted code used. What was unused before is left as it was."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from scoring.cleanup import cuts
+from scoring.cleanup.outside import Outside
+from scoring.facts.site import Site
+from scoring.report import Edit
+from scoring.repository.modules import Module
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.queries import arguments_of, holds, name_of
+
+_WORD = re.compile(r"[\w$]+")
+_NAMES_IN_A_STRING = re.compile(r"[\w.]+([\[\],|]+ ?[\w.]*| \| [\w.]+)*")  # as `db` or `list[Order] | None`
+_MEMBER_NAMES = ("property_identifier", "field_identifier")
+_FOR_A_TOOL = re.compile(r"@|type:")  # a comment that a type checker or a compiler reads
+_WANTED_UNUSED = re.compile(r"noqa|unused|eslint-disable")
+
+
+class Uses:
+    """Where each name stands in a file."""
+
+    def __init__(self, module: Module) -> None:
+        self._sure, self._possible = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
+        self._qualifying = defaultdict[str, list[int]](list)
+        source, tidying, previous = module.source, module.language.tidying, ""
+        for token in module.parsed.tokens(0, len(source.data)):
+            text = source.text(token.start_byte, token.end_byte)
+            if "identifier" in token.type and token.type not in _MEMBER_NAMES and previous != ".":
+                self._sure[text].append(token.start_byte)
+                if source.data.startswith(b".", token.end_byte):
+                    self._qualifying[text].append(token.start_byte)
+            elif tidying.strings_name_things and "string" in token.type and _NAMES_IN_A_STRING.fullmatch(text):
+                self._may_name(text, token.start_byte)
+            previous = text
+        for offset, text in () if tidying.rejects_unused else module.parsed.comments(0, len(source.data)):
+            self._may_name(text if _FOR_A_TOOL.search(text) else "", offset)
+        kinds = _kinds_of_syntax(module) if tidying.implied_uses else set()
+        self._implied = {name for name, kind in tidying.implied_uses if kind in kinds}
+
+    def _may_name(self, text: str, offset: int) -> None:
+        for word in _WORD.findall(text):
+            self._possible[word].append(offset)
+
+    def is_used(self, name: str) -> bool:
+        """Besides where it is bound."""
+        return len(self._sure[name]) > 1 or name in self._implied or bool(self._qualifying[name])
+
+    def may_be_used(self, name: str, binders: Sequence[Node], *, as_a_qualifier: bool = False) -> bool:
+        offsets = self._qualifying[name] if as_a_qualifier else (*self._sure[name], *self._possible[name])
+        return name in self._implied or any(all(not one.start <= at < one.end for one in binders) for at in offsets)
+
+
+def _kinds_of_syntax(module: Module) -> set[str]:
+    kinds, stack = set(), [module.parsed.tree.root_node]
+    while stack:
+        node = stack.pop()
+        kinds.add(node.type)
+        stack += node.named_children
+    return kinds
+
+
+def used_names(module: Module) -> set[str]:
+    """The imports and helpers that the file uses."""
+    uses = Uses(module)
+    imported = {local for one in module.imports for _, local in one.names}
+    helpers = _helpers(module.parsed.statements)
+    return {name for name in imported if uses.is_used(name) and uses.may_be_used(name, module.imports)} | {
+        name for name, statement in helpers if uses.may_be_used(name, [statement])
+    }
+
+
+def unused_helpers(module: Module, names: Collection[str], tests: Sequence[Site], outside: Outside) -> list[Edit]:
+    uses, starts = Uses(module), sorted(test.node.start for test in tests if test.module is module)
+    entry_points = re.compile(module.language.tidying.entry_points or "(?!)")
+    unused = [
+        Site(module, statement)
+        for name, statement in _helpers(module.parsed.statements, {test.node for test in tests})
+        if name in names
+        and not uses.may_be_used(name, [statement])
+        and bisect_left(starts, statement.start) == bisect_left(starts, statement.end)
+        and not entry_points.fullmatch(name)
+        and not outside.needs(name)
+    ]
+    return list(dict.fromkeys(filter(None, cuts.of_statements(unused))))
+
+
+def _helpers(statements: Sequence[Node], tests: Collection[Node] = ()) -> Iterator[tuple[str, Node]]:
+    """Declarations of a file or a suite whose making can have no effect."""
+    starts = Counter(statement.start for statement in statements)
+    for statement in statements:
+        if type(statement) is n.Assign and statement.binding is not n.Binding.EXISTING:
+            value, is_shared = statement.value, starts[statement.start] > 1
+            if isinstance(value, n.Function | n.Class):
+                is_inert = not value.decorators
+            else:
+                is_inert = value is None or not holds(value, n.Call, n.Await, n.Unlowered)
+            if is_inert and not is_shared and name_of(statement.target):
+                yield name_of(statement.target), statement
+        elif statement not in tests:
+            for block in arguments_of(statement):
+                yield from _helpers(block.body if type(block) is n.Function else (), tests)
+
+
+def unused_imports(module: Module, names: Collection[str], outside: Outside) -> list[str]:
+    uses, is_strict = Uses(module), module.language.tidying.rejects_unused
+    return [
+        local
+        for one in module.imports
+        for _, local in one.names
+        if local in names
+        and not uses.may_be_used(local, module.imports, as_a_qualifier=is_strict)
+        and (is_strict or not (outside.takes_import(local) or _WANTED_UNUSED.search(_lines_of(Site(module, one)))))
+    ]
+
+
+def _lines_of(site: Site) -> str:
+    return "\n".join(map(site.module.source.line, range(site.line, site.end_line + 1)))
+
+
+def without_import(module: Module, local: str) -> Edit | None:
+    """None for one under a condition, which may be there to see whether it can be imported."""
+    binder = next(one for one in module.imports if any(name == local for _, name in one.names))
+    if any(
+        isinstance(each, n.If | n.Try | n.With) and each.start <= binder.start < each.end
+        for each in module.parsed.statements
+    ):
+        return None
+    span, root = (binder.start, binder.end), module.parsed.tree.root_node
+    if sum(len(one.names) or 1 for one in module.imports if one.start == binder.start) == 1:
+        whole = root.descendant_for_byte_range(*span)
+        is_plain = all(
+            each.start != binder.start or each is binder or _only_imports(module, each)
+            for each in module.parsed.statements
+        )
+        return cuts.of_item(module, whole) if whole and is_plain else None
+    tokens = [
+        each for each in module.parsed.tokens(*span) if module.source.text(each.start_byte, each.end_byte) == local
+    ]
+    return cuts.of_item(module, tokens[-1], within=span) if tokens else None
+
+
+def _only_imports(module: Module, statement: Node) -> bool:
+    """Not so `const a = require("a"), b = 1`."""
+    parts = statement.statements if type(statement) is n.Block else module.language.declared_by(statement)
+    return all(type(part) is n.Import for part in parts)
