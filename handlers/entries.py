@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from handlers.proposals import Proposal, group
 from handlers.text import phrases
 from scoring.report import Action, Edit, Evidence, TestReport
-from scoring.report.changes import CHANGE_RULES, BareFunction, ChangeFinding, Side, by_comment
+from scoring.report.changes import BareFunction, ChangeFinding, Side, by_comment
 from scoring.report.prose import Prose, join, say
 from scoring.report.scores import Risk
 
@@ -33,7 +33,7 @@ class Member:
     line: int
     key: tuple[str | int, ...]  # the same from run to run
     points: tuple[Point, ...]
-    test: TestReport | None = None  # None in a finding on the change
+    test: TestReport | None = None  # None in a finding on the change, and for an unguarded line
     edit: Edit | None = None
     before: str = ""
     after: str = ""
@@ -49,7 +49,7 @@ class Entry:
     file: str
     line: int
     members: tuple[Member, ...]
-    risk: Risk
+    risk: Risk | None = None
     side: Side = Side.HEAD
     is_advice: bool = False
     extent: str = ""  # where it is about a file, a sentence that says how many of its tests
@@ -129,7 +129,7 @@ def _of_file(entries: Sequence[Entry], size: int) -> Entry:
         entries[0],
         line=members[0].line,
         members=members,
-        risk=max((entry.risk for entry in entries), key=lambda risk: risk.raw_score),
+        risk=max((entry.risk for entry in entries if entry.risk), key=lambda risk: risk.raw_score),
         extent=f"{share} tests audited in this file have this finding.",
     )
 
@@ -139,7 +139,7 @@ def of_changes(findings: Iterable[ChangeFinding]) -> list[Entry]:
         Entry(
             first.rule,
             Action.REVIEW,
-            f"Review: {CHANGE_RULES[first.rule]}",
+            phrases.headline(Action.REVIEW, first.rule),
             first.at.file,
             first.at.start_line,
             tuple(map(_changed, (first, *others))),

@@ -19,6 +19,6 @@ class FailOn(StrEnum):
 
 def fails(report: "Report", level: FailOn) -> bool:
     found = {test.action.value for test in report.tests}
-    others = {FailOn.REVIEW: report.changes, FailOn.ANY: report.skipped}
+    others = {FailOn.REVIEW: report.changes, FailOn.UNGUARDED: report.unguarded, FailOn.ANY: report.skipped}
     levels = list(FailOn)
     return any(each in found or others.get(each) for each in levels[: levels.index(level) + 1])

@@ -6,10 +6,11 @@ from handlers.entries import Entry
 from handlers.proposals import COVERED, LOW_SCORE
 from handlers.text.phrases import advice, count
 from scoring.report.changes import Side
+from scoring.report.proof import MOST_SHOWN
 
 
 def render(outcome: Outcome) -> str:
-    entries = shown.findings(outcome)  # ranked, and GitHub shows only a step's first ten annotations of each level
+    entries = shown.findings(outcome, MOST_SHOWN)  # ranked; GitHub shows only a step's first ten of each level
     lines = [_annotation(entry) for entry in entries]
     lines += [
         _command("notice", [file.reason], file=file.file, title="Not analysed") for file in outcome.report.skipped
@@ -20,6 +21,7 @@ def render(outcome: Outcome) -> str:
     advised = f", {advice(len(pieces))}" if (pieces := shown.advice(outcome)) else ""
     audited = count(len(outcome.audited), "test")
     lines.append(f"testworth: {audited} audited, {count(len(entries), 'finding')}{advised}.")
+    lines += [f"testworth: {shown.unguarded(outcome)}"] if outcome.report.proof_run else []
     return "\n".join(lines) + "\n"
 
 

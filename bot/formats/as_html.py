@@ -7,14 +7,14 @@ from functools import lru_cache
 from pathlib import Path
 from string import Template
 
-from bot.formats import Outcome, shown
+from bot.formats import Outcome, proof, shown
 from bot.formats.page import markup, overview
 from bot.formats.page.cards import card
 from bot.formats.page.explanations import explanations
 from bot.formats.page.markup import prose, text
 from handlers.entries import Entry
 from handlers.text import judge
-from handlers.text.phrases import ABOUT_ADVICE, advice, outcome, why_not_judged
+from handlers.text.phrases import ABOUT_ADVICE, advice, is_risky, outcome, why_not_judged
 from scoring.report import TestReport
 from scoring.syntax.source import normalise
 from scoring.usefulness import summary
@@ -93,9 +93,10 @@ def _row(test: TestReport, rules: Mapping[str, Entry]) -> str:
     notes = " (skipped)" * test.skipped + " (protected)" * test.protected
     links = "".join(markup.link("at", markup.address(entry.key), rule) for rule, entry in rules.items())
     score = f"{use.score} of 25<small>{use.impact} &times; {use.probability}</small>" if use.known else markup.UNKNOWN
-    risk = f"<small>{test.risk.severity_level} risk</small>" if use.known and shown.is_high(test.risk) else ""
+    risk = f"<small>{test.risk.severity_level} risk</small>" if use.known and is_risky(test.risk) else ""
     reasons = [summary.reason(test) if use.known else shown.scores(test)]
     reasons += [why_not_judged(test)] if test.gaps else []
+    reasons += filter(None, [proof.of_test(test)])
     reasons += [judge.in_full(test.opinion)] if test.opinion else []
     return (
         f'<tr {filters}><td><span class="name">{text(test.full_name)}</span>'

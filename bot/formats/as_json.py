@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from bot.formats import Outcome, shown
+from bot.formats import Outcome, proof, shown
 from bot.formats.plain import json_without_log_commands
 from handlers.entries import Entry
 from scoring.report import (
@@ -62,6 +62,7 @@ def change_fields(report: Report) -> dict[str, Any]:
     return {
         "changes": [_change(finding) for finding in report.changes],
         "bare_functions": [_bare(function) for function in report.bare],
+        **proof.fields_of_report(report),
     }
 
 
@@ -107,6 +108,7 @@ def _test(test: TestReport) -> dict[str, Any]:
         "removal": _edit(test.removal) if test.removal and test.action in (Action.DELETE, Action.REVIEW) else None,
         "gaps": [{"kind": gap.kind, "subject": gap.subject, **_evidence(gap.evidence)} for gap in test.gaps],
         **opinion_fields(test),
+        **proof.fields_of_test(test),
     }
 
 

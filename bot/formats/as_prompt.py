@@ -9,8 +9,8 @@ from handlers.text.prompt import task
 
 def render(outcome: Outcome) -> str:
     entries = shown.findings(outcome) + (shown.advice(outcome) if outcome.scope.rules else [])
-    level = "review" if outcome.report.changes else "fix"
-    text = task(entries, shown.command(outcome, "audit", "--fail-on", level))
+    level = "unguarded" if outcome.report.proof_run else "review" if outcome.report.changes else "fix"
+    text = task(entries, shown.command(outcome, "prove" if outcome.report.proof_run else "audit", "--fail-on", level))
     unread = [f"- {prose(line)}" for line in shown.facts(outcome).get(shown.NOT_ANALYSED, ())]
     notes = [prose(line) for lines in shown.notes(outcome).values() for line in lines]
     rest = "\n".join([f"{shown.NOT_ANALYSED}:", *unread]) if unread else ""

@@ -15,7 +15,7 @@ from handlers.proposals import COVERED, LOW_SCORE
 from handlers.text.escape import prose
 from handlers.text.phrases import ABOUT_ADVICE, advice, count
 from scoring.report import Edit, SkippedFile
-from scoring.report.changes import CHANGE_RULES, Side
+from scoring.report.changes import Side
 from scoring.report.prose import Prose, join, say
 from scoring.worthiness.catalog import RULES
 
@@ -44,7 +44,7 @@ def render(outcome: Outcome) -> str:
 def _rule(rule: str) -> dict[str, Any]:
     meaning = MEANINGS[rule].capitalize()
     silence = f" To silence it for one test, comment `testworth: ignore[{rule}] reason`." * (rule in RULES)
-    kind = RULES[rule].axis if rule in RULES else "change" if rule in CHANGE_RULES else "usefulness"
+    kind = RULES[rule].axis if rule in RULES else "usefulness" if rule in (COVERED, LOW_SCORE) else "change"
     return {
         "id": rule,
         "shortDescription": {"text": meaning},
@@ -68,7 +68,8 @@ def _result(entry: Entry) -> dict[str, Any]:
             _location(each.file, {"startLine": each.line}) | {"message": {"text": _text(each.full_name)}}
             for each in others
         ]
-    score = {"usefulness": first.test.usefulness.score} if first.test else {}
+    scores: dict[str, object] = {"usefulness": first.test.usefulness.score} if first.test else {}
+    scores |= {"risk": entry.risk.severity_level} if entry.risk else {}
     result: dict[str, Any] = {
         "ruleId": entry.rule,
         "ruleIndex": _RULE_IDS.index(entry.rule),
@@ -78,7 +79,7 @@ def _result(entry: Entry) -> dict[str, Any]:
         "locations": [_location(entry.file, {"startLine": entry.line if entry.side is Side.HEAD else 1})],
         "relatedLocations": [{"id": number, **each} for number, each in enumerate(related)],
         "partialFingerprints": {"testworth/v1": hashlib.sha256(json.dumps(entry.key).encode()).hexdigest()},
-        "properties": {"action": entry.action, **score, "risk": entry.risk.severity_level},
+        "properties": {"action": entry.action, **scores},
     }
     return result | {"fixes": [fix]} if (fix := _fix(entry)) else result
 

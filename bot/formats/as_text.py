@@ -2,12 +2,12 @@
 
 import shutil
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import typer
 
-from bot.formats import Outcome, shown
+from bot.formats import Outcome, proof, shown
 from bot.formats.plain import inert
 from bot.local.snapshots import WorkingTree
 from handlers.entries import Entry
@@ -47,7 +47,7 @@ def render(outcome: Outcome, *, colour: bool = False) -> str:
         *([] if outcome.scope.rules else _advice(advised, pen)),
         *facts(outcome, pen),
         *(_ready(proposed, outcome, pen) if isinstance(outcome.snapshot, WorkingTree) else []),
-        _totals(outcome, pen),
+        "\n".join([*_tests(outcome, pen), *_change(outcome, pen)]),
     ]
     return "\n\n".join(blocks) + "\n"
 
@@ -67,6 +67,8 @@ def entry_block(entry: Entry, pen: Pen) -> str:
             lines.append(f"  {pen('Also', tone)}  {pen(point.rule, dim=True)}")
         lines += [_quote(evidence, entry.file, pen) for evidence in point.evidence]
         lines += pen.paragraph(str(point.reason))
+    if first.test and (tried := proof.of_test(first.test)):
+        lines += pen.paragraph(str(tried))
     if entry.extent:
         return "\n".join(lines)
     lines += pen.paragraph(str(shown.scores(first.test)), dim=True) if first.test else []
@@ -112,18 +114,23 @@ def _ready(entries: Sequence[Entry], outcome: Outcome, pen: Pen) -> list[str]:
     return ["\n".join(pen(line, dim=True) for line in lines)] if lines else []
 
 
-def _totals(outcome: Outcome, pen: Pen) -> str:
-    tests, changes = outcome.audited, outcome.report.changes
-    easier = pen(f"The change makes the suite easier to pass: {count(len(changes), 'test')} to review.", "cyan")
-    if not tests and changes:
-        return easier
+def _tests(outcome: Outcome, pen: Pen) -> list[str]:
+    tests = outcome.audited
+    if not tests and (outcome.report.changes or outcome.report.proof_run):
+        return []
     if not tests and outcome.since:
-        return pen(f"No tests added or changed since {outcome.since}. To audit every test, add --all.")
+        return [pen(f"No tests added or changed since {outcome.since}. To audit every test, add --all.")]
     if not tests:
-        return "No tests found. Name a test file, or list its pattern under tests.include in .github/testworth.yml."
+        return ["No tests found. Name a test file, or list its pattern under tests.include in .github/testworth.yml."]
     counts = ", ".join(pen(phrase, _COLOURS.get(each)) for each, phrase in tally(tests).items())
     scope = f" changed since {outcome.since}" if outcome.since else ""
     files = count(len({test.file for test in tests}), "file")
-    lines = [pen(f"{count(len(tests), 'test')} in {files}{scope}: ", bold=True) + counts + "."]
-    lines += [pen(selected)] if (selected := shown.selected(outcome)) else []
-    return "\n".join([*lines, easier] if changes else lines)
+    total = pen(f"{count(len(tests), 'test')} in {files}{scope}: ", bold=True) + counts + "."
+    return [total, pen(selected)] if (selected := shown.selected(outcome)) else [total]
+
+
+def _change(outcome: Outcome, pen: Pen) -> Iterator[str]:
+    if changes := outcome.report.changes:
+        yield pen(f"The change makes the suite easier to pass: {count(len(changes), 'test')} to review.", "cyan")
+    if outcome.report.proof_run:
+        yield pen(shown.unguarded(outcome), bold=True)

@@ -2,7 +2,7 @@
 
 import json
 
-from bot.formats import Outcome, shown
+from bot.formats import Outcome, proof, shown
 from bot.formats.plain import json_without_log_commands, without_log_commands
 from handlers.entries import Entry
 from handlers.text import judge
@@ -16,7 +16,7 @@ _NAME_LIMIT = 1000
 
 def render(outcome: Outcome) -> str:
     report = outcome.report
-    entries = [_change(entry) for entry in shown.on_the_change(outcome)]
+    entries = [_change(entry) for entry in shown.on_the_change(outcome, None)]
     entries += [
         f"- file: {code(each.file, _NAME_LIMIT)}: {each.extent} {each.headline} ({each.rule})."
         for each in shown.on_tests(outcome)
@@ -27,7 +27,9 @@ def render(outcome: Outcome) -> str:
     entries += [f"- second judge: {prose(said)}"] if (said := judge.overview(outcome.whole or report)) else []
     notes = shown.notes(outcome)
     entries += [
-        f"- {key.lower()}: {prose(note)}" for key in (shown.BARE, shown.BASELINE) for note in notes.get(key, ())
+        f"- {key.lower()}: {prose(note)}"
+        for key in (shown.BARE, proof.TITLE, shown.BASELINE)
+        for note in notes.get(key, ())
     ]
     rows = json_without_log_commands(json.dumps([_row(test) for test in report.tests]))
     # So that no title can close the block, or pass for its start.
@@ -64,6 +66,8 @@ def _entry(test: TestReport) -> str:
         lines.append(f"rationale: {prose(finding.rationale)}")
     if not test.findings:
         lines.append(f"rationale: {prose(why_not_judged(test)) if test.gaps else 'No rule found a fault.'}")
+    if tried := proof.of_test(test):
+        lines.append(f"proof: {prose(tried)}")
     if test.opinion:
         lines.append(f"second judge: {prose(judge.in_full(test.opinion))}")
     return "\n  - ".join(lines)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from bot.formats import proof
 from handlers.proposals import COVERED, LOW_SCORE
 from handlers.text.phrases import headline
 from scoring.report import Action
@@ -9,6 +10,7 @@ from scoring.report.changes import CHANGE_RULES
 from scoring.worthiness.catalog import RULES
 
 MEANINGS = {rule: headline(Action.FIX, rule).partition(": ")[2] for rule in (*RULES, COVERED, LOW_SCORE)} | CHANGE_RULES
+MEANINGS[proof.UNGUARDED] = proof.MEANING
 _HOME = Path(__file__).parents[2]
 
 

@@ -4,33 +4,33 @@ import shlex
 import textwrap
 from collections.abc import Sequence
 
-from bot.formats import Outcome
+from bot.formats import Outcome, proof
 from handlers import entries
 from handlers.entries import Entry, Member
 from handlers.proposals import advice_of, proposals_of
 from handlers.text import judge
-from handlers.text.phrases import NOTICES, count
+from handlers.text.phrases import NOTICES, count, is_risky, usefulness
 from scoring.report import Report, TestName, TestReport
 from scoring.report.gaps import notices
+from scoring.report.proof import MOST_SHOWN
 from scoring.report.prose import Prose, join, say
-from scoring.report.scores import Risk, Severity
 
 NOT_ANALYSED = "Files not analysed"
 BARE = "Left bare"
 BASELINE = "Baseline"
 
 
-def on_the_change(outcome: Outcome) -> list[Entry]:
-    return entries.of_changes(outcome.report.changes)
+def on_the_change(outcome: Outcome, most_unguarded: int | None = MOST_SHOWN) -> list[Entry]:
+    return entries.of_changes(outcome.report.changes) + proof.entries(outcome.report.unguarded[:most_unguarded])
 
 
 def on_tests(outcome: Outcome) -> list[Entry]:
     return entries.of_proposals(proposals_of(outcome.report, outcome.config), outcome.audited)
 
 
-def findings(outcome: Outcome) -> list[Entry]:
+def findings(outcome: Outcome, most_unguarded: int | None = None) -> list[Entry]:
     """The most important first."""
-    return on_the_change(outcome) + on_tests(outcome)
+    return on_the_change(outcome, most_unguarded) + on_tests(outcome)
 
 
 def advice(outcome: Outcome) -> list[Entry]:
@@ -41,6 +41,13 @@ def diff(member: Member) -> list[tuple[str, str]]:
     """Each line of the code before and after, with its sign."""
     sides = (("-", member.before), ("+", member.after))
     return [(sign, line) for sign, text in sides if text for line in textwrap.dedent(text).split("\n")]
+
+
+def unguarded(outcome: Outcome) -> str:
+    """Their count, for the formats that show only the first."""
+    number = len(outcome.report.unguarded)
+    rest = f" The {MOST_SHOWN} riskiest are shown; --format html or json has all." * (number > MOST_SHOWN)
+    return f"{count(number, 'unguarded place') if number else 'Nothing unguarded'} in the code that was tried.{rest}"
 
 
 def selected(outcome: Outcome) -> str:
@@ -57,18 +64,11 @@ def command(outcome: Outcome, name: str, *options: str) -> str:
     return shlex.join(["testworth", name, *outcome.scope.options, *options])
 
 
-def is_high(risk: Risk) -> bool:
-    """Nine tests in ten are Medium, so a lower risk tells a reader nothing."""
-    return risk.severity_level in (Severity.HIGH, Severity.CRITICAL)
-
-
 def scores(test: TestReport) -> Prose:
     """With no band, since REMOVE beside a test to keep or fix reads as an order."""
     use = test.usefulness
-    if not use.known:
-        return say("Usefulness unknown: the code under test was not found.")
-    score = say(f"Usefulness {use.score} of 25 (impact {use.impact} \u00d7 probability {use.probability}).")
-    if not is_high(test.risk):
+    score = say(f"Usefulness {usefulness(test)}{'' if use.known else ': the code under test was not found'}.")
+    if not (use.known and is_risky(test.risk)):
         return score
     return join([say(f"{test.risk.severity_level} risk: "), use.impact_reason, say(". "), score], "")
 
@@ -94,6 +94,7 @@ def notes(outcome: Outcome) -> dict[str, list[Prose]]:
     """The facts that are about no one test or file."""
     sections = {
         BARE: [entries.left_bare(outcome.report.bare)] if outcome.report.bare else [],
+        proof.TITLE: proof.notes(outcome.report),
         NOTICES: notices(outcome.audited),
         judge.TITLE: judge.notes(outcome.whole or outcome.report),
         BASELINE: baseline(outcome),

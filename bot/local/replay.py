@@ -7,8 +7,9 @@ from bot.formats import Outcome
 from bot.isolation import AuditGaveUp, audit_change_isolated
 from bot.local.git import RepositoryError
 from bot.local.repository import Commit, Repository
-from handlers.entries import Entry, of_changes, of_comment
-from handlers.proposals import group, proposals_of
+from handlers.cases import Case, by_cause, cases_of, entries_of
+from handlers.entries import Entry, Member, Point
+from handlers.text.phrases import headline
 from scoring.config import Config
 from scoring.report import Report
 from scoring.snapshot import MemorySnapshot
@@ -37,5 +38,13 @@ def replay(repository: Repository, commits: Sequence[Commit], config: Config) ->
 
 def _comments(report: Report, config: Config) -> list[Entry]:
     """Those that a pull request's first audit would post."""
-    inline = group(proposal for proposal in proposals_of(report, config) if proposal.inline)
-    return [*of_changes(report.changes), *map(of_comment, inline)][: config.max_comments]
+    groups = by_cause(case for case in cases_of(report, config) if case.inline)
+    return [next(iter(entries_of(cases, ())), None) or _of_silences(cases) for cases in groups[: config.max_comments]]
+
+
+def _of_silences(cases: Sequence[Case]) -> Entry:
+    first = cases[0]
+    members = (
+        Member(each.file, each.full_name, each.line, each.key, (Point(each.rule, each.reason),)) for each in cases
+    )
+    return Entry(first.rule, first.action, headline(first.action, first.rule), first.file, first.line, tuple(members))

@@ -1,5 +1,6 @@
 """A finding, beside its code."""
 
+import textwrap
 from collections.abc import Callable, Sequence
 
 from bot.formats import shown
@@ -14,7 +15,7 @@ LinesOf = Callable[[str], Sequence[str]]
 
 _MOST_LINES = 24
 _LINE_LIMIT = 300
-_SIGN_TAGS = {"-": "del", "+": "ins", " ": "span"}
+_SIGN_TAGS = {"-": "del", "+": "ins"}
 
 
 def card(entry: Entry, lines_of: LinesOf) -> str:
@@ -22,11 +23,11 @@ def card(entry: Entry, lines_of: LinesOf) -> str:
     tests = [member.test for member in entry.members if member.test]
     filters = markup.filters(
         rule=entry.rules,
-        action=markup.actions(first.test) if first.test else [entry.action],
+        action=markup.actions(first.test) if first.test else [entry.action if first.full_name else entry.rule],
         cell=map(markup.cell, tests),
         folder=(markup.folder(member.file) for member in entry.members),
         topic=map(markup.topic, tests),
-        tests=(markup.address(member.key[:3]) for member in entry.members),
+        tests=(markup.address(member.key[:3]) for member in entry.members if member.full_name),
     )
     reasons = [
         f"<p>{'' if point is first.points[0] else f'Also {markup.rule_link(point.rule)}: '}{prose(point.reason)}</p>"
@@ -62,7 +63,8 @@ def _code(member: Member, lines_of: LinesOf) -> str:
     start = max(test.start_line, min(member.line - _MOST_LINES // 2, test.end_line - _MOST_LINES + 1))
     numbers = range(start, min(test.end_line, start + _MOST_LINES - 1, len(lines)) + 1)
     marked = {member.line, *(each.line for each in evidence if each.file == test.file)}
-    body = "".join(_line("mark" if number in marked else "span", number, lines[number - 1]) for number in numbers)
+    code = textwrap.dedent("\n".join(lines[number - 1] for number in numbers)).split("\n")
+    body = "".join(_line("mark" if at in marked else "span", at, line) for at, line in zip(numbers, code, strict=False))
     return f"<pre>{body}</pre>" + "".join(
         f"<p>{text(each.file)}</p><pre>{_line('mark', each.line, each.quote)}</pre>"
         for each in evidence

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from bot.formats import Outcome, shown
 from bot.formats.page import markup
 from bot.formats.page.markup import ADVICE, UNKNOWN, link, text
+from bot.formats.proof import UNGUARDED
 from handlers.entries import Entry
 from handlers.text.phrases import NOT_JUDGED, count
 from scoring.report import Action, TestReport
@@ -39,7 +40,9 @@ def figures(outcome: Outcome) -> str:
     counts = Counter(action for test in report.tests for action in markup.actions(test))
     counts[Action.REVIEW] += len(report.changes)
     labels = {action.value: f"to {action}" for action in (Action.FIX, Action.DELETE, Action.REVIEW, Action.KEEP)}
-    labels |= {key: label for key, label in ((ADVICE, "kept, with advice"), (NOT_JUDGED, NOT_JUDGED)) if counts[key]}
+    counts[UNGUARDED] = len(report.unguarded)
+    rarer = {ADVICE: "of them with advice", NOT_JUDGED: NOT_JUDGED, UNGUARDED: UNGUARDED}
+    labels |= {key: label for key, label in rarer.items() if counts[key]}
     links = [link("action", key, f"<b>{counts[key]:,}</b> {label}", f"figure {key}") for key, label in labels.items()]
     if unread := len(report.skipped):
         label = f"<b>{unread:,}</b> file{'s' * (unread > 1)} not analysed"
@@ -59,13 +62,14 @@ def folders(tests: Sequence[TestReport], entries: Sequence[Entry]) -> str:
     members = {member.key[:3]: member.file for entry in entries for member in entry.members}
     flagged = Counter(map(markup.folder, members.values()))
     return "".join(
-        link("folder", name, f"<span>{text(name)}</span> <b>{flagged[name]:,}</b>{_out_of(flagged[name], sizes[name])}")
+        link("folder", name, _folder(name, flagged[name], sizes[name]))
         for name in sorted({*sizes, *flagged}, key=lambda name: (-flagged[name], name))
     )
 
 
-def _out_of(part: int, whole: int) -> str:
-    return f" <small>of {whole:,}</small>" if whole >= part else ""
+def _folder(name: str, flagged: int, size: int) -> str:
+    out_of = f" <small>of {size:,}</small>" if size >= flagged else ""
+    return f"<span>{text(name).replace('/', '/<wbr>')}</span> <b>{flagged:,}</b>{out_of}"
 
 
 def squares(tests: Sequence[TestReport]) -> str:

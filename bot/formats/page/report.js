@@ -16,7 +16,7 @@ function read(element) {
   const facets = Object.fromEntries(FACETS.map((kind) => [kind, element.dataset[kind].split("\n")]));
   const names = all(".name, .place", element).map((part) => part.textContent);
   const words = [...names, element.dataset.rule, element.dataset.topic].join("\n").toLowerCase();
-  return { element, facets, words, tests: element.dataset.tests?.split("\n") ?? [] };
+  return { element, facets, words, tests: element.dataset.tests?.split("\n").filter(Boolean) ?? [] };
 }
 
 function matcher(state) {
