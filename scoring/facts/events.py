@@ -78,6 +78,7 @@ class Flaw(IntEnum):
     DISCARDED_COMPARISON = auto()
     DISCARDED_QUERY = auto()
     DISCARDED_ANSWER = auto()
+    RETURNED = auto()
     MISUSED = auto()  # in a way that only its library's model knows, and explains
 
 

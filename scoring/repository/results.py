@@ -1,5 +1,6 @@
 """What a function of the product can give back, or hand on, as far as its own text shows."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 
 from scoring.repository.modules import Definition
@@ -9,6 +10,8 @@ from scoring.syntax.operators import ARITHMETIC_SYMBOLS, COMPARING, Operator
 from scoring.syntax.queries import bound_names, dotted, last_name, literal_of, name_of, uncast, unkeyed, walk
 
 _MOST_HOPS = 3
+_ONE_TYPE = re.compile(r"(Promise<)?(?P<name>\w+)(\[[^|]*\]|<[^|]*>)?(?(1)>)", re.S)
+_LEAVES_ROOM = re.compile(r"Optional|Union|Any|any|unknown|object|None|null|void|undefined|Promise|Maybe\w*|Nullable")
 
 
 def returned(function: n.Function) -> list[Node]:
@@ -21,6 +24,12 @@ def plain_function(definition: Definition | None) -> n.Function | None:
     """One with no decorator that could change what it gives."""
     node = definition and definition.node
     return node if type(node) is n.Function and len(node.decorators) <= (node.receiver is n.Receiver.GETTER) else None
+
+
+def declared_result(function: n.Function) -> str:
+    """The one type that it says it gives, less its arguments. Empty where that leaves room for another, or for none."""
+    match = _ONE_TYPE.fullmatch(function.code.result_type.strip("'\""))
+    return "" if not match or len(match["name"]) < 3 or _LEAVES_ROOM.fullmatch(match["name"]) else match["name"]
 
 
 def only_answers(function: n.Function) -> bool:

@@ -363,6 +363,7 @@ class Code:
     body: Block
     parameter_types: str | None = None
     docstring: str = ""
+    result_type: str = ""  # as written
 
 
 class Function(Node):

@@ -27,7 +27,7 @@ def _assign(it: Interpreter, node: n.Assign) -> None:
     assignment(it, node)
 
 
-def _return(it: Interpreter, node: n.Return) -> Exit:
+def give_back(it: Interpreter, node: n.Return) -> Exit:
     value = it.evaluate(node.values[0]) if node.values else NOTHING
     if it.at.frames:
         it.at.frames[-1].returned.append(value)
@@ -145,6 +145,6 @@ STATEMENTS: Mapping[type[Node], Execute] = {
     n.Nothing: lambda it, node: None,
     n.Outer: _outer,
     n.Raise: _raise,
-    n.Return: _return,
+    n.Return: give_back,
     n.Try: attempt,
 }

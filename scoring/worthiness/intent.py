@@ -96,6 +96,7 @@ UNPREDICTABLE = Phrases(r"id ids uuid\w* rand\w* now time\w* date\w* today token
 LOGGING = Phrases(r"console log logs logg\w+ print\w* warn\w* echo debug")
 HOW_OFTEN = Phrases(r"once twice times each every only retr\w+ again cach\w+ debounc\w+ throttl\w+ when if")
 ABOUT_ARGUMENTS = Phrases(r"with\w* any\s(call|await) has\s(calls|awaits)")
+EXIT_STATUS = Phrases(r"(exit|return)\s?(code|status)")
 IS_ACCEPTED = Phrases(r"validat\w+ accepts? allows?")  # the point is that no check turns the value away
 A_QUESTION = Phrases(r"^(is|has|can|should|supports?)")
 _TEST_TOOL = Phrases(r"stand\sin helper fake stub double")

@@ -9,7 +9,7 @@ WITH_A_HANDLER = {
     "Bell.vue": '<script setup lang="ts" generic="T extends Array<string>">\nconst emit = defineEmits(["ring"]);\n'
     "</script>\n<template><button @click.prevent=\"emit('ring')\">Ring</button></template>",
     "options/Bell.vue": '<template><input v-on:keydown="ring"></template>\n<script>\nexport default {};\n</script>',
-    "Bell.svelte": "<script>\nlet { ring } = $props();\n</script>\n<button onclick={() => ring({ n: 2 })}>Ring</button>",
+    "Bell.svelte": "<script>\nlet { ring } = $props();\n</script>\n<button onclick={() => ring({ n: 2 })}>Go</button>",
     "older/Bell.svelte": "<button on:click>Ring</button>",
 }
 
@@ -34,15 +34,9 @@ def test_a_comment_or_a_style_holds_no_handler():
 
 
 def test_the_script_and_the_markup_count_towards_the_score():
-    def probability(bell):
-        files = bell_suite("Bell.vue", 'await bell.trigger("click"); expect(bell.text()).toBe("Ring");') | {
-            "Bell.vue": bell
-        }
-        return report_on(files).tests[0].usefulness.probability
-
-    script = "".join(f"if (props.peals > {count}) {{ await swing({count} * 2); }}\n" for count in range(8))
-    intricate = f'<script setup>\n{script}</script>\n<template><p v-for="a in b" v-if="a">Ring</p></template>'
-    assert probability(intricate) > probability("<template><p>Ring</p></template>")
+    bell = '<script setup>\nif (late) ring();\n</script>\n<template><p v-if="a" /><p v-else-if="b" /></template>'
+    (test,) = report_on(bell_suite("Bell.vue", 'expect(bell.text()).toBe("Ring");') | {"Bell.vue": bell}).tests
+    assert "3 branches" in str(test.usefulness.probability_reason)
 
 
 def test_a_component_in_a_test_folder_is_no_test_file():

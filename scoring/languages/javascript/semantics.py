@@ -3,7 +3,8 @@
 import re
 
 from scoring.common.words import word_set
-from scoring.facts.values import Collection, Computed, External, Mock, Namespace, Own, Result, Unknown, Value
+from scoring.facts.origin import UNKNOWN
+from scoring.facts.values import Collection, Computed, External, Literal, Mock, Namespace, Own, Result, Unknown, Value
 from scoring.languages.javascript import elements, registration, runner
 from scoring.languages.javascript.libraries import (
     browsers,
@@ -32,7 +33,7 @@ from scoring.tracing.interpreter import Interpreter, Semantics, Tables
 from scoring.tracing.library import Catalogue
 from scoring.tracing.state import Exit
 from scoring.tracing.statements import discard
-from scoring.tracing.values import Invocation
+from scoring.tracing.values import Invocation, unsure
 
 
 def _operation_statement(it: Interpreter, statement: n.Operation) -> Exit | None:
@@ -51,7 +52,17 @@ def _operation_statement(it: Interpreter, statement: n.Operation) -> Exit | None
 def _external_member(it: Interpreter, base: External, name: str, at: Node) -> Value:
     if base.path == platform.GLOBAL_OBJECT:
         return platform.global_member(it, name)
+    if base.origin & UNKNOWN and (kept := _kept_on_context(it, base, name)):
+        return kept
     return runner.member_of_runner(it, base, name, at) or members.external_member(it, base, name, at)
+
+
+def _kept_on_context(it: Interpreter, context: External, name: str) -> Value | None:
+    """What a hook left on Mocha's `this` or AVA's `t.context`. Another test may have changed a plain value since."""
+    for write in reversed(it.log.writes):
+        if write.name == name and write.holder.path == context.path and type(write.holder) is External:
+            return it.touch(unsure(write.value, UNKNOWN) if type(write.value) is Literal else write.value)
+    return None
 
 
 def _own_member(it: Interpreter, base: Own, name: str, at: Node) -> Value:

@@ -30,7 +30,11 @@ _TRANSPARENT_DECORATORS = re.compile(
 
 SEMANTICS = Semantics(
     tables=Tables(
-        statements={n.Assert: assertions.assert_statement, n.With: context_managers.with_statement},
+        statements={
+            n.Assert: assertions.assert_statement,
+            n.Return: assertions.return_statement,
+            n.With: context_managers.with_statement,
+        },
         calls={Mock: mock.call_on_mock},
     ),
     libraries=Catalogue(

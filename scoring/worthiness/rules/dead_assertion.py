@@ -38,6 +38,7 @@ _WHY = {
         "only checks that the first value in {} is true; the second is the failure message. Compare them."
     ),
     Flaw.DISCARDED_COMPARISON: "works out {} and throws the answer away. Assert it.",
+    Flaw.RETURNED: "is {}, but a test passes whatever it returns. Assert it, or let the error out.",
     Flaw.DISCARDED_ANSWER: "asks {} and throws the answer away; that does not throw when it is no. Assert it.",
     Flaw.DISCARDED_QUERY: (
         "asks {} and throws the answer away; that does not throw when it finds nothing. Assert on it."
@@ -96,6 +97,8 @@ def _is_as_meant(dead: Check, test: TestFacts) -> bool:
         return test.has(Trait.GENERATED) or intent.forbids_errors(test) or _may_be_forced(dead, test)
     if dead.flaw in (None, Flaw.VALUE_AS_MESSAGE, Flaw.NO_MATCHER) and _guards_a_stronger_check(dead, test):
         return True
+    if dead.flaw is Flaw.RETURNED:  # before any check, it stands for a skip
+        return bool(test.real_checks and dead.guards and dead.order < test.real_checks[0].order)
     if dead.flaw is Flaw.DISCARDED_ANSWER:
         return _is_only_shown(dead, test) or intent.denies_errors(test) or intent.is_for_a_type_checker(test)
     return dead.flaw is Flaw.DISCARDED_COMPARISON and _is_only_shown(dead, test)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from scoring.facts.events import Check, Relation
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Member, Result, is_computed_by
+from scoring.facts.values import Member, Result, is_computed_by, string_of
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.repository.modules import Definition
-from scoring.repository.results import always_works_out, hands_on_its_work, plain_function
+from scoring.repository.results import always_works_out, declared_result, hands_on_its_work, plain_function
 from scoring.syntax.nodes import UNDEFINED
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
@@ -42,9 +42,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 
 
 def _only_asks_for_something(check: Check) -> bool:
-    if check.relation is Relation.INSTANCE:
-        return not check.negated and [kind.package for kind in check.expected] == [""]
-    if is_computed_by(check.subject, Operator.TYPE_OF):
+    if check.relation is Relation.INSTANCE or is_computed_by(check.subject, Operator.TYPE_OF):
         return not check.negated
     return (check.relation, check.negated) in _IS_THERE
 
@@ -60,11 +58,22 @@ def _worked_out_by(check: Check, project: Project) -> Definition | None:
     is_its_own = made is subject or subject.name in code.names or subject.name in code.literals
     if not is_its_own or intent.UNPREDICTABLE.within(" ".join((definition.name, subject.name, *code.calls))):
         return None
+    if made is subject and (code.branches or code.loops) and _is_declared(check, declared_result(function)):
+        return definition
+    if check.relation is Relation.INSTANCE and [kind.package for kind in check.expected] != [""]:
+        return None
     if made is subject and always_works_out(function):
         return definition
     may_give_nothing = code.handlers or any(held is None or held is UNDEFINED for held in code.literals)
     may_be_an_answer = check.relation is Relation.TRUTHY
     return definition if code.returns_value and code.arithmetic and not (may_give_nothing or may_be_an_answer) else None
+
+
+def _is_declared(check: Check, declared: str) -> bool:
+    """Whether the type that the function declares says as much as the check. An empty value is false in any type."""
+    if check.relation is Relation.INSTANCE or is_computed_by(check.subject, Operator.TYPE_OF):
+        return [(string_of(kind) or kind.name).lower() for kind in check.expected] == [declared.lower()] != [""]
+    return bool(declared) and check.relation is not Relation.TRUTHY
 
 
 def _sent_unseen_by(check: Check, test: TestFacts, project: Project) -> Definition | None:

@@ -10,6 +10,8 @@ from scoring.facts.values import ancestry
 from scoring.report import Axis, Finding, GapKind
 from scoring.report.prose import say
 from scoring.repository.code import CodeKind
+from scoring.syntax.nodes import Import
+from scoring.syntax.queries import holds
 from scoring.worthiness import intent
 from scoring.worthiness.queries import is_smoke_test, to_product
 from scoring.worthiness.rule import Context, Rule, Tolerance, finding
@@ -72,8 +74,14 @@ def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
         return True
     if (Effect.RENDER in test.effects and Effect.INTERACT not in test.effects) or intent.is_for_a_type_checker(test):
         return True
-    runs_something = bool(test.calls or test.origin & REAL)
+    runs_something = bool(test.calls or test.origin & REAL) and not _only_prints(test)
     return runs_something and (intent.says_it_survives(test) or _shows_it_survives(test, project))
+
+
+def _only_prints(test: TestFacts) -> bool:
+    calls = test.body_calls
+    is_idle = all(call.callee.package == "" and intent.LOGGING.within(call.callee.path) for call in calls)
+    return bool(calls) and is_idle and not test.has(Trait.TAKES_FROM_OUTSIDE) and not holds(test.site.node, Import)
 
 
 def _may_stand_in(check: Check) -> bool:

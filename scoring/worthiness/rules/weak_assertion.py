@@ -6,7 +6,18 @@ from scoring.facts.events import EQUALITIES, Call, Check, Effect, Guard, Relatio
 from scoring.facts.origin import MOCK, OBSERVED, PARAMETER, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Collection, Computed, Member, Result, Value, ancestry, chain, constant, string_of
+from scoring.facts.values import (
+    Collection,
+    Computed,
+    Member,
+    Result,
+    Value,
+    ancestry,
+    chain,
+    constant,
+    is_computed_by,
+    string_of,
+)
 from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
 from scoring.repository.modules import Definition
@@ -23,7 +34,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     # A query or wait that throws is a check of its own, but one that only leads up to the weak one does not save it.
     checks, reasons = test.real_checks, []
     for one in checks:
-        reason = _optional(one, test) or _accepts_both(one) or _same_on_failure(one, test, context.project)
+        reason = _optional(one, test) or _accepts_both(one, test) or _same_on_failure(one, test, context.project)
         reason = reason or _searches_source(one, test, context.project)
         if reason is None or one.relation is Relation.TYPE:
             return
@@ -77,10 +88,16 @@ def _is_about_circumstances(condition: Value) -> bool:
     return any(intent.PLATFORM.within(link.name) for part in (condition, *condition.parts()) for link in chain(part))
 
 
-def _accepts_both(check: Check) -> Prose | None:
+def _accepts_both(check: Check, test: TestFacts) -> Prose | None:
+    if _is_nothing_or_any(check):
+        return say("accepts nothing at all as well as any value of a type. Assert the result that you expect.")
+    if _only_rules_out_a_crash(check) and not intent.denies_errors(test) and not intent.ODD_CASE.within(test.title):
+        return say("accepts both 200 and 404, so it passes on success and on failure. Assert the one that you expect.")
     subject, accepted = _alternatives(check)
     if subject is None:
         return None
+    if intent.EXIT_STATUS.within(subject.name) and {0, 1} <= {status_in(value) for value in accepted}:
+        return say("accepts both 0 and 1, so it passes on success and on failure. Assert the one that you expect.")
     if {repr(constant(value)) for value in accepted} == {"True", "False"}:
         return say("accepts both true and false, so it passes whatever the answer is. Assert the one that you expect.")
     codes = [code for code in map(status_in, accepted) if code] if "status" in subject.name.lower() else []
@@ -90,6 +107,23 @@ def _accepts_both(check: Check) -> Prose | None:
     return say(
         f"accepts both {good[0]} and {bad[0]}, so it passes on success and on failure. Assert the one that you expect."
     )
+
+
+def _is_nothing_or_any(check: Check) -> bool:
+    """`found is None or isinstance(found, dict)`"""
+    if check.negated or check.relation is not Relation.TRUTHY or not is_computed_by(check.subject, Operator.OR):
+        return False
+    asked = {one.operator: one.operands for one in check.subject.parts() if type(one) is Computed}
+    nothing, typed = asked.get(Operator.SAME), asked.get(Operator.INSTANCE_OF)
+    return bool(
+        nothing and typed and nothing[0] is typed[0] and constant(nothing[1]) is None and typed[0].origin & PRODUCT
+    )
+
+
+def _only_rules_out_a_crash(check: Check) -> bool:
+    is_below = check.relation is Relation.BELOW and not check.negated
+    rules_out = is_below or (check.relation in EQUALITIES and check.negated)
+    return rules_out and check.subject.name.startswith("status") and list(map(status_in, check.expected)) == [500]
 
 
 def _alternatives(check: Check) -> tuple[Value | None, list[Value]]:

@@ -5,12 +5,12 @@ import re
 from scoring.facts.events import Check, Relation
 from scoring.facts.origin import CALLABLE, DEPENDENCY
 from scoring.facts.values import Literal, Result, constant
-from scoring.syntax.nodes import UNDEFINED
+from scoring.syntax.nodes import UNDEFINED, Function, Mapping, Sequence
 from scoring.syntax.operators import Operator
 from scoring.tracing.checks import check
 from scoring.tracing.claims import NO_VALUE, Claim, Matcher, matchers
 from scoring.tracing.interpreter import Interpreter
-from scoring.tracing.values import Invocation, computed
+from scoring.tracing.values import Closure, Invocation, computed
 
 MATCHERS = matchers(
     {
@@ -62,6 +62,7 @@ def by_name(claim: Claim, name: str, deep: bool = False) -> Claim:
 
 def record(it: Interpreter, claim: Claim, call: Invocation, name: str) -> list[Check]:
     """Notes the claim, and calls the functions that its matcher would."""
+    misuse = _misuse(claim, name)
     if claim.relation is Relation.RAISES or name == _RETRIES or name.startswith("toThrow"):
         claim = _after_calling_subject(it, claim, name)
     for value in call.args:
@@ -71,7 +72,22 @@ def record(it: Interpreter, claim: Claim, call: Invocation, name: str) -> list[C
             and claim.relation in (Relation.OTHER, Relation.RAISES)
         ):
             it.escape(value, claim.subject.origin)
-    return check(it, claim, call.node, name)
+    checks = check(it, claim, call.node, name)
+    for noted in checks if misuse else ():
+        noted.spoil_by_misuse(misuse)
+    return checks
+
+
+def _misuse(claim: Claim, name: str) -> str:
+    subject = claim.subject
+    if not claim.negated:
+        return ""
+    if name == "toBe" and isinstance(claim.expected_node, Mapping | Sequence):
+        return "compares by identity with an object that is made on the spot, so it always holds. Use toEqual."
+    if name in ("toThrow", "toThrowError") and type(claim.subject_node) is Function and type(subject) is Closure:
+        why = "is given an async function, which never throws: it rejects. Await the call instead."
+        return why if subject.function.is_async else ""
+    return ""
 
 
 def _after_calling_subject(it: Interpreter, claim: Claim, name: str) -> Claim:

@@ -127,13 +127,14 @@ def _code(lower: Lowerer, syntax: Syntax, label: str) -> n.Code:
     else:
         statements = [n.Return(body.start_byte, body.end_byte, [lower.one(body)])]
     written = [single] if single is not None else parts(syntax.child_by_field_name("parameters"))
+    result = lower.text(syntax.child_by_field_name("return_type")).lstrip(": ")
     if not written:
-        return n.Code([], block(statements, body or syntax))
+        return n.Code([], block(statements, body or syntax), result_type=result)
     parameters = [node for node in map(lower.one, written) if name_of(node) != "this"]
     if label == "constructor":
         statements = _parameter_fields(lower, written) + statements
     types = [lower.squeezed(part.child_by_field_name("type")) for part in written if part.child_count > 1]
-    return n.Code(parameters, block(statements, body or syntax), " ".join(filter(None, types)) or None)
+    return n.Code(parameters, block(statements, body or syntax), " ".join(filter(None, types)) or None, "", result)
 
 
 @table.on("arrow_function")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scoring.facts.events import Certainty, Check, Flaw, Form, Relation
+from scoring.facts.events import Certainty, Check, Flaw, Form, Phase, Relation
 from scoring.facts.origin import AS_DATA, DEPENDENCY
 from scoring.facts.values import (
     Collection,
@@ -21,12 +21,14 @@ from scoring.languages.python.libraries import mock
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import COMPARING, Operator
-from scoring.syntax.queries import dotted
+from scoring.syntax.queries import dotted, literal_of
 from scoring.tracing.calls import foreign
 from scoring.tracing.checks import check, flawed_check, opaque_check
 from scoring.tracing.claims import Claim
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_OBJECT, Library
+from scoring.tracing.state import Exit
+from scoring.tracing.statements import give_back
 from scoring.tracing.values import NOTHING, Invocation
 
 _CATCHES_ASSERTIONS = frozenset({"Exception", "BaseException", "AssertionError"})
@@ -58,6 +60,15 @@ def assert_statement(it: Interpreter, node: n.Assert) -> None:
         elif written is not None and _is_an_expected_value(node.value):
             message = it.evaluate(written)
         truth(it, claim, message, node, "assert")
+
+
+def return_statement(it: Interpreter, node: n.Return) -> Exit | None:
+    """A test passes whatever it returns."""
+    left, frames, written = give_back(it, node), it.at.frames, node.value
+    is_a_verdict = literal_of(written) is False or (type(written) is n.Operation and written.operator in COMPARING)
+    if is_a_verdict and len(frames) == 1 and it.at.phase is Phase.BODY and it.in_test(node):
+        flawed_check(it, Flaw.RETURNED, frames[0].returned[-1], node)
+    return left
 
 
 def _is_an_expected_value(node: Node | None) -> bool:

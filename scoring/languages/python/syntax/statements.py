@@ -108,7 +108,8 @@ def _code(lower: Lowerer, syntax: Syntax) -> n.Code:
     if syntax.type == "lambda":
         value = lower.field(syntax, "body")
         return n.Code(parameters, n.Block(value.start, value.end, [n.Return(value.start, value.end, [value])]), types)
-    return n.Code(parameters, block(lower.statements(inside), inside or syntax), types, _docstring(lower, inside))
+    body, result = block(lower.statements(inside), inside or syntax), syntax.child_by_field_name("return_type")
+    return n.Code(parameters, body, types, _docstring(lower, inside), lower.text(result))
 
 
 def _is_typed(signature: str) -> bool:
