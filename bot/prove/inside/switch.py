@@ -1,0 +1,68 @@
+"""`__tw__`, which the instrumented code calls, and the pipe that it reports to."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterable
+from json import dumps, loads
+from os import write  # tests patch modules, and leave our own names for their functions alone
+from typing import Any
+
+FOLDER_VARIABLE = "TESTWORTH_PROVE"
+BREAKS_VARIABLE = "TESTWORTH_BREAKS"
+FOLDER = os.environ[FOLDER_VARIABLE]
+
+with open(os.path.join(FOLDER, "settings.json"), encoding="utf-8") as _file:
+    SETTINGS: dict[str, Any] = loads(_file.read())
+
+_events = os.open(os.path.join(FOLDER, "events"), os.O_RDWR)
+active = {int(one) for one in os.environ.get(BREAKS_VARIABLE, "").split()}
+seen: set[int] = set()
+steps = 0
+most_steps = float("inf")
+
+
+class EndlessLoop(BaseException):
+    """Far more steps than any test took unbroken. This ends most hangs long before the time limit would."""
+
+
+def on(switch: int) -> bool:
+    global steps
+    steps += 1
+    if steps > most_steps:
+        raise EndlessLoop
+    if active:
+        return switch in active
+    if switch not in seen:
+        seen.add(switch)
+        _send(b"%d\n" % switch)
+    return False
+
+
+def start_job(breaks: Iterable[int], step_limit: int) -> None:
+    global most_steps
+    active.update(breaks)
+    most_steps = step_limit or float("inf")
+    os.environ[BREAKS_VARIABLE] = " ".join(map(str, active))
+
+
+def start_over() -> None:
+    global steps
+    steps = 0
+    seen.clear()
+
+
+def report_again(switches: set[int]) -> None:
+    for switch in switches - seen:
+        _send(b"%d\n" % switch)
+
+
+def tell(event: str, **fields: object) -> None:
+    _send(dumps({"is": event, **fields}).encode() + b"\n")
+
+
+def _send(line: bytes) -> None:
+    with contextlib.suppress(OSError):  # a daemon closes every file
+        while line:
+            line = line[write(_events, line) :]

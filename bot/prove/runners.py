@@ -1,0 +1,111 @@
+"""Finding the project's own pytest, Vitest or Jest, and the command that starts it under our control."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bot.prove import CannotProve
+from bot.prove.copy import Copy
+from scoring.proof.runs import Runner, Suite
+from scoring.proof.suites import refusal, runner_in, script_of
+from scoring.repository.files import Files
+
+_INSIDE = Path(__file__).with_name("inside")
+_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+_ASSIGNMENT = re.compile(r"(\w+)=(.*)", re.S)
+
+
+@dataclass(frozen=True)
+class Launch:
+    command: Sequence[str]
+    folder: Path
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+def install(scratch: Path) -> Path:
+    """Puts what runs inside the runners where they can load it, with nothing else of ours."""
+    home = scratch / "inside"
+    shutil.copytree(_INSIDE, home / "testworth_inside", ignore=shutil.ignore_patterns("__pycache__", "node"))
+    shutil.copytree(_INSIDE / "node", home / "node")
+    (home / "sitecustomize.py").write_text("from testworth_inside.start import start\n\nstart()\n")
+    return home
+
+
+def spelt_out(command: Sequence[str], files: Files, folder: str) -> tuple[Suite, list[str]]:
+    """The suite that the user's own command runs, and that command with any package script in its place."""
+    words = list(command)
+    if words[0] in _PACKAGE_MANAGERS and not runner_in(words):
+        name, *rest = [word for word in words[1:] if word not in ("run", "--")] or ["test"]
+        words = [*script_of(files, folder, name), *rest]
+    if found := runner_in(words):
+        return Suite(found[0], folder), words
+    raise CannotProve(f"{refusal(' '.join(command))}; name one of the three in the command")
+
+
+def launch(suite: Suite, command: Sequence[str], files: Files, copy: Copy, home: Path) -> Launch:
+    words = list(command or (script_of(files, suite.folder) if suite.runner is not Runner.PYTEST else ()))
+    found = runner_in(words)
+    lead, arguments = (words[: found[1]], words[found[1] + 1 :]) if found and found[0] is suite.runner else ([], [])
+    given = {match[1]: match[2] for match in map(_ASSIGNMENT.fullmatch, lead) if match}
+    environment = {**os.environ, **given}
+    arguments = [_in_copy(argument, copy) for argument in arguments]
+    if suite.runner is Runner.PYTEST:
+        program = [word for word in words[: len(lead) + 1] if not _ASSIGNMENT.fullmatch(word)]
+        started = [*_found(program, copy.original / suite.folder), *arguments] if words else _pytest(suite, copy)
+        return Launch(started, copy.root / suite.folder, _for_python(environment, copy, home))
+    flags = [word for word in lead if word.startswith("--")] if "node" in lead else []
+    driver = _driver(suite, copy, home)
+    environment["NODE_OPTIONS"] = f'--require "{home}/node/switch.cjs" {environment.get("NODE_OPTIONS", "")}'
+    environment |= {"TESTWORTH_INSIDE": f"{home}/node", "NODE_COMPILE_CACHE": str(home.with_name("cache") / "node")}
+    return Launch([*_found(["node"], copy.original), *flags, driver, *arguments], copy.root / suite.folder, environment)
+
+
+def _in_copy(argument: str, copy: Copy) -> str:
+    return re.sub(rf"{re.escape(str(copy.original))}(?=/|$)", lambda _: str(copy.root), argument)
+
+
+def _found(program: Sequence[str], folder: Path) -> list[str]:
+    name = program[0]
+    places = [str(start / name) for start in (Path.cwd(), folder)] if os.sep in name else [name]
+    if located := next(filter(None, map(shutil.which, places)), None):
+        return [located, *program[1:]]
+    raise CannotProve(f"{name} is not installed, or not on PATH")
+
+
+def _pytest(suite: Suite, copy: Copy) -> list[str]:
+    """The active environment's Python, else the project's own, else the first on PATH."""
+    folders = dict.fromkeys((copy.original / suite.folder, copy.original))
+    homes = [os.environ.get("VIRTUAL_ENV"), *(folder / name for folder in folders for name in (".venv", "venv", "env"))]
+    homes.append(os.environ.get("CONDA_PREFIX"))
+    candidates = [*(f"{home}/bin/python" for home in homes if home), "python", "python3", sys.executable]
+    return [next(filter(None, map(shutil.which, candidates))), "-m", "pytest"]
+
+
+def _for_python(environment: dict[str, str], copy: Copy, home: Path) -> dict[str, str]:
+    path = [_in_copy(entry, copy) for entry in environment.get("PYTHONPATH", "").split(os.pathsep) if entry]
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # each fresh fork would compile the tests again
+    return {
+        "PYTHONHASHSEED": "0",
+        "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
+        **environment,
+        "UV_NO_SYNC": "1",  # or `uv run` would install the copy into the project's environment
+        "PYTHONPATH": os.pathsep.join([str(home), *path]),
+        "TESTWORTH_PYTEST_ADDOPTS": environment.get("PYTEST_ADDOPTS", ""),
+        "PYTEST_ADDOPTS": f"-p testworth_inside.pytest_plugin {environment.get('PYTEST_ADDOPTS', '')}",
+    }
+
+
+def _driver(suite: Suite, copy: Copy, home: Path) -> str:
+    folder = copy.root / suite.folder
+    if not any((one / "node_modules" / suite.runner).exists() for one in (folder, *folder.parents)):
+        where = f"{suite.folder}/node_modules" if suite.folder else "node_modules"
+        raise CannotProve(f"{suite.runner} is not in {where}; install the project's packages first")
+    if suite.runner is Runner.JEST:
+        return str(home / "node/jest.cjs")
+    # Only from inside the project does `import "vitest"` find the project's own.
+    shutil.copytree(home / "node", folder / ".testworth", dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.cjs"))
+    return str(folder / ".testworth/vitest.mjs")

@@ -1,0 +1,138 @@
+"""Runs the tests unbroken, and then under breaks, and writes down what happens."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from bot.prove.bench import Bench
+from scoring.proof.breaks.plan import Planned
+from scoring.proof.record import Case, Record
+from scoring.proof.runs import Ending, Job, Result, Run, Suite, Turn
+
+OnProgress = Callable[[str, int, int], None]
+
+
+def jobs_for(cases: Iterable[Case]) -> list[list[Case]]:
+    """A fork runs tests of any files; the other runners take one file at a time. The first test's job comes first."""
+    groups: dict[tuple[Suite, str], list[Case]] = {}
+    for case in cases:
+        groups.setdefault((case.suite, "" if case.suite.forks else case.file), []).append(case)
+    return list(groups.values())
+
+
+def job_of(cases: Sequence[Case], breaks: Iterable[Planned] = (), *, fresh: bool = False, stop: bool = False) -> Job:
+    files, tests = tuple(dict.fromkeys(case.file for case in cases)), tuple(case.id for case in cases)
+    return Job(cases[0].suite, files, tests, breaks=tuple(one.id for one in breaks), fresh=fresh, stop=stop)
+
+
+class Trials:
+    def __init__(self, bench: Bench, record: Record, on_progress: OnProgress) -> None:
+        self.bench, self.record, self._on_progress = bench, record, on_progress
+        self._steady = set[Case]()
+
+    def each(self, label: str, tasks: Sequence[Callable[[], object]], *, alone: bool = False) -> None:
+        done = list[object]()
+
+        def work(task: Callable[[], object]) -> None:
+            self._on_progress(label, len(done), len(tasks))
+            done.append(task())
+
+        self.bench.each(tasks, work, alone=alone)
+
+    def measure(self, suite: Suite, files: Sequence[str]) -> None:
+        """Every test of these files, unbroken. One that hangs or crashes is left out, and the rest go on."""
+        remaining, seen = list(files), list[str]()
+        while remaining:
+            run = self.bench.run(Job(suite, tuple(remaining), without=tuple(seen)))
+            seen += [turn.test for turn in run.turns]
+            finished = len(remaining) if run.ending is Ending.DONE else 0
+            finished = finished or (remaining.index(run.turns[-1].file) if run.turns else 0)
+            for file in remaining[:finished]:
+                self.record.unrun.pop(file, None)
+            self.record.note_unbroken(suite, run)
+            remaining = remaining[finished:]
+            if run.ending is Ending.OUT_OF_TIME:
+                return
+            if remaining and not run.was_cut_short:
+                self.record.unrun[remaining.pop(0)] = f"outside any test, {run.ending}"
+
+    def measure_again(self, cases: Sequence[Case]) -> None:
+        for group in jobs_for(cases):
+            self.record.note_unbroken(group[0].suite, self.bench.run(job_of(group)))
+
+    def attempt(self, planned: Planned, cases: Sequence[Case], *, fresh: bool = False) -> bool:
+        """Tries one break on these tests, in order, up to the first that catches it. Says whether one did."""
+        for group in jobs_for(cases):
+            while group := [case for case in group if case.counts]:
+                run = self._run(job_of(group, [planned], fresh=fresh, stop=True))
+                ran = {turn.test: turn for turn in run.turns}
+                for case in group:
+                    if case.id in ran and ran[case.id].outcome is not Result.FAILED:
+                        self.record.note_pass(planned, case)
+                if run.ending is Ending.OUT_OF_TIME:
+                    return False
+                if run.failure and not self.is_steady(self.record.cases[run.failure.test]):
+                    self._unsettle(planned, run.failure)
+                    group = [case for case in group if case.id not in ran]
+                elif run.failure or run.broken or run.ending is not Ending.DONE or len(ran) < len(group):
+                    self._note_catch(planned, run, group)
+                    return True
+                else:
+                    break
+        return False
+
+    def _note_catch(self, planned: Planned, run: Run, group: Sequence[Case]) -> None:
+        self.record.note_catch(planned, run.failure)
+        for case in group if run.failure is None else ():  # with the product unable to load, no test had its chance
+            case.tried.add(planned.shown)
+
+    def _unsettle(self, planned: Planned, failure: Turn) -> None:
+        trouble = self.record.cases[failure.test].trouble
+        self.record.unsettled[planned.shown] = (
+            f"{failure.name} may guard it, but {trouble}" if trouble else "time ran out"
+        )
+
+    def is_steady(self, case: Case) -> bool:
+        """A failure under a break counts only if the test passes by itself without one."""
+        if case.counts and case not in self._steady:
+            run = self.bench.run(job_of([case]))
+            self.record.note_unbroken(case.suite, run)
+            if case.counts and run.turns:
+                self._steady.add(case)
+        return case.counts and case in self._steady
+
+    def _run(self, job: Job) -> Run:
+        run = self.bench.run(job)
+        if run.all_shares:  # broken code may have left something behind
+            self._steady.clear()
+        return run
+
+    def confirm(self, survivors: Sequence[Planned], cases: Sequence[Case]) -> None:
+        """Runs these tests with all the survivors on at once, from before the product is imported.
+
+        Coverage misses a test that gets a value from a cache, a shared fixture or a constant. Here it fails, and the
+        survivors are halved until the one that it catches is found.
+        """
+        suspects = list[Case]()
+
+        def run_all(group: Sequence[Case]) -> None:
+            suspects.extend(self._failing(survivors, group))
+
+        self.each("Confirming survivors", [partial(run_all, group) for group in jobs_for(cases)])
+        self._narrow(survivors, suspects)
+        if not self.bench.clock.is_late():
+            self.record.confirmed |= {one.shown: len(cases) for one in survivors}
+
+    def _failing(self, breaks: Sequence[Planned], cases: Sequence[Case]) -> list[Case]:
+        turns = [turn for group in jobs_for(cases) for turn in self._run(job_of(group, breaks, fresh=True)).turns]
+        cleared = {turn.test for turn in turns if turn.outcome is not Result.FAILED}
+        return [case for case in cases if case.id not in cleared]
+
+    def _narrow(self, breaks: Sequence[Planned], suspects: Sequence[Case]) -> None:
+        if not suspects or self.bench.clock.is_late():
+            return
+        middle = len(breaks) // 2
+        for half in filter(None, (breaks[:middle], breaks[middle:])):
+            if len(half) == 1:
+                self.attempt(half[0], self.record.likeliest_first(half[0], suspects), fresh=True)
+            else:
+                self._narrow(half, self._failing(half, [case for case in suspects if case.counts]))

@@ -1,0 +1,157 @@
+"""The breaks of some lines of one file."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from scoring.proof.breaks import grammar as g
+from scoring.proof.breaks.operators import OPERATORS, Swap
+from scoring.proof.breaks.spared import is_excused, is_never_broken, is_tooling
+from scoring.proof.breaks.switches import Form, Switch
+from scoring.report.proof import Break
+from scoring.repository.modules import Module
+from scoring.syntax.source import Source
+
+MOST_LINES_SHOWN = 15
+_LONGEST_COPY = 2000  # bytes of an expression, which is written out once more for each break inside it
+_DEEPEST = 60  # Python refuses more than 200 nested brackets
+_BRANCHES = ("if_statement", "elif_clause", "while_statement", "for_statement", "for_in_statement", *g.TERNARIES)
+
+
+@dataclass(frozen=True)
+class Unit:
+    """The function around a break, or the top of its file."""
+
+    file: str
+    line: int
+    names: tuple[str, ...]  # from the outside in
+    branches: int
+
+
+@dataclass(frozen=True, eq=False)
+class Planned:
+    switch: Switch
+    shown: Break
+    unit: Unit
+    rank: int  # of its operator
+    excused: bool  # nobody expects a test to run it
+    telling: bool  # worth showing if it survives
+
+    @property
+    def id(self) -> int:
+        return self.switch.id
+
+    @property
+    def lines(self) -> range:
+        return range(self.shown.start_line, self.shown.end_line + 1)
+
+
+@dataclass(frozen=True)
+class Plan:
+    breaks: tuple[Planned, ...]
+    spared: frozenset[int]  # lines on which something starts that is never broken
+
+
+def plan(module: Module, lines: Container[int], ids: Iterator[int]) -> Plan:
+    source, dialect = module.source, g.dialect_of(module.path) or g.JAVASCRIPT
+    found: dict[tuple[int, str], Planned] = {}
+    spared = set[int]()
+    stack = [(module.parsed.tree.root_node, Unit(module.path, 0, (), 0), is_tooling(module.path), 0)]
+    while stack:
+        node, unit, excused, depth = stack.pop()
+        first, last = node.start_point.row + 1, node.end_point.row + 1
+        if depth > _DEEPEST or not any(line in lines for line in range(first, last + 1)):
+            continue
+        if is_never_broken(node):
+            spared.update(() if node.is_extra or not node.type.endswith("statement") else (first,))
+            continue
+        excused = excused or is_excused(node, source.line(first).encode(), source.line(first - 1).encode())
+        unit = _unit_of(node, unit)
+        for rank, (name, operator) in enumerate(OPERATORS):
+            for swap in operator(node, dialect):
+                shown = _shown(swap, name, source, dialect)
+                key = (shown.start_line, shown.after)
+                is_asked_for = any(line in lines for line in range(shown.start_line, shown.end_line + 1))
+                if is_asked_for and key not in found and (switch := _switch(swap, source, dialect, ids)):
+                    is_short = shown.end_line - shown.start_line < MOST_LINES_SHOWN
+                    telling = swap.telling and is_short and not excused
+                    found[key] = Planned(switch, shown, unit, rank, excused or not is_short, telling)
+        if node.type not in g.STRINGS:
+            stack += [(child, unit, excused, depth + 1) for child in reversed(node.named_children)]
+    return Plan(tuple(found.values()), frozenset(spared))
+
+
+def _unit_of(node: Node, outer: Unit) -> Unit:
+    if node.type not in (*g.FUNCTIONS, *g.CLASSES) or not (name := g.name_of(node)):
+        return outer
+    branches = sum(part.type in _BRANCHES for part in g.walk(node)) if node.type in g.FUNCTIONS else 0
+    return Unit(outer.file, node.start_point.row + 1, (*outer.names, name), branches)
+
+
+def _span(swap: Swap) -> tuple[int, int]:
+    return swap.span or (swap.node.start_byte, swap.node.end_byte)
+
+
+def _is_dropped(swap: Swap) -> bool:
+    return swap.node.type.endswith("_statement")
+
+
+def _shown(swap: Swap, operator: str, source: Source, dialect: g.Dialect) -> Break:
+    (start, end), text = _span(swap), swap.text
+    if _is_dropped(swap):
+        holder = swap.node.parent
+        is_in_a_list = holder is not None and holder.type in (*g.BLOCKS, "program", "switch_case", "switch_default")
+        text = "pass" if dialect is g.PYTHON else "" if is_in_a_list else "{}"
+    first, last = source.line_of(start), source.line_of(max(start, end - 1))
+    begin, stop = source.start_of(first), source.start_of(last + 1) - 1
+    after = source.text(begin, start) + text + source.text(end, stop)
+    return Break(source.path, first, last, source.text(begin, stop), after if after.strip() else "", operator)
+
+
+def _switch(swap: Swap, source: Source, dialect: g.Dialect, ids: Iterator[int]) -> Switch | None:
+    node, (start, end) = swap.node, _span(swap)
+    if _is_dropped(swap):
+        if dialect is g.PYTHON and not _has_its_line(node, source):
+            return None
+        return Switch(next(ids), Form.STATEMENT, node.start_byte, node.end_byte)
+    if is_never_broken(node) or (swap.span is not None and node.end_byte - node.start_byte > _LONGEST_COPY):
+        return None
+    if node.type == "shorthand_property_identifier":
+        return Switch(next(ids), Form.SHORTHAND, start, end, dialect.nothing)
+    broken = source.text(node.start_byte, start) + swap.text + source.text(end, node.end_byte)
+    form = Form.LEADING if dialect is g.JAVASCRIPT and _leads_a_statement(node) else Form.EXPRESSION
+    return Switch(next(ids), form, node.start_byte, node.end_byte, broken)
+
+
+def _has_its_line(statement: Node, source: Source) -> bool:
+    """Only then can an `if` be put before it."""
+    before = source.text(source.start_of(source.line_of(statement.start_byte)), statement.start_byte)
+    following = statement.next_sibling
+    return not before.strip() and (following is None or following.type != ";")
+
+
+def _leads_a_statement(node: Node) -> bool:
+    statement = next((outer for outer in g.ancestors(node) if outer.type.endswith("_statement")), None)
+    return statement is not None and statement.start_byte == node.start_byte
+
+
+def entries(module: Module, ids: Iterator[int]) -> Iterator[tuple[Switch, range]]:
+    """A probe at the start of each function, with the function's lines."""
+    for node in g.walk(module.parsed.tree.root_node):
+        body = g.field(node, "body") if node.type in g.FUNCTIONS else None
+        if body is None:
+            continue
+        lines = range(node.start_point.row + 1, node.end_point.row + 2)
+        if body.type not in g.BLOCKS:
+            yield Switch(next(ids), Form.PROBED_VALUE, body.start_byte, body.end_byte), lines
+        elif first := next((one for one in g.parts(body) if not _is_a_string(one)), None):
+            starts_its_line = body.type == "block" and _has_its_line(first, module.source)
+            form = Form.PROBED_LINE if starts_its_line else Form.PROBED_STATEMENT
+            yield Switch(next(ids), form, first.start_byte, first.start_byte), lines
+
+
+def _is_a_string(statement: Node) -> bool:
+    """A docstring or a directive, which has to stay first."""
+    done = g.performed(statement)
+    return done is not None and done.type in g.STRINGS

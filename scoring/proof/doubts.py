@@ -1,0 +1,83 @@
+"""Why a break that no test caught may still be guarded. Not reached is never unguarded."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from scoring.facts.project import Project
+from scoring.facts.tests import Trait
+from scoring.proof.breaks.grammar import dialect_of
+from scoring.proof.breaks.plan import Planned, Unit
+from scoring.proof.record import Case, Record
+from scoring.proof.runs import Ending, Result
+
+_LEAST_OUTAGE = 3  # tests, and a fifth of the suite
+
+
+def stem_of(path: str) -> str:
+    folder, _, name = path.rpartition("/")
+    stem = name.partition(".")[0]
+    return folder.rpartition("/")[2] if stem in ("__init__", "__main__", "index") and folder else stem
+
+
+def names_in(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text)) | set(re.findall(r"\w+(?:-\w+)+", text))
+
+
+class Doubts:
+    def __init__(self, project: Project, record: Record, breaks: Sequence[Planned], files: Mapping[str, str]) -> None:
+        """`files` are the product files that the tests could not be shown to use, each with the reason."""
+        self._project, self._record, self._files = project, record, files
+        self._switches = defaultdict[Unit, set[int]](set)
+        for planned in breaks:
+            self._switches[planned.unit].add(planned.id)
+        self._about: dict[Unit, str] = {}
+
+    def __call__(self, planned: Planned) -> str:
+        record, file = self._record, planned.shown.file
+        if file in record.stale:
+            return "the tests import an installed copy of this file that differs from it; install it again"
+        if planned.id in record.early:
+            return "it runs while pytest loads its plugins, before it can be broken"
+        if reason := self._files.get(file) or record.unsettled.get(planned.shown):
+            return reason
+        if planned.unit not in self._about:
+            self._about[planned.unit] = self._of_unit(planned.unit)
+        if reason := self._about[planned.unit]:
+            return reason
+        return Ending.OUT_OF_TIME if record.is_run(planned.id) and planned.shown not in record.confirmed else ""
+
+    def _of_unit(self, unit: Unit) -> str:
+        unrun = {file: why for file, why in self._record.unrun.items() if dialect_of(file) is dialect_of(unit.file)}
+        if late := sum(why == Ending.OUT_OF_TIME for why in unrun.values()):
+            return f"time ran out with {late} test {'file' if late == 1 else 'files'} still to run"
+        for case in self._troubled:
+            is_about_it = self._names(case.file, unit.names or [stem_of(unit.file)]) and self._stopped_short(case)
+            if is_about_it or (self._switches[unit] & case.reached and unit.names):
+                return f"{case.unbroken.name} may guard it, but {case.trouble}"
+        for file, why in unrun.items():
+            if self._names(file, [*unit.names, stem_of(unit.file)]):
+                return f"a test in {file} may guard it, but {why}"
+        failing = [case for case in self._troubled if case.fails and not case.reached]
+        count = len(failing) + len(unrun)
+        if (failing and count >= max(_LEAST_OUTAGE, len(self._record.cases) / 5)) or (unrun and not self._record.cases):
+            return (
+                f"too much of the suite does not run; for one, {failing[0].trouble if failing else min(unrun.values())}"
+            )
+        return ""
+
+    @cached_property
+    def _troubled(self) -> list[Case]:
+        return [case for case in self._record.cases.values() if not case.counts]
+
+    def _names(self, test_file: str, names: Sequence[str]) -> bool:
+        mentioned = self._project.about(test_file, "names", lambda: names_in(self._project.files.text(test_file)))
+        return not mentioned.isdisjoint(names)
+
+    def _stopped_short(self, case: Case) -> bool:
+        """Before it got to the product, as a test does that lacks its database. One that is switched off never runs."""
+        if case.reached or case.unsteady:
+            return False
+        tests = self._project.tests(case.file) if case.unbroken.outcome is Result.SKIPPED else []
+        return not any(test.has(Trait.SKIPPED) for test in tests if test.full_name == case.unbroken.name)

@@ -1,0 +1,123 @@
+"""Which changed lines no test guards, and of which the run can say nothing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from scoring.common.words import first_mention
+from scoring.config import Config, matches
+from scoring.proof.breaks.plan import MOST_LINES_SHOWN, Plan, Planned, Unit
+from scoring.proof.record import Record
+from scoring.report.proof import Break, NotReached, Unguarded, UnguardedKind
+from scoring.risk.calculator import raw_score
+from scoring.syntax.source import Source
+from scoring.usefulness import vocabulary
+from scoring.usefulness.topics import topic_in
+
+Doubt = Callable[[Planned], str]  # why a break that nothing caught may yet be guarded; empty if it is not
+
+
+def changed_lines(before: bytes, after: bytes) -> set[int]:
+    """A line that was only indented anew has not changed."""
+    old, new = ([line.strip() for line in data.split(b"\n")] for data in (before, after))
+    blocks = SequenceMatcher(None, old, new, autojunk=len(new) > 3000).get_opcodes()
+    return {line + 1 for kind, _, _, start, end in blocks if kind != "equal" for line in range(start, end)}
+
+
+def in_question(breaks: Iterable[Planned], record: Record) -> list[Planned]:
+    """For each line, the one break that stands for it: the bluntest that is run and has not been caught."""
+    chosen, taken = [], set[tuple[str, int]]()
+    for planned in sorted(breaks, key=lambda one: (one.rank, len(one.lines))):
+        lines = {(planned.shown.file, line) for line in planned.lines}
+        if planned.telling and record.is_run(planned.id) and not record.is_caught(planned) and taken.isdisjoint(lines):
+            chosen.append(planned)
+            taken |= lines
+    return chosen
+
+
+def never_run(breaks: Sequence[Planned], record: Record) -> list[Planned]:
+    """Those on lines of which nothing is run."""
+    run = {(one.shown.file, one.shown.start_line) for one in breaks if record.is_run(one.id)}
+    return [
+        one
+        for one in breaks
+        if not one.excused
+        and not record.is_caught(one)
+        and (one.unit.names or one.telling)
+        and run.isdisjoint((one.shown.file, line) for line in one.lines)
+    ]
+
+
+def judge_lines(
+    plans: Mapping[Source, Plan], record: Record, doubt: Doubt, config: Config
+) -> tuple[tuple[Unguarded, ...], tuple[NotReached, ...]]:
+    found, unknown = list[tuple[Unit, Unguarded]](), list[NotReached]()
+    for source, plan in plans.items():
+        survivors, idle = in_question(plan.breaks, record), never_run(plan.breaks, record)
+        doubts = {one: reason for one in (*survivors, *idle) if (reason := doubt(one))}
+        unknown += [NotReached(source.path, one.lines[0], one.lines[-1], reason) for one, reason in doubts.items()]
+        survivors = [one for one in survivors if one not in doubts]
+        for one in survivors:
+            tests = len(record.passed[one.shown]) or record.confirmed.get(one.shown, 0)
+            found.append((one.unit, Unguarded(UnguardedKind.SURVIVED, one.shown, tests, _risk(one.unit, config))))
+        taken = {line for one in survivors for line in one.lines}
+        idle = [one for one in idle if one not in doubts and taken.isdisjoint(one.lines)]
+        barriers = {*plan.spared, *(one.shown.start_line for one in set(plan.breaks).difference(idle))}
+        for unit, change in _stretches(idle, barriers - {line for one in idle for line in one.lines}, source):
+            found.append((unit, Unguarded(UnguardedKind.NOT_RUN, change, 0, _risk(unit, config))))
+    return _riskiest_first(found), _joined(unknown)
+
+
+def _stretches(idle: Sequence[Planned], barriers: set[int], source: Source) -> Iterator[tuple[Unit, Break]]:
+    """Neighbouring lines of one function that no test runs are one finding."""
+    groups: list[list[Planned]] = []
+    end = 0
+    for one in sorted(idle, key=lambda one: one.lines[0]):
+        first = groups[-1][0] if groups else one
+        is_near = one.lines[-1] - first.lines[0] < MOST_LINES_SHOWN and barriers.isdisjoint(range(end, one.lines[0]))
+        if groups and (one.lines[0] <= end or (is_near and one.unit == first.unit)):
+            groups[-1].append(one)
+        else:
+            groups.append([one])
+        end = max(end, one.lines[-1])
+    for group in groups:
+        shown = min(group, key=lambda one: (not one.telling, one.rank)).shown
+        start, end = group[0].lines[0], max(one.lines[-1] for one in group)
+        above = [source.line(line) for line in range(start, shown.start_line)]
+        below = [source.line(line) for line in range(shown.end_line + 1, end + 1)]
+        before, after = ("\n".join([*above, *filter(None, [text]), *below]) for text in (shown.before, shown.after))
+        yield group[0].unit, replace(shown, start_line=start, end_line=end, before=before, after=after)
+
+
+def _risk(unit: Unit, config: Config) -> float:
+    """By the one formula: impact from the team's priorities or the code's topic, and complexity from its branches."""
+    name = " ".join(unit.names)
+    stated = [
+        priority.impact
+        for priority in config.context.business_priorities
+        if matches(priority.paths, unit.file) or first_mention(name, (priority.name, *priority.keywords))
+    ]
+    topic = topic_in(name) or topic_in(" ".join(unit.file.split("/")[-2:]))
+    usual = 2 if vocabulary.PRESENTATION.within(name) else topic.impact if topic else vocabulary.FEATURE
+    return raw_score(max(stated, default=usual), 1 + min(4, (unit.branches + 1) // 2))
+
+
+def _riskiest_first(found: Sequence[tuple[Unit, Unguarded]]) -> tuple[Unguarded, ...]:
+    """Each further line of a function counts for a little less, so that one function does not fill a review."""
+    earlier, ranked = Counter[Unit](), []
+    for unit, line in found:
+        ranked.append((earlier[unit] - line.risk, line.change.file, line.change.start_line, line))
+        earlier[unit] += 1
+    return tuple(entry[-1] for entry in sorted(ranked, key=lambda entry: entry[:3]))
+
+
+def _joined(unknown: Iterable[NotReached]) -> tuple[NotReached, ...]:
+    joined: list[NotReached] = []
+    for one in sorted(unknown, key=lambda one: (one.file, one.start_line)):
+        last = joined[-1] if joined else None
+        if last and (last.file, last.reason) == (one.file, one.reason) and one.start_line <= last.end_line + 2:
+            joined[-1] = replace(last, end_line=max(one.end_line, last.end_line))
+        else:
+            joined.append(one)
+    return tuple(joined)
