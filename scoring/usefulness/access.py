@@ -9,10 +9,10 @@ from scoring.facts.origin import HELPER, OBSERVED, PRODUCT
 from scoring.facts.values import Collection, Member, constant, string_of
 from scoring.report.prose import Prose, say
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import walk
+from scoring.syntax.queries import dotted, keywords_of, last_name, walk
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.aim import is_entrance
-from scoring.usefulness.endpoints import address_in, texts_in
+from scoring.usefulness.endpoints import address_in, labels_of, texts_in
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome
 
@@ -20,7 +20,7 @@ _NUMBERED = re.compile(r"(.*?[A-Za-z])_?(?:\d|(?<=[a-z])[AB]|(?<=_)[ab]|_?[Oo]ne
 
 
 def kept_out(exercise: Exercise) -> Prose | None:
-    return _isolation(exercise) or _sent_to_sign_in(exercise) or _withheld_secret(exercise)
+    return _isolation(exercise) or _sent_to_sign_in(exercise) or _told_no(exercise) or _withheld_secret(exercise)
 
 
 def _isolation(exercise: Exercise) -> Prose | None:
@@ -29,7 +29,7 @@ def _isolation(exercise: Exercise) -> Prose | None:
     fails = expected.outcome is not Outcome.SUCCESS or 404 in expected.statuses
     if not (fails or any(map(_finds_nothing, exercise.checks))) or exercise.is_about_an_interface:
         return None
-    if (exercise.test.is_black_box or exercise.has_real_data) and (other := _another_account(exercise)):
+    if (exercise.is_black_box or exercise.has_real_data) and (other := _another_account(exercise)):
         return say("it proves that one account is kept from another's data ({})", other)
     if expected.statuses == {404} and _asks_for_what_exists(exercise) and (how := _changes_account(exercise)):
         return say("it proves that what exists is hidden from another account ({})", how)
@@ -45,8 +45,7 @@ def _finds_nothing(check: Check) -> bool:
 
 def _another_account(exercise: Exercise) -> str | None:
     """By the test's own variables and fixtures, such as `other_user`, or `team1` beside `team2`."""
-    function = exercise.test.function
-    nodes = walk(*function.children()) if function else ()
+    nodes = _written(exercise)
     names = [name for name in {node.name for node in nodes if isinstance(node, n.Name | n.Member)} if _is_account(name)]
     numbered: dict[str, str] = {}
     for name in sorted(names):
@@ -55,6 +54,12 @@ def _another_account(exercise: Exercise) -> str | None:
         if (found := _NUMBERED.fullmatch(name)) and numbered.setdefault(found[1], name) != name:
             return name
     return None
+
+
+def _written(exercise: Exercise) -> Iterator[n.Node]:
+    """The test's own code, without its title. A helper that was followed leaves no call behind, but stands here."""
+    function = exercise.test.function
+    return walk(*function.children()) if function else iter(())
 
 
 def _is_account(name: str) -> bool:
@@ -70,7 +75,9 @@ def _asks_for_what_exists(exercise: Exercise) -> bool:
 
 def _changes_account(exercise: Exercise) -> str | None:
     """It makes several, or signs in as someone whom it names while the set-up's owner made the data."""
-    made = [call.callee.name for call in exercise.test.calls if v.ACCOUNT_MAKERS.within(call.callee.name)]
+    written = [last_name(node.callee) for node in _written(exercise) if type(node) is n.Call]
+    traced = [call.callee.name for call in exercise.test.calls]
+    made = max(([name for name in names if v.ACCOUNT_MAKERS.within(name)] for names in (written, traced)), key=len)
     if len(made) > 1:
         return made[0]
     # An id that the test spells out is of something that does not exist.
@@ -89,6 +96,19 @@ def _sent_to_sign_in(exercise: Exercise) -> Prose | None:
         if v.SIGN_IN_PAGES.within(" ".join(address.words[-1:])):
             return say("it proves that a visitor is sent to {} instead", str(address))
     return None
+
+
+def _told_no(exercise: Exercise) -> Prose | None:
+    checks = (check for check in exercise.checks if not check.negated and exercise.is_black_box)
+    said = next((text for check in checks for text in labels_of(*check.values) if v.DENIALS.within(text[:200])), None)
+    return say("it proves that access is refused ({})", said[:80]) if said else None
+
+
+def granted(exercise: Exercise) -> str | None:
+    """How the test itself hands out a right, before it makes a request that needs one."""
+    calls = [node for node in _written(exercise) if type(node) is n.Call] if exercise.requests else []
+    names = (name for call in calls for name in (*dotted(call).split(".")[-2:], *keywords_of(call)))
+    return next((name for name in names if v.GRANTS.within(name) and not v.FINDS_BY_ROLE.within(name)), None)
 
 
 def _withheld_secret(exercise: Exercise) -> Prose | None:

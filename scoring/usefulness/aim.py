@@ -4,19 +4,29 @@ from collections.abc import Sequence
 
 from scoring.facts.events import Call, Check, Effect, Phase
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Result, ancestry
+from scoring.facts.values import Mock, Result, ancestry, chain
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.endpoints import Request, requests_of
 
 
 def aimed_requests(test: TestFacts, checks: Sequence[Check]) -> list[Request]:
-    every = requests_of(test)
+    answered = _answered(checks)
+    if not answered and not test.is_black_box:
+        return []
+    every = requests_of(test, answered)
     in_body = [request for request in every if request.call.phase is Phase.BODY]
     if Effect.BROWSER in test.effects:
         aimed = [each for each in in_body or every if test.site.holds(each.site) or not _signs_in(each)] or in_body
     else:
         aimed = _written_or_checked(test, every, checks) or _last_made(test, in_body or every)
     return list({request.endpoint: request for request in aimed}.values())
+
+
+def _answered(checks: Sequence[Check]) -> set[int]:
+    """The calls whose result has a status that is checked."""
+    statuses = (check.subject for check in checks if check.subject.name in v.STATUS_FIELDS)
+    calls = (link for status in statuses for link in chain(status) if type(link) is Result)
+    return {call.order for call in calls if call.callee.definition is None and not isinstance(call.callee, Mock)}
 
 
 def is_entrance(text: str) -> bool:

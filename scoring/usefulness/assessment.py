@@ -53,7 +53,7 @@ def assess(
 
 def _misses_the_product(exercise: Exercise, reaches: Collection[Reach]) -> bool:
     test = exercise.test
-    if Reach.NEVER in reaches or test.is_black_box:
+    if Reach.NEVER in reaches or exercise.is_black_box:
         return Reach.NEVER in reaches
     if Reach.ONLY_FROM_OUTSIDE in reaches:
         return True
@@ -80,7 +80,7 @@ def _of_reached_code(
     exercise: Exercise, subjects: Sequence[Footprint], config: Config, bearings: Sequence[Bearing]
 ) -> tuple[Level, Level]:
     stated = stated_impact(exercise, subjects, config)
-    if not subjects and not exercise.test.is_black_box:
+    if not subjects and not exercise.is_black_box:
         if Effect.READ_FILE in exercise.test.effects and not exercise.test.origin & PRODUCT:
             return Level(2, say("it inspects files, and runs no product code")), Level(2, say("files can drift"))
         return _UNKNOWN, Level(2, say("no branches or layers could be read"))

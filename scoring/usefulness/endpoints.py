@@ -1,7 +1,7 @@
 """The routes, screens and commands that a test drives from outside."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Collection, Computed, Literal, Member, Result, Value, ancestry, chain, string_of
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import string_in
+from scoring.syntax.queries import last_name, string_in, walk
 from scoring.usefulness import frameworks as f
 from scoring.usefulness import vocabulary as v
 
@@ -68,8 +68,9 @@ def fits(pattern: Sequence[str], segments: Sequence[str]) -> bool:
     )
 
 
-def requests_of(test: TestFacts) -> list[Request]:
-    made = (call for call in test.calls if call.effect and call.phase is not Phase.TEARDOWN)
+def requests_of(test: TestFacts, answered: Container[int]) -> list[Request]:
+    """A client that no library model knows gives itself away by a route, and a status among the `answered` calls."""
+    made = (call for call in test.calls if (call.effect or call.order in answered) and call.phase is not Phase.TEARDOWN)
     return [Request(endpoint, call) for call in made if (endpoint := _endpoint(call))]
 
 
@@ -79,7 +80,7 @@ def _endpoint(call: Call) -> Endpoint | None:
         words = [word for word in _command(call.args) if re.fullmatch(r"[A-Za-z][\w:.-]*", word)]
         words = [word for word in words if not f.LAUNCHERS.fullmatch(word)]
         return Endpoint(RUN, tuple(words[:3])) if words else None
-    is_request = call.effect is Effect.HTTP or "request" in call.callee.path
+    is_request = call.effect in (Effect.HTTP, None) or "request" in call.callee.path
     if not is_request and not (call.effect is Effect.BROWSER and name.lower() in f.NAVIGATIONS):
         return None
     method = VISIT if not is_request else name.upper() if name.upper() in f.METHODS else _stated_method(call)
@@ -97,7 +98,7 @@ def address_in(value: Value, depth: int = 0) -> Endpoint | None:
     if _ROUTE.fullmatch(text) and segments != (ANY,) and (segments or not isinstance(value, Computed)):
         return Endpoint("", segments)
     if isinstance(value, Result) and value.callee.name in f.BY_NAME and value.args:
-        name = string_of(value.args[0])
+        name = max(texts_in(value.args[0]), key=len, default=None)
         return Endpoint("", tuple(re.split(r"[:.]", name)), name.rpartition(":")[2]) if name else None
     declared = (value.callee if isinstance(value, Result) else value).definition
     if declared and declared.node and (route := _route_written_in(declared.node)):
@@ -138,7 +139,10 @@ def _option(call: Call, key: str) -> Value | None:
 
 def _stated_method(call: Call) -> str:
     stated = (string_of(value) or value.name for value in (_option(call, "method"), *call.args[:2]) if value)
-    named = (text.upper().removeprefix("METHOD") for text in stated)
+    # A helper may pick the client's method by a name that the test gives it.
+    passed = (string_in(node) or "" for node in (walk(call.anchor.node) if call.anchor else ()))
+    verb = [last_name(call.anchor.node.callee)] if call.anchor and type(call.anchor.node) is n.Call else []
+    named = (text.upper().removeprefix("METHOD") for text in (*stated, *verb, *passed))
     return next((method for method in named if method in f.METHODS), "GET")
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from scoring.common.classes import lazy
 from scoring.facts.events import Call, Effect, Phase
-from scoring.facts.origin import PRODUCT
+from scoring.facts.origin import PRODUCT, UNKNOWN
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
@@ -51,7 +51,8 @@ class Exercise:
         self.project = project
         checks = [check for check in test.checks if check.phase is Phase.BODY and not check.incidental][-MAX_CHECKS:]
         self.calls = test.body_calls[-MAX_CALLS:]
-        self.requests = aimed_requests(test, checks) if test.is_black_box else []
+        self.requests = aimed_requests(test, checks)
+        self.is_black_box = test.is_black_box or bool(self.requests)
         # What a helper checks while it sets the scene says nothing of the outcome.
         start = min((request.call.order for request in self.requests), default=0)
         self.checks = [check for check in checks if check.direct or check.order >= start]
@@ -71,7 +72,7 @@ class Exercise:
             return self.handlers
         named = [found for found in dict.fromkeys((*self._dispatched, *self.test.reached)) if found not in self._mocked]
         checked = {link.definition for check in self.checks for link in chain(check.subject)}
-        if self.test.is_black_box:
+        if self.is_black_box:
             named = [found for found in named if not v.SCENERY.within(found.name)]
         if self.requests:
             beside = [found for found in self._acting(named, checked) if found in self._own_calls]
@@ -108,20 +109,34 @@ class Exercise:
         for call in self.calls:
             if call.definition or not call.callee.origin & PRODUCT or not self.test.site.holds(call.site):
                 continue
-            *links, root = chain(call.callee)
-            if root.definition and root.definition.is_class and any(isinstance(link, Result) for link in links):
-                method = next((verb for given in call.args[:1] if (verb := given.name[:-2].upper()) in METHODS), "")
-                view = serving(root.definition, method, self.project) if method else None
-                member = view or self.project.member(root.definition, call.callee.name)
-                if member and member.is_function:
-                    found[member] = call
+            if member := self._member_behind(call):
+                found[member] = call
         return found
+
+    def _member_behind(self, call: Call) -> Definition | None:
+        links = list(chain(call.callee))
+        made = [link for link in links if isinstance(link, Result)]
+        # The class is at the start of the chain, or was handed to a container that builds it.
+        holders = [links[-1], *(given for link in made for given in link.args[:1])] if made else []
+        method = next((verb for given in call.args[:1] if (verb := given.name[:-2].upper()) in METHODS), "")
+        for owner in (holder.definition for holder in holders):
+            if owner and owner.is_class:
+                view = serving(owner, method, self.project) if method else None
+                member = view or self.project.member(owner, call.callee.name)
+                if member and member.is_function:
+                    return member
+        return None
 
     def _acting(self, named: list[Definition], checked: Container[Definition | None]) -> list[Definition]:
         acting = [found for found in named if found in self._calls_of and not found.is_class]
         own = self._own_calls
         aimed = [found for found in acting if found in checked or (found in own and not _SETTER.match(found.name))]
-        return sorted(aimed or acting, key=lambda found: found not in checked)
+        return sorted(aimed or self._last_acting(acting), key=lambda found: found not in checked)
+
+    def _last_acting(self, acting: list[Definition]) -> list[Definition]:
+        """Of the helpers that call the product, the earlier ones set the scene."""
+        anchors = [call.anchor for call in self.calls if call.definition in acting]
+        return [found for found in acting if any(call.anchor is anchors[-1] for call in self._calls_of[found])]
 
     def _likeliest(self, named: list[Definition], checked: Container[Definition | None]) -> list[Definition]:
         """Where it calls no function of the product's."""
@@ -129,8 +144,12 @@ class Exercise:
             [found for found in named if found in checked]
             or [found for found in named if found in self._calls_of]
             or [found for found in named if found.is_function]
-            or named
+            or [found for found in named if not self._is_only_an_argument(found)]
         )
+
+    def _is_only_an_argument(self, found: Definition) -> bool:
+        is_constant = self.project.code(found.top).kind is CodeKind.CONSTANT
+        return is_constant and any(call.callee.origin & UNKNOWN for call in self.calls)
 
     def _footprint(self, definition: Definition) -> Footprint:
         found = footprint(definition, self.project)

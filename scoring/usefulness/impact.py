@@ -9,7 +9,7 @@ from scoring.facts.events import Effect
 from scoring.report.prose import Prose, join, say
 from scoring.repository.code import CodeKind
 from scoring.usefulness import vocabulary as v
-from scoring.usefulness.access import kept_out, sent_fields
+from scoring.usefulness.access import granted, kept_out, sent_fields
 from scoring.usefulness.endpoints import RUN, VISIT, Endpoint
 from scoring.usefulness.exercise import Exercise, is_empty
 from scoring.usefulness.expectation import Outcome
@@ -60,7 +60,7 @@ def impact_of(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
         return Level(5, say("it proves that hostile input ({}) does no harm", exercise.hostile_input))
     of_code = [_of_code(subject, exercise) for subject in subjects]
     level = _highest([*of_code, *_from_outside(exercise), *_from_values(exercise, subjects), *_from_fields(exercise)])
-    level = level or Level(v.FEATURE, say("it drives the running product"))
+    level = level or _of_the_unseen(exercise)
     may_be_a_refusal = (
         level.value > v.FEATURE and v.REJECTIONS.within(expected.evidence) and not exercise.sends_malformed_input
     )
@@ -71,6 +71,12 @@ def impact_of(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
     if level.value == v.FEATURE and _only_opens_a_page(exercise):
         return Level(2, say("it checks only that {} opens", str(exercise.requests[-1].endpoint)))
     return level
+
+
+def _of_the_unseen(exercise: Exercise) -> Level:
+    if Effect.BROWSER in exercise.test.effects and not exercise.actions:
+        return Level(2, say("it only looks at a page"))
+    return Level(v.FEATURE, say("it drives the running product"))
 
 
 def _only_opens_a_page(exercise: Exercise) -> bool:
@@ -87,7 +93,7 @@ def _from_values(exercise: Exercise, subjects: Sequence[Footprint]) -> Iterator[
             for name, value in given.items():
                 if v.ACCESS.words.within(name) and not is_empty(value):
                     yield Level(v.ACCESS.impact, say("it passes {} to {}, which controls access", name, subject.name))
-    if all(subject.is_plain for subject in subjects) and not exercise.test.is_black_box:
+    if all(subject.is_plain for subject in subjects) and not exercise.is_black_box:
         return
     for name in exercise.checked_fields:
         if topic := next((topic for topic in v.CHECKED_TOPICS if topic.words.within(name)), None):
@@ -141,6 +147,8 @@ def _is_a_sign_in_page(endpoint: Endpoint) -> bool:
 
 def _from_fields(exercise: Exercise) -> Iterator[Level]:
     changes = any(request.endpoint.method in ("PUT", "PATCH") for request in exercise.requests)
+    if right := granted(exercise):
+        yield Level(4, say("it depends on a right that it sets up ({})", right))
     for name in sent_fields(exercise):
         if v.SECRET_FIELDS.within(name):
             yield Level(5 if changes else 4, say("it sends {}", name))
@@ -180,6 +188,7 @@ def _of_ordinary_code(code: Footprint, exercise: Exercise) -> Level:
         return Level(v.FEATURE, say("{} changes stored data ({})", name, code.writes))
     is_hook = code.name.startswith("use") and code.name[3:4].isupper() and code.logic <= v.SMALL_HOOK_BRANCHES
     is_short = code.statements <= v.SMALL_HELPER_STATEMENTS and code.logic <= 1
+    is_short |= code.logic <= v.SMALL_UTILITY_BRANCHES and v.UTILITIES.within(code.definition.file)
     if (is_short or is_hook) and code.code.kind is not CodeKind.CLASS and not code.collaborators and not code.layers:
         return Level(2, say("{} is a small helper", name))
     return Level(v.FEATURE, say("{} holds a feature's logic, with no sign of money, credentials or a core flow", name))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scoring.common.words import first_mention
 from scoring.config import Config
-from scoring.facts.events import Effect
+from scoring.facts.events import BLACK_BOX, Effect
 from scoring.report.prose import join, say
 from scoring.repository.modules import Definition
 from scoring.usefulness import vocabulary as v
@@ -78,7 +78,7 @@ def hazards_of(code: Footprint, exercise: Exercise) -> Hazards:
 
 def probability_of(exercise: Exercise, subjects: Sequence[Footprint], config: Config) -> Level:
     levels = [_of_code(hazards_of(subject, exercise)) for subject in subjects]
-    if exercise.test.is_black_box:
+    if exercise.is_black_box:
         levels.append(_from_outside(exercise))
     level = max(levels, key=lambda level: level.value)
     unstable = [name for name, state in config.context.stability.items() if state == "unstable"]
@@ -115,7 +115,9 @@ def _of_code(hazards: Hazards) -> Level:
 
 def _from_outside(exercise: Exercise) -> Level:
     effects = exercise.test.effects
-    way = "a browser" if Effect.BROWSER in effects else "HTTP" if Effect.HTTP in effects else "a process"
+    way = (
+        "a browser" if Effect.BROWSER in effects else "a process" if effects & BLACK_BOX == {Effect.PROCESS} else "HTTP"
+    )
     steps = len(exercise.actions) + len(exercise.requests)
     # An end-to-end runner that prepares or reads the product's data itself talks to a real server and database.
     remote = any(call.effect and v.END_TO_END_RUNNERS.within(call.callee.package or "") for call in exercise.calls)

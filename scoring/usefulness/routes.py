@@ -111,6 +111,9 @@ class _Reader:
     def _named(self, path: str) -> Definition | None:
         head, _, rest = path.partition(".")
         found = self._project.follow(self._module, path) if head else None
+        if isinstance(found, Definition) and type(found.node) is n.Call and found.module:
+            made_from = self._project.follow(found.module, dotted(found.node))  # `edit = EditView.as_view()`
+            found = made_from if isinstance(made_from, Definition) and made_from.is_class else found
         if isinstance(found, Definition) and (found.is_function or found.is_class or _wraps_a_function(found)):
             return found
         return next((member for member in self._members if rest and path.endswith(f".{member.name}")), None)

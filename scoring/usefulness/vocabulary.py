@@ -186,6 +186,7 @@ RUNS_BY_NAME = frozenset(
     {"call_command", "send_task", "render_to_string", "get_template"}
 )  # the framework finds the code
 STATUS = Terms("status code")
+STATUS_FIELDS = frozenset({"status", "status_code", "statusCode", "StatusCode", "Code"})
 ERROR_FIELDS = Terms("error err detail exception exc")
 REJECTIONS = Terms("status_400")  # in code that matters, a bare 400 is as often a wrong password as a malformed body
 STATUS_NAMES = {"ok": 200, "created": 201, "accepted": 202, "nocontent": 204, "found": 302, "badrequest": 400}
@@ -199,6 +200,10 @@ REFUSALS = Terms(
     invalid_token token_invalid token_expired expired_token
     invalid_credential invalid_signature bad_signature suspicious csrf http_401 http_403"""
 )
+DENIALS = Terms("forbidden unauthorized access_denied permission_denied not_authorized have_permission")  # on a page
+GRANTS = Terms("permission perm role grant")
+FINDS_BY_ROLE = Terms("by_role")
+UTILITIES = Terms("util utility helper")
 MINOR_ERRORS = Terms(
     """not_found does_not_exist malformed invalid_json json_decode syntax_error type_error not_implemented bad_request
     http_400 http_404 http_405 http_422 warning"""
@@ -249,6 +254,7 @@ LOOP_AS_BRANCHES = 2
 SMALL_HELPER_STATEMENTS = 3  # code this short, with no collaborators, is a small helper
 MAIN_API_BRANCHES = 8  # an export of a library with this much logic is its main API
 SMALL_CONSTRUCTOR_STATEMENTS = 12
+SMALL_UTILITY_BRANCHES = 4
 SMALL_HOOK_BRANCHES = 3
 FLOW_PROBABILITY = 3
 CRUD_PROBABILITY = 3
