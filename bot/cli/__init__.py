@@ -11,12 +11,24 @@ from bot.cli import (
     audit_command,
     config_commands,
     fix_command,
+    prove_command,
     replay_command,
     risk_commands,
     rule_command,
 )
 from bot.cli.terminal import fail
 from bot.local.git import RepositoryError
+
+_COMMANDS = (
+    audit_command,
+    fix_command,
+    prove_command,
+    replay_command,
+    rule_command,
+    config_commands,
+    risk_commands,
+    app_commands,
+)
 
 
 def build_app() -> typer.Typer:
@@ -30,15 +42,7 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     app.callback()(_options)
-    for commands in (
-        audit_command,
-        fix_command,
-        replay_command,
-        rule_command,
-        config_commands,
-        risk_commands,
-        app_commands,
-    ):
+    for commands in _COMMANDS:
         commands.register(app)
     return app
 
