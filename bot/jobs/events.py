@@ -101,6 +101,14 @@ class _MergeGroupEvent(_Event):
     merge_group: _Heads
 
 
+class _WorkflowRun(_Numbered):
+    head_sha: Sha
+
+
+class _WorkflowRunEvent(_Event):
+    workflow_run: _WorkflowRun
+
+
 class _InstallationEvent(BaseModel):
     action: str
     installation: _Numbered
@@ -172,6 +180,13 @@ def _merge_group(payload: object, delivery: str, _: Watchlist) -> list[Job]:
     return [event.job(delivery, "merge_group", int(found[1]) if found else 0, head=event.merge_group.head_sha)]
 
 
+def _workflow_run(payload: object, delivery: str, watchlist: Watchlist) -> list[Job]:
+    event = _WorkflowRunEvent.model_validate(payload)
+    run = event.workflow_run
+    numbers = watchlist.numbers_at(event.repository.id, run.head_sha)
+    return [event.job(f"{delivery}:{number}", "proof", number, head=run.head_sha, run=run.id) for number in numbers]
+
+
 def _installation(payload: object, delivery: str, watchlist: Watchlist) -> list[Job]:
     event = _InstallationEvent.model_validate(payload)
     if event.action in ("deleted", "suspend"):
@@ -197,6 +212,7 @@ _ROUTES: dict[str, tuple[tuple[str, ...], Callable[[object, str, Watchlist], lis
     "check_run": (("rerequested",), _check_run),
     "check_suite": (("rerequested",), _check_suite),
     "merge_group": (("checks_requested",), _merge_group),
+    "workflow_run": (("completed",), _workflow_run),
     "installation": (("created", "deleted", "suspend", "unsuspend"), _installation),
     "installation_repositories": (("added", "removed"), _installation),
 }

@@ -11,7 +11,7 @@ from handlers.ports import Remark
 # takes the same lane, which keeps its jobs from overlapping. Queued jobs keep theirs through an upgrade.
 LANES = 4
 
-Kind = Literal["audit", "refresh", "acknowledge", "command", "merge_group", "access"]
+Kind = Literal["audit", "refresh", "acknowledge", "command", "merge_group", "access", "proof"]
 
 
 class Job(BaseModel):
@@ -23,6 +23,7 @@ class Job(BaseModel):
     head: str | None = None
     asked: bool = False
     remark: Remark | None = None
+    run: int | None = None  # the workflow run that may hold a proof
     attempt: int = 0
     failures: int = 0  # attempts that went wrong, as against those that were told to wait
 

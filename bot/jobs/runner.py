@@ -25,7 +25,7 @@ from bot.storage.database import Database
 from bot.storage.pulls import PullStore
 from bot.storage.watchlist import Watchlist
 from bot.targets import Target
-from handlers import checks, commands, pull_request
+from handlers import checks, commands, proof, pull_request
 from handlers.ports import PullContext, Refused, TryLater
 from scoring.config import Config
 from scoring.report import Report
@@ -36,7 +36,7 @@ FAILURE_LIMIT = 30  # about five hours
 WAIT_LIMIT = 1_000
 
 _PASSING = (TryLater, OperationalError)
-_BESIDE_THE_AUDIT = ("acknowledge", "merge_group", "access")  # they write nothing that the pull request's state holds
+_BESIDE_THE_AUDIT = ("acknowledge", "merge_group", "access", "proof")  # their failures are not the audit's
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,6 +165,8 @@ def _handle(job: Job, context: PullContext) -> None:
         pull_request.refresh(context, job.id)
     elif job.kind == "merge_group" and job.head:
         checks.pass_on_to_merge_group(context, job.id, job.head)
+    elif job.kind == "proof" and job.run is not None and job.head:
+        proof.receive(context, job.run, job.head)
     elif job.kind == "acknowledge" and job.remark:
         commands.acknowledge(context.github, job.remark)
     elif job.kind == "command" and job.remark:

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.github.app import EVENTS, PERMISSIONS, App
+from bot.github.app import EVENTS, OPTIONAL_EVENTS, OPTIONAL_PERMISSIONS, PERMISSIONS, App
 from bot.settings import PREFIX, Settings, SetupError
 from bot.storage.database import open_database
 from handlers.ports import Refused, TryLater
 
 _LEVELS = {"read": 1, "write": 2, "admin": 3}
 _ONLY_FOR_MERGE_QUEUES = ("merge_queues", "merge_group")
+_NO_PROOFS = "the results of `testworth prove` are not posted. All else works."
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,12 +68,22 @@ def _examine_app(app: App) -> Iterator[Diagnosis]:
         yield _gap(event, f"Subscribe to the event {event}, {where}.")
     if not lacking and not unheard:
         yield Diagnosis("ok", "It has the permissions and events that it needs.")
+    takes_proofs = not _lacking(granted, OPTIONAL_PERMISSIONS) and {*OPTIONAL_EVENTS} <= {
+        *(registered.get("events") or ())
+    }
+    if not takes_proofs:
+        yield Diagnosis("ok", f"Optional: without Actions: read and the event workflow_run, {_NO_PROOFS}")
+    yield from _examine_installations(app, registered["html_url"], lacking, takes_proofs)
+    yield _examine_deliveries(app)
 
+
+def _examine_installations(app: App, page: str, lacking: list[str], takes_proofs: bool) -> Iterator[Diagnosis]:
+    """What the App itself is `lacking` has been said once, and is not repeated for each account."""
     installations = list(app.items("/app/installations"))
     if installations:
         yield Diagnosis("ok", f"Installations: {len(installations)}.")
     else:
-        yield Diagnosis("problem", f"It is installed nowhere. Open {registered['html_url']}/installations/new")
+        yield Diagnosis("problem", f"It is installed nowhere. Open {page}/installations/new")
     for installation in installations:
         account = (installation.get("account") or {}).get("login", installation["id"])
         if installation.get("suspended_at"):
@@ -80,7 +91,8 @@ def _examine_app(app: App) -> Iterator[Diagnosis]:
         for name in _lacking(installation.get("permissions") or {}):
             if name not in lacking:
                 yield _gap(name, f"{account} has yet to accept the permission {name}: {installation['html_url']}")
-    yield _examine_deliveries(app)
+        if takes_proofs and _lacking(installation.get("permissions") or {}, OPTIONAL_PERMISSIONS):
+            yield Diagnosis("ok", f"Optional: until {account} accepts Actions: read, {_NO_PROOFS}")
 
 
 def _examine_deliveries(app: App) -> Diagnosis:
@@ -98,8 +110,8 @@ def _examine_deliveries(app: App) -> Diagnosis:
     return Diagnosis("problem", f"The latest webhook failed ({latest['status']}). {advice}")
 
 
-def _lacking(granted: Mapping[str, str]) -> list[str]:
-    return [name for name, level in PERMISSIONS.items() if _LEVELS.get(granted.get(name, ""), 0) < _LEVELS[level]]
+def _lacking(granted: Mapping[str, str], wanted: Mapping[str, str] = PERMISSIONS) -> list[str]:
+    return [name for name, level in wanted.items() if _LEVELS.get(granted.get(name, ""), 0) < _LEVELS[level]]
 
 
 def _gap(name: str, text: str) -> Diagnosis:

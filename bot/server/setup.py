@@ -13,7 +13,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from bot.github.app import EVENTS, PERMISSIONS
+from bot.github.app import EVENTS, OPTIONAL_EVENTS, OPTIONAL_PERMISSIONS, PERMISSIONS
 from bot.github.client import decode, new_client, send
 from bot.logs import log
 from bot.server import address, pages
@@ -32,8 +32,8 @@ def manifest(webhook_url: str, redirect_url: str) -> dict[str, Any]:
         "hook_attributes": {"url": webhook_url, "active": True},
         "redirect_url": redirect_url,
         "public": False,
-        "default_permissions": PERMISSIONS,
-        "default_events": list(EVENTS),
+        "default_permissions": OPTIONAL_PERMISSIONS | PERMISSIONS,
+        "default_events": [*EVENTS, *OPTIONAL_EVENTS],
     }
 
 

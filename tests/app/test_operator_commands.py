@@ -53,3 +53,11 @@ def test_an_unknown_repository_is_bad_input(bot):
 def test_stats_does_not_make_a_database_where_there_is_none(environment, tmp_path):
     assert "there is no database" in run_cli("stats").stderr
     assert not (tmp_path / "data").exists()
+
+
+@pytest.mark.parametrize("granted", [False, True])
+def test_doctor_explains_the_optional_permission_without_failing(environment, github, api, granted):
+    github.registration["permissions"] |= {"actions": "read" if granted else "none"}
+    github.registration["events"].append("workflow_run")
+    run = run_cli("doctor")
+    assert (run.exit_code, "`testworth prove` are not posted" in run.stdout) == (0, not granted)
