@@ -17,6 +17,7 @@ def test_a_bad_test_draws_a_review_a_summary_and_a_check(bot, github):
     assert "2 tests audited: 1 to keep, 1 to fix" in pull.summary
     (run,) = github.runs(pull)
     assert (run["name"], run["status"], run["conclusion"]) == ("testworth", "completed", "neutral")
+    assert run["details_url"] == "https://github.test/acme/store/pull/1"
     assert [(note["path"], note["start_line"]) for note in run["annotations"]] == [(TESTS, comment["line"])]
 
 
@@ -88,7 +89,7 @@ def test_a_new_base_branch_is_a_new_audit(bot, github):
 
 
 def test_removed_skipped_and_silenced_tests_are_stated_as_facts(bot, github):
-    github.commit_to_main({TESTS: suite(SOUND, ANOTHER_SOUND)})
+    github.commit_to_main({TESTS: suite(SOUND, ANOTHER_SOUND), CONFIG: "rules: {dropped-test: off, disabled-test: off}"})
     silenced = ITSELF.replace("price == price", "price == price  # testworth: ignore[tautology] a smoke test")
     pull = bot.opened(files={TESTS: suite("@pytest.mark.skip\n" + SOUND, silenced, header="import pytest\n")})
     assert "**Tests removed**\n\n- `test_rounds`" in pull.summary
@@ -162,3 +163,29 @@ def test_a_deleted_summary_returns_with_the_next_change(bot):
     pull.conversation.clear()
     bot.reacted(pull.findings[0], MAINTAINER, "+1")
     assert "Confirmed by @maintainer" in pull.summary
+
+
+def test_scores_cannot_be_misread_and_the_findings_lead(bot):
+    pull = bot.opened(ANOTHER_SOUND, ITSELF)
+    comment, (unfolded, _, folded) = pull.findings[0]["body"], pull.summary.partition("<details>")
+    assert re.search(r"\nHigh risk: .*<sub>Usefulness \d+ of 25 \(impact 5 \u00d7 probability \d\)</sub>", comment)
+    assert not re.search("REMOVE|REVIEW|KEEP", comment + pull.summary)
+    assert unfolded.split("\n\n")[1].startswith("- **Fix: this test cannot fail**")
+    assert ("of 10" in unfolded, "**Compliance " in folded) == (False, True)
+
+
+def test_a_file_with_one_fault_is_one_item_and_the_prompt_holds_only_what_is_open(bot):
+    pull = bot.opened(*hollow(5), files={"tests/test_other.py": suite(CONSTANT)})
+    bot.reacted(next(each for each in pull.findings if each["path"] != TESTS), MAINTAINER, "-1")
+    findings, _, prompt = pull.summary.partition("A prompt for a coding agent")
+    assert findings.count("**Fix: this test cannot fail**") == 1
+    assert "All 5 tests audited in this file have this finding." in findings
+    prompt = prompt.partition("</details>")[0]
+    assert ("test_case_4" in prompt, "test_no_discount" in prompt) == (True, False)
+    assert "testworth audit --base origin/main --fail-on review" in prompt
+
+
+def test_a_test_file_in_a_language_that_is_not_read_is_never_green(bot, github):
+    pull = bot.opened(files={"spec/cart_spec.rb": "describe Cart do\nend\n"})
+    assert github.check(pull)["conclusion"] == "neutral"
+    assert "**Files not analysed**\n\n- `spec/cart_spec.rb`" in pull.summary

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from handlers.command_parser import Command, parse_commands
 from tests.app.fake_github import AUTHOR, BOT, MAINTAINER, STRANGER
-from tests.app.samples import CONFIG, CONSTANT, ITSELF, id_of, suite
+from tests.app.samples import CONFIG, CONSTANT, ITSELF, hollow, id_of, suite
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,10 @@ def test_where_a_command_counts(body, commands):
 
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(
-    st.lists(st.sampled_from(["/testworth", "/re-audit", " ", "\n", "\r", "`", ">", "audit", "\0", "- "]) | st.text())
+    st.lists(
+        st.sampled_from(["/testworth", "/re-audit", " ", "\n", "\r", "`", ">", "audit", "\0", "- "])
+        | st.text("a#=*1.<~\t\u2028")
+    )
 )
 def test_nothing_in_a_quote_is_ever_a_command(pieces):
     quoted = "\n".join(f"> {line}" for line in "".join(pieces).replace("\r", "\n").split("\n"))
@@ -139,3 +142,69 @@ def test_an_author_who_may_not_decide_is_told_so(bot, github):
     bot.told(pull, MAINTAINER, "/testworth dismiss all")
     assert "`allow_author: false`" in pull.said[-1]
     assert github.check(pull)["conclusion"] == "neutral"
+
+
+def test_a_retried_command_does_not_overtake_a_later_one(bot, github):
+    pull = bot.opened(ITSELF)
+    bot.receive(github.say(pull, MAINTAINER, "/testworth dismiss all wrong one"))
+    bot.receive(github.say(pull, MAINTAINER, "/testworth confirm all"))
+    bot.jobs.reverse()
+    bot.work()
+    assert "Confirmed" in pull.findings[0]["body"]
+
+
+@pytest.mark.parametrize(("late", "standing"), [("command", "Confirmed"), ("thumb", "Dismissed")])
+def test_between_a_command_and_a_thumb_the_later_counts_whichever_is_seen_first(bot, github, wait, late, standing):
+    pull = bot.opened(ITSELF)
+    if late == "command":
+        command = github.say(pull, MAINTAINER, "/testworth dismiss all")
+        wait(5)
+        bot.reacted(pull.findings[0], MAINTAINER, "+1")
+    else:
+        github.react(pull.findings[0], MAINTAINER, "+1")
+        wait(5)
+        command = github.say(pull, MAINTAINER, "/testworth dismiss all")
+    bot.hear(command)
+    assert standing in pull.findings[0]["body"]
+
+
+def test_a_late_command_applies_to_what_stood_when_it_was_written(bot, github, wait):
+    pull = bot.opened(ITSELF, *hollow(1))
+    command = github.say(pull, MAINTAINER, "/testworth dismiss all")
+    wait(5)
+    bot.pushed(pull, ITSELF, hollow(1)[0].replace("100", "50"), CONSTANT)
+    bot.hear(command)
+    assert ["Dismissed" in comment["body"] for comment in pull.findings] == [True, False, False]
+    assert f"does not apply to `{id_of(pull.findings[1])}` `{id_of(pull.findings[2])}`" in pull.said[-1]
+
+
+def test_people_without_access_have_an_allowance_each_and_together(bot, github, api, monkeypatch):
+    monkeypatch.setattr("bot.github.installation.GUEST_ALLOWANCE", (2, 360))
+    monkeypatch.setattr("bot.github.installation.ALL_GUESTS_ALLOWANCE", (3, 120))
+    pulls = [github.open({"README": "Hello"}, author=login)[0] for login in (AUTHOR, AUTHOR, STRANGER, MAINTAINER)]
+    for pull in pulls:
+        for _ in range(3):
+            bot.told(pull, pull.author, "/testworth help")
+    assert [len(pull.said) for pull in pulls] == [2, 0, 1, 3]
+    assert len(api.writes) == 2 * 6
+    assert ["your last command" in reply for reply in pulls[0].said] == [False, True]
+
+
+def test_a_maintainers_plain_reply_gets_one_hint_for_the_pull_request(bot):
+    pull = bot.opened(ITSELF, CONSTANT)
+    first, second = pull.findings
+    bot.told(pull, AUTHOR, "I disagree", thread=first)
+    bot.told(pull, MAINTAINER, "This one is fine", thread=second)
+    bot.told(pull, MAINTAINER, "So is this, @testworth", thread=first)
+    (hint,) = [each for each in pull.inline if each["user"]["login"] == BOT and "in_reply_to_id" in each]
+    assert (hint["in_reply_to_id"], "👎 to dismiss" in hint["body"]) == (second["id"], True)
+
+
+def test_only_a_real_mention_or_an_unanswered_thread_gets_the_hint(bot, github):
+    pull = bot.opened(ITSELF)
+    github.react(pull.findings[0], MAINTAINER, "-1")
+    bot.told(pull, MAINTAINER, "Dismissed, since it is a smoke test", thread=pull.findings[0])
+    bot.told(pull, MAINTAINER, "> @testworth\n\n`@testworth` is not @testworth-team or me@testworth")
+    assert (len(pull.said), len(pull.inline)) == (1, 2)
+    bot.told(pull, MAINTAINER, "@TestWorth, is this right?")
+    assert "reads only reactions and commands" in pull.said[-1]

@@ -1,6 +1,7 @@
 """Reactions, and what becomes of a decision as the pull request moves."""
 
 import ast
+import re
 
 import pytest
 
@@ -190,11 +191,37 @@ def test_a_confirmed_deletion_gains_a_suggestion_that_leaves_a_sound_file(bot, g
 def test_a_deletion_that_the_diff_cannot_anchor_names_its_lines(bot, github):
     steps = "".join(f"    assert discounted({cents}00, 50) == {cents * 50}\n" for cents in range(1, 9))
     first, second = f"def test_halves():\n{steps}", f"def test_fifty_percent():\n{steps}"
-    github.commit_to_main({TESTS: suite(SOUND, first, second + "    assert discounted(2, 50) == 1\n")})
+    longer = second + "    assert discounted(2, 50) == 1\n"
+    github.commit_to_main({TESTS: suite(SOUND, first, longer), CONFIG: "rules: {weakened-test: off}"})
     (comment,) = bot.opened(first, second).findings
     bot.reacted(comment, MAINTAINER, "+1")
     assert "suggestion" not in comment["body"]
     assert f"to 27 of `{TESTS}`" in comment["body"]
+
+
+def test_a_suggestion_that_would_span_a_removed_line_names_its_lines(bot, github):
+    github.commit_to_main({TESTS: suite(SOUND, COPY.replace("15) == 850", "20) == 800"))})
+    (comment,) = bot.opened(COPY).findings[-1:]
+    bot.reacted(comment, MAINTAINER, "+1")
+    assert "suggestion" not in comment["body"]
+    assert f"to 9 of `{TESTS}`" in comment["body"]
+
+
+@pytest.mark.parametrize("draft", [True, False], ids=["a draft", "a late webhook"])
+def test_no_lines_are_named_for_removal_until_the_head_is_audited(bot, github, draft):
+    pull = bot.opened(COPY)
+    pull.draft = draft
+    pushed = github.push(pull, {TESTS: suite(SOUND, COPY, header="# prices\n" * 4)})
+    if draft:
+        bot.hear(pushed)
+    (comment,) = pull.findings
+    bot.reacted(comment, MAINTAINER, "+1")
+    assert "has not been audited yet" in comment["body"]
+    assert not re.search("suggestion|To remove", comment["body"] + pull.summary)
+    pull.draft = False
+    bot.hear(github.pull_event(pull, "ready_for_review"))
+    bot.hear(github.apply_suggestion(pull, comment))
+    assert "test_reduces_the_price" not in github.text(pull, TESTS)
 
 
 def test_a_rule_that_the_repository_keeps_dismissing_moves_to_the_summary(bot):

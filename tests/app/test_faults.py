@@ -138,11 +138,63 @@ def test_a_push_that_the_api_shows_late_is_still_audited(bot, github):
     assert len(pull.findings) == 2
 
 
-def test_a_refused_anchor_falls_back_to_the_summary(bot, github, api):
-    api.fail("/reviews$", 422)
+def test_a_refused_anchor_is_logged_and_falls_back_to_the_summary(bot, github, api, caplog):
+    api.fail("/reviews$", 422, message="Line could not be resolved")
     pull = bot.opened(ITSELF)
     assert (pull.reviews, github.check(pull)["conclusion"]) == ([], "neutral")
     assert "test_full_discount" in pull.summary
+    (logged,) = [record.fields for record in caplog.records if record.msg == "a review was refused"]
+    assert "422 (Line could not be resolved)" in logged["reason"]
+
+
+@pytest.mark.parametrize(("requests", "reviews"), [(2, 1), (12, 2)], ids=["before the retry", "after it"])
+def test_a_review_that_lands_late_is_answered_on_any_copy(bot, github, api, requests, reviews):
+    api.fail("/reviews$", lands_after=requests)
+    pull = bot.opened(ITSELF)
+    bot.poll()
+    assert (bot.delays, len(pull.reviews)) == ([10], reviews)
+    bot.reacted(pull.findings[-1], MAINTAINER, "-1")
+    assert ["Dismissed" in comment["body"] for comment in pull.findings] == [True] * reviews
+    assert github.check(pull)["conclusion"] == "success"
+
+
+def test_in_a_locked_conversation_the_check_holds_the_findings_and_takes_commands(bot, github):
+    github.commit_to_main({CONFIG: "gate: answered"})
+    pull = bot.opened(ITSELF, locked=True)
+    run = github.check(pull)
+    assert (run["conclusion"], len(run["annotations"]), bot.delays) == ("action_required", 1, [])
+    assert "could not comment" in run["output"]["summary"]
+    bot.told(pull, MAINTAINER, "/testworth dismiss all\n/testworth help")
+    assert github.check(pull)["conclusion"] == "success"
+
+    bot.pushed(pull, ITSELF, CONSTANT)
+    pull.locked = False
+    bot.hear(github.pull_event(pull, "unlocked"))
+    assert len(pull.findings) == 1
+    assert "could not comment" not in pull.summary
+
+
+@pytest.mark.parametrize(
+    ("failing", "status", "comments"),
+    [("/compare/", 422, 1), ("/compare/|/files$", 500, 0), ("/compare/|/pulls/1/commits$", 500, 1)],
+)
+def test_the_trees_serve_where_github_cannot_compare(bot, github, api, failing, status, comments):
+    github.commit_to_main({TESTS: suite(SOUND, CONSTANT)})
+    pull, _ = github.open({"README": "Prices"})
+    github.commit_to_main({TESTS: suite(SOUND)})  # against main's tip, CONSTANT would look new
+    api.fail(failing, status, times=100)
+    bot.pushed(pull, CONSTANT, ITSELF)
+    assert (github.check(pull)["output"]["title"], len(pull.findings), bot.delays) == ("1 open finding", comments, [])
+
+
+def test_reactions_that_cannot_be_read_cost_only_their_own_comment(bot, github, api):
+    pull = bot.opened(ITSELF, CONSTANT)
+    first, second = pull.findings
+    bot.reacted(first, MAINTAINER, "+1")
+    api.fail(f"/{first['id']}/reactions", 404, times=100)
+    bot.poll()
+    bot.reacted(second, MAINTAINER, "-1")
+    assert ("Confirmed" in first["body"], "Dismissed" in second["body"]) == (True, True)
 
 
 def test_a_long_outage_is_admitted_in_the_check_and_then_made_good(bot, github, api):
