@@ -9,7 +9,7 @@ from handlers.proposals import NEW_SILENCE, Proposal, with_advice
 from handlers.text import phrases
 from scoring.config import Config
 from scoring.report import Action, Report, Silence, TestName, TestReport
-from scoring.report.changes import ChangeFinding, Place, Side
+from scoring.report.changes import WEAKENED, ChangeFinding, Place, Side
 from scoring.report.prose import Prose, join, say
 from scoring.worthiness.catalog import RULES
 
@@ -70,11 +70,23 @@ def cases_of(report: Report, config: Config) -> list[Case]:
 
 
 def by_cause(cases: Iterable[Case]) -> list[tuple[Case, ...]]:
-    """One group for each comment, in the order of their first members."""
+    """One group for each comment, in the order of their first members.
+
+    A check that was weakened until it cannot fail is one cause, so its two findings share a comment.
+    """
+    cases = list(cases)
+    weakened = {case.key[:3]: case for case in cases if case.rule == WEAKENED}
     groups: dict[object, list[Case]] = {}
     for case in cases:
-        groups.setdefault((case.rule, case.cause) if case.cause else case.key, []).append(case)
-    return [tuple(members) for members in groups.values()]
+        lead = host if (host := weakened.get(case.key[:3])) and _is_about_the_same_line(case, host) else case
+        groups.setdefault((lead.rule, lead.cause) if lead.cause else lead.key, []).append(case)
+    return [tuple(sorted(members, key=lambda case: case.rule != WEAKENED)) for members in groups.values()]
+
+
+def _is_about_the_same_line(case: Case, change: Case) -> bool:
+    """One with a suggestion to make needs a comment of its own."""
+    at, is_plain = change.at, case.proposal is not None and not (case.proposal.removes or case.proposal.edit)
+    return is_plain and (at.file, at.side) == (case.file, Side.HEAD) and at.start_line <= case.line <= at.end_line
 
 
 def entries_of(cases: Sequence[Case], audited: Sequence[TestReport]) -> list[Entry]:

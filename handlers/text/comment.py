@@ -24,7 +24,8 @@ def review_body(comments: int) -> str:
 
 def statement(cases: Sequence[Case]) -> str:
     """The case, made on the first one's test."""
-    first, *others = cases
+    first = cases[0]
+    others = [case for case in cases[1:] if case.rule == first.rule]
     sharing = [f"{code(other.full_name, 120)} at {where(other)}" for other in others]
     same = bullets(f"The same holds for {count(len(others), 'more test')}", sharing, LIST_BUDGET)
     heading = f"**{phrases.headline(first.action, first.rule)}** · {code(first.rule)}"
@@ -36,7 +37,9 @@ def statement(cases: Sequence[Case]) -> str:
             parts = [fit(cited + further, LIST_BUDGET), same, prose(disputed) if disputed else "", phrases.scores(test)]
         case ChangeFinding() as change:
             risk = f"{change.risk.severity_level} risk." * phrases.is_risky(change.risk)
-            parts = [*what_changed(change), f"The test is {code(first.full_name, 120)}. {risk}".strip(), same]
+            rules = dict.fromkeys(code(case.rule) for case in cases if case.rule != first.rule)
+            also = f" It now has a finding of {', '.join(rules)} too." if rules else ""
+            parts = [*what_changed(change), f"The test is {code(first.full_name, 120)}.{also} {risk}".strip(), same]
         case _:
             parts = [same, "A silence needs a maintainer's answer here, since it would otherwise open the gate."]
     return paragraphs(heading, prose(first.reason), *parts)

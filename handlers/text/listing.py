@@ -59,7 +59,7 @@ def items(cases: Sequence[Case], audited: Sequence[TestReport], item_of: Callabl
     by_key: dict[object, Case] = {case.key: case for case in cases}
     rank, found = {case.key: index for index, case in enumerate(cases)}, {}
     groups = [([by_key[member.key] for member in entry.members], entry.extent) for entry in entries_of(cases, audited)]
-    groups += [(list(alike), "") for alike in by_cause(case for case in cases if case.rule == NEW_SILENCE)]
+    groups += [(list(alike), "") for alike in by_cause([case for case in cases if case.rule == NEW_SILENCE])]
     for members, extent in groups:
         first, *others = map(item_of, members)
         found[min(rank[member.key] for member in members)] = replace(first, others=tuple(others), extent=extent)

@@ -85,9 +85,13 @@ class Repository:
             if before is None and (source := next((name for name in gone if _alike(gone[name], file)), None)):
                 before = gone.pop(source)
                 row |= {"status": "renamed", "previous_filename": source}
-            patch = "\n".join(list(difflib.unified_diff(before.lines if before else [], file.lines, lineterm=""))[2:])
-            rows.append(row | ({"patch": patch} if patch and path not in self.without_patch else {}))
-        return rows + [{"filename": path, "sha": file.id, "status": "removed"} for path, file in gone.items()]
+            rows.append(row | self._patch(path, before.lines if before else [], file.lines))
+        removed = {path: {"filename": path, "sha": file.id, "status": "removed"} for path, file in gone.items()}
+        return rows + [row | self._patch(path, gone[path].lines, []) for path, row in removed.items()]
+
+    def _patch(self, path, before, after):
+        patch = "\n".join(list(difflib.unified_diff(before, after, lineterm=""))[2:])
+        return {"patch": patch} if patch and path not in self.without_patch else {}
 
     def patch(self, base, head, path):
         return next((row.get("patch", "") for row in self.changed_files(base, head) if row["filename"] == path), "")

@@ -89,7 +89,9 @@ def test_a_new_base_branch_is_a_new_audit(bot, github):
 
 
 def test_removed_skipped_and_silenced_tests_are_stated_as_facts(bot, github):
-    github.commit_to_main({TESTS: suite(SOUND, ANOTHER_SOUND), CONFIG: "rules: {dropped-test: off, disabled-test: off}"})
+    github.commit_to_main(
+        {TESTS: suite(SOUND, ANOTHER_SOUND), CONFIG: "rules: {dropped-test: off, disabled-test: off}"}
+    )
     silenced = ITSELF.replace("price == price", "price == price  # testworth: ignore[tautology] a smoke test")
     pull = bot.opened(files={TESTS: suite("@pytest.mark.skip\n" + SOUND, silenced, header="import pytest\n")})
     assert "**Tests removed**\n\n- `test_rounds`" in pull.summary
