@@ -5,6 +5,12 @@ from collections.abc import Callable, Mapping
 from scoring.facts.project import FrontEnd
 
 
+def _go() -> FrontEnd:
+    from scoring.languages.go.front_end import GO
+
+    return GO
+
+
 def _javascript() -> FrontEnd:
     from scoring.languages.javascript.front_end import JAVASCRIPT
 
@@ -20,4 +26,5 @@ def _python() -> FrontEnd:
 FRONT_ENDS: Mapping[str, Callable[[], FrontEnd]] = {
     **dict.fromkeys(("ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "vue", "svelte"), _javascript),
     "py": _python,
+    "go": _go,
 }

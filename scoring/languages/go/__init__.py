@@ -1,0 +1,1 @@
+"""Go: `testing`, testify, gomock, Ginkgo and Gomega."""

@@ -1,0 +1,36 @@
+"""Go's habits, for the rules."""
+
+import re
+
+from scoring.common.words import word_set
+from scoring.facts.idioms import Idioms
+from scoring.languages.go.libraries.ginkgo import GOMEGA
+from scoring.languages.go.libraries.mocking import GOMOCK, TESTIFY_MOCK
+from scoring.languages.go.libraries.testify import TESTIFY
+from scoring.repository.modules import Definition
+from scoring.syntax import nodes as n
+
+_PURE = word_set("bytes context errors fmt maps math regexp slices sort strconv strings sync time unicode")
+_TOOLS = ("testing", f"{TESTIFY}/assert", f"{TESTIFY}/require", TESTIFY_MOCK, GOMEGA, *GOMOCK)
+_STATELESS = "|".join((*_PURE, "assert", "gomega", "atomic", "json", "base64", "hex", "url", "cmp"))
+
+
+def _is_variable(declared: Definition) -> bool:
+    return type(declared.statement) is n.Assign and declared.statement.annotation is not None
+
+
+IDIOMS = Idioms(
+    runners=_TOOLS,
+    pure_packages=_PURE,
+    passive_packages={*_PURE, *_TOOLS},
+    file_systems=("os", "path/filepath"),
+    frameworks=(TESTIFY, GOMEGA, "github.com/onsi/ginkgo/v2", "go.uber.org/mock"),
+    has_open_builtins=False,
+    # A package's `init` can register itself with any other library.
+    ambient=re.compile(rf"(?!({_STATELESS}|make\(\)|append\(\))(\.|$))\w+\."),
+    standard_matcher=re.compile(r"[A-Z]"),
+    equality_methods=("Equal",),
+    is_reassigned=_is_variable,
+    is_plain_class=lambda cls, repository: not repository.bases(cls),
+    plain_fields=lambda cls, repository: [name for name, member in cls.members.items() if not member.is_code],
+)

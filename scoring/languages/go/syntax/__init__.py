@@ -1,0 +1,1 @@
+"""Lowers Go to the common tree."""

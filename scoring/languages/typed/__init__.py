@@ -1,0 +1,1 @@
+"""What languages with declared types and braces share: Go and Java."""

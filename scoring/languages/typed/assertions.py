@@ -1,0 +1,152 @@
+"""What the models of assertion libraries share."""
+
+from collections.abc import Collection, Sequence
+
+from scoring.facts.events import Certainty, Check, Flaw, Relation
+from scoring.facts.origin import AS_DATA, DEPENDENCY
+from scoring.facts.values import Computed, Literal, Result, Unknown, Value, origin_of
+from scoring.languages.typed.objects import declared_types
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.operators import COMPARING, Operator
+from scoring.tracing.checks import check, flawed_check
+from scoring.tracing.claims import NO_VALUE, Claim, Matcher, is_boolean
+from scoring.tracing.interpreter import Interpreter, Modelled
+from scoring.tracing.members import length
+from scoring.tracing.state import Exit
+from scoring.tracing.values import NOTHING, Invocation
+
+SKIPPED = Value(path="skipped")  # what a call gives that ends the test there
+_OPPOSITES = {
+    Operator.ABOVE: Operator.AT_MOST,
+    Operator.AT_MOST: Operator.ABOVE,
+    Operator.BELOW: Operator.AT_LEAST,
+    Operator.AT_LEAST: Operator.BELOW,
+}
+
+
+class Played(Modelled):
+    """An object all of whose members are methods that its model plays."""
+
+    def member(self, it: Interpreter, name: str, node: Node) -> Value | None:
+        return _Method(self, name)
+
+    def invoke(self, it: Interpreter, name: str, call: Invocation) -> Value:
+        raise NotImplementedError
+
+
+class _Method(Modelled):
+    def __init__(self, owner: Played, name: str) -> None:
+        self.owner, self.origin, self.package = owner, owner.origin, owner.package
+        self.path, self.name = f"{owner.name}.{name}", name
+        self.sort = self.definition = None
+
+    def call(self, it: Interpreter, call: Invocation) -> Value:
+        return self.owner.invoke(it, self.name, call)
+
+    def escape(self, it: Interpreter) -> None:
+        self.owner.escape(it)
+
+
+class Unfinished(Played):
+    """A chain of calls that checks nothing until its last link."""
+
+    def __init__(self, call: Invocation, subject: Value) -> None:
+        super().__init__(DEPENDENCY, call.callee.name, call.callee.package)
+        self.start, self.subject = call.node, subject
+        self.is_finished = False
+
+    def dropped(self, it: Interpreter, statement: Node) -> None:
+        flawed_check(it, Flaw.NO_MATCHER, self.subject, statement)
+
+    def escape(self, it: Interpreter) -> None:
+        it.note_check(Relation.OTHER, self.subject, (), self.start, self.name)  # whoever has it may finish it
+
+
+def call_statement(it: Interpreter, node: n.Call) -> Exit | None:
+    value = it.evaluate(node)
+    if value is NOTHING:
+        return None
+    if isinstance(value, Unfinished):
+        if not value.is_finished and _starts_chain(value.start, node):
+            value.dropped(it, node)
+    elif type(value) is Computed and value.node is node and value.operator in COMPARING:
+        if it.in_test(node) and not it.at.expecting_error:
+            flawed_check(it, Flaw.DISCARDED_COMPARISON, value, node)
+    elif value is SKIPPED and it.at.uncertainty:
+        return Exit.RAISES
+    return None
+
+
+def _starts_chain(start: Node, last: Node) -> bool:
+    """A chain that is kept in a variable may be finished later."""
+    while last is not start and type(last) is n.Call and type(last.callee) is n.Member:
+        last = last.callee.base
+    return last is start
+
+
+def truth(subject: Value, holds: bool, node: Node | None) -> Claim:
+    """Only a boolean can be asserted, so to be true is to equal `true`."""
+    if type(subject) is not Computed:
+        return Claim(Relation.EQUAL, subject, (Literal(holds),), False, node)
+    if not holds and subject.operator in _OPPOSITES:
+        subject, holds = Computed(_OPPOSITES[subject.operator], subject.operands, subject.origin, subject.node), True
+    return Claim(Relation.TRUTHY, subject, (), not holds, node)
+
+
+class Size:
+    """As the value that a `Matcher` implies: the claim is about its subject's length."""
+
+    def __init__(self, implied: object = NO_VALUE) -> None:
+        self.implied = implied
+
+
+def claim_of(
+    matcher: Matcher, subject: Value, node: Node | None, given: Sequence[Value], given_node: Node | None
+) -> Claim:
+    relation, negated, implied = matcher
+    if relation is Relation.TRUTHY:
+        return truth(subject, not negated, node)
+    if isinstance(implied, Size):
+        subject, implied = length(subject), implied.implied
+    if implied is not NO_VALUE:
+        return Claim(relation, subject, (Literal(implied),), negated, node)
+    return Claim(relation, subject, given or (Unknown(),), negated, node, given_node)
+
+
+def assert_that(it: Interpreter, claim: Claim, node: Node, word: str, never_null: Collection[str]) -> list[Check]:
+    """`never_null` has the language's types that have no null."""
+    checks = check(it, claim, node, word)
+    for noted in checks:
+        if noted.relation is Relation.NULL and noted.negated and _is_never_null(noted.subject, never_null):
+            noted.certainty = Certainty.NEVER_NULL
+    return checks
+
+
+def _is_never_null(value: Value, types: Collection[str]) -> bool:
+    if type(value) is Computed:
+        return is_boolean(value) or value.operator is Operator.LENGTH
+    source = value.callee.definition if type(value) is Result else None
+    declared = declared_types(source) if source is not None and source.is_code else ()
+    return bool(declared) and all(name in types for name in declared)
+
+
+def stand_in(it: Interpreter, node: Node, word: str, *values: Value) -> None:
+    """Something here can fail the test, though it is no assertion that a rule could weigh."""
+    noted = it.note_check(Relation.OTHER, Value(origin_of(values) & AS_DATA), (), node, word)
+    noted.incidental = True
+
+
+def run_expecting_error(it: Interpreter, code: Value, node: Node) -> Value:
+    """Calls a function that is meant to throw, and gives the error."""
+    before = len(it.log.checks)
+    it.at.expecting_error += 1
+    it.at.uncertainty += 1
+    try:
+        it.apply(Invocation(code, [], {}, node))
+    finally:
+        it.at.expecting_error -= 1
+        it.at.uncertainty -= 1
+    for inner in it.log.checks[before:]:
+        inner.incidental, inner.flaw = True, None
+    return Unknown("thrown", it.log.origin & AS_DATA | DEPENDENCY)

@@ -1,0 +1,78 @@
+"""Objects that are not followed: which class's methods they have, and what handing one on does to it."""
+
+from scoring.facts.origin import DEPENDENCY, MOCK, REAL, UNKNOWN, WRITTEN, Origin
+from scoring.facts.values import External, Member, Own, Result, Value, origin_of
+from scoring.repository.modules import Definition
+from scoring.repository.repository import Repository
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.queries import dotted
+from scoring.tracing.interpreter import Interpreter
+
+_MAKE = External("make", "")
+
+
+def cell(*held: Value) -> Result:
+    """Storage whose content is not tracked, only who may have filled it."""
+    return Result(_MAKE, held, {}, origin_of(held) | DEPENDENCY)
+
+
+def supplied(it: Interpreter, kind: Value, origin: Origin = UNKNOWN) -> Value:
+    """An object of some type, made by code that was not read: a container, an initialiser, another test."""
+    return it.touch(Result(kind, (), {}, kind.origin if type(kind) is Own else origin))
+
+
+def escape_result(it: Interpreter, made: Result, origin: Origin, given: Value | None) -> Origin:
+    """Buffers, recorders and lists are filled by whoever is handed them."""
+    before, widened = made.origin, made.origin | (origin & REAL)
+    if widened == before and made in it.seen.escaped:
+        return WRITTEN
+    it.seen.escaped.add(made)
+    if widened != before:
+        it.change(made, "origin", widened)
+    if made.keywords:  # a struct literal holds its fields
+        return it.escape_all(made.keywords.values(), origin, given)
+    return it.escape_all(made.parts(), origin, given) if origin & REAL and not before & (REAL | MOCK) else WRITTEN
+
+
+def declared_types(definition: Definition) -> tuple[str, ...]:
+    """Of a variable or field, or of a function's first result in each of its overloads."""
+    node, statement = definition.node, definition.statement
+    if type(node) is n.Function:
+        return tuple(dict.fromkeys(one.returns[0] if one.returns else "" for one in node.overloads or (node,)))
+    if type(statement) is n.Assign and statement.annotation:
+        return (statement.annotation,)
+    return (dotted(node),) if type(node) is n.Call and node.is_new else ()
+
+
+def class_of(repository: Repository, value: Value) -> Definition | None:
+    if type(value) is Result:
+        if found := value.instance_of:
+            return found
+        value = value.callee
+    source = value.definition
+    if source is None or source.is_class:
+        return source
+    return repository.remember(("class of", source), lambda: _declared_class(repository, source))
+
+
+def _declared_class(repository: Repository, source: Definition) -> Definition | None:
+    names = declared_types(source)
+    if len(names) != 1 or not names[0] or source.module is None:
+        return None
+    around = source.owner
+    while around is not None:  # a nested class is named without the one around it
+        if (nested := around.members.get(names[0])) and nested.is_class:
+            return nested
+        around = around.owner
+    found = repository.follow(source.module, names[0].lstrip("*"))
+    return found if isinstance(found, Definition) and found.is_class else None
+
+
+def typed_member(it: Interpreter, base: Value, name: str, node: Node) -> Value:
+    found = Member(base, name, base.origin)
+    owner = class_of(it.repository, base) if base.origin & REAL else None
+    if owner is not None and (definition := it.repository.member(owner, name)):
+        found.definition = definition
+        it.touch(found)
+    return found
