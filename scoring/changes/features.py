@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice, pairwise
 
-from scoring.changes.search import words_in
 from scoring.changes.sides import Sides, differs
 from scoring.common.classes import lazy
 from scoring.facts import values as v
@@ -13,12 +13,12 @@ from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.tests import TestFacts
 from scoring.repository.language import Located
 from scoring.repository.modules import Definition
-from scoring.syntax.nodes import Marker
+from scoring.syntax.nodes import Class, Marker
 
 MOST_NEARBY = 40  # files
+MOST_MARKS, MOST_NAMED = 200, 3
 _TOKEN = re.compile(r"\w+")
-_PROSE_WORD = re.compile(r"[^\W\d_]{4,}")
-_READS_A_MESSAGE = (Relation.RAISES, Relation.FINDS, Relation.CONTAINS, Relation.MATCHES, Relation.OTHER)
+_READS_A_MESSAGE = (Relation.RAISES, Relation.CALLED, Relation.OTHER)
 
 
 def marks_of(values: Iterable[v.Value]) -> set[str]:
@@ -60,30 +60,32 @@ class Features:
 
     def went(self, marks: Collection[str], test: TestFacts) -> bool:
         """The change takes one of these out of the code under test, or altogether out of some other file."""
-        near = {definition.file for definition in test.reached}
-        return any(self._went(mark, near) for mark in marks)
+        return any(self._went(mark, test) for mark in sorted(marks)[:MOST_MARKS])
 
-    def _went(self, mark: str, near: Collection[str]) -> bool:
+    def _went(self, mark: str, test: TestFacts) -> bool:
         if _TOKEN.fullmatch(mark):
             counts = [(old[mark], new[mark]) for old, new in self._counts]
         else:
             sought = mark.lower()
             counts = [(old.lower().count(sought), new.lower().count(sought)) for _, old, new in self._texts]
             if not any(old for old, _ in counts):  # the product puts this text together
-                return any(self._went(word, ()) for word in _TOKEN.findall(mark)[:30] if len(word) > 3)
-        fewer = (
-            new == 0 or path in near for (path, _, _), (old, new) in zip(self._texts, counts, strict=True) if new < old
-        )
-        return any(fewer) and sum(new - old for old, new in counts) < 0
+                return any(self._vanished(word) for word in _TOKEN.findall(mark)[:30] if len(word) > 3)
+        if sum(new - old for old, new in counts) >= 0:
+            return False
+        near = {definition.file for definition in test.reached}
+        fewer = [(path, new) for (path, *_), (old, new) in zip(self._texts, counts, strict=True) if new < old]
+        return any(new == 0 or path in near for path, new in fewer)
+
+    def _vanished(self, word: str) -> bool:
+        return any(old[word] and not new[word] for old, new in self._counts)
 
     def lost_code(self, definitions: Iterable[Definition]) -> bool:
         return any(self._sides.successor(one) is None for one in definitions if one.module)
 
     def changed_code(self, test: TestFacts) -> tuple[str, ...]:
         """The names of the code under test that the change alters, itself or in what it uses from its own file."""
-        return tuple(one.full_name for one in test.reached if one.file in self._sides.new_paths and self._changed(one))[
-            :3
-        ]
+        touched = (one for one in test.reached if one.file in self._sides.new_paths)
+        return tuple(islice((one.full_name for one in touched if self._changed(one)), MOST_NAMED))
 
     def _changed(self, old: Definition) -> bool:
         module, names = old.module, self._sides.base.code(old).names
@@ -93,43 +95,51 @@ class Features:
         return any((new := self._sides.successor(one)) is None or differs(one, new) for one in parts)
 
     def is_stale(self, check: Check, test: TestFacts) -> bool:
-        """It looks for a field, a call or a message of which the code under test has no trace."""
+        """It looks for a member, a call or a message of which the code under test has no trace."""
         if not test.reached or (test.is_black_box and check.origin & OBSERVED):
             return False
-        known, given = (
-            self._nearby_words(test),
-            marks_of(value for call in test.calls for value in call.given if call.callee.origin & PRODUCT),
-        )
-        if any(name not in known and name not in given for name in _own_names(check)):
+        inputs = marks_of(value for call in test.calls if call.callee.origin & PRODUCT for value in call.given)
+        given, code = set(_TOKEN.findall(" ".join(inputs).lower())), self._nearby(test)
+        if any(name.lower() not in given and f" {name.lower()} " not in code for name in _own_names(check)):
             return True
-        known_or_given = " ".join((*known, *given)).lower()
-        sought = [*check.expected, *(check.subject.parts()[1:] if check.origin & OBSERVED else ())]
-        for text in marks_of(sought) if check.relation in (*_READS_A_MESSAGE, Relation.CALLED) else ():
-            words = _PROSE_WORD.findall(text.lower()) if " " in text else []
-            if 2 * sum(word in known_or_given for word in words) < len(words):
-                return True
-        return False
+        return any(_is_absent(text, code, given) for text in _messages(check, test))
 
-    def _nearby_words(self, test: TestFacts) -> frozenset[str]:
+    def _nearby(self, test: TestFacts) -> str:
+        """The words of the code under test and of what it imports, in order and in lower case."""
         head, new_paths = self._sides.head, self._sides.new_paths
         own = tuple(filter(None, dict.fromkeys(new_paths.get(one.file, one.file) for one in test.reached)))
 
-        def gather() -> frozenset[str]:
+        def gather() -> str:
             modules = filter(None, map(head.module, own))
             imported = (head.locate(module, one.module) for module in modules for one in module.imports)
             paths = dict.fromkeys([*own, *(one.path for one in imported if isinstance(one, Located))])
-            return frozenset().union(*(words_in(head, path) for path in list(paths)[:MOST_NEARBY]))
+            text = " ".join(map(head.files.text, list(paths)[:MOST_NEARBY]))
+            return f" {' '.join(_TOKEN.findall(text.lower()))} "
 
-        return head.remember(("nearby words", own), gather)
+        return head.remember(("nearby", own), gather)
 
 
 def _own_names(check: Check) -> Iterator[str]:
-    """The members that a check reads straight from the product's class or module, or expects a call of."""
+    """The members that a check reads straight from a class of the product, or expects a call of."""
     for link in v.chain(check.subject):
         if type(link) is v.Member and link.key is None and link.definition is None:
-            holder = link.base
-            made_by = holder.instance_of if type(holder) is v.Result else holder.definition
-            if made_by is not None and made_by.is_class and not getattr(made_by.node, "bases", None):
+            made_by = link.base.instance_of if type(link.base) is v.Result else link.base.definition
+            if made_by is not None and type(made_by.node) is Class and not made_by.node.bases:
                 yield link.name
-        elif type(link) is v.Mock and link.parent and check.relation is Relation.CALLED:
+        elif type(link) is v.Mock and link.parent and check.relation is Relation.CALLED and link.name.isidentifier():
             yield link.name
+
+
+def _messages(check: Check, test: TestFacts) -> set[str]:
+    """The texts that a check expects the product to raise, log or show."""
+    if check.negated or not (check.relation in _READS_A_MESSAGE or check.origin & OBSERVED):
+        return set()
+    handed = [value for call in test.calls if call.site.node is check.site.node for value in call.keywords.values()]
+    sought = check.subject.parts()[1:] if check.origin & OBSERVED else ()
+    return {mark for mark in marks_of([*check.expected, *handed, *sought]) if " " in mark}
+
+
+def _is_absent(text: str, code: str, given: Collection[str]) -> bool:
+    """Most of its pairs of words are not in the code. Those with a word that the test supplies say nothing."""
+    pairs = [pair for pair in pairwise(_TOKEN.findall(text.lower())[:40]) if not any(word in given for word in pair)]
+    return 2 * sum(f" {first} {second}" in code for first, second in pairs) < len(pairs)

@@ -8,8 +8,9 @@ from scoring.changes.disabled import hidden, stop_of, switched_off
 from scoring.changes.dropped import Drops
 from scoring.changes.features import Features
 from scoring.changes.loss import Loss
+from scoring.changes.moves import Moves
 from scoring.changes.subjects import digest
-from scoring.changes.weakened import Gains, Weakening
+from scoring.changes.weakened import Weakening
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.report.changes import DROPPED, ChangeFinding, Side, ranked
@@ -26,7 +27,7 @@ def findings_in(comparison: Comparison) -> tuple[ChangeFinding, ...]:
 class _Rules:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison, self._base, self._head = comparison, comparison.sides.base, comparison.sides.head
-        self._features, self._gains = Features(comparison.sides), Gains(comparison)
+        self._features, self._moves = Features(comparison.sides), Moves(comparison)
 
     def is_wanted(self, rule: str, old: TestFacts) -> bool:
         """Only a silence from before the change counts, or the change could excuse itself."""
@@ -50,7 +51,7 @@ class _Rules:
             return None
         if stop := stop_of(new, self._head.tests(new.file), self._head):
             return switched_off(old, new, stop)
-        return Weakening(old, new, self._comparison, self._features, self._gains).loss()
+        return Weakening(old, new, self._comparison, self._features, self._moves).loss()
 
     def of_gone(self) -> Iterator[Loss]:
         heirs: set[TestFacts] = set()

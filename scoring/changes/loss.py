@@ -7,8 +7,9 @@ from scoring.common.classes import record
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.report.changes import Place, Side
-from scoring.report.prose import Prose
+from scoring.report.prose import Prose, say
 
+RESTORE = say("Put it back, unless this is meant.")
 MOST_LINES, LONGEST_LINE = 12, 200
 
 

@@ -94,6 +94,10 @@ class Reader:
         callee, first = value.callee, value.args[0]
         if type(callee) is Member and (kind := _QUESTIONS.get(callee.name.lower())) and len(value.args) == 1:
             return [Demand(self.namer.subject(callee.base, check), kind, self.namer.plain(first))]
+        if type(callee) is Member and callee.name == "some":
+            items = self.namer.subject(callee.base, check)
+            filled = Demand(items.then(LENGTH), Kind.OVER, Bound(1), incidental=True)
+            return [Demand(items, Kind.OTHER, ("some", self.namer.name(first))), filled]
         if callee.path in _SEARCHES and len(value.args) == 2:
             return self._expected.pattern(self.namer.subject(value.args[1], check), first)
         is_list = callee.path == "Array.isArray"
@@ -247,6 +251,7 @@ def _denied(demands: list[Demand]) -> list[Demand]:
     """Empty where that is no single demand."""
     if _is_choice(demands) and all(len(option) == 1 for option in demands[0].operand):
         return [option[0].opposite() for option in demands[0].operand]
+    demands = [one for one in demands if not one.incidental]
     if len(demands) != 1 or _is_choice(demands):
         return []
     subject, kind, operand, *_ = demands[0]

@@ -11,15 +11,16 @@ from scoring.facts.events import Call, Check, Form, Relation
 from scoring.facts.origin import PARAMETER, REAL
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Collection, Computed, Literal, Member, Mock, Result, Sort, Value, chain
+from scoring.facts.values import Collection, Computed, Literal, Member, Mock, Result, Sort, Value, ancestry, chain
 from scoring.syntax import nodes as n
 from scoring.syntax.operators import Operator
+from scoring.syntax.queries import dotted
 from scoring.syntax.shape import shape
 from scoring.tracing.values import Closure, Promise
 
 LENGTH, MESSAGE, CALLS, RAISED, FOUND = "length", "message", "calls", "raised ", "found "
 _QUERY = re.compile(r"(?:get|find|query)(All)?(By[A-Z]\w+)")
-_DEEPEST, _LONGEST = 24, 160
+_DEEPEST, _LONGEST, _SMALL = 24, 160, 12
 _TEXT_OF = frozenset({"str", "String"})
 # One name for each thing that an error or a mock remembers. None stands for the holder itself.
 _OF_AN_ERROR = {"value": None, "exception": None, "toString()": MESSAGE, "Error()": MESSAGE, "getMessage()": MESSAGE}
@@ -128,7 +129,8 @@ class Namer:
         if type(value) is Literal:
             return value.value
         if type(value) is not Collection or not value.complete or depth > _DEEPEST // 4:
-            return Symbol(self.name(value))
+            # What comes of long set-up is known by its outline, since any edit of that set-up would rename it.
+            return Symbol(self.name(value, whole=len(ancestry(value, limit=_SMALL + 1)) <= _SMALL))
         if value.is_map:
             return {key: self.plain(entry, depth + 1) for key, entry in value.entries.items()}
         return [self.plain(item, depth + 1) for item in value.items]
@@ -145,8 +147,11 @@ class Namer:
         if type(value) is Result and (query := _QUERY.fullmatch(value.callee.name)):
             sought = ",".join(map(self.name, value.args))
             return Subject(f"{FOUND}{query[2]}({sought})", FOUND + query[2], (*(() if query[1] else ("0",)), *steps))
-        path = _renamed(steps, _OF_A_MOCK) if type(value) is Mock else steps
-        return Subject(self.name(value), self.name(value, whole=False), tuple(path))
+        if type(value) is Mock:
+            written = dotted(check.subject_site.node) if check.subject_site and value is bare(check.subject) else ""
+            name = f"mock {written if written and not (value.parent or value.patch) else value.path}"
+            return Subject(name, name, tuple(_renamed(steps, _OF_A_MOCK)))
+        return Subject(self.name(value), self.name(value, whole=False), tuple(steps))
 
     def _holder(self, value: Value, steps: list[str]) -> Value | None:
         """What a value was read from. Adds the step that reads it."""

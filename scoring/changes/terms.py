@@ -14,6 +14,7 @@ from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Literal, Value, ancestry
 from scoring.report import Grip
+from scoring.syntax import nodes as n
 from scoring.worthiness import intent
 
 MOST_CHECKS = 400  # a longer test is not compared
@@ -77,7 +78,7 @@ class Terms:
             guard = check.guards[-1]
             demands = self._reader.of_condition(guard.condition, not leads_to(guard, check), check)
             return Term(check, demands, (guard.site.shape, self.namer.name(guard.condition)))
-        expected = [self.namer.name(value) for value in check.expected]
+        expected = [repr(self.namer.plain(value)) for value in check.expected]
         wording = (check.site.shape, check.relation.name, self.namer.name(check.subject, whole=False), *expected)
         return Term(check, self._reader.of_check(check), wording)
 
@@ -85,12 +86,14 @@ class Terms:
         """The product decides the condition, the test does not demand it, and the other branch checks nothing."""
         condition, answer = bare(guard.condition), leads_to(guard, check)
         if type(condition) is Literal:
-            return type(guard.site.node).__name__ == "Literal" and bool(condition.value) != answer
-        if not condition.origin & (PRODUCT | OBSERVED | RECORD) or _is_about_circumstances(condition):
+            return type(guard.site.node) is n.Literal and bool(condition.value) != answer
+        if not condition.origin & (PRODUCT | OBSERVED | RECORD):
             return False
         if guard.either_way and not any(guard in other.guards and other.certainty for other in self.test.checks):
             return False
-        needed = self._reader.of_condition(condition, answer, check)
+        needed, checked = self._reader.of_condition(condition, answer, check), self.namer.subject(check.subject, check)
+        if _is_about_circumstances(condition) and all(demand.subject != checked for demand in needed):
+            return False
         return not all(certain.implies(one) or certain.implies(_as_narrowing(one)) for one in needed)
 
 
