@@ -73,7 +73,7 @@ def progress(label: str) -> Iterator[Callable[[int, int | None], None]]:
         nonlocal bar, next_draw
         if time.monotonic() >= next_draw:
             next_draw = time.monotonic() + 0.1
-            bar = bar or _new_bar(label)
+            bar = bar or _new_bar(label, is_counted=bool(done or total))
             bar.update(bar.task_ids[0], completed=done, total=total, refresh=True)
             bar.start()
 
@@ -84,11 +84,19 @@ def progress(label: str) -> Iterator[Callable[[int, int | None], None]]:
             bar.stop()
 
 
-def _new_bar(label: str) -> "Progress":
+def _new_bar(label: str, *, is_counted: bool) -> "Progress":
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+    from rich.progress import (
+        BarColumn,
+        MofNCompleteColumn,
+        Progress,
+        ProgressColumn,
+        TimeElapsedColumn,
+        TimeRemainingColumn,
+    )
 
-    columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    figures = [MofNCompleteColumn(), TimeRemainingColumn()] if is_counted else [TimeElapsedColumn()]
+    columns: list[str | ProgressColumn] = [label, BarColumn(), *figures]
     # With no thread of its own, so that workers can still be forked.
     bar = Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False)
     bar.add_task(label, total=None)

@@ -30,10 +30,11 @@ def audit_change_isolated(
     deadline_seconds: float | None,
     always: Collection[str] = (),
     on_finished: Callable[[str], None] | None = None,
+    on_waiting: Callable[[], None] | None = None,
 ) -> Report:
     """Raises `AuditGaveUp` at the deadline. An error that a snapshot raises passes through unchanged."""
     job = AuditChange(tuple(changes), config, tuple(always))
-    return Supervisor[Report]((head, base), deadline_seconds, on_finished).run([job])[0]
+    return Supervisor[Report]((head, base), deadline_seconds, on_finished, on_waiting).run([job])[0]
 
 
 def audit_files_isolated(
@@ -43,12 +44,13 @@ def audit_files_isolated(
     *,
     deadline_seconds: float | None,
     on_finished: Callable[[str], None] | None = None,
+    on_waiting: Callable[[], None] | None = None,
 ) -> Report:
     """Every test of those files, on every core."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     ordered = tuple(sorted(files))
     jobs = [AuditFiles(ordered[start : start + BATCH], config) for start in range(0, len(ordered), BATCH)]
-    return merge(Supervisor[Report]((snapshot,), deadline_seconds, on_finished).run(jobs, cores))
+    return merge(Supervisor[Report]((snapshot,), deadline_seconds, on_finished, on_waiting).run(jobs, cores))
 
 
 def find_test_files_isolated(snapshot: Snapshot, config: Config, *, deadline_seconds: float | None) -> list[str]:

@@ -17,6 +17,7 @@ from scoring.snapshot import Snapshot, Unreadable
 
 STALL_SECONDS = 10.0  # of CPU time, for one file
 _LONGEST_WAIT = 3_600  # poll() takes no infinite or very long timeout
+_TICK = 0.25  # seconds between signs of life, for someone who watches
 
 _audit_numbers = itertools.count()
 
@@ -35,9 +36,10 @@ class Supervisor(Generic[Result]):
         snapshots: Sequence[Snapshot],
         deadline_seconds: float | None,
         on_finished: Callable[[str], None] | None = None,
+        on_waiting: Callable[[], None] | None = None,
     ) -> None:
         self._snapshots = snapshots
-        self._on_finished = on_finished
+        self._on_finished, self._on_waiting = on_finished, on_waiting
         self._deadline_seconds = deadline_seconds
         self._started = time.monotonic()
         # Under a short deadline, one stalled file must still leave time for the others.
@@ -58,8 +60,10 @@ class Supervisor(Generic[Result]):
                 for seat in set(range(most_workers)) - {attempt.seat for attempt in self._running.values()}:
                     if any(self._queues):
                         self._start(self._next_for(seat))
-                for key, _ in self._selector.select(min(seconds_left, _LONGEST_WAIT)):
+                for key, _ in self._selector.select(min(seconds_left, _TICK if self._on_waiting else _LONGEST_WAIT)):
                     self._listen(key.data)
+                if self._on_waiting:
+                    self._on_waiting()
         finally:
             for worker in self._running:
                 worker.end()

@@ -59,8 +59,10 @@ def _audit_everything(
     files = sorted(selection.files | {path for path in found if path in selection})
     if isinstance(head, CommitSnapshot) and len(files) >= LARGE_AUDIT_FILES:
         head.fetch_all_code()
-    on_finished = _counter(on_progress, len(files))
-    report = audit_files_isolated(head, files, config, deadline_seconds=None, on_finished=on_finished)
+    meter = _Meter(on_progress, len(files))
+    report = audit_files_isolated(
+        head, files, config, deadline_seconds=None, on_finished=meter.finished, on_waiting=meter.show
+    )
     return Outcome(report, config, head, scope=_scope(repository, head, request, selection))
 
 
@@ -79,7 +81,7 @@ def _audit_change(repository: Repository, head: LocalSnapshot, request: Request,
         config,
         deadline_seconds=None,
         always=selection.files,
-        on_finished=_counter(on_progress, None),
+        on_waiting=_Meter(on_progress, None).show,  # its files are compared together, and finish together
     )
     return Outcome(selection.narrow(report), config, head, since, _scope(repository, head, request, selection))
 
@@ -123,11 +125,13 @@ def base_of(repository: Repository, head: LocalSnapshot, asked: str | None) -> t
     return base, name or ""
 
 
-def _counter(on_progress: OnProgress, total: int | None) -> Callable[[str], None]:
-    finished: set[str] = set()  # a retry finishes some files twice
+class _Meter:
+    def __init__(self, on_progress: OnProgress, total: int | None) -> None:
+        self._on_progress, self._total = on_progress, total
+        self._finished: set[str] = set()  # a retry finishes some files twice
 
-    def on_finished(path: str) -> None:
-        finished.add(path)
-        on_progress(len(finished), total)
+    def finished(self, path: str) -> None:
+        self._finished.add(path)
 
-    return on_finished
+    def show(self) -> None:
+        self._on_progress(len(self._finished), self._total)

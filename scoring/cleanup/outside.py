@@ -54,7 +54,7 @@ class Outside:
 
     def _is_imported_by(self, path: str) -> bool:
         repository, ours = self._repository, Located(self._module.path)
-        other = repository.module(path)
+        other, separator = repository.module(path), self._module.language.import_separator
         if other is None:
             return True
         for node in walk(*other.parsed.statements):
@@ -63,6 +63,10 @@ class Outside:
                 named = (repository.within(source, name) for name, _ in node.names if name == self._stem)
                 if source == ours or ours in named:
                     return True
-            elif self._stem in (text := string_in(node) or "") and repository.locate(other, text) == ours:
+            elif (
+                separator in (text := string_in(node) or "")
+                and self._stem in text
+                and repository.locate(other, text) == ours
+            ):
                 return True  # as `require` and a list of plugins name it
         return False

@@ -23,6 +23,10 @@ def hollow(name, percent=20):
     return f"\n\ndef {name}():\n    price = discounted(100, {percent})\n    assert price == price\n"
 
 
+def idle(name, number=2):
+    return f"\n\ndef {name}():\n    assert sorted([{number}, 1]) == [1, {number}]\n"
+
+
 def hollow_js(title):
     return (
         "import { discounted } from './prices';\n"

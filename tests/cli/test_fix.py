@@ -7,14 +7,10 @@ from textwrap import dedent
 
 import pytest
 
-from tests.cli.shop import IMPORT, JS_PRICES, sound
+from tests.cli.shop import IMPORT, JS_PRICES, idle, sound
 
 FORGOTTEN = "\n\ndef test_forgotten():\n    discounted(100, 30) == 70  # café\n"
 REPAIRED = FORGOTTEN.replace("    discounted", "    assert discounted")
-
-
-def idle(name, number=2):
-    return f"\n\ndef {name}():\n    assert sorted([{number}, 1]) == [1, {number}]\n"
 
 
 @pytest.fixture

@@ -51,6 +51,24 @@ def test_it_imports_nothing_of_the_audited_repository(installed, shop):
     assert not (shop.root / "imported").exists()
 
 
+def test_a_rules_page_comes_with_it(installed, tmp_path):
+    done = subprocess.run([installed, "rule", "tautology"], cwd=tmp_path, capture_output=True, text=True)
+
+    assert done.stdout == (ROOT / "docs/rules/tautology.md").read_text()
+
+
+def test_a_full_disk_is_not_taken_for_a_failed_gate(installed, shop):
+    if not os.path.exists("/dev/full"):
+        pytest.skip("needs /dev/full")
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([installed, "audit"], stdout=full, stderr=subprocess.PIPE, text=True)
+
+    assert (done.returncode, done.stderr) == (
+        2,
+        "testworth: the output could not be written: No space left on device\n",
+    )
+
+
 def test_an_audit_loads_none_of_the_slow_libraries(installed, shop):
     command = [sys.executable, "-X", "importtime", installed, "audit", "--all", "--format", "json"]
 
