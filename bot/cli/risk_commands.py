@@ -42,7 +42,9 @@ def score(
 
 
 def evaluate(
-    handoff: Annotated[Path, typer.Argument(help="JSON with RF_ID, User Story and BDD Validation File Path.")],
+    handoff: Annotated[
+        Path, typer.Argument(metavar="FILE", help="The requirement's Markdown file, or a JSON hand-off that names it.")
+    ],
     repo: Annotated[Path, typer.Option(metavar="DIR", help="Holds the requirement file and the config.")] = Path(),
     records: Records = DEFAULT_RECORDS,
 ) -> None:

@@ -8,18 +8,26 @@ from typing import Any
 from bot.records.folder import RecordError, RecordFolder
 from scoring.config import CONFIG_PATHS, Config
 from scoring.config_file import ConfigError, parse_config
+from scoring.risk.requirements.document import read_document, stated_rf_id
 from scoring.risk.requirements.evaluation import evaluate
-from scoring.risk.requirements.inputs import SIZE_LIMIT, check_rf_id, decode, invalid, read_handoff
+from scoring.risk.requirements.inputs import (
+    SIZE_LIMIT,
+    Handoff,
+    check_rf_id,
+    decode,
+    handoff_for,
+    invalid,
+    read_handoff,
+    rf_id_in_name,
+)
+
+_REQUIREMENT = "The requirement file"
 
 
 def evaluate_handoff(handoff_file: Path, repo: Path, records: Path, now: datetime) -> dict[str, Any]:
     """The hand-off for the next stage. Raises InvalidInput, and writes nothing, when anything mandatory is missing."""
-    handoff = read_handoff(_read(handoff_file, "The hand-off"))
-    check_rf_id(handoff.rf_id)
-    if not os.path.isdir(repo):
-        raise invalid("The repository was not found", f"{repo} is not a folder.")
-    what = "The requirement file"
-    text = decode(_read(_inside(repo, handoff.path, what), what), what)
+    is_markdown = handoff_file.suffix.lower() in (".md", ".markdown")
+    handoff, text = _from_markdown(handoff_file, repo) if is_markdown else _from_json(handoff_file, repo)
     folder = RecordFolder(records)
     try:
         history = folder.history()
@@ -38,6 +46,32 @@ def evaluate_handoff(handoff_file: Path, repo: Path, records: Path, now: datetim
             "risk_jsonl_updated": str(paths.index),
         },
     }
+
+
+def _from_json(file: Path, repo: Path) -> tuple[Handoff, str]:
+    handoff = read_handoff(_read(file, "The hand-off"))
+    check_rf_id(handoff.rf_id)
+    _require_folder(repo)
+    return handoff, decode(_read(_inside(repo, handoff.path, _REQUIREMENT), _REQUIREMENT), _REQUIREMENT)
+
+
+def _from_markdown(file: Path, repo: Path) -> tuple[Handoff, str]:
+    """The hand-off is made from the file, as it is in a pull request."""
+    _require_folder(repo)
+    file = file if os.path.lexists(file) or not os.path.lexists(repo / file) else repo / file
+    text = decode(_read(file, _REQUIREMENT), _REQUIREMENT)
+    whole, root = Path(os.path.abspath(file)), os.path.abspath(repo)
+    path = (whole.relative_to(root) if whole.is_relative_to(root) else file).as_posix()
+    document = read_document(text)
+    rf_id = rf_id_in_name(path) or stated_rf_id(document)
+    if rf_id is None:
+        raise invalid("The requirement file lacks its RF-ID", f"State one, such as RF-012, in the title of {path}.")
+    return handoff_for(rf_id, document.user_story, path), text
+
+
+def _require_folder(repo: Path) -> None:
+    if not os.path.isdir(repo):
+        raise invalid("The repository was not found", f"{repo} is not a folder.")
 
 
 def _config(repo: Path) -> Config:

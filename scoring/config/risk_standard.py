@@ -122,6 +122,19 @@ _OTHER_FLAGS = (
         owasp=("A05:2025 Injection",),
         keywords=_list("xss, cross site scripting, sql injection, command injection, sanitize html, escape html"),
     ),
+    RedFlag(
+        id="FLAG-DATA-DESTRUCTION",
+        name="destroying data",
+        owasp=("A08:2025 Software or Data Integrity Failures",),
+        keywords=_list(
+            """permanently delete, delete permanently, permanent deletion, permanently remove, remove permanently,
+            permanently erase, delete forever, delete for good, hard delete, bulk delete, delete all, delete every,
+            delete everything, delete account, account deleted, account deletion, delete backup, backup deleted, wipe,
+            is wiped, are wiped, be wiped, erase all, erase data, data erased, are erased, erasure, purge all,
+            purge data, are purged, destroy data, data destroyed, drop table, drop database, truncate table,
+            irreversible, irreversibly, unrecoverable, cannot be undone, cannot be recovered, cannot be restored"""
+        ),
+    ),
 )
 _STACK = (
     (
@@ -220,4 +233,4 @@ def cite_owasp(entry: str) -> str:
     return f"OWASP Top 10 {entry}"
 
 
-DEFAULT_STANDARD = RiskStandard(name="testworth risk standard", version="1.0")
+DEFAULT_STANDARD = RiskStandard(name="testworth risk standard", version="1.1")

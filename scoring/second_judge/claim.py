@@ -29,14 +29,12 @@ def failed_axes(answer: Answer) -> tuple[Axis, ...]:
 
 
 def verify(answer: Answer, case: Case, test: TestReport, is_there: IsThere) -> Claim:
-    def located(quote: str, *excerpts: Excerpt, among: frozenset[int] | None = None) -> Evidence | None:
-        found = (find(quote, excerpt, among) for excerpt in excerpts)
-        return next((evidence for evidence in found if evidence and is_there(evidence)), None)
-
     quotes, shown = answer.evidence[:MOST_QUOTES], [*case.product, *case.set_up, *(s.excerpt for s in case.siblings)]
     # A model can repeat a test's title without having read the test, so one quote must be of what it does.
-    own = [located(quote, case.test, among=case.test.steps) for quote in quotes]
-    anywhere = [evidence or located(quote, case.test, *shown) for quote, evidence in zip(quotes, own, strict=True)]
+    own = [_located(quote, [case.test], is_there, case.test.steps) for quote in quotes]
+    anywhere = [
+        found or _located(quote, [case.test, *shown], is_there) for quote, found in zip(quotes, own, strict=True)
+    ]
     verified = tuple(dict.fromkeys(filter(None, [*own, *anywhere]))) if any(own) else ()
     claim, failed = Claim(Verdict(answer.verdict), verified), failed_axes(answer)
     if claim.verdict is Verdict.KEEP:
@@ -49,14 +47,27 @@ def verify(answer: Answer, case: Case, test: TestReport, is_there: IsThere) -> C
         return claim.dropped("the repository has turned this finding off")
     if failed[0] is Axis.HONESTY:
         return _as_fix(claim, "a test that fails honesty is repaired")
-
-    claim, siblings = replace(claim, axis=Axis.WORTHINESS), dict(enumerate(case.siblings, 1))
+    claim = replace(claim, axis=Axis.WORTHINESS)
     if test.protected:
         return claim.dropped("the test is protected")
-    proofs = []
+    claim = _with_proofs(claim, answer, case, is_there)
+    if not all(anywhere):
+        return _as_fix(claim, "one of its quotes is not in the code")
+    return _as_fix(claim, "the test's code also runs as other tests") if case.shared else claim
+
+
+def _located(
+    quote: str, excerpts: Sequence[Excerpt], is_there: IsThere, among: frozenset[int] | None = None
+) -> Evidence | None:
+    found = (find(quote, excerpt, among) for excerpt in excerpts)
+    return next((evidence for evidence in found if evidence and is_there(evidence)), None)
+
+
+def _with_proofs(claim: Claim, answer: Answer, case: Case, is_there: IsThere) -> Claim:
+    siblings, proofs = dict(enumerate(case.siblings, 1)), []
     for cited in answer.covered_by[:MOST_QUOTES]:
         sibling = siblings.get(cited.sibling)
-        proof = sibling and located(cited.quote, sibling.excerpt, among=sibling.excerpt.checks)
+        proof = sibling and _located(cited.quote, [sibling.excerpt], is_there, sibling.excerpt.checks)
         if not sibling or not proof:
             return claim.dropped("the assertion that it cited is not in a sound sibling")
         proofs.append((sibling, proof))
@@ -64,10 +75,7 @@ def verify(answer: Answer, case: Case, test: TestReport, is_there: IsThere) -> C
         return claim.dropped("it cited no test that covers this one")
     if gap := _not_covered(case, [sibling for sibling, _ in proofs]):
         return claim.dropped(gap)
-    claim = replace(claim, proofs=tuple(proofs))
-    if not all(anywhere):
-        return _as_fix(claim, "one of its quotes is not in the code")
-    return _as_fix(claim, "the test's code also runs as other tests") if case.shared else claim
+    return replace(claim, proofs=tuple(proofs))
 
 
 def _not_covered(case: Case, cited: Sequence[Sibling]) -> str:

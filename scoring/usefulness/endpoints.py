@@ -77,9 +77,7 @@ def requests_of(test: TestFacts, answered: Container[int]) -> list[Request]:
 def _endpoint(call: Call) -> Endpoint | None:
     name = call.callee.name.removesuffix("()")
     if call.effect is Effect.PROCESS:
-        words = [word for word in _command(call.args) if re.fullmatch(r"[A-Za-z][\w:.-]*", word)]
-        words = [word for word in words if not f.LAUNCHERS.fullmatch(word)]
-        return Endpoint(RUN, tuple(words[:3])) if words else None
+        return _command_line(call)
     is_request = call.effect in (Effect.HTTP, None) or "request" in call.callee.path
     if not is_request and not (call.effect is Effect.BROWSER and name.lower() in f.NAVIGATIONS):
         return None
@@ -89,6 +87,12 @@ def _endpoint(call: Call) -> Endpoint | None:
             is_a_host = not found.segments and "//" in (string_of(argument) or "") and "." not in call.callee.path
             return None if is_a_host else _operation(call, found) or replace(found, method=method)
     return None
+
+
+def _command_line(call: Call) -> Endpoint | None:
+    words = [word for word in _command(call.args) if re.fullmatch(r"[A-Za-z][\w:.-]*", word)]
+    words = [word for word in words if not f.LAUNCHERS.fullmatch(word)]
+    return Endpoint(RUN, tuple(words[:3])) if words else None
 
 
 def address_in(value: Value, depth: int = 0) -> Endpoint | None:

@@ -110,25 +110,26 @@ def _on_branch(value: int, reason: Prose, exercise: Exercise, subjects: Sequence
 def _from_outside(exercise: Exercise) -> Iterator[Level]:
     in_browser = Effect.BROWSER in exercise.test.effects
     submits = [action for action in exercise.actions if v.SUBMITS.within(action)] if in_browser else []
-    for request in exercise.requests:
-        endpoint = request.endpoint
-        acts = endpoint.writes or bool(submits) or endpoint.method != VISIT
-        topic = _topic_of_route(endpoint)
-        # Opening the sign-in page signs nobody in.
-        acts &= topic is not v.SIGN_IN or endpoint.writes or bool(submits) or not _is_a_sign_in_page(endpoint)
-        if topic:
-            yield Level(topic.impact if acts else v.FEATURE, say(f"{{}} {topic.does}", str(endpoint)))
-        elif endpoint.writes and (topic := _topic_of_a_write(endpoint)):
-            yield Level(4, say(f"{{}} {topic.does}", str(endpoint)))
-        elif acts or exercise.actions:
-            yield Level(v.FEATURE, say("it exercises {}", str(endpoint)))
-        else:
-            yield Level(2, say("it only looks at {}", str(endpoint)))
+    yield from (_of_route(request.endpoint, bool(submits), bool(exercise.actions)) for request in exercise.requests)
     for action in exercise.actions if in_browser else ():
         if topic := topic_in(action):
             yield Level(topic.impact, say(f"the action {{}} {topic.does}", action))
     if submits and len(exercise.actions) >= v.LONG_FLOW_ACTIONS:
         yield Level(4, say(f"it completes a flow of {len(exercise.actions)} actions, up to {{}}", submits[-1]))
+
+
+def _of_route(endpoint: Endpoint, submits: bool, interacts: bool) -> Level:
+    topic = _topic_of_route(endpoint)
+    # Opening the sign-in page signs nobody in.
+    only_looks = endpoint.method == VISIT or (topic is v.SIGN_IN and _is_a_sign_in_page(endpoint))
+    acts = endpoint.writes or submits or not only_looks
+    if topic:
+        return Level(topic.impact if acts else v.FEATURE, say(f"{{}} {topic.does}", str(endpoint)))
+    if endpoint.writes and (topic := _topic_of_a_write(endpoint)):
+        return Level(4, say(f"{{}} {topic.does}", str(endpoint)))
+    if acts or interacts:
+        return Level(v.FEATURE, say("it exercises {}", str(endpoint)))
+    return Level(2, say("it only looks at {}", str(endpoint)))
 
 
 def _topic_of_route(endpoint: Endpoint) -> v.Topic | None:

@@ -22,6 +22,15 @@ CRITERION_FORMS = {
     "untitled": STEPS,
     "one sentence": "{n}. Given {given}, when the reader asks, then {then}.",
     "one titled sentence": "- [ ] **AC{n}:** Given {given}, when the reader asks, then {then}.",
+    "one sentence without a Given": "- When the reader asks about {given}, then {then}.",
+    "one sentence without a When": "- AC{n}: Given {given}, then {then}.",
+    "line breaks": "{n}. Scenario: Case<br>**Given** {given}<BR/>And a card<br />**When** asked<br>**Then** {then}",
+    "a cell with line breaks": "| AC{n} | Given {given}<br>When asked<br>Then {then} | must |",
+    "a cell with a sentence": "| {n} | When asked about [{given}](https://wiki.test/a), then {then} |",
+    "entities": "**Scenario: Case {n}**\n&nbsp;&nbsp;Given {given}<br>\n&emsp;When asked<br>\n&#32;Then {then}\n",
+    "escapes": "{n}\\. \\*\\*Given\\*\\* {given}, when asked, then {then}\\.",
+    "titles like a section's": "### Security questions\n\n" + STEPS,
+    "a step that says then": "Scenario: Case {n}\nGiven {given}\nWhen they ask, then wait\nThen {then}\n",
     "capitals": "SCENARIO: Case {n}\nGIVEN {given}\nWHEN asked\nTHEN {then}\n",
     "quoted": "> Scenario: Case {n}\n> Given {given}\n> When asked\n> Then {then}\n",
     "wrapped step": "Scenario: Case {n}\n  Given a reader who has had for some weeks\n    {given}\n  Then {then}\n",
@@ -42,6 +51,22 @@ def test_criteria_are_counted_however_they_are_written(form: str) -> None:
 def test_criteria_may_be_a_table() -> None:
     rows = criteria(form="| {n} | {given} | asked | {then} |")
     assert len(evaluated(requirement(f"| # | Given | When | Then |\n|---|---|---|---|\n{rows}\n")).criteria) == 5
+
+
+@pytest.mark.parametrize(
+    ("item", "rewrite"),
+    [
+        ("- If a loan is late, it cannot be renewed.", "when a loan is late, then it cannot be renewed."),
+        ("1. AC1: A fine is shown when the loan is late", "when the loan is late, then a fine is shown."),
+        ("| 1 | A reader can renew a loan |", "Given a reader, when they renew a loan, then <"),
+        ("The due date is shown.", "then the due date is shown."),
+    ],
+)
+def test_criteria_in_another_form_are_refused_with_one_rewritten(item: str, rewrite: str) -> None:
+    failure = failed(requirement(f"{item}\n" * 5))
+    assert ("not in Given/When/Then form" in failure.reason, rewrite in failure.details) == (True, True)
+    shown = failure.details.split('"')[1]
+    assert len(evaluated(requirement(f"- {shown}\n" * 5)).criteria) == 5
 
 
 def test_gherkin_may_be_in_another_language() -> None:

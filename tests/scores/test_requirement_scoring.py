@@ -43,16 +43,41 @@ def test_the_criteria_outweigh_the_story() -> None:
 
 @pytest.mark.parametrize("given", ["a banner with the date of birth", "a banner where fines are paid"])
 def test_a_red_flag_lifts_the_score_and_says_so(given: str) -> None:
-    record = evaluated(requirement(criteria(given, "its font is larger")))
+    record = evaluated(requirement(criteria(given, "it is sent to the reader")))
     assert (record.impact, record.raw_score, record.severity_level) == (1, 7.0, "High")
     assert "floor of High lifts the score to 7.0" in record.justification.technical_justification
     assert "OWASP Top 10 A04:2025 Cryptographic Failures" in record.justification.standard_reference
 
 
-def test_a_validation_rule_raises_a_flag_only_when_it_affirms_it() -> None:
+@pytest.mark.parametrize(
+    ("given", "then", "flags"),
+    [
+        ("an invoice", "the invoice heading is blue", ()),
+        ("an unpaid invoice", "its total is in bold and the border is #00f", ()),
+        ("a customer who has paid", "their avatar is saved", ()),
+        ("a shelf", "the billing page links to the help centre", ()),
+        ("an invoice", "it is marked as settled", ("payments",)),
+        ("a fine", "the card is charged and a green tick is shown", ("payments",)),
+        ("old runs", "the runs are permanently deleted", ("destroying data",)),
+        ("old runs", "backups are wiped", ("destroying data",)),
+        ("old runs", "all their runs are deleted", ("destroying data",)),
+        ("a reader", "we delete their account", ("destroying data",)),
+        ("a WIP draft", "the draft is deleted", ()),
+    ],
+)
+def test_a_flag_is_raised_only_where_the_criteria_act_on_its_subject(given: str, then: str, flags: object) -> None:
+    assert evaluated(requirement(criteria(given, then)).replace("read on", "pay my fines")).red_flags == flags
+
+
+def test_a_change_of_looks_may_say_that_the_rest_is_left_alone() -> None:
+    restyled = BANNER + "\n" + criteria("an invoice", "the invoice total is unchanged", count=1)
+    assert evaluated(requirement(restyled)).red_flags == ()
+
+
+def test_a_validation_rule_raises_a_flag_only_when_it_affirms_it_of_more_than_looks() -> None:
     affirmed = RULES.replace("no personal data is kept", "personal data is kept for a year")
-    assert evaluated(requirement(BANNER)).red_flags == ()
-    assert evaluated(requirement(BANNER, rules=affirmed)).red_flags == ("personal data",)
+    assert evaluated(requirement()).red_flags == evaluated(requirement(BANNER, rules=affirmed)).red_flags == ()
+    assert evaluated(requirement(rules=affirmed)).red_flags == ("personal data",)
 
 
 def test_a_repository_brings_its_own_standard_and_payments_stay_high() -> None:

@@ -55,6 +55,16 @@ def test_evaluate_writes_the_three_records_where_it_says(tmp_path: Path) -> None
     assert index == json.dumps(json.loads(index) | metadata, separators=(",", ":")) + "\n"
 
 
+@pytest.mark.parametrize("name", [path_of("RF-007"), "renewal.MD"])
+def test_evaluate_takes_the_markdown_file_itself(tmp_path: Path, name: str) -> None:
+    expected, repo = json.loads(evaluate(tmp_path).stdout)["risk_metadata"], tmp_path / "repo"
+    (repo / name).write_text(requirement(rf_id="RF\\-007"))
+    output = json.loads(risk("evaluate", repo / name, "--repo", repo, "--records", tmp_path / "other").stdout)
+    backup = Path(output["risk_evaluator_artifacts_generated"]["handoff_json_payload_backup"]).read_text()
+    assert output["risk_metadata"] == expected
+    assert json.loads(backup) == handoff_of("RF-007", name) | {"artifact_status": "BACKED_UP"}
+
+
 def test_evaluate_accepts_keys_in_any_case_and_windows_paths(tmp_path: Path) -> None:
     handoff = {"rf_id": "RF-007", "user_story": STORY, "bdd_validation_file_path": path_of("RF-007").replace("/", "\\")}
     assert json.loads(evaluate(tmp_path, handoff=handoff).stdout)["risk_metadata"]["raw_score"] == 6.8

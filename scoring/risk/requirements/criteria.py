@@ -1,14 +1,15 @@
 """Acceptance criteria: Markdown is rewritten as plain Gherkin, which the official parser then reads."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 from scoring.risk.requirements.inputs import invalid
 from scoring.risk.requirements.markdown import Line
+from scoring.risk.requirements.statements import DASHES, STEPS, statements
 
-_STEPS = ("given", "when", "then", "and", "but")
 _BLOCKS = {
     "scenarioOutline": "Scenario Outline",
     "scenario": "Scenario",
@@ -17,14 +18,14 @@ _BLOCKS = {
     "feature": "Feature",
     "rule": "Rule",
 }
-_NUMBERED = r"(?:AC|CA|criterion|criteria|acceptance criterion)[ #-]*\d[\d.]*"
-_DASHES = r"\-\u2013\u2014"
+_KINDS = {"Context": "given", "Action": "when", "Outcome": "then"}
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
     line: int
     text: str
+    kind: str = ""  # for a step: given, when or then, which an And takes from the step before it
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,11 @@ def read_criteria(lines: Sequence[Line], language: str) -> list[Criterion]:
         raise invalid("The acceptance criteria are not valid Gherkin", f"Line {where.line}: {cause}.") from errors
 
     def passages(nodes: list[Any], field: str) -> list[Passage]:
-        return [Passage(source[node["location"]["line"] - 1].line, node[field]) for node in nodes if node[field]]
+        stated: list[str] = [_KINDS.get(node.get("keywordType"), "") for node in nodes]
+        kinds = accumulate(stated, lambda last, own: own or last)
+        lines = (source[node["location"]["line"] - 1].line for node in nodes)
+        found = zip(lines, (node[field] for node in nodes), kinds, strict=True)
+        return [Passage(line, text, kind) for line, text, kind in found if text]
 
     criteria: list[Criterion] = []
     background: list[Any] = []
@@ -91,12 +96,12 @@ class _Rewriter:
         self._keywords = {
             keyword.strip().lower(): kind
             for dialect in (dialects["en"], dialects[language])
-            for kind in (*reversed(_STEPS), *_BLOCKS)
+            for kind in (*reversed(STEPS), *_BLOCKS)
             for keyword in dialect[kind]
             if keyword != "* "
         }
-        self._step = re.compile(rf"({self._any_of(_STEPS)})(?:[\s:,]+|(?<=[^\0-\u024f])|(?<='))(.+)", re.I)
-        self._block = re.compile(rf"({self._any_of(_BLOCKS)})(?:[ #]*\d[\d.]*)?\s*(?:[:.){_DASHES}]\s*(.*))?", re.I)
+        self._step = re.compile(rf"({self._any_of(STEPS)})(?:[\s:,]+|(?<=[^\0-\u024f])|(?<='))(.+)", re.I)
+        self._block = re.compile(rf"({self._any_of(_BLOCKS)})(?:[ #]*\d[\d.]*)?\s*(?:[:.){DASHES}]\s*(.*))?", re.I)
         self._out = [Passage(1, "Feature:")]
         self._kinds: list[str] = []  # of the open scenario's steps
         self._open = ""  # the block that is open, or "untitled" for a scenario that its first step began
@@ -108,55 +113,25 @@ class _Rewriter:
 
     def rewrite(self, lines: Sequence[Line]) -> list[Passage]:
         after_step = False
-        for line, text in self._statements(lines):
+        for line, text, opens in statements(lines, self._keywords):
             step = self._step.fullmatch(text)
             if block := self._block.fullmatch(text):
                 self._add_block(line, self._keywords.get(block[1].lower(), "scenario"), block[2] or "")
-            elif step and not (line.heading and self._kinds):
-                self._add_step(line, self._keywords.get(step[1].lower(), "and"), step[2])
-            elif text.startswith("|"):
-                if self._out[-1].text.startswith(("|", "Examples", *map(str.title, _STEPS))):
-                    self._out.append(Passage(line.number, text))
-            elif after_step and text and not (line.heading or line.item or line.rest or text[0] in '@"'):
-                self._out[-1] = Passage(self._out[-1].line, f"{self._out[-1].text} {text}")  # a wrapped step
-            elif text and not text.startswith("@") and (line.heading or line.item or line.label or not self._title):
-                self._title = Passage(line.number, text)
+            elif step and (opens or not (line.heading and self._kinds)):
+                self._add_step(line, self._keywords.get(step[1].lower(), "and"), step[2], opens)
+            elif text and not text.startswith("@"):
+                self._add_text(line, text, after_step)
             after_step = step is not None and self._out[-1].line == line.number
         return self._out
 
-    def _statements(self, lines: Sequence[Line]) -> Iterator[tuple[Line, str]]:
-        """One keyword to a line, also where a criterion is a single sentence or a table row."""
-        columns: list[str] = []
-        quoted = False
-        for line in lines:
-            quoted ^= line.text.count('"""') == 1
-            if quoted or '"""' in line.text or re.fullmatch(r"\|[ :|]*-[ :|-]*", line.text):
-                continue
-            cells = [cell.strip() for cell in line.text.strip("|").split("|")] if line.text.startswith("|") else []
-            kinds = [self._keywords.get(cell.lower(), "") for cell in cells]
-            if {"when", "then"} <= set(kinds):
-                columns = kinds
-            elif cells and columns:
-                named = list(zip(columns, cells, strict=False))
-                yield line, "Scenario: " + " ".join(cell for kind, cell in named if kind not in _STEPS)
-                yield from ((line, f"{kind} {cell}") for kind, cell in named if kind in _STEPS and cell)
-            else:
-                columns = []
-                yield from ((line, text) for text in self._split_sentence(line.text))
-
-    @staticmethod
-    def _split_sentence(text: str) -> list[str]:
-        sentence = re.match(
-            rf"(?:(.{{1,200}}?)\s*[:.{_DASHES}]\s+)??(?>(given\b.+?)\b(?=when\b))(when\b.+?)\b(then\b.+)", text, re.I
-        )
-        if sentence and not re.match(r"(?:when|then|and|but)\b", text, re.I):
-            title, *steps = sentence.groups()
-            heading = [f"Scenario: {re.sub(r'(?i)^scenario[ :]*', '', title)}"] if title else []
-            return [*heading, *(step.strip(" ,;") for step in steps)]
-        if numbered := re.match(rf"{_NUMBERED}[\s:.){_DASHES}]*(.*)", text, re.I):
-            rest = numbered[1]
-            return [rest] if rest.lower().startswith("scenario") else [f"Scenario: {rest}"]
-        return [text]
+    def _add_text(self, line: Line, text: str, after_step: bool) -> None:
+        if text.startswith("|"):
+            if self._out[-1].text.startswith(("|", "Examples", *map(str.title, STEPS))):
+                self._out.append(Passage(line.number, text))
+        elif after_step and not (line.heading or line.item or line.rest or text[0] == '"'):
+            self._out[-1] = Passage(self._out[-1].line, f"{self._out[-1].text} {text}")  # a wrapped step
+        elif line.heading or line.item or line.label or not self._title:
+            self._title = Passage(line.number, text)
 
     def _add_block(self, line: Line, kind: str, title: str) -> None:
         self._title = None
@@ -176,11 +151,13 @@ class _Rewriter:
         keyword = "Scenario" if kind == "background" and len(self._out) > 1 else _BLOCKS[kind]
         self._out.append(Passage(line.number, f"{keyword}: {title}"))
 
-    def _add_step(self, line: Line, kind: str, text: str) -> None:
+    def _add_step(self, line: Line, kind: str, text: str, opens: bool) -> None:
         leads = kind in ("given", "when")
         # Under a `Scenario:` line, a second round of steps belongs to it unless a title or a gap sets it apart.
         apart = self._open == "untitled" or line.number > self._out[-1].line + 1
-        starts_again = "then" in self._kinds and leads and (self._title is not None or (kind == "given" and apart))
+        starts_again = (
+            "then" in self._kinds and leads and (opens or self._title is not None or (kind == "given" and apart))
+        )
         if self._open == "background" and self._kinds and leads and self._title:
             starts_again = True
         if not self._open or starts_again:

@@ -1,12 +1,13 @@
 """Reading a BDD validation file, and naming what it lacks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scoring.risk.requirements.criteria import Criterion, Passage, read_criteria
 from scoring.risk.requirements.inputs import Failure, invalid, rf_id_in_name, rf_key
 from scoring.risk.requirements.markdown import Line, Section, read_lines
+from scoring.risk.requirements.rewriting import as_gherkin
 
 CRITERIA_NEEDED = 5
 MAX_LINES = 5_000
@@ -18,6 +19,8 @@ RULE_KINDS = {
     "reliability": r"reliability|resilience",
 }
 _PLACEHOLDER = re.compile(r"\W*(?:tbd|tbc|todo|to be (?:defined|decided|done))?\W*", re.IGNORECASE)
+_NUMBER = re.compile(r"^[A-Z]{1,3}[ -]?\d[\d.]*\W+")
+_GHERKIN = re.compile(r"(?:given|then|and|but|scenario|feature|background|when(?!.*,))\b", re.IGNORECASE)
 _STORY = re.compile(r"\bas (?:an?|the)\b.+\bI(?: want| need| would like| can|.d like)", re.IGNORECASE)
 
 
@@ -96,15 +99,8 @@ def document_problems(document: Document, rf_id: str, path: str) -> list[Failure
         problems.append(Failure("The requirement file lacks its RF-ID", f"{path} does not state {rf_id}."))
     if not document.story:
         problems.append(Failure("The requirement file has no user story", f"Add a User Story section to {path}."))
-    if (count := len(document.criteria)) < CRITERIA_NEEDED:
-        partial = ", ".join(str(scenario.line) for scenario in document.scenarios if not scenario.complete)
-        problems.append(
-            Failure(
-                f"The requirement file has too few acceptance criteria: {count} of the {CRITERIA_NEEDED} needed",
-                f"{path} needs five or more Gherkin scenarios, each with a Given or a When, and a Then."
-                + (f" These lines start an incomplete one: {partial}." if partial else ""),
-            )
-        )
+    if len(document.criteria) < CRITERIA_NEEDED:
+        problems.append(_too_few_criteria(document, path))
     if missing := ", ".join(kind for kind in RULE_KINDS if kind not in document.rules):
         problems.append(
             Failure(
@@ -113,6 +109,34 @@ def document_problems(document: Document, rf_id: str, path: str) -> list[Failure
             )
         )
     return problems
+
+
+def _too_few_criteria(document: Document, path: str) -> Failure:
+    count = f"{len(document.criteria)} of the {CRITERIA_NEEDED} needed"
+    details = f"{path} needs five or more Gherkin scenarios, each with a Given or a When, and a Then."
+    if statement := next(_plain_statements(document), None):
+        rewrite = f' Line {statement.line} could read: "{as_gherkin(statement.text[:200])}"'
+        return Failure(f"Acceptance criteria are not in Given/When/Then form: {count} are", details + rewrite)
+    if partial := ", ".join(str(scenario.line) for scenario in document.scenarios if not scenario.complete):
+        details += f" These lines start an incomplete one: {partial}."
+    return Failure(f"The requirement file has too few acceptance criteria: {count}", details)
+
+
+def _plain_statements(document: Document) -> Iterator[Passage]:
+    """Items and rows of the criteria's section that no scenario took. With no scenario at all, its sentences too."""
+    taken = {passage.line for scenario in document.scenarios for passage in scenario.passages if scenario.complete}
+    for line in document.lines:
+        text = max(line.text.split("|"), key=len).strip()
+        is_listed = line.item or line.text.startswith("|") or not document.criteria
+        if line.section == Section.CRITERIA and is_listed and not line.heading and line.number not in taken:
+            text = _NUMBER.sub("", text)
+            if len(text.split()) >= 4 and not text.endswith(":") and not _GHERKIN.match(text):
+                yield Passage(line.number, text)
+
+
+def stated_rf_id(document: Document) -> str | None:
+    mentions = (re.search(r"\bRF[-_]?\d{1,9}(?:\.\d{1,9})?\b", line.text, re.IGNORECASE) for line in document.lines)
+    return next((found[0] for found in mentions if found), None)
 
 
 def names_rf_id(text: str, rf_id: str) -> bool:

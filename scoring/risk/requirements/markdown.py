@@ -3,12 +3,14 @@
 A CommonMark parser would not help: authors make headings from bold text, numbers and plain labels.
 """
 
+import html
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 LINE_LIMIT = 2_000
+BREAK = "; "  # what a `<br>` inside a line becomes
 _PLAIN_HEADING = 7  # ranks below `######`
 
 
@@ -41,13 +43,18 @@ _TITLES = {
 _FENCE = re.compile(r"\s*(?:>\s*)*(?:```|~~~)[^`]*$")
 _RULER = re.compile(r"\s*(={3,}|-{3,})\s*")
 _LEAD = re.compile(r"(?:\s*(?:>|[-*+•–](?=\s)|\(?\d{1,3}(?:\.\d{1,3})*[.)](?=\s)|\d\.\d+(?=\s)|\[[ xX]\]))*\s*")  # noqa: RUF001
-_MARKS = re.compile(r"\*+|`+|(?<!\w)_+|(?<!_)_+(?!\w)|</?(?:b|i|em|strong|br|u|p|summary|details) ?/?>|\\$")
+_MARKS = re.compile(r"\*+|`+|(?<!\w)_+|(?<!_)_+(?!\w)|</?(?:b|i|em|strong|u|p|ul|ol|summary|details) ?/?>|\\$", re.I)
+_BREAKS = re.compile(r"(?:</?(?:br|li) ?/?>\s*(?:[-*\u2022] )?)+", re.I)
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{}~])")  # not a pipe, which a table's cell still needs escaped
+_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)")
+_FIRST_STEP = re.compile(r"(?:given|when)\b(?!.*\?$)", re.IGNORECASE)
 _SEPARATOR = re.compile(r":|\s[-–—]\s|—|\|")  # noqa: RUF001
 _STEP = re.compile(r"(?:given|when|then|and|but|scenario|feature|as an?)\b", re.IGNORECASE)
 
 
 def plain(raw: str) -> str:
-    text = _MARKS.sub("", unicodedata.normalize("NFKC", raw[:LINE_LIMIT])).strip()
+    pieces = (piece.strip() for piece in _BREAKS.split(_LINK.sub(r"\1", raw[:LINE_LIMIT])))
+    text = _MARKS.sub("", BREAK.join(filter(None, pieces))).replace("|; ", "| ").replace("; |", " |").strip()
     text = re.sub(r"^#+|(?<=\s)#+$", "", _without_lead(text))
     return " ".join(_without_lead(text).split())
 
@@ -61,32 +68,59 @@ def _without_lead(text: str) -> str:
 
 def read_lines(text: str) -> list[Line]:
     """Every line with its section. Fences, rulers and comments are blank."""
-    raws = without_comments(text).split("\n")
-    lines = []
-    section, section_level, fenced = Section.OTHER, _PLAIN_HEADING, False
-    for number, (raw, below) in enumerate(zip(raws, [*raws[1:], ""], strict=True), 1):
-        raw = raw[:LINE_LIMIT]
-        fenced ^= bool(_FENCE.match(raw))
+    raws = [_decoded(raw[:LINE_LIMIT]) for raw in without_comments(text).split("\n")]
+    reader = _Reader()
+    return [reader.read(at + 1, raw, raws[at + 1 : at + 4]) for at, raw in enumerate(raws)]
+
+
+def _decoded(raw: str) -> str:
+    """Editors that export Markdown write `RF\\-012` and `&nbsp;`."""
+    raw = re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), _ESCAPE.sub(r"\1", raw))
+    return unicodedata.normalize("NFKC", raw).replace("\n", " ")
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._section, self._level, self._fenced = Section.OTHER, _PLAIN_HEADING, False
+
+    def read(self, number: int, raw: str, below: list[str]) -> Line:
+        self._fenced ^= bool(_FENCE.match(raw))
         if _FENCE.match(raw) or _RULER.fullmatch(raw):
             raw = ""
         words = plain(raw)
-        if fenced and raw.lstrip().startswith("#") and _section_named(words) is None:
+        if self._fenced and raw.lstrip().startswith("#") and _section_named(words) is None:
             words = words if words.lower().startswith("language") else ""  # a Gherkin comment
-        level = _heading_level(raw, below) if words and not fenced else None
+        level = _heading_level(raw, "".join(below[:1])) if words and not self._fenced else None
         label, rest = _split_label(raw, words, level is not None)
-        named = _section_named(label or words) if level or not _is_item(raw) or not rest or "**" in raw else None
-        if named and section == Section.QUESTIONS and not level and rest:
-            named = None  # a question about a section does not open it
-        if named and not (named == Section.QUESTIONS and not level and rest):
-            if named != section or level:
-                section_level = min(level or _PLAIN_HEADING, section_level if named == section else _PLAIN_HEADING)
-            section = named
-            lines.append(Line(number, plain(rest), section, heading=not rest))
-            continue
-        if level and level <= section_level and not _continues(section, words, section_level):
-            section, section_level = Section.OTHER, _PLAIN_HEADING
-        lines.append(Line(number, words, section, level is not None, _is_item(raw), label, rest))
-    return lines
+        line = Line(number, words, self._section, level is not None, _is_item(raw), label, rest)
+        if (named := self._opened_by(line, raw)) and not self._titles_a_scenario(named, level, below):
+            self._enter(named, level)
+            return Line(number, plain(rest), named, heading=not rest)
+        if level and level <= self._level and not _continues(self._section, words, self._level):
+            self._section, self._level = Section.OTHER, _PLAIN_HEADING
+        return replace(line, section=self._section)
+
+    def _opened_by(self, line: Line, raw: str) -> Section | None:
+        is_inline = bool(line.rest) and not line.heading
+        if is_inline and line.item and "**" not in raw:
+            return None
+        named = _section_named(line.label or line.text)
+        # A question about a section does not open it.
+        return None if is_inline and Section.QUESTIONS in (named, self._section) else named
+
+    def _titles_a_scenario(self, named: Section, level: int | None, below: list[str]) -> bool:
+        """A scenario may be called "Security questions" or "Validation"."""
+        if self._section != Section.CRITERIA or named == Section.CRITERIA or (level and level <= self._level):
+            return False
+        following = next(filter(None, (plain(raw) for raw in below if not _FENCE.match(raw))), "")
+        return bool(_FIRST_STEP.match(following)) or following.lower().startswith("scenario")
+
+    def _enter(self, named: Section, level: int | None) -> None:
+        if named != self._section:
+            self._level = level or _PLAIN_HEADING
+        elif level:
+            self._level = min(level, self._level)
+        self._section = named
 
 
 def without_comments(text: str) -> str:

@@ -1,7 +1,7 @@
 """What a requirement touches: business priorities, parts of the stack, unstable functionalities and red flags."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from scoring.common.words import first_mention
@@ -10,6 +10,7 @@ from scoring.config.risk_standard import RedFlag, RiskStandard, StackPart
 from scoring.risk.requirements.criteria import Passage
 from scoring.risk.requirements.document import Document
 from scoring.risk.requirements.record import Quote
+from scoring.risk.requirements.subjects import acting_passages, readings
 
 UNLISTED_IMPACT = 2  # the project did not call it a priority
 PLAIN_COMPLEXITY = 2  # it names no part of the stack
@@ -59,25 +60,32 @@ def find_reach(document: Document, context: Context, standard: RiskStandard) -> 
     """The criteria are the main evidence: story and title decide priorities and stack only where they are silent."""
     criteria = list(dict.fromkeys(passage for criterion in document.criteria for passage in criterion.passages))
     story = [*document.story, *filter(None, [document.title])]
-    rules = [passage for passages in document.rules.values() for passage in passages]
-    # Every file has rules on security and compliance, so they raise a flag only by naming it outright.
-    declared = [passage for passage in rules if not _DENIAL.search(passage.text)]
     unstable = [name for name, state in context.stability.items() if state == "unstable"]
     return Reach(
         _priorities(criteria, context) or _priorities(story, context),
         _stack(criteria, context, standard) or _stack(story, context, standard),
         [quote for name in unstable if (quote := _quote(name, [name], criteria + story))],
-        [
-            (flag, quote)
-            for flag in standard.flags
-            if (quote := _quote(flag.name, flag.keywords, criteria + story) or _quote(flag.name, [flag.name], declared))
-        ],
+        _flags(document, standard),
     )
 
 
-def _quote(subject: str, keywords: Sequence[str], passages: Iterable[Passage]) -> Quote | None:
+def _flags(document: Document, standard: RiskStandard) -> list[tuple[RedFlag, Quote]]:
+    acting = acting_passages(document.criteria)
+    # Every file has rules on security and compliance, so they raise a flag only by naming it outright.
+    rules = (passage for passages in document.rules.values() for passage in passages)
+    declared = [passage for passage in rules if acting and not _DENIAL.search(passage.text)]
+    return [
+        (flag, quote)
+        for flag in standard.flags
+        if (quote := _quote(flag.name, flag.keywords, acting, readings) or _quote(flag.name, [flag.name], declared))
+    ]
+
+
+def _quote(
+    subject: str, keywords: Sequence[str], passages: Iterable[Passage], read: Callable[[str], str] = str
+) -> Quote | None:
     for passage in passages:
-        if first_mention(_IDIOMS.sub(" ", passage.text), keywords):
+        if first_mention(read(_IDIOMS.sub(" ", passage.text)), keywords):
             return Quote(subject=subject, line=passage.line, text=passage.text)
     return None
 
