@@ -19,6 +19,7 @@ _COMPOUND = (n.Block, n.If, n.Loop, n.Try, n.With, n.Handler)
 _PLAIN_BASE = re.compile(r"object|\w*TestCase")
 
 NAMED = "other code of its file names it"
+NESTED = "it holds, or stands inside, a test that stays"
 INHERITED = "another file uses its class"
 LAST_OF_A_SUITE = "it is the last test of a suite that holds other code, which may declare tests"
 LAST_OF_A_FILE = "it is the last test of a file that cannot go, and a runner fails a file with none"
@@ -39,12 +40,15 @@ class Planner:
         self._nodes = list(self._going)
         self._staying = [test for test in project.tests(module.path) if test not in going]
         self._suites_staying = {name for test in self._staying for name in test.suite}
-        self._starts_staying = sorted(test.site.node.start for test in self._staying if test.site.module is module)
+        self._nodes_staying = {test.site.node for test in self._staying if test.site.module is module}
+        self._starts_staying = sorted(node.start for node in self._nodes_staying)
         self._plan = Plan()
 
     def plan(self) -> Plan:
         top, language, plan = self._module.parsed.statements, self._module.language, self._plan
-        for statement in top:
+        reached = {node for statement in top for node in self._going_in(statement)}
+        # A language may declare a method apart from its class.
+        for statement in (*top, *(node for node in self._nodes if node not in reached)):
             self._visit(statement)
         if language.tidying.rejects_unused:
             self._keep_variables_used(top)
@@ -65,6 +69,10 @@ class Planner:
         name = _name(statement)
         if statement in self._going and name and self._is_named_elsewhere(statement):
             self._plan.kept[self._going[statement]] = NAMED
+        elif statement in self._going and self._holds_a_test_that_stays(statement, ""):
+            self._plan.kept[self._going[statement]] = NESTED
+        elif statement in self._nodes_staying:
+            self._plan.kept.update((self._going[node], NESTED) for node in inside)
         elif statement in self._going:
             self._plan.statements.append(statement)
         elif name and self._outside.names(name):
@@ -102,7 +110,7 @@ class Planner:
     @lazy
     def _declared(self) -> Counter[str]:
         """Tests of different classes may have one name."""
-        return Counter(map(_name, {*self._going, *(test.site.node for test in self._staying)}))
+        return Counter(map(_name, {*self._going, *self._nodes_staying}))
 
     def _is_known_base(self, base: Node) -> bool:
         found = self._project.follow(self._module, dotted(base))
@@ -130,7 +138,8 @@ class Planner:
 
 
 def _name(statement: Node) -> str:
-    return name_of(statement.target) if type(statement) is n.Assign else ""
+    name = name_of(statement.target) if type(statement) is n.Assign else ""
+    return "" if name == "_" else name
 
 
 def _statements_in(node: Node) -> Iterator[Node]:

@@ -183,6 +183,18 @@ def test_a_javascript_deletion_takes_its_suites_helpers_and_imports(fixed):
         """)
 
 
+def test_a_go_deletion_leaves_nothing_that_would_not_compile(fixed):
+    package = {"go.mod": "module shop\n", "till.go": "package shop\n\nfunc Ring(n int) int { return n*2 + 1 }\n"}
+    idle_test = 'func TestSort(t *testing.T) {\n\tif !sort.IntsAreSorted([]int{1, 2}) {\n\t\tt.Fatal("sort")\n\t}\n}\n'
+    sound_test = "func TestRing(t *testing.T) {\n\tif sort := Ring(1); sort != 3 {\n\t\tt.Fatal(sort)\n\t}\n}\n"
+    opening = 'package shop\n\nimport (\n\t"sort"\n\t"testing"\n)\n\n'
+
+    assert fixed({"a_test.go": opening + idle_test + "\n" + sound_test} | package) == (
+        opening.replace('\t"sort"\n', "") + sound_test
+    )
+    assert fixed({"b_test.go": opening + idle_test}) is None
+
+
 def test_a_file_goes_with_its_last_test(fixed):
     text = "import unittest\n" + idle("test_idle") + "\n\nif __name__ == '__main__':\n    unittest.main()\n"
 
