@@ -120,12 +120,3 @@ class Parsed:
             if node is not None and node.type.endswith("comment"):
                 found[node.start_byte] = self.source.text(node.start_byte, node.end_byte)
         return list(found.items())
-
-    def holder_of(self, node: Node) -> str:
-        """The grammar's name for what holds a statement."""
-        syntax = self.tree.root_node.descendant_for_byte_range(node.start, node.end)
-        while syntax is not None and syntax.parent is not None:
-            if syntax.type.endswith(("_statement", "_definition")) and syntax.start_byte == node.start:
-                return syntax.parent.type
-            syntax = syntax.parent if syntax.parent.start_byte == node.start else None
-        return ""

@@ -24,6 +24,7 @@ from scoring.facts.values import (
 )
 from scoring.report import GapKind
 from scoring.repository.repository import Repository
+from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
 from scoring.syntax.queries import dotted
 from scoring.tracing import naming
@@ -99,7 +100,7 @@ def foreign(
     if not trusted and (callee.package is not None or callee.origin & (PRODUCT | UNKNOWN | CALLABLE) != PRODUCT):
         _note_what_it_may_check(it, call, meaning)
     if not meaning.only_reads and (given or type(callee) is Member):
-        origin = _hand_over(it, callee, given, origin, holds_functions=bool(held & CALLABLE))
+        origin = _hand_over(it, callee, given, origin, bool(held & CALLABLE), call.node)
     it.log.origin |= origin
     result = Result(callee, call.args, call.keywords, origin, order)
     if meaning.answers and callee.definition is None:
@@ -143,7 +144,9 @@ def is_inert(repository: Repository, package: str, meaning: Meaning) -> bool:
     return meaning.is_inert or any(fnmatchcase(package, glob) for glob in repository.config.inert_libraries)
 
 
-def _hand_over(it: Interpreter, callee: Value, given: list[Value], origin: Origin, holds_functions: bool) -> Origin:
+def _hand_over(
+    it: Interpreter, callee: Value, given: list[Value], origin: Origin, holds_functions: bool, at: Node
+) -> Origin:
     """Lets the arguments and the receiver escape. Returns the origin with what their callbacks added."""
     receiver = callee.base if type(callee) is Member else None
     is_plain = (type(receiver) is Collection or type(receiver) is Literal) and _only_looks(it, callee, given)
@@ -152,6 +155,8 @@ def _hand_over(it: Interpreter, callee: Value, given: list[Value], origin: Origi
     for value in given:
         if type(value) not in _BEYOND_CHANGE and (not is_plain or value.origin & CALLABLE):
             origin |= it.escape(value, origin, passed)
+        elif type(value) is External and naming.is_an_assertion(value.name):  # for the callee to call
+            it.gap(GapKind.CALL, value.path, at)
     if receiver is not None and (not is_plain or (receiver.origin & CALLABLE and given)):
         origin |= it.escape(receiver, origin)
     if it.mode is not Mode.TESTING and (

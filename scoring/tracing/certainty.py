@@ -144,7 +144,7 @@ def _is_null_or_caught(variable: Computed) -> bool:
 
 def _of_object(subject: Value, node: Node | None, asks_for_truth: bool) -> Certainty | None:
     if type(subject) is Promise:
-        return Certainty.PROMISE if subject.package is not None else None
+        return Certainty.PROMISE if subject.package is not None or subject.is_continuation else None
     if type(subject) is Closure:
         return Certainty.UNCALLED if type(node) is n.Function else None
     if type(subject) is Result and type(node) is n.Call and (called := plain_function(subject.callee.definition)):

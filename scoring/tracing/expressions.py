@@ -9,7 +9,7 @@ from scoring.repository.modules import Definition
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Container, Node, Receiver
 from scoring.syntax.operators import CHOOSING, COMPARING, Operator
-from scoring.syntax.queries import last_name
+from scoring.syntax.queries import dotted, last_name
 from scoring.tracing import classes
 from scoring.tracing.interpreter import Evaluate, Interpreter
 from scoring.tracing.members import item
@@ -113,10 +113,18 @@ def mapping(it: Interpreter, node: n.Mapping) -> Collection:
 
 def _function(it: Interpreter, node: n.Function) -> Value:
     closure = Closure(node, it.scope)
-    if node.decorators and (wrappers := [one for one in node.decorators if not it.semantics.is_transparent(one)]):
+    if node.decorators and (wrappers := [one for one in node.decorators if not _is_transparent(it, one)]):
         closure.wrapped = True
         closure.origin |= classes.decorate(it, closure, wrappers)
     return closure
+
+
+def _is_transparent(it: Interpreter, decorator: Node) -> bool:
+    """The product may have a decorator of its own with a well-known name."""
+    if not it.semantics.is_transparent(decorator):
+        return False
+    found = it.repository.follow(it.scope.module, dotted(decorator))
+    return not (isinstance(found, Definition) and found.module and not found.module.is_support)
 
 
 def _yield(it: Interpreter, node: n.Yield) -> Value:

@@ -10,7 +10,7 @@ from scoring.repository.modules import Definition, Imported, Module, is_support_
 from scoring.repository.repository import Target
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
-from scoring.syntax.queries import bound_names
+from scoring.syntax.queries import bound_names, name_of, walk
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.values import Closure, Instance, Scope, either, unsure
 
@@ -136,7 +136,7 @@ def from_helper(it: Interpreter, value: Value) -> Value:
 def _load(it: Interpreter, module: Module, name: str, definition: Definition) -> Value:
     """Evaluates one top-level declaration, the first time that it is needed."""
     root = it.root(module)
-    if definition.statement is None:
+    if definition.statement is None or (module.rebound and _reads_an_earlier_binding(definition, module)):
         return Unknown(name)
     root.names[name] = Unknown(name)  # while it is evaluated
     # An alias was made when its file loaded, before any test replaced what it names.
@@ -149,6 +149,15 @@ def _load(it: Interpreter, module: Module, name: str, definition: Definition) ->
     if name in module.rebound and isinstance(root.names[name], Literal | Collection):
         root.names[name] = Unknown(name)
     return root.names[name]
+
+
+def _reads_an_earlier_binding(definition: Definition, module: Module) -> bool:
+    """Only the last binding of each name is kept."""
+    value = definition.node
+    if value is None or isinstance(value, n.Function | n.Class):
+        return False
+    rebound = (module.bindings[name] for name in module.rebound & set(map(name_of, walk(value, into_functions=False))))
+    return any(isinstance(last, Definition) and last.node and last.node.start > value.end for last in rebound)
 
 
 def assign(it: Interpreter, target: n.Name, value: Value, binding: Binding) -> None:

@@ -24,6 +24,10 @@ def may_check(name: str) -> bool:
     return bool(_CHECKS.search(name)) and name != "AssertionError"
 
 
+def is_an_assertion(name: str) -> bool:
+    return name.startswith(("assert", "fail")) or name == "expect"
+
+
 def only_logs(call: Node) -> bool:
     return bool(_LOGS.search(dotted(call)))
 

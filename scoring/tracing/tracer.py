@@ -149,7 +149,8 @@ class Tracer:
         for check in log.checks:
             log.origin |= check.origin
         for check in log.checks[len(self._checkpoints[-1].log.checks) :] if log.counts_assertions else ():
-            check.guards = ()  # the test fails if it is not reached
+            if check.deferred or check.guards or check.flaw is Flaw.ONLY_IN_CATCH:
+                check.guards, check.certainty = (), None  # the test fails if it is not reached
             if check.flaw in (Flaw.ONLY_IN_CATCH, Flaw.NOT_AWAITED):
                 check.flaw = None
         test.checks, test.calls, test.writes, test.stubs = log.checks, log.calls, log.writes, log.stubs

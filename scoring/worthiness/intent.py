@@ -99,6 +99,7 @@ ABOUT_ARGUMENTS = Phrases(r"with\w* any\s(call|await) has\s(calls|awaits)")
 EXIT_STATUS = Phrases(r"(exit|return)\s?(code|status)")
 IS_ACCEPTED = Phrases(r"validat\w+ accepts? allows?")  # the point is that no check turns the value away
 A_QUESTION = Phrases(r"^(is|has|can|should|supports?)")
+_NOT_ITS_SUBJECT = re.compile(r"^tests? | tests?( case)?$")
 _TEST_TOOL = Phrases(r"stand\sin helper fake stub double")
 
 # What looks idle is the very subject.
@@ -122,7 +123,7 @@ PRIVATE_PARTS = Phrases(r"private internal\w*")
 TRANSLATION_CODE = Phrases(r"translat\w+ i18n\w* l10n intl locali[sz]\w+ \w*gettext")
 RUNS_TWICE_ON_PURPOSE = Phrases(
     r"again twice second 2nd another still after\w* repeat\w* rerun cach\w+ idempot\w+ leak\w* reset\w* isolat\w+",
-    r"clean\w* restor\w+ between previous subsequent order persist\w* shar\w+",
+    r"already clean\w* restor\w+ between previous subsequent order persist\w* shar\w+",
 )
 
 # Someone else relies on what the test pins.
@@ -204,8 +205,10 @@ def documented_call(test: TestFacts) -> str | None:
 
 
 def checks_its_own_tool(test: TestFacts) -> bool:
-    """It is named after a helper of its file, and says that this is one."""
-    return test.title.removeprefix("test_") in test.site.module.bindings and _TEST_TOOL.stated(test)
+    """It, or its suite, is named after something in its own file, and says that this is a tool for tests."""
+    own = {words(name) for name in test.site.module.bindings}
+    named = (_NOT_ITS_SUBJECT.sub("", words(title)) for title in (test.title, *test.suite[-1:]))
+    return not own.isdisjoint(named) and _TEST_TOOL.stated(test, suite=True)
 
 
 def says_it_survives(test: TestFacts) -> bool:

@@ -4,7 +4,10 @@ import pytest
 
 from tests.engine.repo import report_on, rules_in
 
-TIDE = {"tide.js": "export function height(hour) { return hour % 6; }"}
+TIDE = {
+    "package.json": '{"devDependencies": {"@hapi/lab": "25"}}',
+    "tide.js": "export function height(hour) { return hour % 6; }",
+}
 RUNNERS = {
     "ava": ('import test from "ava";', "test", "t.is"),
     "ava, in series": ('import test from "ava";', "test.serial", "t.deepEqual"),
@@ -12,6 +15,11 @@ RUNNERS = {
     "tap": ('import t from "tap";', "t.test", "t.same"),
     "tap, by name": ('import { test } from "tap";', "test", "t.equal"),
     "uvu": ('import { test } from "uvu";\nimport * as assert from "uvu/assert";', "test", "assert.is"),
+    "lab": (
+        'const { it } = (exports.lab = require("@hapi/lab").script());\nconst assert = require("assert");',
+        "it",
+        "assert.equal",
+    ),
     "QUnit": ("", "QUnit.test", "t.strictEqual"),
     "bun": ('import { test } from "bun:test";\nimport assert from "node:assert";', "test", "assert.equal"),
 }
@@ -85,3 +93,17 @@ def test_a_macro_is_followed_with_the_arguments_of_each_test():
         ([], ()),
         (["tautology"], ()),
     ]
+
+
+def test_a_counted_marker_in_a_callback_shows_that_it_was_called():
+    body = 'QUnit.test("tells", (assert) => { assert.expect(1); height(7, () => { assert.ok(true); }); });'
+    assert rules_in(tide_suite("", body)) == {"tells": []}
+
+
+def test_a_folder_on_mochas_command_line_is_read():
+    files = TIDE | {
+        "package.json": '{"scripts": {"test": "nyc mocha --require testing/setup.js --recursive tests && lint spec"}}',
+        "tests/tides/spring.js": 'it("rises", () => {});',
+        "testing/setup.js": 'it("is no test", () => {});',
+    }
+    assert rules_in(files) == {"rises": ["no-assertion"]}

@@ -177,8 +177,9 @@ def _skip(it: Interpreter, call: Invocation) -> Value:
 
 @library.function("plan expect", on=_CONTEXT, of="tap")
 @library.function("plan", on=_CONTEXT)
-def _plan(it: Interpreter, call: Invocation) -> None:
+def _plan(it: Interpreter, call: Invocation) -> Value:
     it.log.counts_assertions = True
+    return NOTHING
 
 
 def _is_unconditional(call: Invocation) -> bool:

@@ -160,6 +160,7 @@ class JavaScriptResolver:
                 *(text for key in ("source", "module", "main") for text in strings(manifest.get(key))),
                 "src",
                 ".",
+                *(f"src/{stem}" for name in strings(manifest.get("name")) for stem in (name, name.capitalize())),
             ]
         candidates = (inside(home, path) for target in targets for path in (_BUILD_FOLDER.sub("src/", target), target))
         return next(filter(None, map(self._file, candidates)), None)

@@ -107,6 +107,8 @@ def as_runner(it: Interpreter, value: Value) -> Runner | None:
     name = value.name
     if type(value) is External and value.package in HANDING_OVER_ASSERTIONS and value.path in _WHOLE_RUNNERS:
         return Runner("describe" if name == "module" else "test", value.package, "test")
+    if name in NAMES and value.package == "@hapi/lab":  # whose `script()` makes them
+        return Runner(name, value.package, name)
     if name in NAMES and isinstance(value, External | Unknown | Own) and value.path.count(".") < 2:
         is_sure = value.package in RUNNERS and not value.origin & UNKNOWN
         if is_sure or (name in _TELLING_NAMES and value.package != "" and it.mode is not Mode.TESTING):

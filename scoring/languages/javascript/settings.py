@@ -16,6 +16,8 @@ _CONFIG_FILE = re.compile(
     r"(?P<runner>jest|vitest|vite|playwright|cypress|ava)[.-]([\w.-]+\.)?(config|workspace|projects)(\.[\w-]+)+"
     r"|\.(?P<rc>mocha)rc\.(c?js|jsonc?|ya?ml)|package\.json"
 )
+_TAKES_PATHS = re.compile(r"(?<![\w-])(?:_?mocha|tape?|ava|node\s+--test)\s+([^&|;<>]*)")
+_OPTION = re.compile(r"(?<!\S)(--(require|import|file|config|ignore|exclude|opts|reporter)\s+|-[rR]\s+|-)\S+")
 _STEMS = ("jest", "vitest", "vite", "playwright", "cypress", "ava", "", "package")
 
 
@@ -93,7 +95,9 @@ class RunnerSettings:
         text = self._files.text(config)
         if runner is None:
             data = read_json(text)
-            return [Section(config, key, values) for key in KEYS if key in data for values in _in_data(data[key])]
+            sections = [Section(config, key, values) for key in KEYS if key in data for values in _in_data(data[key])]
+            named = [glob for script in strings(data.get("scripts")) for glob in _named_in(script)]
+            return [*sections, Section(config, "mocha", {"spec": named})] if named else sections
         if config.endswith((".json", ".jsonc", ".yml", ".yaml")):
             found = list(_in_data(read_json(text) if ".json" in config[-6:] else _read_yaml(text)))
         else:
@@ -103,6 +107,14 @@ class RunnerSettings:
 
 def without_root(path: str) -> str:
     return path.removeprefix("<rootDir>/")
+
+
+def _named_in(script: str) -> Iterator[str]:
+    """The test files and folders on the command line of a runner that takes them there."""
+    for command in _TAKES_PATHS.findall(script):
+        for word in (one.strip("'\"") for one in _OPTION.sub(" ", command).split()):
+            if re.search("test|spec", word):
+                yield word if re.search(r"[*.][^/]*$", word) else f"{word.rstrip('/')}/**"
 
 
 def _read_yaml(text: str) -> object:

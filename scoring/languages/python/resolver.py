@@ -11,7 +11,7 @@ from scoring.repository.language import Dependency, Located
 from scoring.repository.modules import is_support_path
 
 TEST_FRAMEWORKS = re.compile(
-    r"(pytest(_asyncio|_mock|_django)?|unittest|mock|django\.test|rest_framework\.test|twisted\.trial)\b"
+    r"(pytest(_asyncio|_mock|_django)?|unittest|mock|django\.test|rest_framework\.test|twisted\.trial(?!\.(?!unittest)))\b"
 )
 # Dependencies even where no manifest says so.
 WELL_KNOWN_PACKAGES = word_set(

@@ -113,11 +113,11 @@ def _may_be_forced(dead: Check, test: TestFacts) -> bool:
 
 def _guards_a_stronger_check(dead: Check, test: TestFacts) -> bool:
     """The next check fails in the very case that this one was for, so nothing is lost."""
+    if dead.certainty is Certainty.SELF:  # `a.b == a.b == 1` reads it twice on purpose
+        return any(check.site.node is dead.site.node and not check.negated for check in test.real_checks)
     following = next((check for check in test.real_checks if check.order > dead.order), None)
-    if following is None or following.negated:
+    if following is None or following.negated or dead.expected:
         return False
-    if dead.expected:  # `a.b == a.b == 1` reads it twice on purpose
-        return dead.certainty is Certainty.SELF and following.site.node is dead.site.node
     if is_computed_by(dead.subject, Operator.TYPE_OF):
         return any(link.path == dead.subject.parts()[0].path for link in chain(following.subject))
     if dead.flaw is Flaw.NO_MATCHER:  # reading a member throws where the value is missing
