@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import Any
 
 from scoring.risk.requirements.inputs import invalid
@@ -50,11 +49,11 @@ def read_criteria(lines: Sequence[Line], language: str) -> list[Criterion]:
         raise invalid("The acceptance criteria are not valid Gherkin", f"Line {where.line}: {cause}.") from errors
 
     def passages(nodes: list[Any], field: str) -> list[Passage]:
-        stated: list[str] = [_KINDS.get(node.get("keywordType"), "") for node in nodes]
-        kinds = accumulate(stated, lambda last, own: own or last)
-        lines = (source[node["location"]["line"] - 1].line for node in nodes)
-        found = zip(lines, (node[field] for node in nodes), kinds, strict=True)
-        return [Passage(line, text, kind) for line, text, kind in found if text]
+        found, kind = [], ""
+        for node in nodes:
+            kind = _KINDS.get(node.get("keywordType"), kind)
+            found.append(Passage(source[node["location"]["line"] - 1].line, node[field], kind))
+        return [passage for passage in found if passage.text]
 
     criteria: list[Criterion] = []
     background: list[Any] = []
