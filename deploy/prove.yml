@@ -1,0 +1,39 @@
+# Copy this to .github/workflows/prove.yml, and set the repository variable TESTWORTH_SOURCE to a git URL of
+# testworth, such as git+https://github.com/OWNER/testworth@COMMIT.
+# It runs a pull request's code, and broken versions of it. Give it no secret, and never use `pull_request_target`.
+name: testworth prove
+
+on: pull_request
+
+permissions:
+  contents: read
+
+concurrency:
+  group: prove-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  prove:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    env:
+      SOURCE: ${{ vars.TESTWORTH_SOURCE }}
+      BASE: ${{ github.event.pull_request.base.sha }}
+    steps:
+      - name: Install testworth
+        run: pipx install "${SOURCE:?set the repository variable TESTWORTH_SOURCE}"
+      - uses: actions/checkout@v4
+        with:
+          ref: ${{ github.event.pull_request.head.sha }} # the App takes a result only for the head commit
+          fetch-depth: 0
+          persist-credentials: false
+      - name: Install the project # as your test job does; for Vitest or Jest, `npm ci`
+        run: python3 -m venv .venv && .venv/bin/pip install --editable . pytest
+      - name: Run the tests against breaks # add `--fail-on unguarded` to make this a gate
+        run: testworth prove --base "$BASE" --out "$RUNNER_TEMP/testworth-proof.json" --format markdown >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: testworth-proof
+          path: ${{ runner.temp }}/testworth-proof.json
+          retention-days: 7

@@ -1,0 +1,102 @@
+import json
+import signal
+import time
+
+import pytest
+
+from tests.prove.project import PYTEST_SETTINGS, Project, finished
+
+PRODUCT = {"shop.py": "def double(cents):\n    return cents + cents\n"}
+TEST = "from shop import double\n\ndef test_double():\n    assert double(4) == 8\n"
+JS_TEST = {"a.test.js": "it('adds', () => expect(require('./a')(1)).toBe(2));\n", "a.js": "module.exports = (x) => x + 1;"}
+HANGS = """
+    import os, subprocess, sys, tempfile, time
+    from shop import double
+
+    def test_waits_for_ever():
+        subprocess.Popen(["sleep", "300"], start_new_session=True)
+        open(os.path.join(tempfile.gettempdir(), "started"), "w").close()
+        time.sleep(300)
+        assert double(4) == 8
+    """
+
+
+def manifest(script):
+    return {"package.json": json.dumps({"scripts": {"test": script}})}
+
+
+@pytest.mark.parametrize(
+    ("files", "arguments", "cause"),
+    [
+        (manifest("mocha") | JS_TEST, [], "does not run Mocha"),
+        (manifest("jest") | JS_TEST, [], "jest is not in node_modules"),
+        ({"sum.go": "package sum\n", "sum_test.go": "package sum\n"}, [], "does not run Go"),
+        (PRODUCT | {"test_shop.py": TEST}, ["--", "make", "test"], "does not run make test"),
+        (PRODUCT | {"test_shop.py": TEST}, ["--", "missing/pytest"], "missing/pytest is not installed"),
+        (PRODUCT | {"test_shop.py": TEST}, ["--out", "missing/proof.json"], "missing/proof.json cannot be written"),
+        (PRODUCT | {"test_shop.py": TEST, "conftest.py": "import absent"}, [], "No module named 'absent'"),
+    ],
+)
+def test_what_cannot_be_run_is_refused_with_its_cause(tmp_path, files, arguments, cause):
+    project = Project(tmp_path, PYTEST_SETTINGS, files)
+
+    run = project.prove(*arguments)
+
+    assert (run.status, run.out, project.left_behind()) == (2, "", [])
+    assert cause in run.err.splitlines()[-1]
+
+
+def test_lines_are_not_unguarded_because_their_tests_cannot_run(tmp_path):
+    needs_database = """
+        import sqlite3, pytest, ledger
+
+        @pytest.fixture
+        def database():
+            return sqlite3.connect("missing/ledger.db")
+
+        def test_balance(database):
+            assert ledger.balance(5, 3) == 2
+        """
+    files = {
+        "test_shop.py": f"import absent\n{TEST}",
+        "ledger.py": "def balance(paid, owed):\n    return paid - owed\n",
+        "test_ledger.py": needs_database,
+    }
+
+    run = Project(tmp_path, PYTEST_SETTINGS, PRODUCT | files).prove("--fail-on", "unguarded")
+
+    assert (run.status, run.unguarded, len(run.not_reached)) == (0, {}, 2)
+    assert "No module named 'absent'" in run.proof("test_double")["reason"]
+    assert "unable to open database" in run.proof("test_balance")["reason"]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.1)
+
+
+@pytest.fixture
+def hanging(tmp_path):
+    return Project(tmp_path, PYTEST_SETTINGS, PRODUCT | {"test_shop.py": HANGS})
+
+
+def test_a_spent_budget_names_what_was_not_reached(hanging):
+    run = hanging.prove("--budget", "2")
+
+    assert (run.status, run.unguarded, hanging.left_behind()) == (0, {}, [])
+    assert "time ran out" in run.not_reached[0]
+    assert run.proof("test_waits_for_ever")["reason"] == "time ran out"
+
+
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_a_signal_leaves_nothing_behind(hanging, number, status):
+    before, process = hanging.contents(), hanging.start()
+    wait_for((hanging.temporary / "started").exists)
+
+    process.send_signal(number)
+    run = finished(process)
+    wait_for(lambda: not hanging.left_behind())
+
+    assert (run.status, hanging.left_behind(), hanging.contents()) == (status, [], before)
+    assert ("the run was interrupted" in run.out) == (number == signal.SIGINT)
