@@ -1,7 +1,7 @@
 """The CPU time of `prove` beside mutmut's and Stryker's, each on the same file and the same tests. Linux only.
 
-    python -m benchmarks.prove_speed prepare     # downloads; needs npm
-    python -m benchmarks.prove_speed [marshmallow] [zod]
+python -m benchmarks.prove_speed prepare     # downloads; needs npm
+python -m benchmarks.prove_speed [marshmallow] [zod]
 """
 
 import contextlib
@@ -19,10 +19,16 @@ from pathlib import Path
 from benchmarks.measure import TESTWORTH
 
 WORK = Path(os.environ.get("TESTWORTH_BENCH_DIR", Path(__file__).with_name(".work"))).resolve() / "prove"
-PYTHON_PACKAGES = ("mutmut==MUTMUT", "pytest==PYTEST", "simplejson", "tzdata")
-NODE_PACKAGES = ("vitest@3.2.7", "vite@7", "typescript@5", "@stryker-mutator/core@STRYKER", "@stryker-mutator/vitest-runner@STRYKER")
-MARSHMALLOW = ("marshmallow==MARSH", "src/marshmallow/validate.py", "tests/test_validate.py")
-ZOD = ("zod@ZOD", "src/v3/ZodError.ts", "src/v3/tests/error.test.ts")
+PYTHON_PACKAGES = ("mutmut==3.10.0", "pytest==9.2.0", "simplejson", "tzdata")
+NODE_PACKAGES = (
+    "vitest@3.2.7",
+    "vite@7",
+    "typescript@5",
+    "@stryker-mutator/core@9.6.1",
+    "@stryker-mutator/vitest-runner@9.6.1",
+)
+MARSHMALLOW = ("marshmallow==4.4.0", "src/marshmallow/validate.py", "tests/test_validate.py")
+ZOD = ("zod@4.6.7", "src/v3/ZodError.ts", "src/v3/tests/error.test.ts")
 _ADOPT_ORPHANS = 36  # PR_SET_CHILD_SUBREAPER
 
 
@@ -65,7 +71,16 @@ def prepare() -> None:
     for built in (WORK / "zod").iterdir():
         if built.name not in ("src", ".git", *files):
             shutil.rmtree(built) if built.is_dir() else built.unlink()
-    run("npm", "install", "--silent", "--no-audit", "--no-fund", "--no-package-lock", *NODE_PACKAGES, folder=WORK / "zod")
+    run(
+        "npm",
+        "install",
+        "--silent",
+        "--no-audit",
+        "--no-fund",
+        "--no-package-lock",
+        *NODE_PACKAGES,
+        folder=WORK / "zod",
+    )
 
 
 def cpu_seconds(command: Sequence[str | Path], folder: Path) -> tuple[float, str]:

@@ -10,7 +10,7 @@ from scoring.proof.breaks.grammar import dialect_of
 from scoring.proof.breaks.plan import Plan, Planned, entries, plan
 from scoring.proof.breaks.spared import is_settings
 from scoring.proof.breaks.switches import Switch, switched
-from scoring.proof.doubts import names_in, stem_of
+from scoring.proof.doubts import names_in_file, stem_of
 from scoring.proof.idle_checks import probes
 from scoring.proof.record import Record
 from scoring.proof.subjects import Subject
@@ -89,7 +89,7 @@ class Planner:
 
     def nearness(self, test_file: str, planned: Planned) -> int:
         """How likely the file is to hold a test that catches the break; 0 where nothing says so."""
-        mentioned = self._project.about(test_file, "names", lambda: names_in(self._project.files.text(test_file)))
+        mentioned = names_in_file(self._project, test_file)
         stem = stem_of(planned.shown.file)
         return (
             4 * (stem.strip("_") in test_file.rpartition("/")[2])

@@ -10,7 +10,7 @@ from scoring.facts.tests import Trait
 from scoring.proof.breaks.grammar import dialect_of
 from scoring.proof.breaks.plan import Planned, Unit
 from scoring.proof.record import Case, Record
-from scoring.proof.runs import Ending, Result
+from scoring.proof.runs import Ending
 
 _LEAST_OUTAGE = 3  # tests, and a fifth of the suite
 
@@ -23,6 +23,10 @@ def stem_of(path: str) -> str:
 
 def names_in(text: str) -> set[str]:
     return set(re.findall(r"\w+", text)) | set(re.findall(r"\w+(?:-\w+)+", text))
+
+
+def names_in_file(project: Project, path: str) -> set[str]:
+    return project.about(path, "names", lambda: names_in(project.files.text(path)))
 
 
 class Doubts:
@@ -53,13 +57,12 @@ class Doubts:
         if late := sum(why == Ending.OUT_OF_TIME for why in unrun.values()):
             return f"time ran out with {late} test {'file' if late == 1 else 'files'} still to run"
         for case in self._troubled:
-            is_about_it = self._names(case.file, unit.names or [stem_of(unit.file)]) and self._stopped_short(case)
-            if is_about_it or (self._switches[unit] & case.reached and unit.names):
+            if (unit.names and self._switches[unit] & case.reached) or self._was_heading_for(case, unit):
                 return f"{case.unbroken.name} may guard it, but {case.trouble}"
         for file, why in unrun.items():
-            if self._names(file, [*unit.names, stem_of(unit.file)]):
+            if not names_in_file(self._project, file).isdisjoint([*unit.names, stem_of(unit.file)]):
                 return f"a test in {file} may guard it, but {why}"
-        failing = [case for case in self._troubled if case.fails and not case.reached]
+        failing = [case for case in self._troubled if case.fails and not case.unbroken.lines]
         count = len(failing) + len(unrun)
         if (failing and count >= max(_LEAST_OUTAGE, len(self._record.cases) / 5)) or (unrun and not self._record.cases):
             return (
@@ -71,13 +74,23 @@ class Doubts:
     def _troubled(self) -> list[Case]:
         return [case for case in self._record.cases.values() if not case.counts]
 
-    def _names(self, test_file: str, names: Sequence[str]) -> bool:
-        mentioned = self._project.about(test_file, "names", lambda: names_in(self._project.files.text(test_file)))
-        return not mentioned.isdisjoint(names)
-
-    def _stopped_short(self, case: Case) -> bool:
-        """Before it got to the product, as a test does that lacks its database. One that is switched off never runs."""
-        if case.reached or case.unsteady:
+    def _was_heading_for(self, case: Case, unit: Unit) -> bool:
+        """It stopped short of its checks, as a test does that lacks its database."""
+        if case.unsteady or case.unbroken.lines:
             return False
-        tests = self._project.tests(case.file) if case.unbroken.outcome is Result.SKIPPED else []
-        return not any(test.has(Trait.SKIPPED) for test in tests if test.full_name == case.unbroken.name)
+        line = case.unbroken.line or 0
+        tests = [
+            test
+            for test in self._project.tests(case.file)
+            if test.full_name == case.unbroken.name or test.site.line <= line <= test.site.end_line
+        ]
+        if not tests:
+            return case.fails and not names_in_file(self._project, case.file).isdisjoint(unit.names)
+        is_in_the_file = any(other.file == unit.file and case.reached & ids for other, ids in self._switches.items())
+        return any(
+            is_in_the_file
+            or not names_in(test.site.text).isdisjoint(unit.names)
+            or any(definition.file == unit.file for definition in test.reached)
+            for test in tests
+            if not test.has(Trait.SKIPPED, Trait.EXPECTS_FAILURE)
+        )

@@ -8,7 +8,10 @@ from tests.prove.project import PYTEST_SETTINGS, Project, finished
 
 PRODUCT = {"shop.py": "def double(cents):\n    return cents + cents\n"}
 TEST = "from shop import double\n\ndef test_double():\n    assert double(4) == 8\n"
-JS_TEST = {"a.test.js": "it('adds', () => expect(require('./a')(1)).toBe(2));\n", "a.js": "module.exports = (x) => x + 1;"}
+JS_TEST = {
+    "a.test.js": "it('adds', () => expect(require('./a')(1)).toBe(2));\n",
+    "a.js": "module.exports = (x) => x + 1;",
+}
 HANGS = """
     import os, subprocess, sys, tempfile, time
     from shop import double

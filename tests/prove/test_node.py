@@ -99,7 +99,9 @@ def test_a_change_of_many_kinds(runner, tmp_path):
         "stock.js": STOCK + offer.format(OFFERED["stock"]),
     }
     imports = "".join(need.format(names, module) for module, names in NEEDED.items())
-    project = Project(tmp_path, base, {"shop.js": SHOP + offer.format(OFFERED["shop"]), "shop.test.js": imports + TESTS})
+    project = Project(
+        tmp_path, base, {"shop.js": SHOP + offer.format(OFFERED["shop"]), "shop.test.js": imports + TESTS}
+    )
     before = project.contents()
     (project.root / "node_modules").symlink_to(NODE_MODULES)
 
@@ -108,6 +110,7 @@ def test_a_change_of_many_kinds(runner, tmp_path):
     (project.root / "node_modules").unlink()
     assert run.unguarded == {
         "return cents >= 5000 ? 0 : 499": "survived",
+        "const area = known.get(side) ?? side * side": "survived",
         "known.set(side, area)": "survived",
         "await supplier.order(target - held)": "survived",
         "return paid - used": "not-run",

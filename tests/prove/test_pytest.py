@@ -163,7 +163,9 @@ def test_a_change_of_many_kinds(project, tmp_path, subtests):
     with subtests.test("each test's status"):
         assert {test["fullName"][5:]: test["proof"]["status"] for test in run.json["tests"]} == {
             **dict.fromkeys(["shipping", "instalment_is_a_number", "pages", "reorder", "area_in_a_child"], "proved"),
-            **dict.fromkeys(["unchanged_code", "declared_bound", "loop_over_nothing", "either_branch_checks"], "proved"),
+            **dict.fromkeys(
+                ["unchanged_code", "declared_bound", "loop_over_nothing", "either_branch_checks"], "proved"
+            ),
             **dict.fromkeys(["trays_round_up", "passes_once", "another_host", "crashes_python"], "unproved"),
             **dict.fromkeys(["only_runs", "far_from_the_product"], "blind"),
             "only_the_language": "runs-no-product",
