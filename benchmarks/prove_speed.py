@@ -1,7 +1,7 @@
 """The CPU time of `prove` beside mutmut's and Stryker's, each on the same file and the same tests. Linux only.
 
 python -m benchmarks.prove_speed prepare     # downloads; needs npm
-python -m benchmarks.prove_speed [marshmallow] [zod]
+python -m benchmarks.prove_speed [marshmallow] [mutmut] [zod] [stryker]
 """
 
 import contextlib
@@ -112,6 +112,10 @@ def with_testworth(folder: Path, file: str, tests: str, *command: str) -> None:
 def marshmallow() -> None:
     folder, (_, file, tests) = WORK / "marshmallow", MARSHMALLOW
     with_testworth(folder, file, tests, "--", f"{WORK}/python/bin/pytest", tests)
+
+
+def mutmut() -> None:
+    folder, file = WORK / "marshmallow", MARSHMALLOW[1]
     seconds, _ = cpu_seconds([WORK / "python/bin/mutmut", "run", "--max-children", "1"], folder)
     results = json.loads((folder / f"mutants/{file}.meta").read_text())["exit_code_by_key"].values()
     shutil.rmtree(folder / "mutants")
@@ -121,6 +125,10 @@ def marshmallow() -> None:
 def zod() -> None:
     folder, (_, file, tests) = WORK / "zod", ZOD
     with_testworth(folder, file, tests)
+
+
+def stryker() -> None:
+    folder, file = WORK / "zod", ZOD[1]
     seconds, _ = cpu_seconds(["node_modules/.bin/stryker", "run"], folder)
     mutants = json.loads((folder / "reports/mutation/mutation.json").read_text())["files"][file]["mutants"]
     shutil.rmtree(folder / "reports")
@@ -129,5 +137,6 @@ def zod() -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("marshmallow", "zod"):
-        {"prepare": prepare, "marshmallow": marshmallow, "zod": zod}[name]()
+    steps = {step.__name__: step for step in (prepare, marshmallow, mutmut, zod, stryker)}
+    for name in sys.argv[1:] or list(steps)[1:]:
+        steps[name]()

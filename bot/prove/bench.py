@@ -4,9 +4,9 @@ import os
 import threading
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -47,6 +47,7 @@ class _Habits:
 
     seconds: dict[str, float] = field(default_factory=dict)
     set_up: float = 0
+    start_up: float = 0
     between: float = 0
     steps: int = 0
     memory: int = 0
@@ -81,6 +82,8 @@ class Bench:
         self._habits = defaultdict[Suite, _Habits](_Habits)
         self._idle: list[tuple[Suite, Worker]] = []
         self._pool, self._shared = threading.Lock(), threading.Lock()
+        self._floor = threading.Lock()  # threads work one at a time, and overlap only while they wait for a runner
+        self._floor.acquire()
         self._numbers = count()
 
     def reset(self, settings: Mapping[Suite, Mapping[str, object]]) -> None:
@@ -101,16 +104,19 @@ class Bench:
     def run(self, job: Job) -> Run:
         habits = self._habits[job.suite]
         shares = habits.connects or not habits.sharing_files.isdisjoint(job.files)
-        with self._shared if shares and not self.is_vouched_for else nullcontext():
+        is_broken = bool(job.breaks or job.sweep)
+        limits = self._broken_limits(habits) if is_broken else self._unbroken_limits()
+        with self._waiting(), self._shared if shares and not self.is_vouched_for else nullcontext():
             if self.clock.is_late() or not (worker := self._take(job.suite)).is_alive:
                 return Run(ending=Ending.OUT_OF_TIME)
-            is_broken, started = bool(job.breaks or job.sweep), time.monotonic()
-            run = worker.run(job, self._broken_limits(habits) if is_broken else self._unbroken_limits())
-            if not is_broken and run.ending is Ending.DONE:
-                habits.learn(run, time.monotonic() - started, worker.peak_memory)
-            elif not is_broken:
-                habits.learn(run, 0, 0)
+            started = time.monotonic()
+            run = worker.run(job, limits)
+            seconds = time.monotonic() - started
+            if worker.peak_memory > limits.memory - SPARE_BYTES // 2:  # a runner's own leak is no break's doing
+                worker.stop()
             self._release(job.suite, worker)
+        if not is_broken:
+            habits.learn(run, *((seconds, worker.peak_memory) if run.ending is Ending.DONE else (0, 0)))
         return run
 
     def each(self, items: Iterable[T], work: Callable[[T], None], *, alone: bool = False) -> None:
@@ -118,18 +124,15 @@ class Bench:
         pending, is_over = deque(items), threading.Event()
 
         def drain() -> None:
-            while not self.clock.is_late():
-                try:
-                    item = pending.popleft()
-                except IndexError:
-                    return
-                work(item)
+            while pending and not self.clock.is_late():
+                work(pending.popleft())
 
         def assist(delay: float) -> None:
             if not is_over.wait(delay):
-                drain()
+                with self._floor:
+                    drain()
 
-        start_up = max((habits.between for habits in self._habits.values()), default=0)
+        start_up = max((habits.start_up for habits in self._habits.values()), default=0)
         helpers = 0 if alone else min(self._cores, len(pending)) - 1
         with ThreadPoolExecutor(max(1, helpers)) as pool:
             futures = [pool.submit(assist, 0 if index + 1 < len(self._idle) else start_up) for index in range(helpers)]
@@ -138,8 +141,18 @@ class Bench:
             finally:
                 pending.clear()
                 is_over.set()
-            for future in futures:
-                future.result()
+                with self._waiting():
+                    pool.shutdown()
+        for future in futures:
+            future.result()
+
+    @contextmanager
+    def _waiting(self) -> Iterator[None]:
+        self._floor.release()
+        try:
+            yield
+        finally:
+            self._floor.acquire()
 
     def _unbroken_limits(self) -> Limits:
         patience = max(SPARE_SECONDS, self.clock.budget / 5)
@@ -155,7 +168,9 @@ class Bench:
         started = time.monotonic()
         worker = Worker(self._launch(suite), self._scratch / f"worker-{next(self._numbers)}", self._settings[suite])
         run = worker.start(self._unbroken_limits())
-        self._habits[suite].learn(run, time.monotonic() - started, worker.peak_memory)
+        habits = self._habits[suite]
+        habits.start_up = time.monotonic() - started
+        habits.learn(run, habits.start_up, worker.peak_memory)
         return worker, run
 
     def _take(self, suite: Suite) -> Worker:

@@ -10,6 +10,7 @@ from bot.prove.trials import Trials
 from scoring.facts.project import Project
 from scoring.proof.change import Planner, breaks_for
 from scoring.proof.lines import in_question, never_run
+from scoring.proof.record import LEFT_OUT
 from scoring.proof.runs import Ending, Suite
 from scoring.proof.subjects import Subject, match_cases
 from scoring.proof.suites import module_name, speaks
@@ -137,7 +138,7 @@ class Rounds:
             self._listed[suite] = [file for file in run.files if file not in foreign]
             for file in set(known).difference(run.files):
                 if record.unrun.get(file) is Ending.OUT_OF_TIME:
-                    del record.unrun[file]
+                    record.unrun[file] = LEFT_OUT
             record.unrun |= {file: Ending.OUT_OF_TIME for file in self._listed[suite] if file not in known}
             record.note_start(run)
         return self._listed.get(suite, [])

@@ -11,7 +11,7 @@ from pathlib import Path
 from bot.prove import CannotProve
 from bot.prove.copy import Copy
 from scoring.proof.runs import Runner, Suite
-from scoring.proof.suites import refusal, runner_in, script_of
+from scoring.proof.suites import pytest_defaults, refusal, runner_in, script_of
 from scoring.repository.files import Files
 
 _INSIDE = Path(__file__).with_name("inside")
@@ -55,7 +55,8 @@ def launch(suite: Suite, command: Sequence[str], files: Files, copy: Copy, home:
     arguments = [_in_copy(argument, copy) for argument in arguments]
     if suite.runner is Runner.PYTEST:
         program = [word for word in words[: len(lead) + 1] if not _ASSIGNMENT.fullmatch(word)]
-        started = [*_found(program, copy.original / suite.folder), *arguments] if words else _pytest(suite, copy)
+        program = _found(program, copy.original / suite.folder) if words else _pytest(suite, copy)
+        started = [*program, *pytest_defaults(files, suite.folder), *arguments]
         return Launch(started, copy.root / suite.folder, _for_python(environment, copy, home))
     flags = [word for word in lead if word.startswith("--")] if "node" in lead else []
     driver = _driver(suite, copy, home)

@@ -20,7 +20,7 @@ from scoring.proof.breaks.grammar import dialect_of
 from scoring.proof.change import Planner
 from scoring.proof.doubts import Doubts
 from scoring.proof.lines import changed_lines, judge_lines
-from scoring.proof.record import Record
+from scoring.proof.record import LEFT_OUT, Record
 from scoring.proof.runs import Ending, Suite
 from scoring.proof.subjects import subjects_of, with_proof
 from scoring.proof.suites import may_reach, speaks, suite_of
@@ -139,6 +139,8 @@ class Session:
         return lines
 
     def _judge_lines(self, unused: dict[str, str]) -> tuple[tuple[Unguarded, ...], tuple[NotReached, ...]]:
+        if self._options.command:  # the user chose the tests, so the others raise no doubt
+            self.record.unrun = {file: why for file, why in self.record.unrun.items() if why != LEFT_OUT}
         doubts = Doubts(self._project, self.record, self.planner.breaks, unused)
         return judge_lines(self.planner.plans, self.record, doubts, self._audited.config)
 

@@ -6,7 +6,7 @@ from functools import partial
 from bot.prove.bench import Bench
 from scoring.proof.breaks.plan import Planned
 from scoring.proof.record import Case, Record
-from scoring.proof.runs import Ending, Job, Result, Run, Suite, Turn
+from scoring.proof.runs import Ending, Job, Result, Run, Suite
 
 OnProgress = Callable[[str, int, int], None]
 
@@ -27,7 +27,7 @@ def job_of(cases: Sequence[Case], breaks: Iterable[Planned] = (), *, fresh: bool
 class Trials:
     def __init__(self, bench: Bench, record: Record, on_progress: OnProgress) -> None:
         self.bench, self.record, self._on_progress = bench, record, on_progress
-        self._steady = set[Case]()
+        self._steady = set[tuple[Case, bool]]()
 
     def each(self, label: str, tasks: Sequence[Callable[[], object]], *, alone: bool = False) -> None:
         done = list[object]()
@@ -59,46 +59,37 @@ class Trials:
         for group in jobs_for(cases):
             self.record.note_unbroken(group[0].suite, self.bench.run(job_of(group)))
 
-    def attempt(self, planned: Planned, cases: Sequence[Case], *, fresh: bool = False) -> bool:
-        """Tries one break on these tests, in order, up to the first that catches it. Says whether one did."""
+    def attempt(self, planned: Planned, cases: Sequence[Case], *, fresh: bool = False) -> None:
+        """Tries one break on these tests, in order, up to the first that catches it."""
         for group in jobs_for(cases):
             while group := [case for case in group if case.counts]:
                 run = self._run(job_of(group, [planned], fresh=fresh, stop=True))
-                ran = {turn.test: turn for turn in run.turns}
+                cleared = {turn.test for turn in run.turns if turn.outcome is not Result.FAILED}
                 for case in group:
-                    if case.id in ran and ran[case.id].outcome is not Result.FAILED:
+                    if case.id in cleared:
                         self.record.note_pass(planned, case)
-                if run.ending is Ending.OUT_OF_TIME:
-                    return False
-                if run.failure and not self.is_steady(self.record.cases[run.failure.test]):
-                    self._unsettle(planned, run.failure)
-                    group = [case for case in group if case.id not in ran]
-                elif run.failure or run.broken or run.ending is not Ending.DONE or len(ran) < len(group):
-                    self._note_catch(planned, run, group)
-                    return True
-                else:
+                if not (group := [case for case in group if case.id not in cleared]):
                     break
-        return False
+                # It failed, or else had no turn, because the product no longer loads.
+                suspect = self.record.cases[run.failure.test] if run.failure else group[0]
+                is_steady = run.ending is not Ending.OUT_OF_TIME and self._is_steady(suspect, fresh)
+                if is_steady:
+                    self.record.note_catch(planned, run.failure, group)
+                if is_steady or suspect.counts:
+                    return
+                self.record.unsettled[planned.shown] = suspect.doubt
 
-    def _note_catch(self, planned: Planned, run: Run, group: Sequence[Case]) -> None:
-        self.record.note_catch(planned, run.failure)
-        for case in group if run.failure is None else ():  # with the product unable to load, no test had its chance
-            case.tried.add(planned.shown)
-
-    def _unsettle(self, planned: Planned, failure: Turn) -> None:
-        trouble = self.record.cases[failure.test].trouble
-        self.record.unsettled[planned.shown] = (
-            f"{failure.name} may guard it, but {trouble}" if trouble else "time ran out"
-        )
-
-    def is_steady(self, case: Case) -> bool:
+    def _is_steady(self, case: Case, fresh: bool) -> bool:
         """A failure under a break counts only if the test passes by itself without one."""
-        if case.counts and case not in self._steady:
-            run = self.bench.run(job_of([case]))
+        key = (case, fresh and case.suite.forks)
+        if case.counts and key not in self._steady:
+            run = self.bench.run(job_of([case], fresh=fresh))
             self.record.note_unbroken(case.suite, run)
-            if case.counts and run.turns:
-                self._steady.add(case)
-        return case.counts and case in self._steady
+            if run.turns:
+                self._steady.add(key)
+            elif run.ending is not Ending.OUT_OF_TIME:
+                case.unsteady = "it does not run without the other tests"
+        return case.counts and key in self._steady
 
     def _run(self, job: Job) -> Run:
         run = self.bench.run(job)

@@ -10,7 +10,7 @@ from scoring.facts.tests import Trait
 from scoring.proof.breaks.grammar import dialect_of
 from scoring.proof.breaks.plan import Planned, Unit
 from scoring.proof.record import Case, Record
-from scoring.proof.runs import Ending
+from scoring.proof.runs import Ending, Result
 
 _LEAST_OUTAGE = 3  # tests, and a fifth of the suite
 
@@ -58,7 +58,7 @@ class Doubts:
             return f"time ran out with {late} test {'file' if late == 1 else 'files'} still to run"
         for case in self._troubled:
             if (unit.names and self._switches[unit] & case.reached) or self._was_heading_for(case, unit):
-                return f"{case.unbroken.name} may guard it, but {case.trouble}"
+                return case.doubt
         for file, why in unrun.items():
             if not names_in_file(self._project, file).isdisjoint([*unit.names, stem_of(unit.file)]):
                 return f"a test in {file} may guard it, but {why}"
@@ -72,7 +72,8 @@ class Doubts:
 
     @cached_property
     def _troubled(self) -> list[Case]:
-        return [case for case in self._record.cases.values() if not case.counts]
+        cases = self._record.cases.values()
+        return [case for case in cases if not case.counts and case.unbroken.outcome is not Result.EXPECTED_TO_FAIL]
 
     def _was_heading_for(self, case: Case, unit: Unit) -> bool:
         """It stopped short of its checks, as a test does that lacks its database."""
@@ -92,5 +93,5 @@ class Doubts:
             or not names_in(test.site.text).isdisjoint(unit.names)
             or any(definition.file == unit.file for definition in test.reached)
             for test in tests
-            if not test.has(Trait.SKIPPED, Trait.EXPECTS_FAILURE)
+            if not test.has(Trait.SKIPPED)
         )

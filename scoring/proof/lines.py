@@ -57,7 +57,9 @@ def judge_lines(
         survivors, idle = in_question(plan.breaks, record), never_run(plan.breaks, record)
         doubts = {one: reason for one in (*survivors, *idle) if (reason := doubt(one))}
         unknown += [NotReached(source.path, one.lines[0], one.lines[-1], reason) for one, reason in doubts.items()]
-        survivors = [one for one in survivors if one not in doubts]
+        # The default of a parameter adds nothing to a function that no test calls.
+        uncalled = {one.unit for one in idle} - {one.unit for one in plan.breaks if record.reaching(one.id)}
+        survivors = [one for one in survivors if one not in doubts and not (one.unit.names and one.unit in uncalled)]
         for one in survivors:
             tests = len(record.passed[one.shown]) or record.confirmed.get(one.shown, 0)
             found.append((one.unit, Unguarded(UnguardedKind.SURVIVED, one.shown, tests, _risk(one.unit, config))))

@@ -8,6 +8,8 @@ from scoring.proof.breaks.plan import Planned, Unit
 from scoring.proof.runs import Result, Run, Suite, Turn
 from scoring.report.proof import Break
 
+LEFT_OUT = "its runner left it out"
+
 
 @dataclass(eq=False)
 class Case:
@@ -40,7 +42,11 @@ class Case:
     def trouble(self) -> str:
         if self.fails:
             return f"it fails unbroken: {self.unbroken.message}"
-        return self.unsteady or ("it is skipped" if self.unbroken.outcome is Result.SKIPPED else "")
+        return self.unsteady or ("" if self.counts else f"it is {self.unbroken.outcome}")
+
+    @property
+    def doubt(self) -> str:
+        return f"{self.unbroken.name} may guard it, but {self.trouble}"
 
 
 class Record:
@@ -90,8 +96,10 @@ class Record:
         case.tried.add(planned.shown)
         self.passed[planned.shown].add(case)
 
-    def note_catch(self, planned: Planned, failure: Turn | None) -> None:
+    def note_catch(self, planned: Planned, failure: Turn | None, unable_to_load: Iterable[Case] = ()) -> None:
         case = self.cases[failure.test] if failure else None
+        for other in () if failure else unable_to_load:
+            other.tried.add(planned.shown)
         self.caught[planned.shown] = self.caught.get(planned.shown) or case
         if case and failure:
             case.tried.add(planned.shown)

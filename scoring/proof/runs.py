@@ -48,6 +48,7 @@ class Result(StrEnum):
     PASSED = "passed"
     FAILED = "failed"
     SKIPPED = "skipped"
+    EXPECTED_TO_FAIL = "expected to fail"
 
 
 @dataclass

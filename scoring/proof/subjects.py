@@ -8,7 +8,7 @@ from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.proof.breaks.plan import Planned
 from scoring.proof.idle_checks import Probe, idle_checks
-from scoring.proof.record import Case, Record
+from scoring.proof.record import LEFT_OUT, Case, Record
 from scoring.proof.runs import Ending, Result
 from scoring.report import Action, Axis, Finding, Strength, TestReport, Verdict, is_advice
 from scoring.report.proof import Break, Proof, ProofStatus
@@ -52,7 +52,7 @@ class Subject:
 
     @property
     def trouble(self) -> str:
-        ran = [case for case in self.cases if case.unbroken.outcome is not Result.SKIPPED] or self.cases
+        ran = [case for case in self.cases if case.unbroken.outcome in (Result.PASSED, Result.FAILED)] or self.cases
         return next((case.trouble for case in ran if not case.counts), "")
 
     @property
@@ -99,7 +99,7 @@ def proof_of(subject: Subject, record: Record) -> Proof:
         return Proof(ProofStatus.UNPROVED, tried, reason=str(reason))
 
     if not subject.cases:
-        return unproved(record.unrun.get(report.file, "it is skipped" if report.skipped else "its runner left it out"))
+        return unproved(record.unrun.get(report.file, "it is skipped" if report.skipped else LEFT_OUT))
     if subject.trouble:
         return unproved(subject.trouble)
     if subject.catches:

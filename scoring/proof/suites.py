@@ -15,6 +15,7 @@ from scoring.repository.files import Files, ancestors, inside
 from scoring.repository.modules import is_support_path
 
 _PYTEST_SECTION = re.compile(r"^\[(tool[.:])?pytest", re.M)
+_PYTEST_FILES = ("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml")
 _PYTHON_MANIFESTS = ("pyproject.toml", "setup.cfg", "tox.ini", "setup.py", "manage.py")
 _PROGRAM = re.compile(r"(?:.*/)?(pytest|py\.test|vitest|jest)(?:\.[cm]?js|@.*)?")
 _OTHERS = {
@@ -87,14 +88,27 @@ def suite_of(files: Files, test_file: str) -> Suite | str:
     return Suite(named, "") if named else "no package.json above it names Vitest or Jest"
 
 
+def pytest_defaults(files: Files, folder: str) -> list[str]:
+    """Options with which pytest runs a project that is written for unittest, or for Django's own runner."""
+    if _has_pytest_section(files, folder) or any(inside(folder, name) in files.paths for name in _PYTEST_FILES):
+        return []
+    django = re.search(r"""DJANGO_SETTINGS_MODULE["'],\s*["']([\w.]+)""", files.text(inside(folder, "manage.py")))
+    options = ["python_files=test*.py *_test.py", *([f"DJANGO_SETTINGS_MODULE={django[1]}"] if django else [])]
+    return [word for option in options for word in ("-o", option)]
+
+
 def _is_python_root(files: Files, folder: str) -> bool:
     held = {path.rpartition("/")[2] for path in files.by_folder.get(folder, ())}
     if is_support_path(f"{folder}/file"):  # a project that is input for a test
         return False
-    return not held.isdisjoint(("pytest.ini", "pytest.toml", ".pytest.ini", *_PYTHON_MANIFESTS)) and (
-        "pytest.ini" in held
-        or any(_PYTEST_SECTION.search(files.text(inside(folder, name))) for name in _PYTHON_MANIFESTS)
-        or not any(_PYTEST_SECTION.search(files.text(name)) for name in _PYTHON_MANIFESTS)
+    if not held.isdisjoint(_PYTEST_FILES) or _has_pytest_section(files, folder):
+        return True
+    return not held.isdisjoint(_PYTHON_MANIFESTS) and not _has_pytest_section(files, "")
+
+
+def _has_pytest_section(files: Files, folder: str) -> bool:
+    return any(
+        _PYTEST_SECTION.search(files.text(inside(folder, name))) for name in (*_PYTEST_FILES, *_PYTHON_MANIFESTS)
     )
 
 

@@ -77,7 +77,8 @@ describe("shop", () => {
   })
   it("calls another host", async () => {
     const lookup = (name, options, answer) => answer(new Error("the guard let it through"))
-    await new Promise((resolve, reject) => connect({ host: "shop.invalid", port: 80, lookup }, resolve).on("error", reject))
+    const socket = connect({ host: "shop.invalid", port: 80, lookup })
+    await new Promise((resolve, reject) => socket.on("connect", resolve).on("error", reject))
     expect(left(1, 1)).toBe(0)
   })
 })

@@ -121,8 +121,10 @@ class _Runner:
     def pytest_runtest_logreport(self, report: Any) -> None:
         if report.when == "setup":
             self.result["set_up"] = report.duration
-        if report.failed or (report.skipped and report.when != "teardown" and not hasattr(report, "context")):
-            self.result["outcome"] = "failed" if report.failed or self.result["outcome"] == "failed" else "skipped"
+        if report.failed:
+            self.result["outcome"] = "failed"
+        elif report.skipped and self.result["outcome"] == "passed" and not hasattr(report, "context"):  # a subtest's
+            self.result["outcome"] = "expected to fail" if hasattr(report, "wasxfail") else "skipped"
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:

@@ -40,8 +40,8 @@ module.exports = async function run(globalConfig, config, environment, runtime, 
       const errors = [...test.errors.map((one) => (Array.isArray(one) ? one[0] : one)), ...suppressedErrors];
       const due = expected.expectedAssertionsNumber ?? assertionCalls;
       if (due !== assertionCalls || (expected.isExpectingAssertions && !assertionCalls)) errors.push("too few checks");
-      const outcome = name !== "test_done" || test.failing ? "skipped" : errors.length ? "failed" : "passed";
-      turns.end(entries.get(test), outcome, errors[0]);
+      const outcome = name !== "test_done" ? "skipped" : errors.length ? "failed" : "passed";
+      turns.end(entries.get(test), test.failing ? "expected to fail" : outcome, errors[0]);
       test.errors = []; // formatting them costs more than most tests do
       suppressedErrors.length = 0;
       running = undefined;

@@ -60,8 +60,8 @@ export default class extends Base {
     const test = this.running;
     this.running = undefined;
     if (!test) return;
-    const outcome = (!test.fails && { pass: "passed", fail: "failed" }[test.result?.state]) || "skipped";
-    this.turns.end(this.entries.get(test), outcome, test.result?.errors?.[0]);
+    const outcome = { pass: "passed", fail: "failed" }[test.result?.state] ?? "skipped";
+    this.turns.end(this.entries.get(test), test.fails ? "expected to fail" : outcome, test.result?.errors?.[0]);
     if (test.result) Object.assign(test.result, { state: "pass", errors: undefined });
   }
 
