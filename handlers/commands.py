@@ -151,16 +151,23 @@ class _Orders:
             order = self.remark.written_at, self.remark.id
             vote = Vote(login, _ANSWERS[command.name], by_command=True, reason=reason[:500], order=order)
             self.entries += decisions.count_command(state, (each for each in findings if each.since <= written), vote)
-            for finding in unseen:
-                if finding.first_seen <= written:  # on time it would have counted, and then lapsed
-                    finding.was_confirmed = vote.answer is Answer.CONFIRMED
+            for finding in findings:
+                self._catch_up(finding, vote, written)
         return paragraphs(complaint, replies.newer_than_command(unseen) if unseen else "")
+
+    def _catch_up(self, finding: Tracked, vote: Vote, written: float) -> None:
+        """Do what the pushes since would have done, had the command come on time."""
+        if finding.first_seen <= written < finding.since:
+            finding.was_confirmed = vote.answer is Answer.CONFIRMED
+        if finding.resolved_in and written < finding.resolved_at and finding.insisted_on:
+            finding.resolved_in, self.audit = None, True  # it takes more to cure a confirmed finding
 
     def _explain(self, command: Command) -> str:
         findings, _, complaint = self._targets(command)
-        cases = self.context.state.cases()
+        cases, audit = self.context.state.cases(), self.context.state.audit
         explained = [replies.explanation(finding, cases.get(finding.id)) + "\n" for finding in findings]
-        return f"{fit(explained, BODY_LIMIT // 2)}\n{complaint}".strip()
+        dated = replies.lines_of(audit.head) if findings and audit and not self.context.state.lines_hold else ""
+        return paragraphs(fit(explained, BODY_LIMIT // 2).strip(), dated, complaint)
 
     def _targets(self, command: Command) -> tuple[list[Tracked], str, str]:
         """The findings that a command means, the words after them, and any complaint."""
@@ -170,7 +177,9 @@ class _Orders:
         while found := _TARGET.match(rest):
             word = found[1].lower()
             if word == "all" and not words and not (in_thread and rest[found.end() :].strip()):
-                return state.present, rest[found.end() :].strip(), "" if state.present else replies.NO_FINDINGS
+                written = _written_by(self.remark)
+                stood = [each for each in state.findings if not each.resolved_in or written < each.resolved_at]
+                return stood, rest[found.end() :].strip(), "" if stood else replies.NO_FINDINGS
             if word.isalpha() and word not in known and (words or in_thread):
                 break  # "facade" and "all" can also start a reason
             words.append(word)

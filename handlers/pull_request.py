@@ -17,7 +17,7 @@ from scoring.risk.change import change_risk
 def audit(context: PullContext, token: str, *, asked: bool = False) -> None:
     """Audit the current head, whichever commit the event named. `asked` is a person's wish, which a draft obeys."""
     state, pull = context.state, context.github.pull()
-    state.author, state.open, state.head = pull.author, pull.open, pull.head
+    _note(state, pull)
     if not pull.open:
         if state.threads:
             take_stock(context)  # an answer given just before the merge still counts
@@ -34,13 +34,19 @@ def audit(context: PullContext, token: str, *, asked: bool = False) -> None:
 
 def refresh(context: PullContext, token: str) -> None:
     """Something may have changed on our comments."""
-    state = context.state
-    if state.findings and not state.audit and not (state.check and state.check.problem):
+    state, check = context.state, context.state.check
+    if state.findings and not state.audit and not (check and check.problem):
         audit(context, token)  # the stored report was pruned, or is in another release's shape
-        return
-    if state.findings:
-        state.head = context.github.pull().head  # a push's webhook can be late, and a draft's starts no audit
-    _show_decisions(context)
+    elif state.findings and check and not state.auditing and context.github.pull().head != check.head:
+        audit(context, token)  # a push's webhook is late or lost, or it is a draft's
+    else:
+        _show_decisions(context)
+
+
+def _note(state: PullState, pull: Pull) -> None:
+    if state.check and (state.open, state.head) != (pull.open, pull.head):
+        state.check.unsettled = True  # while it was away, the commit was left to other pull requests
+    state.author, state.open, state.head = pull.author, pull.open, pull.head
 
 
 def _show_decisions(context: PullContext) -> None:

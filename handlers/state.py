@@ -61,6 +61,7 @@ class Tracked:
     was_confirmed: bool = False  # and the decision lapsed
     first_seen: float = 0
     since: float = 0  # when it took its present form
+    resolved_at: float = 0
     at_file: str = ""  # where its comment belongs, such as a helper's file
     grip: Grip | None = None  # of its test, when the finding was last in an audit
     spans_removal: bool = False  # the diff shows a removed line within its edit, so no suggestion could be applied

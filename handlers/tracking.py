@@ -42,17 +42,17 @@ def track(state: PullState, audit: Audit, diff: Diff, now: float) -> list[ledger
 
     standing = [case for index, case in enumerate(cases) if known[index].open]
     push = Push(state.audit.report if state.audit else Report(), audit, standing, new)
-    entries = [*_kept_tests(state.audit, audit), *_close(gone, push), *verdicts]
+    entries = [*_kept_tests(state.audit, audit), *_close(gone, push, now), *verdicts]
     state.audit = audit
     return entries
 
 
-def _close(gone: Sequence[Tracked], push: Push) -> list[ledger.Entry]:
+def _close(gone: Sequence[Tracked], push: Push, now: float) -> list[ledger.Entry]:
     entries, head = [], push.audit.head
     for finding in gone:
         before, finding.uncured = finding.uncured, push.why_uncured(finding)
         if not finding.uncured:
-            finding.resolved_in = head
+            finding.resolved_in, finding.resolved_at = head, now
             entries.append(ledger.about(finding, "resolved", head))
         elif finding.uncured != before:
             entries.append(ledger.about(finding, "uncured", head, reason=str(finding.uncured.why)))

@@ -56,6 +56,10 @@ def newer_than_command(findings: Sequence[Tracked]) -> str:
     return f"This does not apply to {comment.ids(findings)}, which appeared or changed after you wrote it."
 
 
+def lines_of(head: str) -> str:
+    return f"These line numbers belong to {phrases.commit(head)}. Later pushes have not been audited yet."
+
+
 def no_tests_in(path: str) -> str:
     return f"The audit ran again. This pull request adds or changes no test in {code(path)}."
 

@@ -207,13 +207,10 @@ def test_a_suggestion_that_would_span_a_removed_line_names_its_lines(bot, github
     assert f"to 9 of `{TESTS}`" in comment["body"]
 
 
-@pytest.mark.parametrize("draft", [True, False], ids=["a draft", "a late webhook"])
-def test_no_lines_are_named_for_removal_until_the_head_is_audited(bot, github, draft):
+def test_no_lines_are_named_for_removal_until_a_drafts_head_is_audited(bot, github):
     pull = bot.opened(COPY)
-    pull.draft = draft
-    pushed = github.push(pull, {TESTS: suite(SOUND, COPY, header="# prices\n" * 4)})
-    if draft:
-        bot.hear(pushed)
+    pull.draft = True
+    bot.pushed(pull, COPY, header="# prices\n" * 4)
     (comment,) = pull.findings
     bot.reacted(comment, MAINTAINER, "+1")
     assert "has not been audited yet" in comment["body"]
@@ -222,6 +219,13 @@ def test_no_lines_are_named_for_removal_until_the_head_is_audited(bot, github, d
     bot.hear(github.pull_event(pull, "ready_for_review"))
     bot.hear(github.apply_suggestion(pull, comment))
     assert "test_reduces_the_price" not in github.text(pull, TESTS)
+
+
+def test_a_thumb_after_a_push_that_nobody_told_us_of_meets_the_current_head(bot, github):
+    pull = bot.opened(COPY)
+    github.push(pull, {TESTS: suite(SOUND, COPY, header="# prices\n" * 4)})
+    bot.reacted(pull.findings[0], MAINTAINER, "+1")
+    assert github.check(pull)["annotations"][0]["start_line"] == 12
 
 
 def test_a_rule_that_the_repository_keeps_dismissing_moves_to_the_summary(bot):

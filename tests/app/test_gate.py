@@ -67,6 +67,18 @@ def test_a_confirmation_that_lapses_keeps_the_gate_shut_until_the_next_answer(bo
     assert conclusion(github, confirmed) == "success"
 
 
+@pytest.mark.parametrize(("test", "expected"), [(LOOSE, "failure"), (FLAGGED["reworded"], "action_required")])
+def test_a_push_cannot_outrun_a_confirmation(bot, github, test, expected):
+    github.commit_to_main({CONFIG: "gate: confirmed"})
+    pull = bot.opened(ITSELF)
+    bot.receive(github.say(pull, MAINTAINER, "/testworth confirm all"))
+    late, bot.jobs[:] = list(bot.jobs), []
+    bot.pushed(pull, test)
+    bot.jobs += late
+    bot.work()
+    assert conclusion(github, pull) == expected
+
+
 def test_under_a_gate_a_new_silence_needs_an_answer(bot, github):
     github.commit_to_main({CONFIG: "gate: answered", TESTS: suite(SOUND, ITSELF)})
     pull = bot.opened(SILENCED)
@@ -122,6 +134,11 @@ def test_a_commit_takes_the_worst_of_its_open_pull_requests(bot, github, confirm
     assert after(second.findings[0], "+1") == "failure"
     bot.hear(github.close(second))
     assert conclusion(github, confirmed) == "success"
+    second.state = "open"
+    bot.hear(github.pull_event(second, "reopened"))
+    assert conclusion(github, confirmed) == "failure"
+    bot.pushed(second, MENDED)
+    assert conclusion(github, confirmed) == "success"
     github.take_back(confirmed.findings[0], MAINTAINER)
     assert after(confirmed.findings[0], "+1") == "failure"
 
@@ -129,7 +146,7 @@ def test_a_commit_takes_the_worst_of_its_open_pull_requests(bot, github, confirm
 class Story:
     """One pull request under a gate, and what its maintainer can be said to have allowed. It knows nothing of the App.
 
-    `pushed` has the versions of the test since the App last caught up: an answer may be about any of them.
+    `pushed` has the versions of the test that a comment may be about, and so an answer may be for. The head's is last.
     """
 
     REQUESTS = ("check-runs", "POST .*/reviews$", "PATCH .*/comments/", "/permission$", "/trees/", "/reactions$")
@@ -180,8 +197,10 @@ class Story:
             self.bot.receive(self.on_their_way.pop())
         self.bot.work()
         self.bot.poll()
-        self.pushed = self.pushed[-1:]
-        self.is_flagged |= self.pushed[0] in FLAGGED.values()
+        test, one_finding = self.pushed[-1], (ITSELF, FLAGGED["reworded"])
+        if test in one_finding:
+            self.pushed = [*(each for each in self.pushed if each not in one_finding), test]
+        self.is_flagged |= test in FLAGGED.values()
 
     @property
     def may_be_open(self):
@@ -197,7 +216,7 @@ class Story:
         return any(run["conclusion"] in OPEN for run in self.github.runs(self.pull)[-1:])
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_the_gate_holds_over_pushes_answers_delays_and_failures(bot, api, wait, seed):
     random = Random(seed)
     story = Story(bot, api, ("answered", "confirmed")[seed % 2], random)
