@@ -1,6 +1,7 @@
 """Every weakened, disabled or dropped test in a repository's last commits, to read, and how many commits drew one."""
 
 import argparse
+import gc
 import textwrap
 from collections import Counter
 from pathlib import Path
@@ -31,6 +32,7 @@ def main() -> None:
     options.add_argument("--head", default="HEAD")
     options.add_argument("--commits", type=int, default=200)
     given, counts = options.parse_args(), Counter[str]()
+    gc.set_threshold(1_000_000)  # as in a worker
     with Repository(given.repository) as repository:
         for commit in repository.history(repository.resolve(given.head), given.commits):
             parent, head = repository.parent_of(commit), repository.at(commit.id)

@@ -3,148 +3,150 @@
 from collections.abc import Sequence
 
 from scoring.changes.comparison import Comparison, tests_in
-from scoring.changes.features import Features, marks_of
-from scoring.changes.likeness import Weights, signs, title_words
-from scoring.changes.loss import Loss, opening, place, quote
+from scoring.changes.features import Features, causes_of, marks_of
+from scoring.changes.likeness import Profile, Rarity, profile
+from scoring.changes.loss import MOST_LINES, RESTORE, Loss, opening, place, quote
 from scoring.changes.order import Knowledge
 from scoring.changes.search import tests_that_mention, words_in
 from scoring.changes.terms import Terms, terms_of
 from scoring.common.classes import lazy
-from scoring.facts.origin import OBSERVED, PRODUCT, RECORD
+from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.tests import TestFacts, Trait
+from scoring.facts.values import chain
 from scoring.report import GapKind, Verdict
 from scoring.report.changes import DROPPED, Side
 from scoring.report.prose import join, say
 from scoring.verdicts.judge import Judge
 from scoring.worthiness.catalog import RULES
 
-MOST_TWIN_FILES = 6
+MOST_TWIN_FILES = 4
 # The share of a test's signs, or of its title, that another needs in order to have taken its place.
-REWRITTEN, RETITLED, SAME_TEST, TWIN = 0.6, 0.6, 0.8, 0.9
+REWRITTEN, RETITLED, TWIN = 0.6, 0.6, 0.9
+SAME_TEST = 0.8  # of the two shares together, for a test that also makes the very same calls
 
 
-class Drops:
-    """The tests that one file lost."""
+class Neighbours:
+    """The tests that one file had, and the tests that the change adds or edits anywhere."""
 
-    def __init__(self, path: str, comparison: Comparison, features: Features) -> None:
-        self._path, self._comparison, self._features = path, comparison, features
-        self._base, self._head = comparison.sides.base, comparison.sides.head
-        self._tests = [old.test for old in comparison.before if old.test.file == path]
-
-    @lazy
-    def _by_signs(self) -> Weights:
-        return Weights([signs(test, self._base) for test in self._tests])
+    def __init__(self, path: str, comparison: Comparison) -> None:
+        self._comparison, self._base, self._head = comparison, comparison.sides.base, comparison.sides.head
+        own = [profile(test, self._base) for test in self._base.tests(path)]
+        self.titles, self.signs = Rarity(one.title for one in own), Rarity(one.signs for one in own)
+        self._now = comparison.sides.new_paths.get(path)
 
     @lazy
-    def _by_title(self) -> Weights:
-        return Weights([title_words(test) for test in self._tests])
-
-    def mattered(self, test: TestFacts) -> bool:
-        """It could fail, for the sake of code that is still here."""
-        is_lost = any(gap.kind is GapKind.IMPORT for gap in test.gaps) and not test.is_black_box
-        if not test.real_checks or is_lost or test.has(Trait.BORROWED, Trait.OVERRIDES) or test.shadowed_by:
-            return False
-        if not test.origin & (PRODUCT | OBSERVED) or self._features.lost_code(test.reached):
-            return False
-        if self._went(test) or any(self._features.is_stale(check, test) for check in test.real_checks):
-            return False
-        findings = Judge(self._base).report(test).findings
-        return not any(one.proposes is Verdict.DELETE or RULES[one.rule].cannot_fail for one in findings)
-
-    def _went(self, test: TestFacts) -> bool:
-        values = [value for check in test.real_checks for value in check.values]
-        values += [value for call in test.body_calls for value in (call.callee, *call.given)]
-        marks = (
-            marks_of(values)
-            | {sign for sign in signs(test, self._base) if len(sign) > 2}
-            | {p.name for p in test.patches}
-        )
-        return self._features.went(marks - self._staying, test)
-
-    @lazy
-    def _staying(self) -> set[str]:
+    def staying(self) -> set[str]:
         """What the file's other tests go on using has not gone, though the product may say it less often."""
-        path = self._comparison.sides.new_paths.get(self._path)
-        tests = (test for test in self._comparison.after if test.file == path)
-        return set().union(*(signs(test, self._head) for test in tests))
+        tests = (test for test in self._comparison.after if test.file == self._now)
+        return set().union(*(profile(test, self._head).signs for test in tests))
 
-    def heir(self, test: TestFacts) -> TestFacts | None:
+    @lazy
+    def grown(self) -> dict[TestFacts, Profile]:
+        """Those that are new, or have a sign that they lacked."""
+        was, now = self._comparison.was, {test: profile(test, self._head) for test in self._comparison.fresh}
+        return {
+            test: its
+            for test, its in now.items()
+            if test not in was or its.signs - profile(was[test], self._base).signs
+        }
+
+
+class Drop:
+    """A test that the change has under no name, text or place that pairing knows."""
+
+    def __init__(self, test: TestFacts, neighbours: Neighbours, comparison: Comparison, features: Features) -> None:
+        self._test, self._neighbours, self._comparison, self._features = test, neighbours, comparison, features
+        self._base, self._head = comparison.sides.base, comparison.sides.head
+        self._own, self._terms = profile(test, self._base), terms_of(test, self._base)
+        self._title, self._signs = neighbours.titles.weigh(self._own.title), neighbours.signs.weigh(self._own.signs)
+
+    def heir(self) -> TestFacts | None:
         """A new test that is this one under another name."""
-        added = (one for one in self._comparison.fresh if one not in self._comparison.was and _meet(test, one))
-        own = signs(test, self._base)
+        added = {test: its for test, its in self._neighbours.grown.items() if test not in self._comparison.was}
         shares = {
-            one: self._title_share(test, one) + self._by_signs.share(own, signs(one, self._head)) for one in added
+            test: self._title.share_in(its.title) + self._signs.share_in(its.signs) for test, its in added.items()
         }
         best = max(shares, key=shares.__getitem__, default=None)
-        return best if best and self._calls_the_same(test, best) and shares[best] >= SAME_TEST else None
+        if best is None or shares[best] < SAME_TEST or not self._terms.actions:
+            return None
+        return best if terms_of(best, self._head).actions == self._terms.actions else None
 
-    def _calls_the_same(self, old: TestFacts, new: TestFacts) -> bool:
-        return terms_of(old, self._base).actions == terms_of(new, self._head).actions != set()
+    def loss(self) -> Loss | None:
+        test = self._test
+        if not self._was_about_the_product() or self._was_succeeded() or self._went_with_its_code():
+            return None
+        if self._has_twin(self._comparison.after) or self._was_worthless() or self._has_twin(self._elsewhere()):
+            return None
+        checked = (link.definition for check in test.real_checks for link in chain(check.subject))
+        called = (call.definition for call in reversed(test.body_calls))
+        subject = next(filter(None, (*checked, *called, *test.reached)), None)
+        still = say("{} is still here", subject.full_name) if subject else say("what it drove is still here")
+        reason = join([say("The test is gone"), still, say("and no other test was found to take over.")], ", ")
+        before = quote([test.site])
+        if test.site.end_line - test.site.line >= MOST_LINES:
+            before = f"{opening(test.site)}\n…\n{quote(check.anchor or check.site for check in test.real_checks)}"
+        at = place(test.site, Side.BASE)
+        return Loss(DROPPED, test, None, at, before, "", join([reason, RESTORE]), (test.signal,), cause=test.file)
 
-    def _title_share(self, old: TestFacts, new: TestFacts) -> float:
-        return self._by_title.share(title_words(old), title_words(new))
+    def _was_about_the_product(self) -> bool:
+        test = self._test
+        is_lost = any(gap.kind is GapKind.IMPORT for gap in test.gaps) and not test.is_black_box
+        is_its_own = not test.has(Trait.BORROWED, Trait.OVERRIDES)
+        return bool(test.real_checks and test.origin & (PRODUCT | OBSERVED)) and is_its_own and not is_lost
 
-    def is_taken_over(self, test: TestFacts) -> bool:
-        comparison, own = self._comparison, signs(test, self._base)
-        gained: set[str] = set()
-        for other in comparison.fresh:
-            was, now = comparison.was.get(other), signs(other, self._head)
-            if was is None or now - signs(was, self._base):
-                is_retitled = was is None and self._title_share(test, other) >= RETITLED
-                if is_retitled or (_meet(test, other) and self._by_signs.share(own, now) >= REWRITTEN):
-                    return True
-                gained |= now if _meet(test, other) else set()
-        if self._by_signs.share(own, gained) >= TWIN:  # it was split
-            return True
-        return self._has_twin(test, comparison.after) or self._has_twin(test, self._elsewhere(test))
+    def _was_worthless(self) -> bool:
+        findings = Judge(self._base).report(self._test).findings
+        return any(one.proposes is Verdict.DELETE or RULES[one.rule].cannot_fail for one in findings)
 
-    def _has_twin(self, test: TestFacts, others: Sequence[TestFacts]) -> bool:
-        terms, own = terms_of(test, self._base), signs(test, self._base)
-        others = [other for other in others if other.counts and _meet(test, other)]
-        for other in others:
-            is_namesake = title_words(other) == title_words(test) and other.file != self._path
-            if is_namesake or (
-                other.file != self._path and self._by_signs.share(own, signs(other, self._head)) >= TWIN
-            ):
+    def _went_with_its_code(self) -> bool:
+        test, features, neighbours = self._test, self._features, self._neighbours
+        values = [value for check in test.real_checks for value in check.values]
+        values += [value for call in test.body_calls for value in (call.callee, *call.given)]
+        marks = marks_of(values) | {sign for sign in self._own.signs if len(sign) > 2}
+        return (
+            features.lost_code(test.reached)
+            or features.went(marks - (neighbours.staying - neighbours.signs.rare(marks)), test)
+            or features.went(set().union(*map(causes_of, test.real_checks)), test)
+            or features.reworked(neighbours.titles.rare(self._own.title), test)
+            or any(features.is_stale(check, test) for check in test.real_checks)
+        )
+
+    def _was_succeeded(self) -> bool:
+        """The change rewrites it, splits it or merges it into another."""
+        together: set[str] = set()
+        for test, its in self._neighbours.grown.items():
+            if test not in self._comparison.was and self._title.share_in(its.title) >= RETITLED:
                 return True
-        doing_as_much = [theirs for other in others if terms.actions <= (theirs := terms_of(other, self._head)).actions]
-        return bool(doing_as_much) and _covers(doing_as_much, terms)
+            if self._own.meets(its):
+                if self._signs.share_in(its.signs) >= REWRITTEN:
+                    return True
+                together |= its.signs
+        return self._signs.share_in(together) >= TWIN
 
-    def _elsewhere(self, test: TestFacts) -> list[TestFacts]:
+    def _has_twin(self, others: Sequence[TestFacts]) -> bool:
+        profiles = {test: its for test in others if test.counts and self._own.meets(its := profile(test, self._head))}
+        elsewhere = (its for test, its in profiles.items() if test.file != self._test.file)
+        if any(its.title == self._own.title or self._signs.share_in(its.signs) >= TWIN for its in elsewhere):
+            return True
+        terms = (terms_of(test, self._head) for test in profiles)
+        return _cover([theirs for theirs in terms if self._terms.actions <= theirs.actions], self._terms)
+
+    def _elsewhere(self) -> list[TestFacts]:
         """The tests of the untouched files that have most of its words."""
-        own = {sign for sign in signs(test, self._base) if sign.isidentifier()} | {one.name for one in test.reached}
-        names = {one.name for one in test.reached} or own
-        paths = [one for one in tests_that_mention(self._head, names, self._path) if one not in self._comparison.paths]
-        paths.sort(key=lambda path: -self._by_signs.share(own, words_in(self._head, path)))
-        return [other for path in paths[:MOST_TWIN_FILES] for other in tests_in(self._head, path)]
-
-    def loss(self, test: TestFacts) -> Loss:
-        called = [call.definition for call in test.body_calls if call.definition]
-        checked = [one for one in called if not one.is_class] or called or list(test.reached)
-        still = say("{} is still here", checked[-1].full_name) if checked else say("what it drove is still here")
-        ending = say("and no other test was found to take over. Put it back, unless this is meant.")
-        reason = join([say("The test is gone"), still, ending], ", ")
-        checks = [
-            check.anchor or check.site for check in test.real_checks if check.origin & (PRODUCT | OBSERVED | RECORD)
-        ]
-        before = (
-            quote([test.site])
-            if test.site.end_line - test.site.line < 12 or not checks
-            else f"{opening(test.site)}\n…\n{quote(checks)}"
+        head, test = self._head, self._test
+        words = {sign for sign in self._own.signs if sign.isidentifier()} | self._own.code
+        found = tests_that_mention(head, {one.name for one in test.reached} or words, near=test.file)
+        paths, weights = (
+            [path for path in found if path not in self._comparison.paths],
+            self._neighbours.signs.weigh(words),
         )
-        return Loss(
-            DROPPED, test, None, place(test.site, Side.BASE), before, "", reason, (test.signal,), cause=self._path
-        )
+        paths.sort(key=lambda path: -weights.share_in(words_in(head, path)))
+        return [other for path in paths[:MOST_TWIN_FILES] for other in tests_in(head, path)]
 
 
-def _meet(old: TestFacts, new: TestFacts) -> bool:
-    """They reach some of the same code, as far as can be told."""
-    mine, theirs = ({one.top.name for one in test.reached} for test in (old, new))
-    return not mine or not theirs or not mine.isdisjoint(theirs)
-
-
-def _covers(others: Sequence[Terms], terms: Terms) -> bool:
+def _cover(others: Sequence[Terms], terms: Terms) -> bool:
+    """These tests make its calls, and between them demand all that it did."""
     known = Knowledge(demand for other in others for demand in other.demands(optional=True))
     same = {term.wording for other in others for term in other.all}
     wanted = (demand for term in terms.own if term.wording not in same for demand in term.demands)
-    return all(known.implies(demand) for demand in wanted if not demand.incidental)
+    return bool(others) and all(known.implies(demand) for demand in wanted if not demand.incidental)

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 
 from scoring.changes.sides import Sides, differs
 from scoring.common.classes import lazy
+from scoring.common.words import stems
 from scoring.facts import values as v
 from scoring.facts.events import Check, Relation
 from scoring.facts.origin import OBSERVED, PRODUCT
@@ -16,6 +17,7 @@ from scoring.repository.modules import Definition
 from scoring.syntax.nodes import Class, Marker
 
 MOST_NEARBY = 40  # files
+LEAST_CUT = 6  # lines
 MOST_MARKS, MOST_NAMED = 200, 3
 _TOKEN = re.compile(r"\w+")
 _READS_A_MESSAGE = (Relation.RAISES, Relation.CALLED, Relation.OTHER)
@@ -34,6 +36,13 @@ def marks_of(values: Iterable[v.Value]) -> set[str]:
         elif type(value) is not v.External or value.name[:1].isupper():
             marks.add(value.name)
     return {mark for mark in marks if len(mark) > 2 and _TOKEN.search(mark)}
+
+
+def causes_of(check: Check) -> set[str]:
+    """The words with which the product raises the error, or gives the warning, that a check expects."""
+    if check.relation is Relation.RAISES:
+        return {"raise", "throw", "panic"}
+    return {"warn"} if re.search("warn|deprecat", check.matcher, re.I) else set()
 
 
 def _text(value: object) -> str:
@@ -71,10 +80,27 @@ class Features:
             if not any(old for old, _ in counts):  # the product puts this text together
                 return any(self._vanished(word) for word in _TOKEN.findall(mark)[:30] if len(word) > 3)
         if sum(new - old for old, new in counts) >= 0:
-            return False
+            return any(
+                re.search(rf"(?<!\w){re.escape(mark)}(?!\w)", cut) for cut in self._cut_near(test) if mark in cut
+            )
         near = {definition.file for definition in test.reached}
         fewer = [(path, new) for (path, *_), (old, new) in zip(self._texts, counts, strict=True) if new < old]
         return any(new == 0 or path in near for path, new in fewer)
+
+    def reworked(self, words: Collection[str], test: TestFacts) -> bool:
+        """The lines that the change cuts from the code under test have one of these stems."""
+        return any(not set(stems(cut)).isdisjoint(words) for cut in self._cut_near(test))
+
+    def _cut_near(self, test: TestFacts) -> list[str]:
+        near = self._nearby_paths(test) if test.reached and self._cuts else None
+        return [cut for path, cut in self._cuts.items() if near is None or self._sides.new_paths.get(path) in near]
+
+    @lazy
+    def _cuts(self) -> dict[str, str]:
+        """The lines that are gone from each file that lost many. What was done there is more than a slip."""
+        kept = {line.strip() for *_, new in self._texts for line in new.split("\n")}
+        lines = {path: [line for line in old.split("\n") if line.strip() not in kept] for path, old, _ in self._texts}
+        return {path: "\n".join(cut) for path, cut in lines.items() if len(cut) >= LEAST_CUT}
 
     def _vanished(self, word: str) -> bool:
         return any(old[word] and not new[word] for old, new in self._counts)
@@ -105,18 +131,25 @@ class Features:
         return any(_is_absent(text, code, given) for text in _messages(check, test))
 
     def _nearby(self, test: TestFacts) -> str:
-        """The words of the code under test and of what it imports, in order and in lower case."""
+        """The words of the code near a test, in order and in lower case."""
+        head, paths = self._sides.head, self._nearby_paths(test)
+
+        def gather() -> str:
+            return f" {' '.join(_TOKEN.findall(' '.join(map(head.files.text, paths)).lower()))} "
+
+        return head.remember(("nearby words", paths), gather)
+
+    def _nearby_paths(self, test: TestFacts) -> tuple[str, ...]:
+        """The files of the code under test, and those that they import."""
         head, new_paths = self._sides.head, self._sides.new_paths
         own = tuple(filter(None, dict.fromkeys(new_paths.get(one.file, one.file) for one in test.reached)))
 
-        def gather() -> str:
+        def gather() -> tuple[str, ...]:
             modules = filter(None, map(head.module, own))
             imported = (head.locate(module, one.module) for module in modules for one in module.imports)
-            paths = dict.fromkeys([*own, *(one.path for one in imported if isinstance(one, Located))])
-            text = " ".join(map(head.files.text, list(paths)[:MOST_NEARBY]))
-            return f" {' '.join(_TOKEN.findall(text.lower()))} "
+            return tuple(dict.fromkeys([*own, *(one.path for one in imported if isinstance(one, Located))]))
 
-        return head.remember(("nearby", own), gather)
+        return head.remember(("nearby paths", own), gather)[:MOST_NEARBY]
 
 
 def _own_names(check: Check) -> Iterator[str]:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from scoring.changes.comparison import Comparison
 from scoring.changes.disabled import hidden, stop_of, switched_off
-from scoring.changes.dropped import Drops
+from scoring.changes.dropped import Drop, Neighbours
 from scoring.changes.features import Features
 from scoring.changes.loss import Loss
 from scoring.changes.moves import Moves
@@ -56,17 +56,17 @@ class _Rules:
     def of_gone(self) -> Iterator[Loss]:
         heirs: set[TestFacts] = set()
         for path, gone in groupby(self._comparison.gone, key=lambda old: old.test.file):
-            drops = Drops(path, self._comparison, self._features)
+            neighbours = Neighbours(path, self._comparison)
             for old in (old for old in gone if self._ran(old.test) and not self._is_unparsed(old.path)):
                 self._head.work_on(old.path or path)
-                test = old.test
-                if (heir := drops.heir(test)) and heir not in heirs:
+                test, drop = old.test, Drop(old.test, neighbours, self._comparison, self._features)
+                if (heir := drop.heir()) and heir not in heirs:
                     heirs.add(heir)
                     yield from filter(None, [self._compare(test, heir)])
                 elif loss := hidden(old, self._comparison.sides):
                     yield from [loss] if not self._features.lost_code(test.reached) else ()
-                elif self.is_wanted(DROPPED, test) and drops.mattered(test) and not drops.is_taken_over(test):
-                    yield drops.loss(test)
+                elif self.is_wanted(DROPPED, test) and (loss := drop.loss()):
+                    yield loss
 
     def _is_unparsed(self, path: str | None) -> bool:
         """A syntax error may hide tests that are still there."""

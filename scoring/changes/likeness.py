@@ -1,8 +1,10 @@
 """How much of one test another holds, by the names, texts and title words that tell it from its neighbours."""
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Iterable
+from collections.abc import Set as AbstractSet
 from math import log
+from typing import NamedTuple
 
 from scoring.changes.features import marks_of
 from scoring.changes.terms import terms_of
@@ -12,41 +14,62 @@ from scoring.facts.tests import TestFacts
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import last_name, walk
 
-_FILLER = frozenset(stems("test should it a an the is are be to of for with when and if in on that correctly"))
+RARE = 0.2  # of a file's tests
+_FILLER = frozenset(
+    stems("test should it a an the is are be to of for with when and if in on that not no as by from or correctly")
+)
 _OF_RUNNERS = word_set("expect assert it test self not resolves rejects mark parametrize each asyncio")
 
 
-def title_words(test: TestFacts) -> set[str]:
-    return set(stems(test.title)) - _FILLER
+class Profile(NamedTuple):
+    title: set[str]
+    signs: set[str]  # what its own code and its tables spell out, less the names of variables and of assertions
+    code: set[str]  # the names of what it reaches
+
+    def meets(self, other: "Profile") -> bool:
+        """They reach some of the same code, as far as can be told."""
+        return not self.code or not other.code or not self.code.isdisjoint(other.code)
 
 
-def signs(test: TestFacts, project: Project) -> set[str]:
-    """What its own code and its tables spell out, less the names of variables and of assertions."""
+def profile(test: TestFacts, project: Project) -> Profile:
+    def make() -> Profile:
+        return Profile(set(stems(test.title)) - _FILLER, _signs(test, project), {one.top.name for one in test.reached})
 
-    def find() -> set[str]:
-        found = marks_of(terms_of(test, project).rows.values())
-        function = test.function
-        for node in walk(*(function.decorators if function else ()), function or test.site.node):
-            if type(node) is n.Literal:
-                found.add(str(node.value))
-            elif type(node) is n.Pair:
-                found.add(node.key)
-            elif type(node) is n.Member or type(node) is n.Call:
-                found.add(last_name(node.callee if type(node) is n.Call else node))
-        found |= {str(value) for row in terms_of(test, project).rows.values() for value in row.literals()}
-        found |= {value.name for check in test.checks for value in check.values if value.name[:1].isupper()}
-        return found - {check.matcher for check in test.checks} - _OF_RUNNERS - {"", test.docstring}
-
-    return project.remember(("signs", test), find)
+    return project.remember(("profile", test), make)
 
 
-class Weights:
-    """A sign that few tests of a file have says much about the one that has it."""
+def _signs(test: TestFacts, project: Project) -> set[str]:
+    rows, function = terms_of(test, project).rows.values(), test.function
+    found = marks_of(rows) | {str(value) for row in rows for value in row.literals()}
+    found |= {value.name for check in test.checks for value in check.values if value.name[:1].isupper()}
+    for node in walk(*(function.decorators if function else ()), function or test.site.node):
+        if type(node) is n.Literal:
+            found.add(str(node.value))
+        elif type(node) is n.Pair:
+            found.add(node.key)
+        elif type(node) is n.Member or type(node) is n.Call:
+            found.add(last_name(node.callee if type(node) is n.Call else node))
+    return found - {check.matcher for check in test.checks} - _OF_RUNNERS - {"", test.docstring}
 
-    def __init__(self, each: Sequence[set[str]]) -> None:
-        self._counts, self._total = Counter(sign for one in each for sign in one), len(each)
 
-    def share(self, own: set[str], other: Container[str]) -> float:
-        """Of `own`, that `other` has too."""
-        weights = {sign: log(1 + self._total / max(1, self._counts[sign])) ** 2 for sign in own}
-        return sum(weight for sign, weight in weights.items() if sign in other) / (sum(weights.values()) or 1)
+class Weighted(dict[str, float]):
+    """Signs whose weights add up to one."""
+
+    def share_in(self, other: AbstractSet[str]) -> float:
+        return sum(self[sign] for sign in self.keys() & other)
+
+
+class Rarity:
+    """A sign that few tests of a file have says much about one that has it."""
+
+    def __init__(self, each: Iterable[set[str]]) -> None:
+        sets = list(each)
+        self._counts, self._total = Counter(sign for one in sets for sign in one), len(sets)
+
+    def weigh(self, signs: Iterable[str]) -> Weighted:
+        weights = {sign: log(1 + self._total / max(1, self._counts[sign])) ** 2 for sign in sorted(signs)}
+        total = sum(weights.values())
+        return Weighted({sign: weight / total for sign, weight in weights.items()})
+
+    def rare(self, signs: Iterable[str]) -> set[str]:
+        return {sign for sign in signs if self._counts[sign] <= max(2, RARE * self._total)}

@@ -26,6 +26,7 @@ _BOUNDS = {
 _QUESTIONS = dict.fromkeys(("includes", "contains", "has"), Kind.CONTAINS)
 _QUESTIONS |= {"startswith": Kind.STARTS, "endswith": Kind.ENDS}
 _SEARCHES = ("re.search", "re.match")
+_SHOWN = "textContent"
 _ONCE = re.compile(r"[oO]nce")
 _COUNTS = re.compile(r"Times$|Count$")
 _UNEVEN = re.compile(r"Greater|Less|above|below|least|most")
@@ -193,9 +194,9 @@ class Reader:
         if name == "toMatchObject":
             return expected.equal(subject, given[0], partly=True)
         if name in ("toHaveTextContent", "toContainText"):
-            return expected.pattern(subject.then("textContent"), given[0], text_is_plain=True)
+            return expected.pattern(subject.then(_SHOWN), given[0], text_is_plain=True)
         if name == "toHaveText" and isinstance(self.namer.plain(given[0]), str):
-            return expected.equal(subject.then("textContent"), given[0])
+            return expected.equal(subject.then(_SHOWN), given[0])
         if name == "toHaveCount":
             return expected.equal(subject.then(LENGTH), given[0])
         if name == "toHaveAttribute":
@@ -269,6 +270,8 @@ def _as_counts(demand: Demand) -> list[Demand]:
             return [Demand(count, Kind.OVER, Bound(1), incidental=incidental)]
         if kind in (Kind.PRESENT, Kind.TRUTHY) or (kind is Kind.IS and operand is None):
             return [Demand(count, Kind.IS, int(kind is not Kind.IS and not negated), incidental=incidental)]
+    if subject.path[-1:] == (_SHOWN,) and kind is Kind.IS and operand and isinstance(operand, str):
+        return [demand._replace(kind=Kind.CONTAINS)]  # as the matcher that linters put in its place does
     if subject.path[-1:] != (LENGTH,):
         return [demand]
     if kind is Kind.TRUTHY or (kind is Kind.IS and negated and operand == 0):

@@ -8,7 +8,7 @@ from scoring.changes.order import Knowledge
 from scoring.changes.reading import Reader
 from scoring.changes.subjects import bare
 from scoring.common.classes import lazy, record
-from scoring.facts.events import Check, Guard, Phase, Relation
+from scoring.facts.events import Call, Check, Guard, Phase, Relation
 from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT, REAL, RECORD
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
@@ -57,7 +57,16 @@ class Terms:
     @lazy
     def actions(self) -> set[str]:
         """Its calls into the product, with their arguments."""
-        return {self.namer.of_call(call) for call in self.test.body_calls if call.callee.origin & REAL or call.effect}
+        return set(map(self.namer.of_call, self._acting))
+
+    @lazy
+    def outlines(self) -> set[str]:
+        """The same without their arguments."""
+        return {self.namer.of_call(call, whole=False) for call in self._acting}
+
+    @property
+    def _acting(self) -> list[Call]:
+        return [call for call in self.test.body_calls if call.callee.origin & REAL or call.effect]
 
     @lazy
     def rows(self) -> dict[str, Value]:

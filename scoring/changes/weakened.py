@@ -1,8 +1,10 @@
 """`weakened-test`: a test accepts outcomes that it refused before, and refuses nothing new."""
 
+from collections import Counter
+
 from scoring.changes.comparison import Comparison
 from scoring.changes.demand import Demand, Kind
-from scoring.changes.features import Features, marks_of
+from scoring.changes.features import Features, causes_of, marks_of
 from scoring.changes.loss import RESTORE, Loss, place, quote
 from scoring.changes.moves import Moves
 from scoring.changes.order import Knowledge
@@ -15,7 +17,7 @@ from scoring.facts.events import Check, Flaw, Guard, Phase, Relation
 from scoring.facts.origin import PRODUCT, REAL, RECORD
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import ancestry
+from scoring.facts.values import Result, ancestry
 from scoring.report import GapKind
 from scoring.report.changes import WEAKENED, Side
 from scoring.report.prose import Prose, join, say
@@ -79,7 +81,9 @@ class Weakening:
         unseen = {(gap.kind, gap.subject) for gap in new.test.gaps if gap.kind != GapKind.IMPORT and not gap.in_set_up}
         if unseen - {(gap.kind, gap.subject) for gap in old.test.gaps} or new.rows.keys() - old.rows.keys():
             return True
-        had, same = Knowledge(old.demands(optional=True), self._source_of), {term.wording for term in old.all}
+        had, same = Knowledge(old.demands(optional=True), self._source_of), Counter(term.wording for term in old.all)
+        if any(0 < same[wording] < count for wording, count in Counter(term.wording for term in new.own).items()):
+            return True  # the same words at another moment
         added = (demand for term in new.own if term.wording not in same for demand in term.demands)
         return any(had.contradicts(one) if one.is_loose else not had.implies(one) for one in added)
 
@@ -91,18 +95,32 @@ class Weakening:
         return [one for one in checks if one.relation is not Relation.FINDS and _standing(one, self._new) not in had]
 
     def _is_excused(self, term: Term, demands: list[Demand]) -> bool:
-        old, check = self._old.test, term.check
+        check = term.check
         if not check.origin & (REAL | RECORD) and check.relation not in _ABOUT_WHAT_HAPPENED:
+            return True
+        if self._rewritten and all(demand.is_loose for demand in demands):
             return True
         is_gone = not self._gave_way(demands)
         if self._moves.took(term, demands, self._old, self._new.test, is_gone) or self._went_with_its_step(check):
             return True
-        if not is_gone:
-            return False
-        if self._features.lost_code(value.definition for value in ancestry(*check.values) if value.definition):
-            return True
+        return is_gone and (self._was_reworked(check) or self._went_with_its_feature(check))
+
+    def _was_reworked(self, check: Check) -> bool:
+        """The call that it checked gave way to another."""
+        old, new = self._old, self._new
+        results = {value.order for value in ancestry(*check.values) if type(value) is Result}
+        own = (call for call in old.test.body_calls if call.order in results or check.site.holds(call.site))
+        checked = {old.namer.of_call(call, whole=False) for call in own} & old.outlines
+        return bool(checked - new.outlines and new.outlines - old.outlines)
+
+    def _went_with_its_feature(self, check: Check) -> bool:
+        features, old = self._features, self._old.test
         remaining = marks_of(value for one in self._new.own for value in one.check.values)
-        return self._features.went(marks_of(check.values) - remaining, old) or self._features.is_stale(check, old)
+        return (
+            features.lost_code(value.definition for value in ancestry(*check.values) if value.definition)
+            or features.went(marks_of(check.values) - remaining | causes_of(check), old)
+            or features.is_stale(check, old)
+        )
 
     def _gave_way(self, demands: list[Demand]) -> bool:
         """To a looser check of the same value, or to checks that hold nothing firmly, as against being taken out."""
@@ -145,7 +163,7 @@ class Weakening:
             join([_reason(guard, dead, bool(rewritten), len(before), " in a helper" * in_helper), RESTORE]),
             essence,
             None if guard else self._outcome(lost),
-            f"{before[0].file} {digest(*essence)}" if in_helper else None,
+            f"{before[0].file} {digest(*essence)}",
         )
 
     def _outcome(self, lost: Lost) -> Prose | None:
