@@ -190,7 +190,8 @@ class Call:
     order: int
     deferred: bool  # in a callback
     effect: Effect | None
-    caught: bool = False  # the test drops whatever it raises
+    may_raise: bool = False  # the test drops an error of its
+    caught: bool = False  # whichever error that is
 
     @property
     def given(self) -> Sequence[Value]:

@@ -19,6 +19,7 @@ class Idioms:
     standard_library: Collection[str] = ()
     pure_packages: Collection[str] = ()  # they compute, and touch nothing
     passive_packages: Collection[str] = ()  # they make data, and call no mock
+    array_libraries: Collection[str] = ()
     file_systems: Collection[str] = ()
     frameworks: Collection[str] = ()  # a repository that is the home of one of these is a test framework
     screen_libraries: tuple[str, ...] = ()  # the starts of names of those whose strings are text on a screen

@@ -48,11 +48,10 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
 
 
 def _note_caught(it: Interpreter, node: n.Try, called: Sequence[Call]) -> None:
-    """Where the only handler takes every error."""
     types = node.handlers[0].types
-    if len(node.handlers) == 1 and (not types or any(dotted(one) in it.semantics.any_error for one in types)):
-        for call in called:
-            call.caught = True
+    takes_all = not types or any(dotted(one) in it.semantics.any_error for one in types)
+    for call in called if len(node.handlers) == 1 else ():
+        call.may_raise, call.caught = True, call.caught or takes_all
 
 
 def _note_imported(it: Interpreter, node: n.Try, handler: n.Handler, tried: Sequence[Check]) -> None:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from scoring.common.classes import record
-from scoring.facts.events import Flaw, Phase
+from scoring.facts.events import Certainty, Flaw, Phase
 from scoring.facts.origin import PRODUCT, REAL, UNKNOWN
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Mock, Own, Value
@@ -149,8 +149,10 @@ class Tracer:
         for check in log.checks:
             log.origin |= check.origin
         for check in log.checks[len(self._checkpoints[-1].log.checks) :] if log.counts_assertions else ():
-            if check.deferred or check.guards or check.flaw is Flaw.ONLY_IN_CATCH:
-                check.guards, check.certainty = (), None  # the test fails if it is not reached
+            is_optional = check.deferred or check.guards or check.flaw is Flaw.ONLY_IN_CATCH
+            if is_optional and check.certainty is Certainty.LITERALS:
+                check.certainty = None
+            check.guards = ()  # the test fails if it is not reached
             if check.flaw in (Flaw.ONLY_IN_CATCH, Flaw.NOT_AWAITED):
                 check.flaw = None
         test.checks, test.calls, test.writes, test.stubs = log.checks, log.calls, log.writes, log.stubs

@@ -43,6 +43,7 @@ NO_ERROR = Phrases(
     r"(throw|rais|crash|fail|err|\w*exception|break|reject|warn|complain|leak|block|stop|time\s?out)\w*"
 )
 RAISING = Phrases(r"throw\w* rais\w+")
+_AN_ERROR_COMES = Phrases(r"raises throws rejects (should|must)\s(raise|throw|reject)")
 COPES = Phrases(
     r"crash\w* explode\w* blow\w* panic\w* hang\w* segfault\w* deadlock\w* recurs\w+ nothrow noraise",
     r"smoke sanity no\s?op idempotent graceful\w* harmless safe safely silent\w* tolerat\w+ ignor\w+ swallow\w*",
@@ -219,6 +220,10 @@ def says_it_survives(test: TestFacts) -> bool:
 def promises_an_outcome(test: TestFacts) -> bool:
     is_sentence = _A_SENTENCE.match(test.title.lower()) and not _ONLY_RUNS.within(test.title)
     return bool(is_sentence) or OUTCOME.within(test.title)
+
+
+def promises_an_error(test: TestFacts) -> bool:
+    return _AN_ERROR_COMES.within(test.title) and not _CONTRAST.within(test.title) and not denies_errors(test)
 
 
 def denies_errors(test: TestFacts) -> bool:

@@ -67,6 +67,7 @@ IDIOMS = Idioms(
     standard_library=sys.stdlib_module_names,
     pure_packages=word_set("math decimal statistics re base64 hashlib hmac uuid datetime"),
     passive_packages=("datetime", "pandas", "uuid"),
+    array_libraries=("numpy", "pandas", "torch", "jax"),
     file_systems=("os", "shutil"),
     frameworks=("_pytest", "mock"),
     has_open_builtins=False,

@@ -58,7 +58,7 @@ def _worked_out_by(check: Check, project: Project) -> Definition | None:
     is_its_own = made is subject or subject.name in code.names or subject.name in code.literals
     if not is_its_own or intent.UNPREDICTABLE.within(" ".join((definition.name, subject.name, *code.calls))):
         return None
-    if made is subject and (code.branches or code.loops) and _is_declared(check, declared_result(function)):
+    if made is subject and code.parameters and (code.branches or code.loops) and _is_declared(check, declared_result(function)):
         return definition
     if check.relation is Relation.INSTANCE and [kind.package for kind in check.expected] != [""]:
         return None
@@ -81,7 +81,7 @@ def _sent_unseen_by(check: Check, test: TestFacts, project: Project) -> Definiti
     if check.relation is not Relation.CALLED or check.negated or not _only_counts(check):
         return None
     mock, patch = mock_behind(check.subject), patch_behind(check, test)
-    if mock is None or intent.LOGGING.within(mock.path) or intent.HOW_OFTEN.stated(test):
+    if mock is None or intent.LOGGING.within(f"{patch.holder.path if patch else ''} {mock.path}") or intent.HOW_OFTEN.stated(test):
         return None
     for call in test.body_calls if patch is None or is_boundary(patch, project) else ():
         if call.definition and (function := plain_function(call.definition)):

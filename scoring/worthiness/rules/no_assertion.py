@@ -37,6 +37,12 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             dropped.site.text,
         )
         yield finding(test, dropped, reason)
+    elif unforced := _error_that_nothing_forces(test):
+        reason = say(
+            "Its title promises an error, but it passes whether or not {} raises one. Assert that it does.",
+            unforced.site.text,
+        )
+        yield finding(test, unforced, reason)
     elif not _needs_no_assertion(test, context.project):
         yield from _report(test)
 
@@ -47,6 +53,12 @@ def _only_calls_that_it_drops(test: TestFacts) -> Call | None:
     if not calls or is_reported or not all(call.caught for call in calls):
         return None
     return None if intent.TYPE_LEVEL.stated(test) or intent.is_for_a_type_checker(test) else calls[-1]
+
+
+def _error_that_nothing_forces(test: TestFacts) -> Call | None:
+    if test.checks or not intent.promises_an_error(test):
+        return None
+    return next((call for call in reversed(to_product(test.body_calls)) if call.may_raise and call.anchor), None)
 
 
 def _report(test: TestFacts) -> Iterator[Finding]:

@@ -89,6 +89,8 @@ def _is_about_circumstances(condition: Value) -> bool:
 
 
 def _accepts_both(check: Check, test: TestFacts) -> Prose | None:
+    if _compares_summaries(check, test):
+        return say("compares only whether each array is true throughout, so unequal arrays pass. Compare the arrays.")
     if _is_nothing_or_any(check):
         return say("accepts nothing at all as well as any value of a type. Assert the result that you expect.")
     if _only_rules_out_a_crash(check) and not intent.denies_errors(test) and not intent.ODD_CASE.within(test.title):
@@ -107,6 +109,13 @@ def _accepts_both(check: Check, test: TestFacts) -> Prose | None:
     return say(
         f"accepts both {good[0]} and {bad[0]}, so it passes on success and on failure. Assert the one that you expect."
     )
+
+
+def _compares_summaries(check: Check, test: TestFacts) -> bool:
+    """`a.all() == b.all()`"""
+    sides = [value for value in check.values if type(value) is Result and value.name == "all()" and not value.args]
+    is_equality = check.relation in EQUALITIES and not check.negated and len(sides) == 2
+    return is_equality and any(side.package in test.idioms.array_libraries for side in sides)
 
 
 def _is_nothing_or_any(check: Check) -> bool:
