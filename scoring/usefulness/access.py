@@ -63,7 +63,7 @@ def _written(exercise: Exercise) -> Iterator[n.Node]:
 
 
 def _is_account(name: str) -> bool:
-    return v.ACCOUNTS.within(name) or v.OUTSIDERS.within(name)
+    return v.ACCOUNTS.within(re.sub(r"\d", "_", name)) or v.OUTSIDERS.within(name)
 
 
 def _asks_for_what_exists(exercise: Exercise) -> bool:

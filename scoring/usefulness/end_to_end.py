@@ -14,13 +14,14 @@ _FOLDER = re.compile(
     r"|(?:functional|system|browser)[-_]tests?|tests?/(?:functional|system|browser))/",
     re.IGNORECASE,
 )
+_FILE = re.compile(r"\.e2e[-.]")
 # A segment of a path in a string, or a word on a command line.
 _MENTION = re.compile(r"""(?<!\.)/([A-Za-z][\w-]*)(?=[/"'`?#])|[\[,(] ?["'](?:[\w.-]+ )*([a-z][\w:-]*)["'](?=[,\])])""")
 _RUNS_COMMANDS = re.compile(r"subprocess|child_process|execa|spawn|\brun\w*\(")
 
 
 def is_end_to_end(path: str) -> bool:
-    return bool(_FOLDER.search(path))
+    return bool(_FOLDER.search(path) or _FILE.search(path))
 
 
 def has_end_to_end_tests(project: Project) -> bool:
@@ -66,4 +67,6 @@ def _files(project: Project) -> dict[str, Term]:
 def _in_folders(paths: frozenset[str]) -> list[str]:
     folder_of = {path: path[: path.rfind("/") + 1] for path in paths}
     folders = {folder for folder in set(folder_of.values()) if is_end_to_end(folder) and not is_vendored(folder)}
-    return [path for path, folder in folder_of.items() if folder in folders]
+    return [
+        path for path, folder in folder_of.items() if folder in folders or (".e2e" in path and not is_vendored(path))
+    ]

@@ -10,6 +10,7 @@ from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Collection, Computed, Literal, Member, Result, Value, ancestry, chain, string_of
 from scoring.syntax import nodes as n
+from scoring.syntax.operators import Operator
 from scoring.syntax.queries import last_name, string_in, walk
 from scoring.usefulness import frameworks as f
 from scoring.usefulness import vocabulary as v
@@ -71,7 +72,11 @@ def fits(pattern: Sequence[str], segments: Sequence[str]) -> bool:
 def requests_of(test: TestFacts, answered: Container[int]) -> list[Request]:
     """A client that no library model knows gives itself away by a route, and a status among the `answered` calls."""
     made = (call for call in test.calls if (call.effect or call.order in answered) and call.phase is not Phase.TEARDOWN)
-    return [Request(endpoint, call) for call in made if (endpoint := _endpoint(call))]
+    return [
+        Request(endpoint, call)
+        for call in made
+        if call.callee.package not in f.FAKE_SERVERS and (endpoint := _endpoint(call))
+    ]
 
 
 def _endpoint(call: Call) -> Endpoint | None:
@@ -97,17 +102,21 @@ def _command_line(call: Call) -> Endpoint | None:
 
 def address_in(value: Value, depth: int = 0) -> Endpoint | None:
     """The route that a value spells out, names, or takes from a module of routes."""
-    text = (string_of(value) or "").partition("?")[0]
+    text = (_spelt_out(value) or "").partition("?")[0]
     segments = segments_of(text)
     if _ROUTE.fullmatch(text) and segments != (ANY,) and (segments or not isinstance(value, Computed)):
         return Endpoint("", segments)
     if isinstance(value, Result) and value.callee.name in f.BY_NAME and value.args:
         name = max(texts_in(value.args[0]), key=len, default=None)
         return Endpoint("", tuple(re.split(r"[:.]", name)), name.rpartition(":")[2]) if name else None
-    declared = (value.callee if isinstance(value, Result) else value).definition
-    if declared and declared.node and (route := _route_written_in(declared.node)):
-        return Endpoint("", segments_of(route))
     return _address_inside(value, depth) if isinstance(value, Computed | Result) and depth < 3 else None
+
+
+def _spelt_out(value: Value) -> str | None:
+    if isinstance(value, Computed) and value.operator in (Operator.ADD, Operator.INTERPOLATE):
+        return "".join("{}" if (piece := _spelt_out(operand)) is None else piece for operand in value.operands)
+    declared = (value.callee if isinstance(value, Result) else value).definition
+    return _route_written_in(declared.node) if declared and declared.node else string_of(value)
 
 
 def _address_inside(value: Value, depth: int) -> Endpoint | None:

@@ -15,7 +15,7 @@ ROUTED_FILE = re.compile(
 ROUTING_FILE = re.compile(
     r"route|controller|\bviews?\b|\burls\b|endpoint|\bapi\b|handler|resource|command|\bcli\b", re.I
 )
-ENTRY_FILE = re.compile(r"(?:^|/)(?:app|main|server|routes|router|urls|views|api|handlers?|cli|__main__)\.\w+$")
+ENTRY_FILE = re.compile(r"(?:^|/)(?:app|main|server|routes|router|urls|views|api|auth|handlers?|cli|__main__)\.\w+$")
 NAMED_BY_ITS_FOLDER = re.compile(r"/(?:index|__init__|urls|views|api|endpoints|handlers?|controllers?|rout\w+)\.")
 
 # `router.get`, `r.GET`, `@Get` and `@GetMapping`.
@@ -24,6 +24,11 @@ ANY_METHOD = word_set("route all api_route path re_path url add_url_rule Any Han
 ROUTERS = re.compile(r"rout|app|api|server|mux|group", re.I)  # whose `get` declares a route even without a slash
 HANDLER_FIRST = word_set("add_resource")
 NAMING_KEYWORDS = ("name", "endpoint", "basename")
+GROUPS = word_set("Group Route PathPrefix basePath")
+PREFIX_KEYWORDS = ("prefix", "url_prefix")
+METHOD_KEYWORDS = ("method", "methods")
+PATH_KEYWORDS = ("value", "path")
+ANNOTATION = re.compile(r"""^\s*@(Get|Post|Put|Patch|Delete)\(\s*(?:["'`]([^"'`\n]*))?""", re.M)  # NestJS
 COMMAND = "command"
 
 # Django REST framework: one registration makes a route for each action.
@@ -62,6 +67,7 @@ NAVIGATIONS = word_set("goto visit get url open navigate")
 ARRIVALS = re.compile(r"(?:toHave|waitFor|to_have_|wait_for_)url|assertRedirects", re.I)
 OPENS = re.compile(r"^(?:visit|goto|render|mount|should|and|type|fill)$")
 LAUNCHERS = re.compile(r"(?:python[\d.]*|node|npx|npm|pnpm|yarn|uv|run|tsx|ts-node|sh|bash|manage\.py)")
+FAKE_SERVERS = word_set("msw nock responses respx requests_mock httpretty")  # their `get` takes a route too
 FAKES_THE_SERVER = re.compile(r"\.(?:intercept|route|routeFromHAR|route_from_har)$")
 # The first field of a GraphQL operation says what a request to the one route does.
 OPERATION = re.compile(r"^\s*(?:(query|mutation)\b[^{]*)\{\s*(?:\w+\s*:\s*)?(\w+)")
