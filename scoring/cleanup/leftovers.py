@@ -12,7 +12,7 @@ from scoring.report import Edit
 from scoring.repository.modules import Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import arguments_of, holds, name_of
+from scoring.syntax.queries import arguments_of, bound_names, holds, name_of, walk
 
 _WORD = re.compile(r"[\w$]+")
 _NAMES_IN_A_STRING = re.compile(r"[\w.]+([\[\],|]+ ?[\w.]*| \| [\w.]+)*")  # as `db` or `list[Order] | None`
@@ -26,7 +26,7 @@ class Uses:
 
     def __init__(self, module: Module) -> None:
         self._sure, self._possible = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
-        self._qualifying = defaultdict[str, list[int]](list)
+        self._module, self._qualifying = module, defaultdict[str, list[int]](list)
         source, tidying, previous = module.source, module.language.tidying, ""
         for token in module.parsed.tokens(0, len(source.data)):
             text = source.text(token.start_byte, token.end_byte)
@@ -50,9 +50,26 @@ class Uses:
         """Besides where it is bound."""
         return len(self._sure[name]) > 1 or name in self._implied or bool(self._qualifying[name])
 
-    def may_be_used(self, name: str, binders: Sequence[Node], *, as_a_qualifier: bool = False) -> bool:
-        offsets = self._qualifying[name] if as_a_qualifier else (*self._sure[name], *self._possible[name])
+    def may_be_used(self, name: str, binders: Sequence[Node]) -> bool:
+        offsets = (*self._sure[name], *self._possible[name])
         return name in self._implied or any(all(not one.start <= at < one.end for one in binders) for at in offsets)
+
+    def qualifies(self, package: str) -> bool:
+        """Exactly, for where an import that is kept in doubt does not compile either."""
+        hidden = [*_scopes_of(package, self._module), *((one.start, one.end) for one in self._module.imports)]
+        return any(all(not start <= at < end for start, end in hidden) for at in self._qualifying[package])
+
+
+def _scopes_of(name: str, module: Module) -> Iterator[tuple[int, int]]:
+    """The spans in which a local variable has this name."""
+    for node in walk(*module.parsed.statements):
+        if type(node) is n.Function and name in bound_names(*node.parameters):
+            yield node.code.body.start, node.end
+        elif type(node) is n.Loop and name in bound_names(node.target):
+            yield node.body.start, node.end
+        for each in node.statements if type(node) is n.Block else ():
+            if type(each) is n.Assign and each.binding is not n.Binding.EXISTING and name in bound_names(each.target):
+                yield each.end, node.end
 
 
 def _kinds_of_syntax(module: Module) -> set[str]:
@@ -107,14 +124,16 @@ def _helpers(statements: Sequence[Node], tests: Collection[Node] = ()) -> Iterat
 
 
 def unused_imports(module: Module, names: Collection[str], outside: Outside) -> list[str]:
-    uses, is_strict = Uses(module), module.language.tidying.rejects_unused
+    uses = Uses(module)
+    imported = [(local, one) for one in module.imports for _, local in one.names if local in names]
+    if module.language.tidying.rejects_unused:
+        return [local for local, _ in imported if not uses.qualifies(local)]
     return [
         local
-        for one in module.imports
-        for _, local in one.names
-        if local in names
-        and not uses.may_be_used(local, module.imports, as_a_qualifier=is_strict)
-        and (is_strict or not (outside.takes_import(local) or _WANTED_UNUSED.search(_lines_of(Site(module, one)))))
+        for local, one in imported
+        if not uses.may_be_used(local, module.imports)
+        and not outside.takes_import(local)
+        and not _WANTED_UNUSED.search(_lines_of(Site(module, one)))
     ]
 
 

@@ -184,9 +184,12 @@ def test_a_javascript_deletion_takes_its_suites_helpers_and_imports(fixed):
 
 
 def test_a_go_deletion_leaves_nothing_that_would_not_compile(fixed):
-    package = {"go.mod": "module shop\n", "till.go": "package shop\n\nfunc Ring(n int) int { return n*2 + 1 }\n"}
+    package = {
+        "go.mod": "module shop\n",
+        "till.go": "package shop\n\nfunc Ring(n int) Sum { return Sum{N: n*2 + 1} }\n",
+    }
     idle_test = 'func TestSort(t *testing.T) {\n\tif !sort.IntsAreSorted([]int{1, 2}) {\n\t\tt.Fatal("sort")\n\t}\n}\n'
-    sound_test = "func TestRing(t *testing.T) {\n\tif sort := Ring(1); sort != 3 {\n\t\tt.Fatal(sort)\n\t}\n}\n"
+    sound_test = "func TestRing(t *testing.T) {\n\tif sort := Ring(1); sort.N != 3 {\n\t\tt.Fail()\n\t}\n}\n"
     opening = 'package shop\n\nimport (\n\t"sort"\n\t"testing"\n)\n\n'
 
     assert fixed({"a_test.go": opening + idle_test + "\n" + sound_test} | package) == (
