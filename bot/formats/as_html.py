@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from string import Template
@@ -15,7 +16,7 @@ from bot.formats.page.markup import prose, text
 from handlers.entries import Entry
 from handlers.text import judge
 from handlers.text.phrases import ABOUT_ADVICE, advice, is_risky, outcome, why_not_judged
-from scoring.report import TestReport
+from scoring.report import Action, Report, TestReport
 from scoring.syntax.source import normalise
 from scoring.usefulness import summary
 
@@ -24,7 +25,7 @@ _MOST_UNFOLDED = 5  # lines of a list of facts
 
 
 def render(result: Outcome) -> str:
-    tests, (repository, revision) = result.report.tests, result.scope.origin()
+    tests, (repository, revision) = _as_listed(result.report), result.scope.origin()
     page, style, script = ((_ASSETS / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
 
     @lru_cache(maxsize=64)
@@ -42,7 +43,7 @@ def render(result: Outcome) -> str:
         policy=f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'",
         repository=text(repository or "Report"),
         scope=overview.scope(result, revision),
-        figures=overview.figures(result),
+        figures=overview.figures(result.report, tests),
         rules=overview.rules(entries),
         folders=overview.folders(tests, entries),
         squares=overview.squares(tests),
@@ -61,6 +62,17 @@ def render(result: Outcome) -> str:
     )
     # Entities make the page the same whatever encoding standard output has.
     return document.encode("ascii", "xmlcharrefreplace").decode()
+
+
+def _as_listed(report: Report) -> list[TestReport]:
+    """A test that the change made easier to pass is one to review, though its verdict stands."""
+    eased = {(each.file, each.full_name, each.ordinal) for each in report.changes}
+    return [
+        replace(test, action=Action.REVIEW)
+        if test.action is Action.KEEP and (test.file, test.full_name, test.ordinal) in eased
+        else test
+        for test in report.tests
+    ]
 
 
 def _digest(asset: str) -> str:

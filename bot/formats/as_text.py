@@ -70,7 +70,9 @@ def entry_block(entry: Entry, pen: Pen) -> str:
     if first.test and (tried := proof.of_test(first.test)):
         lines += pen.paragraph(str(tried))
     if entry.extent:
-        return "\n".join(lines)
+        return "\n".join(
+            [*lines, *pen.paragraph(f"Also on lines {', '.join(str(each.line) for each in others)}.", dim=True)]
+        )
     lines += pen.paragraph(str(shown.scores(first.test)), dim=True) if first.test else []
     for other in others[:_MOST_COMPANIONS]:
         lines.append(f"  {pen('Same cause:', dim=True)} {pen(f'{other.file}:{other.line}  {other.full_name}')}")

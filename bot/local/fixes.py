@@ -42,7 +42,9 @@ class Fixes:
     def write(self, root: Path, tree: Snapshot) -> None:
         for path, content in tree.read(list(self.before)).items():
             if content != self.before[path]:
-                raise RepositoryError(f"{path} changed while testworth worked, so no file was changed")
+                raise RepositoryError(
+                    f"{path} is not as it was audited (it was saved meanwhile, or is not staged), so no file was changed"
+                )
         replace_files({root / path: content for path, content in self.after.items()})
 
 

@@ -12,7 +12,7 @@ from scoring.snapshot import Unreadable
 
 SYMLINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
-_CODE = re.compile(r"\.(py|[cm]?[jt]sx?|toml|cfg|ini)$|(package|[jt]sconfig[^/]*)\.json$")
+_CODE = re.compile(r"\.(py|[cm]?[jt]sx?|go|java|toml|cfg|ini|mod)$|(package|[jt]sconfig[^/]*)\.json$")
 
 SYMLINK = Unreadable("a symbolic link")
 NOT_THERE = Unreadable("no such file")

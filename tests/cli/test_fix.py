@@ -289,7 +289,7 @@ def test_a_file_saved_during_a_question_is_not_overwritten(shop, testworth, monk
     monkeypatch.setattr(sys, "stdin", Editor())
     run = testworth("fix", "--interactive")
 
-    assert "changed while testworth worked" in run.err
+    assert "saved meanwhile" in run.err
     assert (shop.root / "tests/test_new.py").read_text().endswith("NOTE = 1\n")
 
 

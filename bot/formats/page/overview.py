@@ -9,7 +9,7 @@ from bot.formats.page.markup import ADVICE, UNKNOWN, link, text
 from bot.formats.proof import UNGUARDED
 from handlers.entries import Entry
 from handlers.text.phrases import NOT_JUDGED, count
-from scoring.report import Action, TestReport
+from scoring.report import Action, Report, TestReport
 from scoring.report.prose import say
 from scoring.report.scores import KEEP_FROM, REVIEW_FROM, Decision, Usefulness
 from scoring.usefulness.summary import compliance_score
@@ -31,14 +31,16 @@ def scope(outcome: Outcome, revision: str) -> str:
         what = f"The tests in {paths}" if paths else "Every test"
     tests = outcome.audited
     size = f"{count(len(tests), 'test')} in {count(len({test.file for test in tests}), 'file')}"
-    return f"{what}{f', at {text(revision)}' * bool(revision)}: {size}. {text(shown.selected(outcome))}"
+    return " &middot; ".join(
+        filter(None, [text(revision.capitalize()), f"{what}: {size}", text(shown.selected(outcome))])
+    )
 
 
-def figures(outcome: Outcome) -> str:
-    """Of the tests on the page, and those that the change made easier to pass."""
-    report = outcome.report
-    counts = Counter(action for test in report.tests for action in markup.actions(test))
-    counts[Action.REVIEW] += len(report.changes)
+def figures(report: Report, tests: Sequence[TestReport]) -> str:
+    """Of the tests on the page, and the others that the change made easier to pass."""
+    counts = Counter(action for test in tests for action in markup.actions(test))
+    counted = {(test.file, test.full_name, test.ordinal) for test in tests if test.action is Action.REVIEW}
+    counts[Action.REVIEW] += len({(each.file, each.full_name, each.ordinal) for each in report.changes} - counted)
     labels = {action.value: f"to {action}" for action in (Action.FIX, Action.DELETE, Action.REVIEW, Action.KEEP)}
     counts[UNGUARDED] = len(report.unguarded)
     rarer = {ADVICE: "of them with advice", NOT_JUDGED: NOT_JUDGED, UNGUARDED: UNGUARDED}
