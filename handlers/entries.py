@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from handlers.proposals import Proposal, group
 from handlers.text import phrases
@@ -15,8 +16,7 @@ LEAST_FOR_A_FILE = 3  # tests; they must also be half of the file's
 _MOST_NAMES = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Point:
+class Point(NamedTuple):
     """One rule's case."""
 
     rule: str
@@ -24,8 +24,7 @@ class Point:
     evidence: tuple[Evidence, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Member:
+class Member(NamedTuple):
     """A test that an entry is about."""
 
     file: str

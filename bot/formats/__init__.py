@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from scoring.config import Config
@@ -34,8 +34,7 @@ class Scope:
     origin: Callable[[], tuple[str, str]] = lambda: ("", "")  # asks git for the repository's name and the revision
 
 
-@dataclass(frozen=True, slots=True)
-class BaselineTally:
+class BaselineTally(NamedTuple):
     known: int  # findings that the report leaves out
     gone: int  # entries that no longer have a finding
 

@@ -43,7 +43,7 @@ class Fixes:
         for path, content in tree.read(list(self.before)).items():
             if content != self.before[path]:
                 raise RepositoryError(
-                    f"{path} is not as it was audited (it was saved meanwhile, or is not staged), so no file was changed"
+                    f"{path} was saved meanwhile, or has edits that are not staged, so no file was changed"
                 )
         replace_files({root / path: content for path, content in self.after.items()})
 
