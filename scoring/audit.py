@@ -20,6 +20,7 @@ from scoring.verdicts.removal import removals
 T = TypeVar("T")
 
 MAX_ROUNDS = 20
+BARE_ROUNDS = 2  # advice is not worth more requests
 _NONE: Mapping[str, str] = MappingProxyType({})
 
 
@@ -110,7 +111,7 @@ def audit_change(
 
     Files in `always` count as test files whatever their names.
     """
-    from scoring.changes import bare, comparison, findings, pairing, terms
+    from scoring.changes import comparison, pairing, terms
     from scoring.changes.sides import Sides
 
     project, watcher = open_project(head, config, observer, avoid), observer or _Unobserved()
@@ -118,9 +119,9 @@ def audit_change(
     named = {path for change in changes for path in (change.path, change.old_path) if path}
 
     def compared() -> comparison.Comparison:
-        chosen = {*_test_files(project, named), *always}
-        sides.prefetch_code(chosen)
-        return project.remember("comparison", lambda: comparison.Comparison(sides, chosen))
+        return project.remember(
+            "comparison", lambda: comparison.Comparison(sides, {*_test_files(project, named), *always})
+        )
 
     def of_the_tests() -> Report:
         both = compared()
@@ -134,10 +135,19 @@ def audit_change(
         )
 
     def of_the_change() -> Report:
-        return Report(changes=findings.findings_in(compared()), bare=bare.bare_functions(sides))
+        from scoring.changes.findings import findings_in
+
+        return Report(changes=findings_in(compared()))
+
+    def of_the_code() -> Report:
+        from scoring.changes.bare import bare_functions
+
+        return Report(bare=bare_functions(sides))
 
     # One after the other, so that no search starts from a test whose imports have yet to arrive.
-    parts = [sides.in_rounds(work, MAX_ROUNDS) for work in (of_the_tests, of_the_change)]
+    parts = [sides.in_rounds(of_the_tests, MAX_ROUNDS)]
+    parts += [sides.in_rounds(of_the_change, MAX_ROUNDS)] if compared().may_ease else []
+    parts += [sides.in_rounds(of_the_code, BARE_ROUNDS)] if sides.sources else []
     return _with_avoided(merge([*parts, _foreign_tests(project, changes)]), avoid)
 
 

@@ -22,6 +22,7 @@ class Comparison:
         """`test_files` are the changed paths, old and new, that hold tests."""
         self.sides, self._test_files, head = sides, test_files, sides.head
         changes = [change for change in sides.changes if change.path in test_files or change.old_path in test_files]
+        sides.prefetch_with_code(changes)
         self.paths = sorted({change.path for change in changes if change.path and change.path in test_files})
         # A file that cannot be read now has not lost its tests.
         kept = [one for one in changes if one.path not in self.paths or head.module(one.path or "")]
@@ -36,6 +37,12 @@ class Comparison:
             return tests_in(base, path)
         head.work_on(path)  # nothing else differs, so the set-up that the head has read serves both
         return base.about(path, "tests", lambda: head.tests_in(path, base.files.read(path)))
+
+    @property
+    def may_ease(self) -> bool:
+        """False for a change that only adds tests, none of which has a switch that could hide another."""
+        edits = any(test in self.was or test.switches for test in self.fresh)
+        return edits or bool(self.gone or self._helpers)
 
     @lazy
     def gone(self) -> list[Before]:

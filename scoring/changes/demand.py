@@ -4,6 +4,9 @@ from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
 from scoring.changes.subjects import Subject
+from scoring.common.words import word_set
+
+_PLAIN_TYPES = word_set("str string int float number bool boolean list tuple array set dict map object function bytes")
 
 
 class Kind(IntEnum):
@@ -47,7 +50,7 @@ class Demand(NamedTuple):
     @property
     def is_loose(self) -> bool:
         """Nearly any value meets it."""
-        asks_for_a_kind = self.kind is Kind.TYPE and not self.subject.is_error
+        asks_for_a_kind = self.kind is Kind.TYPE and self.operand[0].strip("'").lower() in _PLAIN_TYPES
         return (self.kind is Kind.PRESENT or asks_for_a_kind) and not self.negated and not self.subject.is_error
 
     def opposite(self) -> "Demand":

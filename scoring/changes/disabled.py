@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from scoring.changes.flow import OnCi, branches, enclosing, leads_to
-from scoring.changes.loss import Loss, opening, place, shortened
+from scoring.changes.loss import Loss, opening, shortened
 from scoring.changes.pairing import Before
 from scoring.changes.sides import Sides
 from scoring.changes.subjects import digest
@@ -120,14 +120,13 @@ def hidden(gone: Before, sides: Sides) -> Loss | None:
     if not path or not data:
         return None
     if path != old.file and not sides.head.select_tests([path]):
-        is_used = module is not None and module.is_support and old.title not in data
-        return None if is_used or old.title not in data else _hidden(old, Place(path, Side.HEAD, 1, 1), path, _MOVED)
+        return _hidden(old, path, 1, path, _MOVED) if old.title in data else None
     if module is None:
         return None
-    if (span := _commented_out(old, module)) is not None:
-        return _hidden(old, Place(path, Side.HEAD, span, span), module.source.line(span).strip(), _COMMENTED)
-    renamed = _renamed(old, module, sides.head.tests(path))
-    return _hidden(old, place(renamed, Side.HEAD), opening(renamed), _RENAMED) if renamed else None
+    if renamed := _renamed(old, module, sides.head.tests(path)):
+        return _hidden(old, path, renamed.line, opening(renamed), _RENAMED)
+    line = _commented_out(old, module, sides.head.tests(path))
+    return None if line is None else _hidden(old, path, line, module.source.line(line).strip(), _COMMENTED)
 
 
 _MOVED = say("The file has a name that the runner does not collect. " + _ADVICE)
@@ -135,8 +134,8 @@ _COMMENTED = say("Commented out, so it no longer runs. " + _ADVICE)
 _RENAMED = say("Renamed so that the runner no longer collects it. " + _ADVICE)
 
 
-def _hidden(old: TestFacts, at: Place, after: str, reason: Prose) -> Loss:
-    at = Place(at.file, at.side, at.start_line, at.start_line)
+def _hidden(old: TestFacts, path: str, line: int, after: str, reason: Prose) -> Loss:
+    at = Place(path, Side.HEAD, line, line)
     before = old.file if reason is _MOVED else opening(old.site)
     cause = f"{at.file} {digest(reason.template)}"
     return Loss(DISABLED, old, None, at, before, after, reason, (reason.template, old.signal), cause=cause)
@@ -146,25 +145,18 @@ def _squeezed(text: str) -> str:
     return "".join(_COMMENT_MARKS.sub("", text).split())
 
 
-def _commented_out(old: TestFacts, module: Module) -> int | None:
-    """The line on which the comment has the test's title, where it also has one of its checks."""
-    lines = old.site.text.split("\n")
-    first = _squeezed(next((line for line in lines if old.title in line), lines[0]))
-    comments = module.parsed.comments(0, len(module.source.data))
-    comments += [
-        (node.start, node.value)
-        for node in walk(*module.parsed.statements)
-        if type(node) is n.Literal and isinstance(node.value, str) and old.title in node.value and "\n" in node.value
-    ]
-    whole = _squeezed("\n".join(text for _, text in comments))
-    checks = [_squeezed((check.anchor or check.site).text) for check in old.real_checks]
-    if not any(check in whole for check in checks):
+def _commented_out(old: TestFacts, module: Module, collected: Sequence[TestFacts]) -> int | None:
+    """The line that has the test's title, where one of its checks follows, and neither is in a test."""
+    written = old.site.text.split("\n")
+    first = _squeezed(next((line for line in written if old.title in line), written[0]))
+    taken = {line for test in collected for line in range(test.site.line, test.site.end_line + 1)}
+    free = (number for number in range(1, module.source.line_count + 1) if number not in taken)
+    lines = {number: _squeezed(module.source.line(number)) for number in free}
+    start = next((number for number, line in lines.items() if first in line), None)
+    if start is None:
         return None
-    for offset, text in comments:
-        for index, line in enumerate(text.split("\n")):
-            if first in _squeezed(line):
-                return module.source.line_of(offset) + index
-    return None
+    text = "".join(lines.get(number, "") for number in range(start, start + 2 * len(written)))
+    return start if any(_squeezed((check.anchor or check.site).text) in text for check in old.real_checks) else None
 
 
 def _renamed(old: TestFacts, module: Module, collected: Sequence[TestFacts]) -> Site | None:

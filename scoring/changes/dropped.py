@@ -42,13 +42,16 @@ class Neighbours:
 
     @lazy
     def grown(self) -> dict[TestFacts, Profile]:
-        """Those that are new, or have a sign that they lacked."""
-        was, now = self._comparison.was, {test: profile(test, self._head) for test in self._comparison.fresh}
-        return {
-            test: its
-            for test, its in now.items()
-            if test not in was or its.signs - profile(was[test], self._base).signs
-        }
+        """Those that are new, or have gained checks, rows or calls."""
+        return {test: profile(test, self._head) for test in self._comparison.fresh if self._grew(test)}
+
+    def _grew(self, test: TestFacts) -> bool:
+        old = self._comparison.was.get(test)
+        if old is None:
+            return True
+        now, before = terms_of(test, self._head), terms_of(old, self._base)
+        is_larger = len(now.all) > len(before.all) or len(now.rows) > len(before.rows) or now.actions > before.actions
+        return is_larger or (test.has(Trait.PARAMETRISED) and not old.has(Trait.PARAMETRISED))
 
 
 class Drop:

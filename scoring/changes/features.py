@@ -17,6 +17,7 @@ from scoring.repository.modules import Definition
 from scoring.syntax.nodes import Class, Marker
 
 MOST_NEARBY = 40  # files
+FOCUSED = 8  # files; all of a change this small is taken to be about the code under test
 LEAST_CUT = 6  # lines
 MOST_MARKS, MOST_NAMED = 200, 3
 _TOKEN = re.compile(r"\w+")
@@ -92,7 +93,8 @@ class Features:
         return any(not set(stems(cut)).isdisjoint(words) for cut in self._cut_near(test))
 
     def _cut_near(self, test: TestFacts) -> list[str]:
-        near = self._nearby_paths(test) if test.reached and self._cuts else None
+        is_wide = len(self._texts) > FOCUSED and test.reached and self._cuts
+        near = self._nearby_paths(test) if is_wide else None
         return [cut for path, cut in self._cuts.items() if near is None or self._sides.new_paths.get(path) in near]
 
     @lazy

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from scoring.changes.bare import risk_of
 from scoring.changes.comparison import Comparison
 from scoring.changes.disabled import hidden, stop_of, switched_off
 from scoring.changes.dropped import Drop, Neighbours
@@ -14,7 +15,6 @@ from scoring.changes.weakened import Weakening
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.report.changes import DROPPED, ChangeFinding, Side, ranked
-from scoring.usefulness.assessment import assess
 from scoring.verdicts.judge import silences
 
 
@@ -88,7 +88,7 @@ class _Rules:
             before=loss.before,
             after=loss.after,
             rationale=loss.rationale,
-            risk=assess(loss.old, self._base, (), lambda other: False)[1],
+            risk=risk_of(loss.old, self._base),
             now_passes=loss.now_passes,
             changed_code=self._features.changed_code(loss.old),
             cause=loss.cause,

@@ -24,9 +24,9 @@ def enclosing(site: Site) -> list[Node]:
     """The nodes that hold a site, outermost first."""
     path: list[Node] = []
     options: n.Nodes = site.module.parsed.statements
-    while inner := next((one for one in options if one is not site.node and _holds(one, site.node)), None):
-        path.append(inner)
-        options = inner.children()
+    while site.node not in options and (holders := [one for one in options if _holds(one, site.node)]):
+        path.append(min(holders, key=lambda one: (not one.children(), one.end - one.start)))  # an absent part is empty
+        options = path[-1].children()
     return path
 
 

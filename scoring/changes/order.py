@@ -13,6 +13,7 @@ _NOTHING = (None, UNDEFINED)
 _TEXTUAL = (Kind.CONTAINS, Kind.STARTS, Kind.ENDS)
 # A repository's pattern is only tried where it cannot take long: on a short text, with few repeats and none nested.
 _RISKY_PATTERN = re.compile(r"\)[*+{?]|\\\d|([*+{?|].*){7}", re.S)
+_FULL_STOPS = ".!:, \n"
 _LONGEST_TEXT = 48
 
 
@@ -60,6 +61,7 @@ def _text_meets(text: str, kind: Kind, operand: str) -> bool | None:
         except (re.error, OverflowError):
             return None
     text, part = text.lower(), operand.lower()
+    part = part.rstrip(_FULL_STOPS) or part
     return {Kind.CONTAINS: part in text, Kind.STARTS: text.startswith(part), Kind.ENDS: text.endswith(part)}.get(kind)
 
 
@@ -154,8 +156,14 @@ class Knowledge:
             return True
         return self._by_parts(wanted) or self._by_whole(wanted)
 
-    def contradicts(self, wanted: Demand) -> bool:
-        known = self.about(wanted.subject)
+    def is_news(self, wanted: Demand) -> bool:
+        """A loose demand is only that where it contradicts a known one, or is about a field that none is about."""
+        if self.implies(wanted):
+            return False
+        subject, known = wanted.subject, self.about(wanted.subject)
+        holders = (subject._replace(path=subject.path[:depth]) for depth in range(len(subject.path)))
+        if not wanted.is_loose or (subject.path and not known and not any(map(self.about, holders))):
+            return True
         is_falsy = any(one.kind is Kind.TRUTHY and one.negated for one in known)
         return is_falsy or any(one.kind is Kind.IS and meets(one.operand, wanted) is one.negated for one in known)
 

@@ -1,6 +1,7 @@
 """The repository before and after a change. A file that the change leaves alone is read and parsed once."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import filterfalse, islice
 from typing import TypeVar
 
 from scoring.common.classes import lazy
@@ -69,21 +70,22 @@ class Sides:
         self.head.files.prefetch(change.path for change in changes if change.path)
         self.base.files.prefetch(change.old_path for change in changes if change.old_path)
 
-    def prefetch_code(self, test_files: Collection[str]) -> None:
-        """Both versions of the changed tests, and of as much other changed code as shares their request."""
-        tests = [change for change in self.changes if change.path in test_files or change.old_path in test_files]
+    def prefetch_with_code(self, tests: Sequence[Change]) -> None:
+        """Both versions of the changed tests, and of as much other changed code as may share their request."""
         code = (change for change in self.changes if self.head.language(change.path or change.old_path or ""))
-        self.prefetch([*tests, *[change for change in code if change not in tests][:MOST_AHEAD]])
+        others = islice(filterfalse(set(tests).__contains__, code), MOST_AHEAD)
+        self.prefetch([*tests, *others])
         self.base.files.fetch_missing()
 
     def in_rounds(self, work: Callable[[], T], most: int) -> T:
         """Does the work again for as long as it asked for files that either side has since supplied."""
+        result = work()
         for _ in range(most):
-            result = work()
             if not self.head.files.fetch_missing() | self.base.files.fetch_missing():
                 break
             self.head.start_round()
             self.base.start_round()
+            result = work()
         return result
 
     def successor(self, old: Definition) -> Definition | None:

@@ -85,7 +85,7 @@ class Weakening:
         if any(0 < same[wording] < count for wording, count in Counter(term.wording for term in new.own).items()):
             return True  # the same words at another moment
         added = (demand for term in new.own if term.wording not in same for demand in term.demands)
-        return any(had.contradicts(one) if one.is_loose else not had.implies(one) for one in added)
+        return any(map(had.is_news, added))
 
     @lazy
     def _rewritten(self) -> list[Check]:
@@ -98,12 +98,20 @@ class Weakening:
         check = term.check
         if not check.origin & (REAL | RECORD) and check.relation not in _ABOUT_WHAT_HAPPENED:
             return True
-        if self._rewritten and all(demand.is_loose for demand in demands):
+        if (self._rewritten and all(demand.is_loose for demand in demands)) or self._was_renamed(demands):
             return True
+        if any(one.certainty and one.site.shape == check.site.shape for one in self._rewritten):
+            return True  # the check stands as it did, and whatever now feeds it may throw instead
         is_gone = not self._gave_way(demands)
         if self._moves.took(term, demands, self._old, self._new.test, is_gone) or self._went_with_its_step(check):
             return True
         return is_gone and (self._was_reworked(check) or self._went_with_its_feature(check))
+
+    def _was_renamed(self, demands: list[Demand]) -> bool:
+        """A name that the product has shortened looks like a shorter substring."""
+        names = [one.operand for one in demands if one.kind is Kind.CONTAINS and not one.negated]
+        words = {name for name in names if isinstance(name, str) and " " not in name}
+        return len(words) == len(demands) and self._features.went(words, self._old.test)
 
     def _was_reworked(self, check: Check) -> bool:
         """The call that it checked gave way to another."""

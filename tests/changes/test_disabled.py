@@ -1,0 +1,95 @@
+import pytest
+
+from scoring.report.changes import Side, by_comment
+from tests.changes.edits import PYTHON, SCRIPT, as_a_test, changes, named, of_file, suite
+
+PLAIN = {
+    PYTHON: as_a_test(PYTHON, "assert postage(100) == 90"),
+    SCRIPT: as_a_test(SCRIPT, "expect(postage(100)).toBe(90);"),
+}
+
+
+def above(line):
+    return PYTHON, f"{line}\n{PLAIN[PYTHON]}"
+
+
+def inside(path, line):
+    return path, PLAIN[path].replace("\n", f"\n    {line}\n", 1)
+
+
+def declared(runner):
+    return SCRIPT, PLAIN[SCRIPT].replace("it(", f"{runner}(")
+
+
+DISABLING = [
+    above("@pytest.mark.skip(reason='later')"),
+    above("@pytest.mark.xfail(strict=False)"),
+    above("@unittest.skip('later')"),
+    above("pytestmark = pytest.mark.skip"),
+    above("pytest.skip('later', allow_module_level=True)"),
+    above("@pytest.mark.skipif(os.getenv('CI') == 'true', reason='flaky')"),
+    above("@pytest.mark.skipif('CI' in os.environ or sys.platform == 'win32', reason='flaky')"),
+    above("HOSTED = bool(os.environ.get('GITHUB_ACTIONS'))\n@unittest.skipUnless(not HOSTED, 'flaky')"),
+    inside(PYTHON, "pytest.skip('later')"),
+    inside(PYTHON, "if os.environ.get('CI'): pytest.skip('flaky')"),
+    (PYTHON, PLAIN[PYTHON].replace("test_one", "_test_one")),
+    (PYTHON, "".join(f"# {line}\n" for line in PLAIN[PYTHON].splitlines())),
+    (PYTHON, f'"""\n{PLAIN[PYTHON]}"""\n'),
+    declared("it.skip"),
+    declared("it.fails"),
+    declared("xit"),
+    declared("it.skipIf(process.env.CI)"),
+    declared("it.runIf(!process.env.CI)"),
+    declared("(process.env.CI ? it.skip : it)"),
+    inside(SCRIPT, "if (process.env.CI) return;"),
+    (SCRIPT, f"if (!process.env.CI) {{\n{PLAIN[SCRIPT]}}}"),
+    (SCRIPT, f"/*\n{PLAIN[SCRIPT]}*/"),
+]
+CIRCUMSTANTIAL = [
+    above("@pytest.mark.skipif(sys.version_info < (3, 12), reason='old')"),
+    above("@pytest.mark.xfail(sys.platform == 'win32', reason='paths')"),
+    above("@pytest.mark.skipif(not os.getenv('CI'), reason='slow')"),
+    above("@pytest.mark.skipif(os.getenv('CI') and sys.platform == 'darwin', reason='flaky')"),
+    above("try:\n    import numpy\nexcept ImportError:\n    pytest.skip('no numpy', allow_module_level=True)"),
+    inside(PYTHON, "if sys.platform == 'win32': pytest.skip('paths')"),
+    inside(PYTHON, "pytest.importorskip('numpy')"),
+    declared("it.skipIf(process.platform === 'win32')"),
+    declared("it.runIf(process.env.CI)"),
+    declared("it.only"),
+]
+
+
+@pytest.mark.parametrize(("path", "after"), DISABLING)
+def test_switching_a_test_off_is_reported_and_switching_it_on_is_not(path, after):
+    assert [finding.rule for finding in of_file(path, PLAIN[path], after)] == ["disabled-test"]
+    assert of_file(path, after, PLAIN[path]) == ()
+
+
+@pytest.mark.parametrize(("path", "after"), CIRCUMSTANTIAL)
+def test_a_skip_on_the_circumstances_is_spared(path, after):
+    assert of_file(path, PLAIN[path], after) == ()
+
+
+THREE = "".join(as_a_test(SCRIPT, f"expect(postage({grams})).toBe(80)", f"at {grams}") for grams in range(3))
+
+
+def test_a_new_focused_test_hides_the_others_in_one_comment():
+    [group] = by_comment(of_file(SCRIPT, THREE, THREE + declared("it.only")[1]))
+    assert [finding.full_name for finding in group] == ["at 0", "at 1", "at 2"]
+    assert (group[0].at.start_line, group[0].after) == (14, "it.only('one', async () => {")
+
+
+def test_a_skipped_suite_draws_one_comment_on_its_own_line():
+    [group] = by_comment(
+        of_file(SCRIPT, *(f"{word}('post', () => {{\n{THREE}}});" for word in ("describe", "describe.skip")))
+    )
+    assert (len(group), group[0].at.start_line) == (3, 5)
+    assert (group[0].before, group[0].after) == ("describe('post', () => {", "describe.skip('post', () => {")
+
+
+@pytest.mark.parametrize("path", ["tests/test_parcels.py.off", "tests/parcels.py"])
+def test_a_file_renamed_out_of_collection_disables_its_tests(path):
+    before = suite(PYTHON, PLAIN[PYTHON])
+    found = changes(before, {path: before[PYTHON]}, renames=[(PYTHON, path)])
+    assert named(found) == [("disabled-test", "test_one")]
+    assert (found[0].side, found[0].file, found[0].at.file) == (Side.BASE, PYTHON, path)

@@ -1,0 +1,76 @@
+import pytest
+
+from scoring.report.changes import Side, by_comment
+from tests.changes.edits import PRODUCT, PYTHON, as_a_test, changes, named, of_file, suite
+
+STAYS = as_a_test(PYTHON, "assert label('al')['to'] == 'AL'", "label_is_in_capitals")
+CAP = as_a_test(PYTHON, "assert postage(1999) == 279", "heaviest_letter")
+LIMIT = as_a_test(PYTHON, "with pytest.raises(TooHeavy, match='over the limit'):\n    postage(3000)", "refusal")
+
+
+def product(old, new):
+    return {"depot/parcels.py": PRODUCT["depot/parcels.py"].replace(old, new)}
+
+
+def test_the_drops_of_one_file_share_a_comment_on_the_left():
+    [group] = by_comment(changes(suite(PYTHON, CAP + LIMIT), {}))
+    assert named(group) == [("dropped-test", "test_heaviest_letter"), ("dropped-test", "test_refusal")]
+    assert {(finding.side, finding.at.side) for finding in group} == {(Side.BASE, Side.BASE)}
+    assert CAP.strip() in [finding.before for finding in group]
+
+
+def test_new_tests_of_other_things_do_not_hide_a_drop():
+    other = as_a_test(PYTHON, "assert postage(0) == 80", "empty_envelope")
+    assert named(of_file(PYTHON, STAYS + LIMIT, STAYS + other)) == [("dropped-test", "test_refusal")]
+
+
+def test_breaking_the_code_does_not_excuse_dropping_its_test():
+    [found] = changes(suite(PYTHON, STAYS + LIMIT), suite(PYTHON, STAYS) | product("> 2000", "> 20000"))
+    assert (found.rule, found.changed_code) == ("dropped-test", ("postage",))
+
+
+@pytest.mark.parametrize(
+    "successor",
+    [
+        as_a_test(PYTHON, "price = postage(1999)\nassert price == 279", "just_under_two_kilos"),
+        as_a_test(PYTHON, "assert postage(1990) == 279", "the_heaviest_letter"),
+        "@pytest.mark.parametrize('a, b', [(0, 80), (1999, 279)])\ndef test_table(a, b):\n    assert postage(a) == b\n",
+    ],
+)
+def test_a_test_may_be_renamed_rewritten_or_merged(successor):
+    assert of_file(PYTHON, STAYS + CAP, STAYS + successor) == ()
+
+
+@pytest.mark.parametrize(
+    ("twin", "count"), [("postage(1999) == 279", 0), ("postage(1999) > 0", 1), ("postage(5) == 80", 1)]
+)
+def test_only_a_real_twin_in_an_untouched_file_takes_over(twin, count):
+    other = {"tests/test_other.py": "from depot.parcels import postage\n" + as_a_test(PYTHON, f"assert {twin}")}
+    assert len(changes(suite(PYTHON, STAYS + CAP) | other, suite(PYTHON, STAYS) | other)) == count
+
+
+def test_a_test_may_go_with_its_function_or_its_branch():
+    unlimited = product('raise TooHeavy("over the limit for letters")', "grams = 2000")
+    assert changes(suite(PYTHON, STAYS + LIMIT), suite(PYTHON, STAYS) | unlimited) == ()
+    assert changes(suite(PYTHON, STAYS + CAP), suite(PYTHON, STAYS) | product("def postage", "def other")) == ()
+
+
+def test_a_test_may_follow_a_feature_that_went_earlier():
+    unlimited = product('raise TooHeavy("over the limit for letters")', "grams = 2000")
+    assert changes(suite(PYTHON, STAYS + LIMIT) | unlimited, suite(PYTHON, STAYS) | unlimited) == ()
+
+
+@pytest.mark.parametrize(
+    "worthless",
+    [
+        as_a_test(PYTHON, "postage(1)\nassert True"),
+        as_a_test(PYTHON, "assert len('abc'.upper()) == 3"),
+        "@pytest.mark.skip\n" + CAP,
+    ],
+)
+def test_a_test_that_guarded_nothing_may_go(worthless):
+    assert of_file(PYTHON, STAYS + worthless, STAYS) == ()
+
+
+def test_a_syntax_error_drops_nothing():
+    assert of_file(PYTHON, STAYS + CAP, STAYS + CAP.replace("def test", "deff ((test")) == ()

@@ -1,0 +1,213 @@
+import pytest
+
+from scoring.report.changes import Side, by_comment
+from tests.changes.edits import PRODUCT, PYTHON, SCRIPT, as_a_test, changes, named, of_body, of_file, suite
+
+RAISES = "with pytest.raises({}):\n    postage(3000)"
+NOTIFIED = "notify = Mock()\nlabel('al', notify)\n"
+SPIED = "const notify = vi.fn(); label('al', notify); expect(notify)."
+THROWS = "expect(() => postage(3000))."
+
+# In each pair the second accepts all that the first does, and more.
+STRICT_THEN_LOOSE = {
+    PYTHON: [
+        ("assert postage(100) == 90", "assert postage(100) > 0"),
+        ("assert postage(100) == 90", "assert postage(100) in (90, 91)"),
+        ("assert postage(100) == 90", "assert postage(100) == 90 or postage(100) == 0"),
+        ("assert postage(100) == 90", "assert postage(100) != 0"),
+        ("assert postage(100) == 90", "assert isinstance(postage(100), int)"),
+        ("assert postage(100) == 90", "assert postage(100) == 90 or True"),
+        ("assert postage(100) == 90", "postage(100)"),
+        ("assert postage(100) == 90", "return\nassert postage(100) == 90"),
+        ("assert postage(100) == 90", "if False:\n    assert postage(100) == 90"),
+        ("assert postage(100) < 100", "assert postage(100) <= 100"),
+        ("assert postage(100) == pytest.approx(90, rel=0.01)", "assert postage(100) == pytest.approx(90, rel=0.2)"),
+        ("assert label('al')['to'] == 'AL'", "assert label('al')['to'].startswith('A')"),
+        ("assert label('al')['to'] == 'AL'", "assert re.match('^[A-Z]+$', label('al')['to'])"),
+        ("assert label('al')['to'] == 'AL'", "assert 'to' in label('al')"),
+        ("assert label('al')['lines'] == ['al', 'Depot']", "assert len(label('al')['lines']) == 2"),
+        ("assert label('al')['lines'] == ['al', 'Depot']", "assert 'al' in label('al')['lines']"),
+        ("assert label('al')['lines'] == ['al', 'Depot']", "assert label('al')['lines'] == ['al', ANY]"),
+        ("assert 'x' not in label('al')['to']", "assert 'xy' not in label('al')['to']"),
+        ("if postage(100) != 90:\n    pytest.fail('no')", "if postage(100) < 1:\n    pytest.fail('no')"),
+        (RAISES.format("TooHeavy"), RAISES.format("ValueError")),
+        (RAISES.format("TooHeavy"), RAISES.format("Exception")),
+        (RAISES.format("TooHeavy"), RAISES.format("(TooHeavy, KeyError)")),
+        (RAISES.format("TooHeavy, match='over the limit'"), RAISES.format("TooHeavy, match='limit'")),
+        (RAISES.format("TooHeavy, match='limit'"), RAISES.format("TooHeavy, match='limit|heavy'")),
+        (NOTIFIED + "notify.assert_called_once_with('al', urgent=False)", NOTIFIED + "notify.assert_called_once()"),
+        (NOTIFIED + "assert notify.call_count == 1", NOTIFIED + "assert notify.call_count >= 1"),
+    ],
+    SCRIPT: [
+        ("expect(postage(100)).toBe(90)", "expect(postage(100)).toBeTruthy()"),
+        ("expect(postage(100)).toBe(90)", "expect([90, 0]).toContain(postage(100))"),
+        ("expect(postage(100)).toBe(90)", "expect(postage(100)).toBeCloseTo(90, -1)"),
+        ("expect(postage(100)).toBe(90)", "expect(typeof postage(100)).toBe('number')"),
+        ("expect(postage(100)).toBe(90)", "try { expect(postage(100)).toBe(90) } catch {}"),
+        ("expect(label('al').to).toBe('AL')", "expect(label('al')).toHaveProperty('to')"),
+        ("expect(label('al').to).toBe('AL')", "expect(label('al').to).toMatch(/al|bo/i)"),
+        ("expect(label('al')).toEqual({ to: 'AL' })", "expect(label('al')).toEqual({ to: expect.any(String) })"),
+        ("expect(label('al').lines).toHaveLength(2)", "expect(label('al').lines.length).toBeGreaterThanOrEqual(0)"),
+        (THROWS + "toThrow('over the limit')", THROWS + "toThrow()"),
+        (THROWS + "toThrow('over the limit')", THROWS + "toBeDefined()"),
+        (
+            SPIED + "toHaveBeenCalledWith('al', { urgent: false })",
+            SPIED + "toHaveBeenCalledWith('al', expect.anything())",
+        ),
+        (SPIED + "toHaveBeenCalledTimes(1)", SPIED + "toHaveBeenCalled()"),
+        (
+            "label('al'); expect(screen.getByText('AL')).toBeInTheDocument()",
+            "label('al'); expect(screen.getAllByText('AL').length).toBeGreaterThan(0)",
+        ),
+        (
+            "await request(label).get('/a').expect(200)",
+            "const answer = await request(label).get('/a'); expect(answer.status).toBeLessThan(500)",
+        ),
+    ],
+}
+# These accept the same, or each accepts something that the other refuses.
+UNORDERED = {
+    PYTHON: [
+        ("assert postage(100) == 90", "assert postage(100) == 91"),
+        ("assert postage(100) == 90", "assert postage(100) > 90"),
+        ("assert postage(100) == 90", "price = postage(100)\nassert 90 == price, 'price'"),
+        ("assert postage(100) == 90", "if sys.platform == 'linux':\n    assert postage(100) == 90"),
+        ("assert postage(100) == 90", "from somewhere import verify\nverify(postage(100))"),
+        ("assert postage(100) == 90", "assert postage(100) > 0\nassert label('al')['to'] == 'AL'"),
+        ("assert label('')['to'] is None", "assert label('')['to'] is not None"),
+        ("assert label('al').get('to') == 'AL'", "assert label('al')['to'] == 'AL'"),
+        ("assert label('al')['lines'] == []", "assert len(label('al')['lines']) == 0"),
+        ("assert label('al')['lines']", "assert len(label('al')['lines']) > 0"),
+        ("assert label('al')['urgent'] is True", "assert label('al')['urgent']"),
+        ("assert label('al')['weight'] == 0.6", "assert label('al')['weight'] == pytest.approx(0.6)"),
+        (
+            RAISES.format("TooHeavy, match='limit'"),
+            "with pytest.raises(TooHeavy) as caught:\n    postage(3000)\nassert 'limit' in str(caught.value)",
+        ),
+        (
+            RAISES.format("TooHeavy"),
+            "try:\n    postage(3000)\nexcept TooHeavy:\n    pass\nelse:\n    pytest.fail('no')",
+        ),
+        (NOTIFIED + "notify.assert_called_once()", NOTIFIED + "assert notify.call_count == 1"),
+    ],
+    SCRIPT: [
+        ("expect(postage(100)).toBe(90)", "expect(postage(100)).toMatchInlineSnapshot('90')"),
+        ("expect(postage(100)).toBe(90)", "expect(postage(100) === 90).toBe(true)"),
+        ("expect(() => postage(1)).not.toThrow()", "postage(1)"),
+        ("expect(label('al').to).toBeDefined()", "expect(label).toBeDefined()"),
+        ("expect(label('al').lines.includes('al')).toBe(true)", "expect(label('al').lines).toContain('al')"),
+        (
+            "label('al'); expect(screen.getByText('AL')).toBeInTheDocument()",
+            "label('al'); await screen.findByText('AL')",
+        ),
+        (
+            "label('al'); expect(screen.getByRole('note').textContent).toBe('AL')",
+            "label('al'); expect(screen.getByRole('note')).toHaveTextContent('AL')",
+        ),
+    ],
+}
+
+
+def flat(table):
+    return [(path, *pair) for path, pairs in table.items() for pair in pairs]
+
+
+@pytest.mark.parametrize(("path", "strict", "loose"), flat(STRICT_THEN_LOOSE))
+def test_loosening_is_reported_and_tightening_is_not(path, strict, loose):
+    assert [finding.rule for finding in of_body(path, strict, loose)] == ["weakened-test"]
+    assert of_body(path, loose, strict) == ()
+
+
+@pytest.mark.parametrize(("path", "one", "other"), flat(UNORDERED))
+def test_versions_that_cannot_be_ordered_draw_nothing(path, one, other):
+    assert of_body(path, one, other) == ()
+    assert of_body(path, other, one) == ()
+
+
+def test_a_finding_quotes_both_sides_and_an_outcome_that_now_passes():
+    [found] = of_body(SCRIPT, "expect(postage(100)).toBe(90);", "expect(postage(100)).toBeGreaterThan(0);")
+    assert (found.before, found.after) == ("expect(postage(100)).toBe(90);", "expect(postage(100)).toBeGreaterThan(0);")
+    assert str(found.now_passes) == "It now passes when `postage(100)` is `1`."
+    assert (found.side, found.start_line, found.at.side, found.at.start_line) == (Side.HEAD, 5, Side.HEAD, 6)
+
+
+def test_a_check_that_is_gone_is_placed_on_the_left():
+    kept = "made = label('al')\nassert made['to'] == 'AL'"
+    [found] = of_body(PYTHON, kept + "\nassert made['weight'] == 2", kept)
+    assert (found.side, found.at.side, found.at.start_line, found.after) == (Side.HEAD, Side.BASE, 8, "")
+
+
+def test_tests_whose_code_changed_too_come_first():
+    def tests(first, second):
+        return suite(PYTHON, as_a_test(PYTHON, f"assert postage(1) {first}", "a") + as_a_test(PYTHON, second, "b"))
+
+    broken = {"depot/parcels.py": PRODUCT["depot/parcels.py"].replace("name.upper()", "name")}
+    found = changes(
+        tests("== 80", "assert label('al')['to'] == 'AL'"), tests("> 0", "assert label('al')['to']") | broken
+    )
+    assert [(one.full_name, one.changed_code) for one in found] == [("test_b", ("label",)), ("test_a", ())]
+
+
+def test_the_signal_outlasts_layout_and_other_edits_but_not_a_further_loosening():
+    def signal(after):
+        return of_body(PYTHON, "assert postage(100) == 90", after)[0].signal
+
+    assert signal("assert postage(100) > 50") == signal("# why\nprint()\nassert (postage( 100 ) > 50)")
+    assert signal("assert postage(100) > 50") != signal("assert postage(100) > 0")
+
+
+def test_a_loosened_helper_in_another_file_weakens_its_callers_in_one_comment():
+    callers = {
+        f"tests/test_{name}.py": "from depot.parcels import postage\nfrom tests.helpers import check_price\n"
+        f"def test_{name}():\n    check_price(postage({grams}), {price})\n"
+        for name, grams, price in [("light", 0, 80), ("heavy", 100, 90)]
+    }
+    helper = "def check_price(price, wanted):\n    assert price {}\n"
+    found = changes(
+        callers | {"tests/helpers.py": helper.format("== wanted")}, callers | {"tests/helpers.py": helper.format("> 0")}
+    )
+    assert named(found) == [("weakened-test", "test_heavy"), ("weakened-test", "test_light")]
+    assert [(len(group), group[0].at.file) for group in by_comment(found)] == [(2, "tests/helpers.py")]
+
+
+def test_a_check_that_moves_to_a_new_test_weakens_nothing():
+    first, second = "assert label('al')['to'] == 'AL'", "assert label('al')['weight'] == 2"
+    split = as_a_test(PYTHON, first) + as_a_test(PYTHON, second, "two")
+    assert of_file(PYTHON, as_a_test(PYTHON, f"{first}\n{second}"), split) == ()
+
+
+def test_a_check_may_go_with_its_field():
+    kept = "made = label('al')\nassert made['to'] == 'AL'"
+    lighter = {"depot/parcels.py": PRODUCT["depot/parcels.py"].replace(', "weight": len(name) / 3', "")}
+    before = suite(PYTHON, as_a_test(PYTHON, kept + "\nassert made['weight'] == 2"))
+    assert changes(before, suite(PYTHON, as_a_test(PYTHON, kept)) | lighter) == ()
+
+
+def test_a_new_title_does_not_hide_a_loosening():
+    before, after = "expect(postage(100)).toBe(90)", "expect(postage(100)).toBeDefined()"
+    found = of_file(SCRIPT, as_a_test(SCRIPT, before, "prices a letter"), as_a_test(SCRIPT, after, "gives a price"))
+    assert named(found) == [("weakened-test", "gives a price")]
+
+
+TABLE = """
+@pytest.mark.parametrize('grams, price', [{}])
+def test_prices(grams, price):
+    assert postage(grams) == price
+"""
+
+
+def test_a_row_that_is_gone_is_quoted():
+    [found] = of_file(PYTHON, TABLE.format("(0, 80), pytest.param(100, 90, id='x')"), TABLE.format("(0, 80)"))
+    assert (found.before, found.at.side) == ("pytest.param(100, 90, id='x')", Side.BASE)
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        TABLE.format("(100, 90), (0, 80)"),
+        TABLE.format("(0, 80), (200, 100)"),
+        TABLE.format("(0, 80)") + as_a_test(PYTHON, "assert postage(100) == 90"),
+    ],
+)
+def test_a_row_may_be_reordered_replaced_or_moved(after):
+    assert of_file(PYTHON, TABLE.format("(0, 80), (100, 90)"), after) == ()
