@@ -17,6 +17,12 @@ from tests.app.fake_github import FakeGitHub, Pull
 
 HOLLOW_PYTHON = b"\n\ndef test_adds_up():\n    total = 1\n    assert total == total\n"
 HOLLOW_SCRIPT = b"\nit('adds up', () => {\n\tconst sum = 1;\n\texpect(sum).toBe(sum);\n});\n"
+UNTESTED = b"""
+export function chargeCard(card, cents) {
+\tif (cents <= 0) throw new Error('amount');
+\treturn card.charge(cents);
+}
+"""
 
 
 def audit(api: FakeApi, server: Node, pull: Pull, event: tuple[str, dict[str, object]], label: str) -> Counter[str]:
@@ -34,7 +40,7 @@ def audit(api: FakeApi, server: Node, pull: Pull, event: tuple[str, dict[str, ob
     return Counter(re.sub(r"[0-9a-f.]{40,}|\d+", "*", line) for line, _ in api.log)
 
 
-def play(folder: Path, chosen: list[str]) -> Counter[str]:
+def play(folder: Path, chosen: list[str], more: dict[str, bytes] | None = None) -> Counter[str]:
     """On a new server with nothing cached. Half of the files are new and half are edited, and there is a review."""
     with Repository(folder) as repository:
         snapshot = repository.current()
@@ -45,7 +51,7 @@ def play(folder: Path, chosen: list[str]) -> Counter[str]:
         server = start("serve")
         server.connect()
         wait_until(lambda: api.log)  # the look for missed deliveries at start is no part of the audit
-        pull, opened = github.open(change)
+        pull, opened = github.open(change | (more or {}))
         requests = audit(api, server, pull, opened, "opened")
         audit(api, server, pull, github.push(pull, {chosen[0]: change[chosen[0]] + b"\n"}), "second push")
         if not pull.reviews:
@@ -79,6 +85,8 @@ def main() -> None:
     print("20,000 files")
     for request, number in play(*large_change()).most_common():
         print(f"  {number:>3}  {request}")
+    print("20,000 files, with a risky function that no test reaches")
+    play(*large_change(), {"packages/copy0/src/payments.js": UNTESTED})
     for name in SUITES:
         for seed in range(samples):
             print(f"{name}, sample {seed}")
