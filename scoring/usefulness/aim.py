@@ -6,7 +6,7 @@ from scoring.facts.events import Call, Check, Effect, Phase
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Mock, Result, ancestry, chain
 from scoring.usefulness import vocabulary as v
-from scoring.usefulness.endpoints import Request, requests_of
+from scoring.usefulness.endpoints import Endpoint, Request, requests_of
 
 
 def aimed_requests(test: TestFacts, checks: Sequence[Check]) -> list[Request]:
@@ -19,7 +19,10 @@ def aimed_requests(test: TestFacts, checks: Sequence[Check]) -> list[Request]:
         aimed = [each for each in in_body or every if test.site.holds(each.site) or not _signs_in(each)] or in_body
     else:
         aimed = _written_or_checked(test, every, checks) or _last_made(test, in_body or every)
-    return list({request.endpoint: request for request in aimed}.values())
+    first_of_each: dict[Endpoint, Request] = {}
+    for request in aimed:
+        first_of_each.setdefault(request.endpoint, request)
+    return list(first_of_each.values())
 
 
 def _answered(checks: Sequence[Check]) -> set[int]:
@@ -30,7 +33,7 @@ def _answered(checks: Sequence[Check]) -> set[int]:
 
 
 def is_entrance(text: str) -> bool:
-    return bool(v.SIGN_IN.words.within(text))
+    return v.ENTRANCES.within(text)
 
 
 def _signs_in(request: Request) -> bool:

@@ -90,6 +90,10 @@ class Exercise:
         return any(v.STORES.within(callee.path) or _is_called_on_a_class(callee) for callee in own)
 
     @property
+    def checks_only_text_forms(self) -> bool:
+        return bool(self.checks) and all(check.subject.name in v.TEXT_FORMS for check in self.checks)
+
+    @property
     def only_reads(self) -> bool:
         return bool(self.requests) and all(request.endpoint.method == "GET" for request in self.requests)
 
@@ -191,7 +195,14 @@ class Exercise:
 
     @lazy
     def actions(self) -> list[str]:
-        """What a user does on the screen, each by the words of its target."""
+        """What a user does on the screen. A helper that signs in only prepares, unless that is all that happens."""
+        aimed = [label for label, is_own in self.steps if is_own or not is_entrance(label)]
+        goes_elsewhere = any(not is_entrance(str(request.endpoint)) for request in self.requests)
+        return aimed if aimed or goes_elsewhere else [label for label, _ in self.steps]
+
+    @lazy
+    def steps(self) -> list[tuple[str, bool]]:
+        """Each action by the words of its target, and whether the test's own code takes it."""
         found = []
         for call in self.calls:
             if call.effect is Effect.INTERACT or (
@@ -200,13 +211,10 @@ class Exercise:
                 # What is typed is data; where it is typed says what the action is.
                 names_target = call.effect is Effect.INTERACT or len(call.args) > 1 or call.callee.name == "click"
                 label = " ".join(labels_of(call.callee, *call.args[:names_target]))[:MAX_PAYLOAD]
-                if self.test.site.holds(call.site):
-                    found.append(label)
-                    continue
+                is_own = self.test.site.holds(call.site)
                 # A page object's method names the action better than its selectors do.
-                label = f"{dotted(call.anchor.node) if call.anchor else ''} {label}".strip()
-                if not is_entrance(label):
-                    found.append(label)
+                helper = dotted(call.anchor.node) if call.anchor and not is_own else ""
+                found.append((f"{helper} {label}".strip(), is_own))
         return found
 
     @lazy

@@ -68,7 +68,7 @@ def impact_of(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
         return _on_branch(2, say("it exercises only the branch for {}", expected.evidence), exercise, subjects)
     if level.value == v.FEATURE and subjects and exercise.gives_nothing_to(subjects[0]):
         return Level(2, say("it exercises only what {} does with empty input", subjects[0].name))
-    if level.value == v.FEATURE and _only_opens_a_page(exercise):
+    if _only_opens_a_page(exercise, level.value):
         return Level(2, say("it checks only that {} opens", str(exercise.requests[-1].endpoint)))
     return level
 
@@ -79,9 +79,13 @@ def _of_the_unseen(exercise: Exercise) -> Level:
     return Level(v.FEATURE, say("it drives the running product"))
 
 
-def _only_opens_a_page(exercise: Exercise) -> bool:
-    is_page = exercise.only_reads and not any("api" in request.endpoint.words for request in exercise.requests)
-    return is_page and exercise.expectation.statuses == {200} and len(exercise.checks) == 1
+def _only_opens_a_page(exercise: Exercise, impact: int) -> bool:
+    endpoints = [request.endpoint for request in exercise.requests]
+    if not exercise.only_reads or exercise.expectation.statuses - {200} or any("api" in one.words for one in endpoints):
+        return False
+    if impact == v.SIGN_IN.impact:
+        return all(map(_is_a_sign_in_page, endpoints))
+    return impact == v.FEATURE and exercise.expectation.statuses == {200} and len(exercise.checks) == 1
 
 
 def _from_values(exercise: Exercise, subjects: Sequence[Footprint]) -> Iterator[Level]:
@@ -168,6 +172,8 @@ def _of_code(code: Footprint, exercise: Exercise) -> Level:
         return Level(v.FEATURE, say("it drives {} as a user would", name))
     if v.PRESENTATION.within(code.definition.name) and not code.writes:
         return Level(v.FEATURE if topics else 2, say("{} only presents a value", name))
+    if code.code.kind is CodeKind.CLASS and exercise.checks_only_text_forms:
+        return Level(2, say("it checks only how {} is written as text", name))
     if exercise.only_stores(code):
         return Level(v.FEATURE if topics else 2, say("{} only holds or returns a value", name))
     if topics:
@@ -181,7 +187,7 @@ def _of_code(code: Footprint, exercise: Exercise) -> Level:
 
 def _of_ordinary_code(code: Footprint, exercise: Exercise) -> Level:
     name, public = code.name, is_public(code.definition, exercise.project)
-    if public and code.logic >= v.MAIN_API_BRANCHES:
+    if public and code.logic >= v.MAIN_API_BRANCHES and code.code.kind is not CodeKind.CLASS:
         return Level(4, say("{} is part of this library's main API", name))
     if public:
         return Level(v.FEATURE, say("{} is part of this library's public API", name))

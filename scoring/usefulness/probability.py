@@ -59,6 +59,7 @@ def hazards_of(code: Footprint, exercise: Exercise) -> Hazards:
     early_exit = outcome is Outcome.MINOR_ERROR or exercise.gives_nothing_to(code)
     early_exit |= exercise.only_reads and bool(code.writes)  # the form is shown, and not submitted
     is_flow = any(found.named and found.topic.is_flow for found in topics_of(code, exercise.project))
+    stores = bool(code.writes) or "a database" in code.layers
     return Hazards(
         name=code.name,
         logic=code.logic,
@@ -72,7 +73,7 @@ def hazards_of(code: Footprint, exercise: Exercise) -> Hazards:
         steps=len(exercise.subjects),
         plain=exercise.only_stores(code),
         flow=is_flow and bool(code.logic or code.collaborators) and not (early_exit or code.is_interface),
-        real_data=exercise.has_real_data and bool(code.logic or code.collaborators) and not early_exit,
+        real_data=exercise.has_real_data and stores and code.logic > 1 and not early_exit,
     )
 
 
@@ -118,7 +119,7 @@ def _from_outside(exercise: Exercise) -> Level:
     way = (
         "a browser" if Effect.BROWSER in effects else "a process" if effects & BLACK_BOX == {Effect.PROCESS} else "HTTP"
     )
-    steps = len(exercise.actions) + len(exercise.requests)
+    steps = len(exercise.steps) + len(exercise.requests)
     # An end-to-end runner that prepares or reads the product's data itself talks to a real server and database.
     remote = any(call.effect and v.END_TO_END_RUNNERS.within(call.callee.package or "") for call in exercise.calls)
     seed = _data_access(exercise) if remote else None

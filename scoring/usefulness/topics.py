@@ -40,6 +40,7 @@ def _topics(code: Footprint) -> Iterable[Subject]:
             v.IN_NAME * named
             + v.IN_BODY * bool(topic.hints.within(code.name))
             + (min(in_body, v.IN_BODY) if topic.is_guard else in_body)
+            + v.WITH_CRYPTOGRAPHY * (topic is v.SECRETS and "cryptography" in code.layers and v.SIGNS.within(code.name))
             + v.IN_PATH * bool(topic.words.within(place))
         )
         if weight >= v.TOPIC_BAR:

@@ -133,6 +133,7 @@ IN_BODY = 1
 IN_HELPER = 0.5
 AS_HINT = 0.5
 LEAST_SHARE = 0.08  # of the names in a body: below it, the topic is only touched in passing
+WITH_CRYPTOGRAPHY = 2  # for a name that only hints at secrets
 IN_PATH = 1
 TOPIC_BAR = 3
 
@@ -142,6 +143,7 @@ PRESENTATION = Terms(
     truncate capitalize pluralize initials avatar animation repr str to_string describe logger logging debug spinner
     skeleton banner greeting"""
 )
+TEXT_FORMS = frozenset({"repr()", "str()", "toString()", "String()"})
 WRITES = Terms(
     """insert upsert commit save create update delete destroy remove write put post patch send publish enqueue
     bulk_create flush unlink rmtree"""
@@ -162,12 +164,16 @@ ACCOUNT_MAKERS = Terms(
     """seed_user create_user make_user build_user user_factory create_test_user seed_team build_team create_tenant
     create_org"""
 )
-ACCOUNTS = Terms("user account team org organization tenant owner member workspace group project customer company")
+ACCOUNTS = Terms(
+    "user account team org organization tenant owner member workspace household group project customer company"
+)
 OTHERS = Terms("other another second different foreign unrelated wrong non")
 OUTSIDERS = Terms("stranger outsider attacker intruder victim")
 SIGN_IN_PAGES = Terms("login log_in signin sign_in")
+ENTRANCES = Terms(f"{SIGN_IN_PAGES.source} signup sign_up register authenticate access_token auth_token")
 SECRET_FIELDS = Terms("password secret api_key private_key")
 SEEDS = Terms("create save commit insert")
+SIGNS = Terms("signature verify")
 REMOVES = Terms("delete destroy remove archive")
 LOOKUPS = Terms("find get count query first all filter refresh reload exists")
 SENDS = Terms("post put patch send")

@@ -162,6 +162,15 @@ test('a', async ({ page }) => {
     assert (test.usefulness.impact, "settings.deleteAccount" in str(reason(test))) == (5, True)
 
 
+@pytest.mark.parametrize(("afterwards", "impact"), [("", 4), ("await page.goto('/about');", 2)])
+def test_a_helper_that_signs_in_is_the_subject_only_where_nothing_follows(afterwards, impact):
+    spec = f"""\
+import {{ test, expect }} from '@playwright/test';
+async function logIn(page) {{ await page.goto('/login'); await page.getByText('Go').click(); }}
+test('a', async ({{ page }}) => {{ await logIn(page); {afterwards} await expect(page).toHaveTitle('Shop'); }});"""
+    assert only({"e2e/a.spec.ts": spec}).usefulness.impact == impact
+
+
 def test_a_view_that_is_handed_a_request_is_scored_by_that_method():
     views = "class Plan:\n    def get(self): ...\n    def post(self):\n        return refund(price, fee, invoice)\n"
     header = "from django.test import RequestFactory\nfrom views import Plan"
