@@ -43,6 +43,7 @@ class Idioms:
     hook_name: re.Pattern[str] = NEVER
     user_event: re.Pattern[str] = NEVER
     drives_component: re.Pattern[bytes] = re.compile(b"")  # in a file's text
+    runnable_example: re.Pattern[str] = NEVER  # in a docstring
     equality_methods: tuple[str, ...] = ()
     annotations_member: str | None = None
     own_file_member: str | None = None

@@ -105,6 +105,7 @@ _TEST_TOOL = Phrases(r"stand\sin helper fake stub double")
 
 # What looks idle is the very subject.
 TYPES = Phrases(r"types? typed typings? type\s?check\w* inference infers? inferred assignab\w+ readonly")
+_FOLDER_OF_TYPE_TESTS = Phrases(r"tests?\s(type\s?script|typings?|d|mypy|pyright) (types?|typing)\s?(tests?|checks?)")
 TYPE_LEVEL = Phrases(r"type\slevel compile\stime ts\sexpect\serror infers? inference")
 REJECTED_BY_TYPES = Phrases(r"^ts\sexpect\serror")
 AN_ANSWER = Phrases("^(true|false)$")
@@ -235,7 +236,8 @@ def forbids_errors(test: TestFacts) -> bool:
 
 
 def is_in_a_type_suite(test: TestFacts) -> bool:
-    return TYPES.within(test.file.rpartition("/")[2])
+    folder, _, name = test.file.rpartition("/")
+    return TYPES.within(name) or _FOLDER_OF_TYPE_TESTS.within(folder)
 
 
 def is_for_a_type_checker(test: TestFacts) -> bool:

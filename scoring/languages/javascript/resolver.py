@@ -92,7 +92,7 @@ class JavaScriptResolver:
         if specifier.startswith("#"):
             for home, manifest in manifests:
                 targets = _expand(table(manifest.get("imports")), specifier)
-                yield from (inside(home, path) for one in targets for path in (one, _BUILD_FOLDER.sub("src/", one)))
+                yield from (inside(home, path) for one in targets for path in (one, *_sources_of(one)))
         for home in homes:
             for name in ("tsconfig.json", "jsconfig.json"):
                 for base, paths in self._aliases(inside(home, name)):
@@ -162,7 +162,7 @@ class JavaScriptResolver:
                 ".",
                 *(f"src/{stem}" for name in strings(manifest.get("name")) for stem in (name, name.capitalize())),
             ]
-        candidates = (inside(home, path) for target in targets for path in (_BUILD_FOLDER.sub("src/", target), target))
+        candidates = (inside(home, path) for target in targets for path in _sources_of(target))
         return next(filter(None, map(self._file, candidates)), None)
 
     def _guess(self, manifests: list[tuple[str, dict[str, Any]]], specifier: str) -> Located | None:
@@ -171,6 +171,10 @@ class JavaScriptResolver:
         homes = [home for home, manifest in manifests if manifest][:1] if "/" in specifier else []
         candidates = (inside(home, f"{root}{rest}") for home in homes for root in ("src/", "", "app/", "src/lib/"))
         return next(filter(None, map(self._file, candidates)), None)
+
+
+def _sources_of(built: str) -> tuple[str, ...]:
+    return _BUILD_FOLDER.sub("src/", built), built, _BUILD_FOLDER.sub("lib/", built)
 
 
 def _placed(path: str, base: str, config_folder: str) -> str:

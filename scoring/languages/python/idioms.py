@@ -89,6 +89,7 @@ IDIOMS = Idioms(
     locale_library=re.compile(r"(babel\.\w+\.format_\w+|humanize\.\w+|locale\.(currency|format_string))$"),
     standard_matcher=re.compile(r"assert(?!_?[tT]ype)|pytest\."),
     private_name=re.compile(r"_[A-Za-z]"),
+    runnable_example=re.compile(r"^\s*(>>>|In \[\d+\]:) ", re.M),
     equality_methods=("__eq__", "__cmp__", "equals"),
     annotations_member="__annotations__",
     own_file_member="__file__",

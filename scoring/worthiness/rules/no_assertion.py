@@ -26,7 +26,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     if test.has(Trait.TESTS_FRAMEWORK) and not test.origin & PRODUCT:
         return
     if test.is_empty:
-        if not _leaves_it_to_the_set_up(test):
+        if not _leaves_it_to_the_set_up(test) and not test.idioms.runnable_example.search(test.docstring):
             reason = say(
                 "The body is empty, so it passes whatever the product does. Write the test, or skip it openly."
             )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from scoring.facts.events import Call, Check, Effect, Phase, Relation
-from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, REAL
+from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, PRODUCT, REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Value, ancestry, string_of
@@ -33,9 +33,22 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         return
     given = [value for call in calls for value in (call.callee, *call.given)]
     values = ancestry(*(value for one in checks for value in one.values), *given)
-    is_on_purpose = CANARY.stated(test, suite=True) or checks_its_own_tool(test)
+    is_on_purpose = CANARY.stated(test, suite=True) or checks_its_own_tool(test) or _checks_a_checker(test, project)
     if not is_on_purpose and not _may_reach_project(test, values, calls, project):
         yield finding(test, checks[0], _explain(test, values), proposes=Verdict.DELETE)
+
+
+def _checks_a_checker(test: TestFacts, project: Project) -> bool:
+    """Another test judges the product with the function that this one runs."""
+    helpers = [site for site in test.own_logic if not test.site.holds(site)]
+    helpers += [check.site for check in test.checks if not test.site.holds(check.site)]
+    return any(
+        guard.condition.origin & PRODUCT
+        for other in (project.tests(test.file) if helpers else ())
+        for check in other.checks
+        for guard in check.guards
+        if any(helper.holds(check.site) for helper in helpers)
+    )
 
 
 def _touches_nothing_of_ours(test: TestFacts) -> bool:

@@ -46,6 +46,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 def _optional(check: Check, test: TestFacts) -> Prose | None:
     if not check.guards or check.repeated or check.relation is Relation.FAILS or not check.subject.origin:
         return None
+    if check.negated and check.relation is Relation.CONTAINS:  # what is not there holds nothing either
+        return None
     guard = next((guard for guard in check.guards if _on_result(guard, check, test)), None)
     if guard is None or intent.forbids_errors(test):
         return None

@@ -5,7 +5,7 @@ import re
 from scoring.facts.events import Check, Flaw, Relation
 from scoring.facts.origin import DEPENDENCY
 from scoring.facts.tests import Trait
-from scoring.facts.values import Literal, Member, Result, Value
+from scoring.facts.values import External, Literal, Member, Result, Value
 from scoring.languages.javascript.libraries.testing_library import finds
 from scoring.report import GapKind
 from scoring.syntax import nodes as n
@@ -25,6 +25,8 @@ library = Library(LANGUAGE)
 
 @library.function("then catch finally", of=ANY_OBJECT)
 def _continuation(it: Interpreter, call: Invocation) -> Value | None:
+    if type(call.callee) is External and call.callee.path == f"{call.callee.package}.catch":  # of `import("name")`
+        return External(call.callee.path.removesuffix(".catch"), call.callee.package)
     if type(call.callee) is not Member:
         return None
     promise, log = call.callee.base, it.log
