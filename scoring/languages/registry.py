@@ -11,6 +11,12 @@ def _go() -> FrontEnd:
     return GO
 
 
+def _java() -> FrontEnd:
+    from scoring.languages.java.front_end import JAVA
+
+    return JAVA
+
+
 def _javascript() -> FrontEnd:
     from scoring.languages.javascript.front_end import JAVASCRIPT
 
@@ -27,4 +33,5 @@ FRONT_ENDS: Mapping[str, Callable[[], FrontEnd]] = {
     **dict.fromkeys(("ts", "tsx", "js", "jsx", "mts", "mjs", "cts", "cjs", "vue", "svelte"), _javascript),
     "py": _python,
     "go": _go,
+    "java": _java,
 }

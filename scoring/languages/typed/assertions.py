@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from scoring.facts.events import Certainty, Check, Flaw, Relation
 from scoring.facts.origin import AS_DATA, DEPENDENCY
-from scoring.facts.values import Computed, Literal, Result, Unknown, Value, origin_of
+from scoring.facts.values import Computed, Literal, Result, Unknown, Value, ancestry, origin_of
 from scoring.languages.typed.objects import declared_types
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
@@ -120,6 +120,8 @@ def assert_that(it: Interpreter, claim: Claim, node: Node, word: str, never_null
     for noted in checks:
         if noted.relation is Relation.NULL and noted.negated and _is_never_null(noted.subject, never_null):
             noted.certainty = Certainty.NEVER_NULL
+        if noted.guards and noted.expected and {*noted.values} <= {*ancestry(noted.guards[-1].condition, limit=12)}:
+            noted.guards = noted.guards[:-1]  # `if (a != b) assertEquals(a, b)` forces a failure
     return checks
 
 
@@ -129,6 +131,12 @@ def _is_never_null(value: Value, types: Collection[str]) -> bool:
     source = value.callee.definition if type(value) is Result else None
     declared = declared_types(source) if source is not None and source.is_code else ()
     return bool(declared) and all(name in types for name in declared)
+
+
+def note_called(it: Interpreter, method: Value, args: Sequence[Value], node: Node) -> Check:
+    """Arguments that all match anything leave only the call itself to be checked."""
+    is_any = bool(args) and all(one.package and one.name.lower().startswith("any") for one in args)
+    return it.note_check(Relation.CALLED, method, () if is_any else args, node, "called" if is_any else "called with")
 
 
 def stand_in(it: Interpreter, node: Node, word: str, *values: Value) -> None:

@@ -2,10 +2,10 @@
 
 import sys
 
-from scoring.facts.events import Check, Relation
+from scoring.facts.events import Check
 from scoring.facts.origin import DEPENDENCY, MOCK, RECORD
 from scoring.facts.values import External, Mock, Unknown, Value, constant, string_of
-from scoring.languages.typed.assertions import Played, stand_in
+from scoring.languages.typed.assertions import Played, note_called, stand_in
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
 from scoring.tracing import mocks
@@ -108,7 +108,7 @@ def _named(it: Interpreter, mock: Mock, name: Value | None) -> Mock:
 
 def _assert(it: Interpreter, mock: Mock, name: str, call: Invocation) -> None:
     method = _named(it, mock, call.args[1]) if call.args[1:] else mock
-    noted = it.note_check(Relation.CALLED, method, call.args[2:], call.node, name)
+    noted = note_called(it, method, call.args[2:], call.node)
     noted.negated = name == "AssertNotCalled" or (
         name == "AssertNumberOfCalls" and list(map(constant, call.args[2:])) == [0]
     )
@@ -133,7 +133,7 @@ class _Recorder(Played):
         child, noted = mocks.mock_member(it, self.mock, name), None
         method = child if type(child) is Mock else self.mock
         if _is_gomock(it.state(_Types).of.get(self.mock)):
-            noted = it.note_check(Relation.CALLED, method, call.args, call.node, "EXPECT")
+            noted = note_called(it, method, call.args, call.node)
             noted.order += _AT_THE_END
         return _Expectation(it, method, call.args, noted)
 
@@ -158,7 +158,7 @@ class _Expectation(Played):
                 stand_in(it, call.node, name, self.method)  # one call too many panics
         elif name == "AnyTimes" or (name == "MinTimes" and count == 0):
             self.noted.incidental = True
-            if all(one.path.endswith(".Any()") for one in self.noted.expected):
+            if not self.noted.expected:
                 it.log.checks.remove(self.noted)  # it accepts whatever happens
         elif name in ("Times", "MaxTimes"):
             self.noted.negated = count == 0
@@ -174,7 +174,7 @@ def _controller(it: Interpreter, call: Invocation) -> Value:
 @library.function("AssertExpectationsForObjects")
 def _assert_for_objects(it: Interpreter, call: Invocation) -> Value:
     for mock in call.args[1:] or [Unknown()]:
-        it.note_check(Relation.CALLED, mock, (), call.node, call.callee.name)
+        note_called(it, mock, (), call.node)
     return Value(DEPENDENCY)
 
 

@@ -1,0 +1,170 @@
+"""The expressions and statements that are Java's own: calls, method references, declarations and `try`."""
+
+import re
+from collections.abc import Sequence
+
+from scoring.common.words import word_set
+from scoring.facts.events import Check, Form, Relation
+from scoring.facts.origin import CALLABLE, PRODUCT, UNKNOWN
+from scoring.facts.values import Collection, Literal, Mock, Own, Result, Unknown, Value
+from scoring.languages.java import classes, names
+from scoring.languages.java.syntax.declarations import ABSTRACT
+from scoring.languages.java.syntax.expressions import REFERENCE
+from scoring.languages.typed.assertions import truth
+from scoring.languages.typed.objects import class_of, typed_member
+from scoring.report import GapKind
+from scoring.repository.modules import Definition
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Binding, Node
+from scoring.syntax.queries import last_name, name_of
+from scoring.tracing import error_handling, members
+from scoring.tracing.checks import check
+from scoring.tracing.expressions import EXPRESSIONS, assignment
+from scoring.tracing.interpreter import Interpreter, Modelled
+from scoring.tracing.state import Exit
+from scoring.tracing.values import NOTHING, Closure, Instance, Invocation, LocalClass, likeliest, unsure
+
+_CATCHES_FAILURES = word_set("Throwable Error AssertionError")
+_NOT_THE_FUNCTION_ITSELF = word_set(
+    "andThen compose and or negate reversed thenComparing equals hashCode toString getClass"
+)
+_OF_A_BAD_CALL = re.compile(r"(Illegal(Argument|State)|NullPointer|\w*OutOfBounds|UnsupportedOperation)Exception")
+_EXPECTED = re.compile(r"expected|should (throw|fail)", re.I)
+
+
+def call(it: Interpreter, node: n.Call) -> Value:
+    written, table = node.callee, it.expressions
+    if node.is_new:
+        callee = table[type(written)](it, written)
+    elif type(written) is n.Member:
+        callee = _method(it, table[type(written.base)](it, written.base), written)
+    else:
+        callee = names.method_named(it, written) if type(written) is n.Name else it.evaluate(written)
+    made = Invocation(callee, [table[type(one)](it, one) for one in node.arguments], {}, node)
+    made.nodes = node.arguments
+    result = it.apply(made)
+    if (
+        type(callee) is Closure
+        and callee.receiver in it.seen.escaped
+        and type(result) is Literal
+        and result is not NOTHING
+    ):
+        return it.touch(unsure(result, UNKNOWN))  # it may have been stubbed, or given a proxy
+    return result
+
+
+def _method(it: Interpreter, base: Value, node: n.Member) -> Value:
+    base = likeliest(base)
+    if type(base) is Instance or type(base) is LocalClass:
+        return classes.method_of(base, node.name) or classes.from_foreign_base(it, base, node.name)
+    if type(base) is Closure and node.name not in _NOT_THE_FUNCTION_ITSELF:
+        return base
+    return it.member(base, node.name, node)
+
+
+def cast(it: Interpreter, node: n.Cast) -> Value:
+    method = node.value
+    if node.type != REFERENCE or type(method) is not n.Member:
+        return it.evaluate(method)
+    base = it.evaluate(method.base)
+    return _Reference(base if method.name == "new" else _method(it, base, method), node)
+
+
+class _Reference(Modelled):
+    """`Type::method`. Whoever is handed it calls it."""
+
+    def __init__(self, method: Value, node: Node) -> None:
+        super().__init__(method.origin | CALLABLE, method.path)
+        self.method, self.node = method, node
+
+    def member(self, it: Interpreter, name: str, node: Node) -> Value:
+        return self
+
+    def call(self, it: Interpreter, call: Invocation) -> Value:
+        return it.apply(call.of(self.method))
+
+    def escape(self, it: Interpreter) -> None:
+        if self not in it.seen.escaped:
+            it.seen.escaped.add(self)
+            it.at.callbacks += 1
+            it.at.uncertainty += 1
+            try:
+                it.apply(Invocation(self.method, [], {}, self.node, Unknown(origin=it.log.origin & PRODUCT)))
+            finally:
+                it.at.callbacks -= 1
+                it.at.uncertainty -= 1
+
+
+def opaque(it: Interpreter, node: n.Opaque) -> Value:
+    if node.label != ABSTRACT:
+        return EXPRESSIONS[n.Opaque](it, node)
+    it.gap(GapKind.CALL, it.scope.function.name if it.scope.function else ABSTRACT, node)
+    return it.touch(Unknown())
+
+
+def read_from_product(it: Interpreter, base: Own, name: str, node: Node) -> Value:
+    if name == "class":
+        return base
+    return members.own_member(it, base, name, node) if base.definition.is_class else typed_member(it, base, name, node)
+
+
+def read_from_array(it: Interpreter, base: Collection, name: str, node: Node) -> Value:
+    return members.length(base) if name == "length" else members.collection_member(it, base, name, node)
+
+
+def declare(it: Interpreter, node: n.Assign) -> None:
+    value = assignment(it, node)
+    if type(value) is Result and node.annotation and value.origin & PRODUCT and not class_of(it.repository, value):
+        declared = it.repository.follow(it.scope.module, node.annotation)
+        value.declared_type = declared if isinstance(declared, Definition) else None
+
+
+def bind_field(it: Interpreter, target: n.Member, value: Value, _: Binding) -> None:
+    base = likeliest(it.evaluate(target.base))
+    if type(base) is Instance or type(base) is LocalClass:
+        classes.write_field(it, base, target.name, value)
+    else:
+        members.set_member(it, base, target.name, value, target)
+
+
+def assert_statement(it: Interpreter, node: n.Assert) -> None:
+    if node.value is not None:
+        check(it, truth(it.evaluate(node.value), True, node.value), node, "assert")
+
+
+def catches(error_types: Sequence[Node], failed: Check) -> bool:
+    """A failed assertion is an `Error`, which `catch (Exception)` lets through."""
+    caught = set(map(last_name, error_types))
+    if failed.form is Form.THROW and "Error" not in failed.subject.name:
+        return not caught.isdisjoint({"Throwable", "Exception", "RuntimeException", failed.subject.name[:-2]})
+    return not caught.isdisjoint(_CATCHES_FAILURES)
+
+
+def attempt(it: Interpreter, node: n.Try) -> Exit | None:
+    """`try { parse(null); } catch (IllegalArgumentException expected) {}` lacks its `fail()`."""
+    checks, gaps, calls = len(it.log.checks), len(it.log.gaps), len(it.log.calls)
+    left = error_handling.attempt(it, node)
+    if len(it.log.checks) == checks and len(it.log.gaps) == gaps and _only_awaits_an_error(it, node):
+        tried = [one for one in it.log.calls[calls:] if one.callee.origin & PRODUCT and type(one.callee) is not Mock]
+        if tried:
+            noted = it.note_check(Relation.RAISES, tried[-1].callee, (), node.handlers[0], "catch")
+            noted.spoil_by_misuse(
+                "catches the error that it expects, but nothing fails the test if none is thrown. Use assertThrows."
+            )
+    return left
+
+
+def _only_awaits_an_error(it: Interpreter, node: n.Try) -> bool:
+    """Where other lines follow, the error may only be the scene for what they check."""
+    body = it.at.frames[0].function.body if len(it.at.frames) == 1 and it.in_test(node) else []
+    if node not in body or len(node.handlers) != 1 or node.handlers[0].body.statements or node.final.statements:
+        return False
+    handler = node.handlers[0]
+    remark = it.site(handler.body).text.strip("{} \t\n")
+    is_meant = _EXPECTED.search(f"{name_of(handler.target)} {remark}") and not re.search(
+        r"\b(may|might|if|or)\b", remark
+    )
+    is_plain = not remark and not name_of(handler.target).startswith("ignor")
+    is_specific = not any(last_name(one) in ("Exception", "Throwable") for one in handler.types)
+    is_awaited = is_meant or (is_plain and all(_OF_A_BAD_CALL.fullmatch(last_name(one)) for one in handler.types))
+    return bool(is_specific and is_awaited) and all(type(one) is n.Try for one in body[body.index(node) :])

@@ -1,0 +1,51 @@
+"""Java's habits, for the rules."""
+
+import re
+
+from scoring.facts.idioms import Idioms
+from scoring.languages.java.packages import JDK
+from scoring.languages.java.syntax.expressions import CONSTRUCTOR
+from scoring.repository.modules import Definition
+from scoring.repository.repository import Repository
+from scoring.syntax import nodes as n
+from scoring.syntax.queries import dotted, holds
+
+_TOOLS = (
+    *("org.junit", "org.junit.jupiter.api", "junit.framework", "org.testng", "org.assertj.core.api", "org.hamcrest"),
+    "org.mockito",
+)
+# A project's resources, services and settings can change what any other library does.
+_STATELESS = (
+    r"java\.(lang\.(?!Class|System|Thread|Runtime|Process|reflect|management)|math|time|util\.(?!Service|Resource|Prop|log))"
+    r"|org\.(junit|testng|assertj|hamcrest|mockito|apache\.commons\.(lang|collections))|junit\.|com\.google\.(common|gson)"
+    r"|com\.fasterxml"
+)
+
+
+def _is_plain_class(cls: Definition, repository: Repository) -> bool:
+    """Overloads are told apart only by the number of their arguments."""
+    if type(cls.node) is not n.Class or any(dotted(base) != "Serializable" for base in cls.node.bases):
+        return False
+    for name, member in cls.members.items():
+        if type(function := member.node) is n.Function:
+            functions = function.overloads or (function,)
+            counts = [len(one.parameters) for one in functions if one.parameters]
+            if counts[1:] and (name == CONSTRUCTOR or len(set(counts)) < len(counts)):
+                return False
+            if name == CONSTRUCTOR and any(holds(one, n.Call) for one in functions):
+                return False
+    return True
+
+
+IDIOMS = Idioms(
+    runners=_TOOLS,
+    pure_packages=(JDK,),
+    passive_packages=(JDK, *_TOOLS),
+    frameworks=("org.junit.runner", "org.junit.jupiter.api", "org.testng"),
+    has_open_builtins=False,
+    ambient=re.compile(rf"(?!{_STATELESS})[a-z]+\.[a-z]"),
+    standard_matcher=re.compile(r"assert|is|has|contains"),
+    equality_methods=("equals",),
+    is_plain_class=_is_plain_class,
+    plain_fields=lambda cls, repository: (),
+)

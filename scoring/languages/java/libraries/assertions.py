@@ -1,0 +1,236 @@
+"""The assertions of JUnit, TestNG and Hamcrest, and what Java's other assertion libraries share with them."""
+
+from collections.abc import Sequence
+
+from scoring.facts.events import Certainty, Check, Flaw, Relation
+from scoring.facts.origin import AS_DATA, DEPENDENCY, REAL
+from scoring.facts.switches import Switch, Turn
+from scoring.facts.tests import Trait
+from scoring.facts.values import Computed, Literal, Result, Unknown, Value, constant, string_of
+from scoring.languages.java.classes import PRIMITIVES
+from scoring.languages.java.packages import JDK
+from scoring.languages.typed.assertions import Size, assert_that, claim_of, run_expecting_error
+from scoring.languages.typed.objects import class_of, declared_types
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.queries import arguments_of
+from scoring.tracing import naming
+from scoring.tracing.calls import foreign
+from scoring.tracing.checks import opaque_check
+from scoring.tracing.claims import NO_VALUE, Claim, Matcher, matchers
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.library import ANY_DEPENDENCY, Library
+from scoring.tracing.values import NOTHING, Closure, Instance, Invocation
+
+JUNIT_4 = ("org.junit", "junit.framework")
+_JUNIT = "org.junit org.junit.* junit.* org.testng org.testng.*"
+_PLAIN_TYPES = (*PRIMITIVES, "String", "Integer", "Long", "Boolean", "Double", "BigDecimal", "UUID")
+_ASSERTIONS = matchers(
+    {
+        "True": Matcher(Relation.TRUTHY),
+        "False": Matcher(Relation.TRUTHY, negated=True),
+        "Null": Matcher(Relation.SAME, implied=None),
+        "NotNull": Matcher(Relation.SAME, negated=True, implied=None),
+        "Equals ArrayEquals IterableEquals": Matcher(Relation.EQUAL),
+        "NotEquals": Matcher(Relation.EQUAL, negated=True),
+        "Same": Matcher(Relation.SAME),
+        "NotSame": Matcher(Relation.SAME, negated=True),
+        "InstanceOf": Matcher(Relation.INSTANCE),
+    },
+    prefix="assert",
+)
+_HAMCREST = matchers(
+    {
+        "is equalTo closeTo": Matcher(Relation.EQUAL),
+        "sameInstance theInstance": Matcher(Relation.SAME),
+        "nullValue": Matcher(Relation.SAME, implied=None),
+        "notNullValue": Matcher(Relation.SAME, negated=True, implied=None),
+        "hasSize": Matcher(Relation.EQUAL, implied=Size()),
+        "empty": Matcher(Relation.EQUAL, implied=Size(0)),
+        "containsString": Matcher(Relation.CONTAINS),
+        "instanceOf isA": Matcher(Relation.INSTANCE),
+        "greaterThan": Matcher(Relation.ABOVE),
+        "greaterThanOrEqualTo": Matcher(Relation.AT_LEAST),
+        "lessThan": Matcher(Relation.BELOW),
+        "lessThanOrEqualTo": Matcher(Relation.AT_MOST),
+    }
+)
+
+library = Library(_JUNIT)
+library.inert(of=f"{_JUNIT} org.hamcrest org.hamcrest.*")
+by_name = Library(ANY_DEPENDENCY)
+
+
+def claim(it: Interpreter, made: Claim, node: Node, word: str) -> list[Check]:
+    checks = assert_that(it, made, node, word, PRIMITIVES)
+    for noted in checks:
+        if (
+            noted.certainty is Certainty.SELF
+            and noted.relation is Relation.EQUAL
+            and _may_define_equals(it, noted.subject)
+        ):
+            noted.certainty = None
+    return checks
+
+
+def _may_define_equals(it: Interpreter, value: Value) -> bool:
+    """Then a comparison with itself runs the project's code."""
+    if not value.origin & REAL or type(value) is Computed:
+        return type(value) is Instance or bool(value.origin & REAL)
+    source = value.callee.definition if type(value) is Result else value.definition
+    if source is not None and (types := declared_types(source)) and all(one in _PLAIN_TYPES for one in types):
+        return False
+    cls = class_of(it.repository, value)
+    return cls is None or bool(it.repository.bases(cls)) or "equals" in cls.members
+
+
+def _without_message(call: Invocation, count: int) -> list[int] | None:
+    """The positions of the values, and then of a tolerance. None where a message cannot be told from one."""
+    args, places = call.args, list(range(len(call.args)))
+    if len(args) <= count:
+        return places if len(args) == count else None
+    if call.callee.package not in JUNIT_4 and not call.callee.path.startswith("org.testng.AssertJUnit"):
+        return places[: count + (count == 2 and type(constant(args[count])) in (int, float))]
+    if count == 1 or len(args) == 4 or string_of(args[0]) is not None:
+        return places[1:]
+    return places if type(constant(args[-1])) is float and type(constant(args[0])) in (int, float) else None
+
+
+@library.function(" ".join(_ASSERTIONS))
+def assert_statically(it: Interpreter, call: Invocation) -> Value:
+    name, args = call.callee.name, call.args
+    matcher = _ASSERTIONS[name]
+    count = 1 if matcher.relation is Relation.TRUTHY or matcher.implied is not NO_VALUE else 2
+    places = _without_message(call, count)
+    if places is None:
+        opaque_check(it, Relation.OTHER, args[::-1] or [call.spread or Unknown()], call.node, name)
+        return NOTHING
+    if count == 2 and not call.callee.path.startswith(("org.testng.Assert.", "org.testng.asserts")):
+        places[:2] = places[1], places[0]  # the expected value comes first
+    subject, *others = places
+    given, written = [args[at] for at in others], call.node_of(others[0]) if others else None
+    for noted in claim(it, claim_of(matcher, args[subject], call.node_of(subject), given, written), call.node, name):
+        if name == "assertNotNull" and len(args) == 2 and string_of(args[subject]) and args[1 - subject].origin & REAL:
+            noted.certainty = None
+            noted.spoil_by_misuse("has its arguments the wrong way round, so {} only checks its message. Swap them.")
+    return args[subject] if name == "assertInstanceOf" else NOTHING
+
+
+@library.function("fail", of=f"{_JUNIT} org.assertj.*")
+def _fail(it: Interpreter, call: Invocation) -> Value:
+    opaque_check(it, Relation.FAILS, call.args, call.node, "fail")
+    return NOTHING
+
+
+def thrown_by(it: Interpreter, code: Value, expected: Sequence[Value], node: Node) -> Value:
+    before = len(it.log.checks)
+    thrown = run_expecting_error(it, code, node)
+    if type(code) is Closure and expected:
+        spoil_after_the_throw(it, code.function, it.log.checks[before:], expected[0])
+    return thrown
+
+
+def spoil_after_the_throw(it: Interpreter, function: n.Function, checks: Sequence[Check], error: Value) -> None:
+    """The checks that follow the last call which could throw that error."""
+    if (
+        naming.is_a_failure(error.name)
+        or error.package not in (JDK, None)
+        or error.name.startswith(("Null", "Thr", "Err"))
+    ):
+        return
+    calls = [one for one in it.log.calls if one.anchor and function.start <= one.anchor.node.start < function.end]
+    acting = [one for one in calls if one.callee.origin & REAL or not (one.callee.package or "").startswith("org.")]
+    last = next((one for one in function.body if acting and one.start <= acting[-1].site.node.start < one.end), None)
+    if last is None or acting[-1].anchor is not acting[-1].site or it.log.gaps:
+        return
+    later = [statement for statement in function.body if statement.start >= last.end]
+    for noted in checks:
+        if noted.site.node in later and noted.relation is not Relation.FAILS and noted.certainty is None:
+            noted.incidental = False
+            noted.spoil(Flaw.AFTER_RAISE, acting[-1].site)
+
+
+@library.function("assertThrows assertThrowsExactly expectThrows")
+def _throws(it: Interpreter, call: Invocation) -> Value | None:
+    args = call.args[1:] if string_of(call.argument(0)) is not None else call.args
+    if not args:
+        return None
+    expected = args[:1] if args[1:] else []
+    thrown = thrown_by(it, args[len(expected)], expected, call.node)
+    it.note_check(Relation.RAISES, thrown, expected, call.node, call.callee.name)
+    return thrown
+
+
+@library.function("assertDoesNotThrow assertTimeout assertTimeoutPreemptively")
+def _gets_through(it: Interpreter, call: Invocation) -> Value:
+    code = call.argument(int(call.callee.name != "assertDoesNotThrow")) or Unknown()
+    result = it.apply(Invocation(code, [], {}, call.node))
+    thrown = Unknown("thrown", it.log.origin & AS_DATA | DEPENDENCY)
+    it.note_check(Relation.RAISES, thrown, (), call.node, call.callee.name).negated = True
+    return result
+
+
+@library.function("assertAll")
+def _all(it: Interpreter, call: Invocation) -> Value | None:
+    groups = [one for one in call.args if string_of(one) is None]
+    if not groups or not all(type(one) is Closure for one in groups):
+        return None
+    for group in groups:
+        it.apply(Invocation(group, [], {}, call.node))
+    return NOTHING
+
+
+@library.function("expect expectMessage expectCause", on="*ExpectedException*")
+def _expected_exception(it: Interpreter, call: Invocation) -> Value:
+    it.note_check(Relation.RAISES, it.touch(Unknown("thrown")), call.args, call.node, call.callee.name)
+    it.at.expecting_error = 1
+    return NOTHING
+
+
+@library.function("assumeTrue assumeFalse abort")
+def _assume(it: Interpreter, call: Invocation) -> Value:
+    at = len(call.args) - 1 if call.callee.package in JUNIT_4 else 0
+    name, is_reached = call.callee.name, not it.at.uncertainty and not it.at.guards
+    condition = call.node_of(at) if name != "abort" and call.args else None
+    it.log.switches += (Switch(Turn.SKIP, it.site(call.node), condition, name == "assumeTrue", is_reached),)
+    if is_reached and (condition is None or constant(call.args[at]) is (name == "assumeFalse")):
+        it.log.traits.add(Trait.SKIPPED)
+    return NOTHING
+
+
+@library.function("assertThat checkThat", of=f"{_JUNIT} org.hamcrest org.assertj.*")
+def _hamcrest(it: Interpreter, call: Invocation) -> Value | None:
+    if len(call.args) < 2:
+        return None
+    subject, matcher, written, negated = call.args[-2], call.args[-1], call.nodes[-1] if call.nodes else None, False
+    at = call.node_of(len(call.args) - 2)
+    while _is_matcher(matcher, "is", "not") and _is_matcher(matcher.parts()[-1]) and arguments_of(written):
+        matcher, written, negated = matcher.parts()[-1], arguments_of(written)[0], negated != (matcher.name == "not()")
+    if type(matcher) is not Result or not _is_matcher(matcher, *_HAMCREST) or any(map(_is_matcher, matcher.args)):
+        it.escape_all(call.args, subject.origin)
+        it.note_check(Relation.OTHER, subject, (matcher,), call.node, "assertThat").negated = negated
+        return NOTHING
+    known = _HAMCREST[matcher.callee.name]
+    known = known._replace(negated=known.negated != negated)
+    claim(
+        it, claim_of(known, subject, at, matcher.args, next(iter(arguments_of(written)), None)), call.node, "assertThat"
+    )
+    return NOTHING
+
+
+def _is_matcher(value: Value, *names: str) -> bool:
+    is_made = type(value) is Result and (value.package or "").startswith("org.hamcrest")
+    return is_made and (not names or value.name[:-2] in names)
+
+
+@by_name.function("assert* verify* expect* andExpect* should* checkThat checkSucceeds addError failWith*")
+def _any_assertion(it: Interpreter, call: Invocation) -> Value | None:
+    """Of a library without a model."""
+    if call.callee.package == JDK:
+        return None
+    result = foreign(it, call, trusted=True)
+    subject = result if result.origin & REAL else Value(result.origin | it.log.origin & REAL)
+    it.note_check(
+        Relation.OTHER, subject, [one for one in call.args if type(one) is Literal], call.node, call.callee.name
+    )
+    return result

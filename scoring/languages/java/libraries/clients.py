@@ -1,0 +1,136 @@
+"""MockMvc, WebTestClient and REST Assured; StepVerifier and Awaitility."""
+
+from collections.abc import Sequence
+from http import HTTPStatus
+
+from scoring.facts.events import Check, Effect, Form, Relation
+from scoring.facts.origin import AS_DATA, DEPENDENCY, OBSERVED
+from scoring.facts.values import External, Literal, Member, Result, Unknown, Value, chain
+from scoring.languages.typed.assertions import Unfinished
+from scoring.syntax.nodes import Node
+from scoring.tracing import naming
+from scoring.tracing.calls import foreign
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.library import Library
+from scoring.tracing.values import NOTHING, Invocation, item_of
+
+_SPRING = "org.springframework.*"
+_REST_ASSURED = "io.restassured io.restassured.*"
+_VERBS = "get post put patch delete head options"
+_STATUSES = {"is" + status.name.title().replace("_", ""): status.value for status in HTTPStatus}
+
+library = Library(_SPRING)
+library.effect(Effect.HTTP, "perform andDo andReturn exchange returnResult *ForEntity *ForObject")
+library.effect(Effect.HTTP, f"{_VERBS} multipart", on="*RequestBuilders")
+library.effect(Effect.HTTP, _VERBS, of=_REST_ASSURED)
+library.may_check(of="org.springframework.restdocs* org.springframework.cloud.contract* org.springframework.modulith*")
+library.may_check("spec expect", of=_REST_ASSURED)
+library.inert(of=f"{_SPRING} {_REST_ASSURED} org.awaitility org.awaitility.*")
+
+
+def _note(it: Interpreter, call: Invocation, about: str, relation: Relation, *expected: Value) -> Value:
+    result = foreign(it, call, trusted=True)
+    subject = Member(result, about, result.origin | OBSERVED)
+    it.note_check(relation, subject, expected, call.node, call.callee.name).form = Form.CHAINED
+    return result
+
+
+def _note_status(it: Interpreter, call: Invocation, name: str, given: Value | None) -> Value:
+    code = Literal(_STATUSES[name]) if name in _STATUSES else given if type(given) is Literal else None
+    return _note(it, call, "status", Relation.EQUAL if code else Relation.OTHER, code or given or External(name, ""))
+
+
+@library.function("andExpect")
+def _and_expect(it: Interpreter, call: Invocation) -> Value:
+    matcher = call.argument(0) or Unknown()
+    if type(matcher) is Result and ".status()." in matcher.path:
+        return _note_status(it, call, matcher.callee.name, next(iter(matcher.args), None))
+    return _note(it, call, "response", Relation.OTHER, matcher)
+
+
+@library.function("is*", on="*.expectStatus()")
+def _web_status(it: Interpreter, call: Invocation) -> Value:
+    return _note_status(it, call, call.callee.name, call.argument(0))
+
+
+@library.function("expectStatus expectHeader expectCookie")
+def _about_a_part(it: Interpreter, call: Invocation) -> Value:
+    """It checks nothing by itself."""
+    return foreign(it, call, trusted=True)
+
+
+@library.function("*", on="*.expectStatus() *.expectHeader() *.expectCookie() *.expectBody*")
+def _web_assertion(it: Interpreter, call: Invocation) -> Value:
+    return _note(it, call, "response", Relation.OTHER, *call.args)
+
+
+@library.function("uri")
+def _uri(it: Interpreter, call: Invocation) -> Value | None:
+    """`client.post().uri("/orders")` is that request."""
+    verb = next((link for link in chain(call.callee) if link.name in naming.HTTP_VERBS), None)
+    return verb and foreign(it, call.of(verb), Effect.HTTP)
+
+
+@library.function("statusCode statusLine body content contentType header* cookie* time spec", of=_REST_ASSURED)
+def _rest_assured(it: Interpreter, call: Invocation) -> Value | None:
+    before = [link.name for link in chain(call.callee) if link.name in ("then", "expect", "extract", "when", "log")]
+    if (
+        not call.args
+        or not ({"then", "expect"} & {*before} or "Validatable" in call.callee.path)
+        or "extract" in before
+    ):
+        return None
+    if call.callee.name == "statusCode":
+        return _note_status(it, call, "status", call.args[0])
+    return _note(it, call, "response", Relation.OTHER, *call.args)
+
+
+@library.function("create withVirtualTime", on="*StepVerifier", of="reactor.test")
+def _step_verifier(it: Interpreter, call: Invocation) -> Value:
+    return _Steps(call, item_of(*call.args[:1], origin=it.escape_all(call.args, DEPENDENCY)))
+
+
+class _Steps(Unfinished):
+    steps: Sequence[Check] = ()
+
+    def invoke(self, it: Interpreter, name: str, call: Invocation) -> Value:
+        it.escape_all(call.args, self.subject.origin, self.subject)
+        if name.startswith(("verify", "expect")):
+            relation = (
+                Relation.RAISES if "Error" in name else Relation.EQUAL if name == "expectNext" else Relation.OTHER
+            )
+            noted = it.note_check(relation, self.subject, call.args, call.node, name)
+            noted.incidental = not self.is_finished
+            self.steps = [*self.steps, noted]
+        if name.startswith("verify"):
+            self.is_finished = True
+            for noted in self.steps:
+                noted.incidental = False
+        return self
+
+    def dropped(self, it: Interpreter, statement: Node) -> None:
+        noted = it.note_check(Relation.OTHER, self.subject, (), statement, "StepVerifier")
+        noted.spoil_by_misuse("never subscribes, so none of its steps is checked. End it with verify().")
+
+
+@library.function("await with given waitAtMost", on="*Awaitility", of="org.awaitility com.jayway.awaitility")
+def _await(it: Interpreter, call: Invocation) -> Value:
+    return _Waiting(call, Unknown())
+
+
+class _Waiting(Unfinished):
+    def invoke(self, it: Interpreter, name: str, call: Invocation) -> Value:
+        came_back = it.escape_all(call.args, DEPENDENCY)
+        if not name.startswith("until"):
+            return self
+        if name == "untilAsserted" and len(call.args) == 1:
+            return NOTHING
+        subject = Unknown("condition", (came_back | it.log.origin) & AS_DATA)
+        it.note_check(Relation.OTHER, subject, call.args[1:], call.node, name)
+        return subject
+
+    def dropped(self, it: Interpreter, statement: Node) -> None:
+        noted = it.note_check(Relation.OTHER, self.subject, (), statement, "await")
+        noted.spoil_by_misuse(
+            "has no condition, so {} neither waits nor checks. End it with until() or untilAsserted()."
+        )

@@ -1,0 +1,184 @@
+"""AssertJ and Truth, and the soft assertions of AssertJ and TestNG."""
+
+import re
+
+from scoring.facts.events import Check, Relation
+from scoring.facts.origin import DEPENDENCY, WRITTEN
+from scoring.facts.site import Site
+from scoring.facts.values import External, Mock, Unknown, Value
+from scoring.languages.java.libraries.assertions import claim, thrown_by
+from scoring.languages.typed.assertions import Played, Size, Unfinished, claim_of
+from scoring.syntax.nodes import Node
+from scoring.tracing.checks import opaque_check
+from scoring.tracing.claims import Matcher, matchers
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.library import Library
+from scoring.tracing.values import NOTHING, Invocation, item_of
+
+ASSERTJ = "org.assertj.core.api"
+_MATCHERS = matchers(
+    {
+        "isEqualTo isEqualByComparingTo containsExactly": Matcher(Relation.EQUAL),
+        "isNotEqualTo": Matcher(Relation.EQUAL, negated=True),
+        "isSameAs isSameInstanceAs": Matcher(Relation.SAME),
+        "isNotSameAs isNotSameInstanceAs": Matcher(Relation.SAME, negated=True),
+        "isTrue": Matcher(Relation.TRUTHY),
+        "isFalse": Matcher(Relation.TRUTHY, negated=True),
+        "isNull": Matcher(Relation.SAME, implied=None),
+        "isNotNull": Matcher(Relation.SAME, negated=True, implied=None),
+        "isZero": Matcher(Relation.EQUAL, implied=0),
+        "isPositive": Matcher(Relation.ABOVE, implied=0),
+        "isNotNegative": Matcher(Relation.AT_LEAST, implied=0),
+        "isEmpty": Matcher(Relation.EQUAL, implied=Size(0)),
+        "isNotEmpty": Matcher(Relation.ABOVE, implied=Size(0)),
+        "hasSize": Matcher(Relation.EQUAL, implied=Size()),
+        "hasSizeGreaterThan": Matcher(Relation.ABOVE, implied=Size()),
+        "hasSizeGreaterThanOrEqualTo": Matcher(Relation.AT_LEAST, implied=Size()),
+        "contains": Matcher(Relation.CONTAINS),
+        "doesNotContain": Matcher(Relation.CONTAINS, negated=True),
+        "isInstanceOf": Matcher(Relation.INSTANCE),
+        "isGreaterThan": Matcher(Relation.ABOVE),
+        "isGreaterThanOrEqualTo isAtLeast": Matcher(Relation.AT_LEAST),
+        "isLessThan": Matcher(Relation.BELOW),
+        "isLessThanOrEqualTo isAtMost": Matcher(Relation.AT_MOST),
+    }
+)
+_DESCRIBES = re.compile(r"as$|describedAs|withFailMessage|overridingErrorMessage|withRepresentation|named$|in[A-Z]")
+_CONFIGURES = re.compile(r"using|ignoring|comparing|with(Strict|Comparator|Equals)|isWithin|isNotWithin")
+
+library = Library("org.assertj.* com.google.common.truth com.google.common.truth.*")
+library.inert(on="*Assertions *InstanceOfAssertFactories *Offset *Tuple *Percentage")
+library.inert("Condition")
+
+
+class Pending:
+    """The checks of soft assertions that nobody has collected yet."""
+
+    def __init__(self, it: Interpreter) -> None:
+        self.checks: list[tuple[Soft, Check]] = []
+
+    def settle(self) -> None:
+        """When the test has ended."""
+        for soft, noted in self.checks:
+            why = "is only collected by the soft assertions of line {line}, and nothing reports them. Call assertAll()."
+            noted.spoil_by_misuse(why, soft.site)
+        self.checks = []
+
+
+class Soft(Played):
+    def __init__(self, package: str, site: Site | None = None) -> None:
+        super().__init__(WRITTEN, "softly", package)
+        self.site = site  # None where something else reports its failures
+
+    def invoke(self, it: Interpreter, name: str, call: Invocation) -> Value:
+        if name in ("assertAll", "errorsCollected", "assertionErrorsCollected", "wasSuccess", "close"):
+            self.collect(it)
+            return it.touch(Unknown(name)) if name != "assertAll" else NOTHING
+        before, owner = len(it.log.checks), "Assertions" if self.package == ASSERTJ else "SoftAssert"
+        result = it.apply(call.of(External(f"{self.package}.{owner}.{name}", self.package)))
+        if isinstance(result, _Subject):
+            result.soft = self
+        self.keep(it, before)
+        return result
+
+    def keep(self, it: Interpreter, since: int) -> None:
+        it.state(Pending).checks += [(self, noted) for noted in it.log.checks[since:] if self.site]
+
+    def collect(self, it: Interpreter) -> None:
+        pending = it.state(Pending)
+        pending.checks = [pair for pair in pending.checks if pair[0] is not self]
+
+    def escape(self, it: Interpreter) -> None:
+        it.change(self, "site", None)
+        self.collect(it)
+        if it.test is not None and it.scope.module is it.test.module:
+            it.note_check(Relation.OTHER, Unknown(), (), it.test.node, "softly").incidental = True
+
+
+@library.function("SoftAssertions BDDSoftAssertions")
+@library.function("SoftAssert", of="org.testng.asserts")
+def _soft(it: Interpreter, call: Invocation) -> Value:
+    return Soft(call.callee.package or ASSERTJ, it.site(call.node))
+
+
+@library.function("AutoCloseable*SoftAssertions JUnit*SoftAssertions")
+def _collected(it: Interpreter, call: Invocation) -> Value:
+    return Soft(ASSERTJ)
+
+
+@library.function("assertSoftly thenSoftly")
+def _softly(it: Interpreter, call: Invocation) -> Value | None:
+    return it.apply(Invocation(call.args[0], [Soft(ASSERTJ)], {}, call.node)) if len(call.args) == 1 else None
+
+
+@library.function("catchThrowable* catch*Exception")
+def _catch(it: Interpreter, call: Invocation) -> Value | None:
+    code = next((one for one in call.args if one.definition is None and one.package is None), None)
+    return code and thrown_by(it, code, (), call.node)
+
+
+@library.function("assertThatThrownBy thenThrownBy assertThatCode thenCode")
+def _thrown_by(it: Interpreter, call: Invocation) -> Value:
+    made = _Subject(call, thrown_by(it, call.argument(0) or Unknown(), (), call.node), None)
+    if call.callee.name.endswith("By"):
+        made.raised, made.is_finished = it.note_check(Relation.RAISES, made.subject, (), call.node, made.name), True
+    return made
+
+
+@library.function("assertThat* then* assertWithMessage assertAbout")
+def _entry(it: Interpreter, call: Invocation) -> Value | None:
+    name = call.callee.name
+    if name == "then" and type(call.argument(0)) is Mock:  # Mockito's, where both are imported
+        return it.apply(call.of(External("org.mockito.BDDMockito.then", "org.mockito")))
+    if "Exception" in name or name in ("assertWithMessage", "assertAbout"):
+        made = _Subject(call, Unknown(), None)
+        made.error = call.args[:1] if name.endswith("OfType") else [External(name.removeprefix("assertThat"), "java")]
+        return made
+    return _Subject(call, call.argument(0) or call.spread or Unknown(), call.node_of(0)) if len(call.args) < 2 else None
+
+
+class _Subject(Unfinished):
+    def __init__(self, call: Invocation, subject: Value, node: Node | None) -> None:
+        super().__init__(call, subject)
+        self.node = node
+        self.is_plain = True  # its matchers still mean what their names say, of the value that it was given
+        self.soft: Soft | None = None
+        self.error: list[Value] = []
+        self.raised: Check | None = None
+
+    def invoke(self, it: Interpreter, name: str, call: Invocation) -> Value:
+        before = len(it.log.checks)
+        if name == "that":
+            self.subject, self.node = call.argument(0) or Unknown(), call.node_of(0)
+        elif _CONFIGURES.match(name):
+            self.is_plain = False
+            it.escape_all(call.args, self.subject.origin)
+        elif not _DESCRIBES.match(name):
+            self._match(it, name, call)
+            self.is_finished = True
+        if self.soft is not None:
+            self.soft.keep(it, before)
+        return self
+
+    def _match(self, it: Interpreter, name: str, call: Invocation) -> None:
+        args, known = call.args, _MATCHERS.get(name)
+        if name == "isThrownBy":
+            self.subject = thrown_by(it, call.argument(0) or Unknown(), self.error, call.node)
+            noted = it.note_check(Relation.RAISES, self.subject, self.error, call.node, name)
+            noted.negated = self.name.endswith("NoException")
+        elif name == "doesNotThrowAnyException":
+            it.note_check(Relation.RAISES, self.subject, (), call.node, name).negated = True
+        elif self.raised is not None and not self.raised.expected and name.endswith("InstanceOf"):
+            self.raised.expected = args
+        elif known and self.is_plain and (len(args) < 2 and name != "containsExactly"):
+            claim(it, claim_of(known, self.subject, self.node, args, call.node_of(0)), call.node, name)
+        else:
+            came_back = it.escape_all(args, self.subject.origin | DEPENDENCY, item_of(self.subject))
+            # After any other link, the chain may be about a part of the value.
+            self.subject, self.node, self.is_plain = item_of(self.subject, origin=came_back), None, False
+            relation = Relation.EQUAL if known and known.relation is Relation.EQUAL and args else Relation.OTHER
+            opaque_check(it, relation, [self.subject, *args], call.node, name)
+
+    def escape(self, it: Interpreter) -> None:
+        if not self.is_finished:
+            super().escape(it)

@@ -1,0 +1,88 @@
+"""The JDK, and the libraries that are known to check nothing."""
+
+from scoring.facts.events import Check, Effect, Flaw
+from scoring.facts.values import Literal, Member, Mock, Result, Value
+from scoring.languages.java.packages import JDK
+from scoring.languages.typed.assertions import Unfinished
+from scoring.languages.typed.objects import cell
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.tracing.calls import foreign
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.library import ANY_OBJECT, LANGUAGE, Library
+from scoring.tracing.members import length
+from scoring.tracing.values import Closure, Invocation
+
+library = Library(JDK)
+library.effect(Effect.HTTP, "send sendAsync", on="*HttpClient*")
+library.effect(Effect.HTTP, "openConnection")
+library.effect(Effect.PROCESS, "ProcessBuilder")
+library.effect(Effect.READ_FILE, "readString readAllLines readAllBytes", on="*Files")
+library.only_reads("println print printf")
+library.inert(
+    of=f"""{JDK} {LANGUAGE} javax.* jakarta.* org.slf4j* org.apache.commons.* org.apache.logging.* org.apache.log4j*
+    com.fasterxml.jackson.* com.google.gson* com.google.protobuf* com.google.common.base com.google.common.collect
+    com.google.common.io com.google.common.util.* org.json org.joda.* org.w3c.* org.xml.* reactor.core.* io.netty.*"""
+)
+
+
+@library.function("make", of=LANGUAGE)
+def _new_array(it: Interpreter, call: Invocation) -> Value:
+    return cell(*call.args)
+
+
+@library.function("size length", of=ANY_OBJECT)
+def _size(it: Interpreter, call: Invocation) -> Value | None:
+    callee = call.callee
+    is_plain = type(callee) is Member and not call.args and callee.definition is None and type(callee.base) is not Mock
+    return length(callee.parts()[0]) if is_plain else None
+
+
+def _last_checks(it: Interpreter, task: Value | None, since: int) -> list[Check]:
+    """Those that end a task. The test may notice when a line after one never runs."""
+    body = task.function.body if type(task) is Closure else []
+    while body and type(body[-1]) is n.Try and not body[-1].handlers:
+        body = body[-1].body.statements
+    found: list[Check] = []
+    for statement in reversed(body):
+        made = statement.value if type(statement) is n.Return else statement
+        if not (own := [one for one in it.log.checks[since:] if one.site.node is made]):
+            break
+        found += own
+    return found
+
+
+@library.function("submit runAsync execute Thread")
+def _in_another_thread(it: Interpreter, call: Invocation) -> Value | None:
+    name, before, data = call.callee.name, len(it.log.checks), it.module.source.data
+    is_known = name in ("runAsync", "Thread") or "Executors.new" in call.callee.path
+    if not is_known or not it.in_test(call.node):
+        return None
+    result = foreign(it, call)
+    checks = _last_checks(it, next((one for one in call.args if type(one) is not Literal), None), before)
+    if checks and name in ("submit", "runAsync"):
+        return _Future(call, result, checks)
+    if b"UncaughtException" not in data and b"awaitility" not in data:  # either would pass the failure on
+        _lose(it, checks, call.node)
+    return result
+
+
+def _lose(it: Interpreter, checks: list[Check], node: Node) -> None:
+    for noted in checks:
+        noted.spoil(Flaw.IN_THREAD, it.site(node))
+
+
+class _Future(Unfinished):
+    def __init__(self, call: Invocation, result: Result, checks: list[Check]) -> None:
+        super().__init__(call, result)
+        self.checks = checks
+
+    def member(self, it: Interpreter, name: str, node: Node) -> Value:
+        return it.member(self.subject, name, node)
+
+    def escape(self, it: Interpreter) -> None:
+        """Whoever has it may read its result."""
+
+    def dropped(self, it: Interpreter, statement: Node) -> None:
+        for noted in self.checks:
+            noted.spoil_by_misuse("fails only the future that line {line} drops. Call get() on it.", it.site(statement))

@@ -1,0 +1,1 @@
+"""Lowers Java to the common tree."""
