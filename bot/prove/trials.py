@@ -8,6 +8,9 @@ from scoring.proof.breaks.plan import Planned
 from scoring.proof.record import Case, Record
 from scoring.proof.runs import Ending, Job, Result, Run, Suite
 
+_FIRST_SUSPECTS = 3
+_LIKELY_CULPRITS = 10
+
 OnProgress = Callable[[str, int, int], None]
 
 
@@ -27,7 +30,8 @@ def job_of(cases: Sequence[Case], breaks: Iterable[Planned] = (), *, fresh: bool
 class Trials:
     def __init__(self, bench: Bench, record: Record, on_progress: OnProgress) -> None:
         self.bench, self.record, self._on_progress = bench, record, on_progress
-        self._steady = set[tuple[Case, bool]]()
+        self._steady = set[Case]()
+        self._loads_alone = set[str]()
 
     def each(self, label: str, tasks: Sequence[Callable[[], object]], *, alone: bool = False) -> None:
         done = list[object]()
@@ -77,19 +81,22 @@ class Trials:
                     self.record.note_catch(planned, run.failure, group)
                 if is_steady or suspect.counts:
                     return
-                self.record.unsettled[planned.shown] = suspect.doubt
+                if planned.id in suspect.reached:
+                    self.record.unsettled[planned.shown] = suspect.doubt
 
     def _is_steady(self, case: Case, fresh: bool) -> bool:
         """A failure under a break counts only if the test passes by itself without one."""
-        key = (case, fresh and case.suite.forks)
-        if case.counts and key not in self._steady:
-            run = self.bench.run(job_of([case], fresh=fresh))
+        needs_loading = fresh and case.suite.forks and case.file not in self._loads_alone
+        if case.counts and (case not in self._steady or needs_loading):
+            self._steady.discard(case)
+            run = self.bench.run(job_of([case], fresh=needs_loading))
             self.record.note_unbroken(case.suite, run)
             if run.turns:
-                self._steady.add(key)
+                self._steady.add(case)
+                self._loads_alone.update([case.file] if needs_loading and case.counts else [])
             elif run.ending is not Ending.OUT_OF_TIME:
                 case.unsteady = "it does not run without the other tests"
-        return case.counts and key in self._steady
+        return case.counts and case in self._steady
 
     def _run(self, job: Job) -> Run:
         run = self.bench.run(job)
@@ -109,7 +116,11 @@ class Trials:
             suspects.extend(self._failing(survivors, group))
 
         self.each("Confirming survivors", [partial(run_all, group) for group in jobs_for(cases)])
-        self._narrow(survivors, suspects)
+        for case in suspects[:_FIRST_SUSPECTS]:  # one that is flaky would fail with every half
+            self._is_steady(case, fresh=True)
+        on_import = [one for one in survivors if self.record.acts_outside_tests(one.id)]
+        groups = [*([one] for one in on_import), [one for one in survivors if one not in on_import]]
+        self._narrow(groups if 0 < len(on_import) <= _LIKELY_CULPRITS else _halves(survivors), suspects)
         if not self.bench.clock.is_late():
             self.record.confirmed |= {one.shown: len(cases) for one in survivors}
 
@@ -118,12 +129,16 @@ class Trials:
         cleared = {turn.test for turn in turns if turn.outcome is not Result.FAILED}
         return [case for case in cases if case.id not in cleared]
 
-    def _narrow(self, breaks: Sequence[Planned], suspects: Sequence[Case]) -> None:
-        if not suspects or self.bench.clock.is_late():
-            return
-        middle = len(breaks) // 2
-        for half in filter(None, (breaks[:middle], breaks[middle:])):
-            if len(half) == 1:
-                self.attempt(half[0], self.record.likeliest_first(half[0], suspects), fresh=True)
-            else:
-                self._narrow(half, self._failing(half, [case for case in suspects if case.counts]))
+    def _narrow(self, groups: Iterable[Sequence[Planned]], suspects: Sequence[Case]) -> None:
+        for group in groups:
+            suspects = [case for case in suspects if case.counts]
+            if not suspects or self.bench.clock.is_late():
+                return
+            if len(group) == 1:
+                self.attempt(group[0], self.record.likeliest_first(group[0], suspects), fresh=True)
+            elif group:
+                self._narrow(_halves(group), self._failing(group, suspects))
+
+
+def _halves(breaks: Sequence[Planned]) -> list[Sequence[Planned]]:
+    return [breaks[: len(breaks) // 2], breaks[len(breaks) // 2 :]]

@@ -62,6 +62,10 @@ def is_wording(node: Node) -> bool:
         node = g.bare(node)
         if node.type in g.STRINGS:
             return " " in g.text(node)
+        if node.type in g.TERNARIES:
+            return all(
+                _is_a_message(part) for part in g.parts(node) if g.bare(part) != g.bare(g.condition_of(node) or node)
+            )
         if (found := g.operation(node)) and found[1].type in ("+", "%"):
             if found[2].type in g.STRINGS and " " in g.text(found[2]):
                 return True
@@ -72,6 +76,11 @@ def is_wording(node: Node) -> bool:
             node = receiver
         else:
             return node.type in g.CALLS and bool(_TRANSLATES.fullmatch(g.callee(node)))
+
+
+def _is_a_message(node: Node) -> bool:
+    is_a_name = node.type in ("identifier", *g.MEMBERS)
+    return bool(re.search(r"\b(msg|message)\b", words(g.text(node)))) if is_a_name else is_wording(node)
 
 
 def is_never_broken(node: Node) -> bool:
