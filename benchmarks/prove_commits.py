@@ -11,7 +11,9 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from benchmarks.measure import TESTWORTH
@@ -34,21 +36,24 @@ def commits(clone: Path) -> Iterator[str]:
             yield entry.split()[0]
 
 
-def show(tree: Path, command: list[str]) -> None:
+def show(tree: Path, command: list[str]) -> bool:
+    """Whether the commit had anything to break."""
     options = ["--repo", str(tree), "--base", "HEAD^", "--format", "json", "--budget", "900", "--jobs", "1"]
     done = subprocess.run([TESTWORTH, "prove", *options, *command], capture_output=True, text=True)
     if done.returncode:
         print("  ", done.stderr.strip()[-600:])
-        return
+        return False
     report = json.loads(done.stdout)
     print("  ", report["proof"])
+    print("  ", dict(Counter(test["proof"]["reason"] or test["proof"]["status"] for test in report["tests"])))
     for test in report["tests"]:
-        if test["proof"]["status"] != "proved" or test["findings"]:
-            print("  ", test["fullName"], test["proof"], [finding["rule"] for finding in test["findings"]])
+        if test["findings"]:
+            print("  ", test["fullName"], test["proof"]["status"], [finding["rule"] for finding in test["findings"]])
     for line in report["unguarded"][:MOST_SHOWN]:
         print(f"   {line['file']}:{line['start_line']} {line['kind']} {line['operator']} ({line['tests_run']} tests)")
         for sign, text in (("-", line["before"]), ("+", line["after"])):
             print(*(f"     {sign}{one}" for one in text.split("\n")), sep="\n")
+    return bool(report["proof"]["breaks"])
 
 
 def main(clone: Path, count: int, command: list[str]) -> None:
@@ -58,11 +63,13 @@ def main(clone: Path, count: int, command: list[str]) -> None:
         if packages := os.environ.get("NODE_MODULES"):
             (tree / "node_modules").symlink_to(packages)
         os.environ["PYTHONPATH"] = os.pathsep.join([str(tree / "src"), *filter(None, [os.environ.get("PYTHONPATH")])])
-        for _, commit in zip(range(count), commits(clone), strict=False):
+        for commit in islice(commits(clone), 2 * count):
             git(tree, "checkout", "--quiet", commit)
             print(git(tree, "log", "-1", "--format=%h %s").strip())
-            show(tree, command)
+            count -= show(tree, command)
             sys.stdout.flush()
+            if not count:
+                return
 
 
 if __name__ == "__main__":

@@ -124,7 +124,7 @@ def mutmut() -> None:
 
 def zod() -> None:
     folder, (_, file, tests) = WORK / "zod", ZOD
-    with_testworth(folder, file, tests)
+    with_testworth(folder, file, tests, "--", "vitest")
 
 
 def stryker() -> None:

@@ -75,9 +75,7 @@ class Bench:
         self.clock = clock
         self.is_vouched_for = jobs is not None
         self._launch, self._scratch = launch, scratch
-        self._cores = (
-            jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
-        )
+        self.cores = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
         self._settings: Mapping[Suite, Mapping[str, object]] = {}
         self._habits = defaultdict[Suite, _Habits](_Habits)
         self._idle: list[tuple[Suite, Worker]] = []
@@ -133,7 +131,7 @@ class Bench:
                     drain()
 
         start_up = max((habits.start_up for habits in self._habits.values()), default=0)
-        helpers = 0 if alone else min(self._cores, len(pending)) - 1
+        helpers = 0 if alone else min(self.cores, len(pending)) - 1
         with ThreadPoolExecutor(max(1, helpers)) as pool:
             futures = [pool.submit(assist, 0 if index + 1 < len(self._idle) else start_up) for index in range(helpers)]
             try:
@@ -176,7 +174,7 @@ class Bench:
     def _take(self, suite: Suite) -> Worker:
         with self._pool:
             entry = next((one for one in self._idle if one[0] == suite), None)
-            surplus = self._idle.pop(0) if entry is None and len(self._idle) > self._cores else None
+            surplus = self._idle.pop(0) if entry is None and len(self._idle) > self.cores else None
             if entry:
                 self._idle.remove(entry)
         if surplus:

@@ -1,10 +1,11 @@
 """The order of the trials: the likeliest test first, and no more of them than an answer needs."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from bot.prove.sweeps import sweep
-from bot.prove.trials import Trials, jobs_for
+from bot.prove.trials import Trials
 from scoring.proof.breaks.plan import Planned
 from scoring.proof.lines import in_question
 from scoring.proof.record import Case
@@ -12,6 +13,7 @@ from scoring.proof.subjects import Subject
 
 # A break that acts on import may matter to any test. So many files get it alone; the rest meet it when it is confirmed.
 LIKELIEST_FILES = 2
+LEAST_SHARE_SECONDS = 5  # of one test file's work, before it is shared among cores
 
 Nearness = Callable[[str, Planned], int]  # of a test file to a break
 
@@ -50,12 +52,29 @@ class Campaign:
         self._sweep([], subjects)
         self._trials.each("Proving tests", [partial(self._prove, one) for one in subjects if one.tries_left])
 
+    def confirm_blindness(self, subjects: Sequence[Subject]) -> None:
+        """In a sweep, a test may have passed on what an earlier turn left behind."""
+        for subject in subjects:
+            breaks = {(one.shown.file, one.lines[0]): one for one in reversed(subject.breaks) if one.telling}
+            if subject.tries_left and not subject.catches and breaks:
+                self._trials.narrow([list(breaks.values())], subject.cases)
+            subject.is_planned &= not self._clock.is_late()
+
     def _sweep(self, breaks: Sequence[Planned], subjects: Sequence[Subject]) -> None:
         record = self._record
         of_case = {case: subject for subject in subjects if subject.tries_left for case in subject.cases}
         reaching = [case for one in breaks for case in record.reaching(one.id) if one.shown not in case.tried]
-        cases = [case for case in dict.fromkeys((*of_case, *reaching)) if not case.suite.forks]
-        tasks = [partial(sweep, self._trials.bench, record, group, breaks, of_case) for group in jobs_for(cases)]
+        by_file = defaultdict[str, list[Case]](list)
+        for case in dict.fromkeys((*of_case, *reaching)):
+            by_file[case.file].append(case)
+        bench, tasks = self._trials.bench, []
+        for cases in by_file.values():
+            seconds = sum(case.unbroken.seconds for case in reaching if case.file == cases[0].file)
+            shares = max(1, min(bench.cores // len(by_file), int(seconds / LEAST_SHARE_SECONDS)))
+            tasks += [
+                partial(sweep, bench, record, cases, breaks[share::shares], {} if share else of_case)
+                for share in range(shares)
+            ]
         self._trials.each("Trying breaks", tasks)
 
     def _try(self, planned: Planned) -> None:

@@ -85,6 +85,7 @@ class Rounds:
         for subject in subjects:
             subject.breaks, subject.is_planned = breaks_for(subject, breaks, record), not self._clock.is_late()
         self._campaign.try_tests(subjects)
+        self._campaign.confirm_blindness(subjects)
 
     def unused_files(self) -> dict[str, str]:
         """The changed files that no test could be shown to use, each with the reason."""

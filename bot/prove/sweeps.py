@@ -1,5 +1,10 @@
-"""Tries many breaks within one load of a JavaScript test file. What a sweep cannot settle gets a job of its own."""
+"""Tries many breaks in one process, since loading a test file or its fixtures costs far more than a test does.
 
+One turn may leave state behind for the next. So a failure counts only if the test then passes unbroken, a pass only
+if the break was reached, and what a sweep cannot settle gets a process of its own.
+"""
+
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from bot.prove.bench import Bench
@@ -14,7 +19,7 @@ def sweep(
 ) -> None:
     """`cases` are of one file. `breaks` need a test to catch them, and `subjects` need a break to catch."""
     by_id = {one.id: one for one in (*breaks, *(one for subject in subjects.values() for one in subject.breaks))}
-    spoilt = set[Case]()
+    cases, spoilt = _most_varied_first(cases), set[Case]()
     while True:
         still_open = [one for one in breaks if not record.is_caught(one)]
         unproved = {case: subjects[case] for case in cases if case in subjects and subjects[case].tries_left}
@@ -32,6 +37,15 @@ def sweep(
         if culprit is None:
             return
         spoilt.add(culprit)
+
+
+def _most_varied_first(cases: Sequence[Case]) -> list[Case]:
+    """Rows of a table that take the same path through the code mostly catch the same breaks."""
+    earlier, place = Counter[frozenset[int]](), {}
+    for case in cases:
+        place[case] = (earlier[path := frozenset(case.reached)], round(case.unbroken.seconds, 1))
+        earlier[path] += 1
+    return sorted(cases, key=place.__getitem__)
 
 
 def _tries(case: Case, breaks: Sequence[Planned], subject: Subject | None) -> list[int]:

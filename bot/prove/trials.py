@@ -105,7 +105,7 @@ class Trials:
         return run
 
     def confirm(self, survivors: Sequence[Planned], cases: Sequence[Case]) -> None:
-        """Runs these tests with all the survivors on at once, from before the product is imported.
+        """Runs these tests with all the survivors on at once, from the start of a process.
 
         Coverage misses a test that gets a value from a cache, a shared fixture or a constant. Here it fails, and the
         survivors are halved until the one that it catches is found.
@@ -117,27 +117,34 @@ class Trials:
 
         self.each("Confirming survivors", [partial(run_all, group) for group in jobs_for(cases)])
         for case in suspects[:_FIRST_SUSPECTS]:  # one that is flaky would fail with every half
-            self._is_steady(case, fresh=True)
+            self._is_steady(case, self._act_on_import(survivors))
         on_import = [one for one in survivors if self.record.acts_outside_tests(one.id)]
         groups = [*([one] for one in on_import), [one for one in survivors if one not in on_import]]
-        self._narrow(groups if 0 < len(on_import) <= _LIKELY_CULPRITS else _halves(survivors), suspects)
+        self.narrow(groups if 0 < len(on_import) <= _LIKELY_CULPRITS else _halves(survivors), suspects)
         if not self.bench.clock.is_late():
             self.record.confirmed |= {one.shown: len(cases) for one in survivors}
 
+    def _act_on_import(self, breaks: Iterable[Planned]) -> bool:
+        return any(self.record.acts_outside_tests(one.id) for one in breaks)
+
     def _failing(self, breaks: Sequence[Planned], cases: Sequence[Case]) -> list[Case]:
-        turns = [turn for group in jobs_for(cases) for turn in self._run(job_of(group, breaks, fresh=True)).turns]
+        jobs = [job_of(group, breaks, fresh=self._act_on_import(breaks)) for group in jobs_for(cases)]
+        turns = [turn for job in jobs for turn in self._run(job).turns]
         cleared = {turn.test for turn in turns if turn.outcome is not Result.FAILED}
         return [case for case in cases if case.id not in cleared]
 
-    def _narrow(self, groups: Iterable[Sequence[Planned]], suspects: Sequence[Case]) -> None:
+    def narrow(self, groups: Iterable[Sequence[Planned]], suspects: Sequence[Case]) -> None:
+        """Finds, by halving, the breaks of each group that one of these tests catches in a process of its own."""
         for group in groups:
             suspects = [case for case in suspects if case.counts]
             if not suspects or self.bench.clock.is_late():
                 return
             if len(group) == 1:
-                self.attempt(group[0], self.record.likeliest_first(group[0], suspects), fresh=True)
+                self.attempt(
+                    group[0], self.record.likeliest_first(group[0], suspects), fresh=self._act_on_import(group)
+                )
             elif group:
-                self._narrow(_halves(group), self._failing(group, suspects))
+                self.narrow(_halves(group), self._failing(group, suspects))
 
 
 def _halves(breaks: Sequence[Planned]) -> list[Sequence[Planned]]:

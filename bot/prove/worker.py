@@ -41,6 +41,7 @@ class Worker:
         (folder / "settings.json").write_text(json.dumps(settings))
         self._pipes = {name: _open_pipe(folder / name) for name in ("events", "jobs", "fresh")}
         self._unread = b""
+        self._in_copy = f"{settings['copy']}/"  # means nothing to whoever reads a message
         environment = {name: value for name, value in launch.environment.items() if name != BREAKS_VARIABLE}
         with (folder / "output").open("wb") as output:
             self._process = subprocess.Popen(
@@ -69,7 +70,7 @@ class Worker:
         text = re.sub(r"\x1b\[[\d;]*m", "", (self._folder / "output").read_bytes()[-20_000:].decode(errors="replace"))
         errors = [match[0] for match in _ERROR_LINE.finditer(text)]
         last = (errors or text.strip().splitlines() or ["it printed nothing"])[-1]
-        return last.strip().removeprefix("E ").strip()[:300]
+        return last.strip().removeprefix("E ").replace(self._in_copy, "").strip()[:300]
 
     def stop(self) -> None:
         """First lets the runner undo its own set-up."""
@@ -98,6 +99,7 @@ class Worker:
                 unsent = unsent[os.write(self._pipes[pipe], unsent) :]
             if readable:
                 *lines, self._unread = (self._unread + os.read(events, 1 << 16)).split(b"\n")
+                lines = [line.replace(os.fsencode(self._in_copy), b"") for line in lines]
                 progressed = now if any([listener.hear(line) for line in lines]) else progressed  # noqa: C419
             if now - weighed > 2 * _TICK_SECONDS:
                 weighed, self.peak_memory = now, max(self.peak_memory, resident_bytes(self._process.pid))

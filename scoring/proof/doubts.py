@@ -9,7 +9,7 @@ from scoring.facts.project import Project
 from scoring.facts.tests import Trait
 from scoring.proof.breaks.grammar import dialect_of
 from scoring.proof.breaks.plan import Planned, Unit
-from scoring.proof.record import Case, Record
+from scoring.proof.record import LEFT_OUT, Case, Record
 from scoring.proof.runs import Ending, Result
 
 _LEAST_OUTAGE = 3  # tests, and a fifth of the suite
@@ -60,10 +60,12 @@ class Doubts:
             if (unit.names and self._switches[unit] & case.reached) or self._was_heading_for(case, unit):
                 return case.doubt
         for file, why in unrun.items():
-            if not names_in_file(self._project, file).isdisjoint([*unit.names, stem_of(unit.file)]):
+            # The settings may leave a file out for good reason, so that has to name the very function.
+            names = unit.names[-1:] if why == LEFT_OUT else (*unit.names, stem_of(unit.file))
+            if not names_in_file(self._project, file).isdisjoint(names):
                 return f"a test in {file} may guard it, but {why}"
         failing = [case for case in self._troubled if case.fails and not case.unbroken.lines]
-        count = len(failing) + len(unrun)
+        count = len(failing) + len(self._record.broken)
         if (failing and count >= max(_LEAST_OUTAGE, len(self._record.cases) / 5)) or (unrun and not self._record.cases):
             return (
                 f"too much of the suite does not run; for one, {failing[0].trouble if failing else min(unrun.values())}"

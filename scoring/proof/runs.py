@@ -25,7 +25,7 @@ class Suite:
 
 @dataclass(frozen=True)
 class Sweep:
-    """Many breaks within one load of a test file."""
+    """Many breaks in one process, each test under one after another."""
 
     tries: Mapping[str, list[int]]  # for each test, in order
     open: list[int]  # the breaks that still need a test to catch them

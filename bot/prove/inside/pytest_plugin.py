@@ -14,6 +14,7 @@ import traceback
 import warnings
 from collections import Counter
 from collections.abc import Generator
+from functools import cache
 from time import perf_counter
 from typing import Any
 
@@ -36,12 +37,14 @@ def _next_job(pipe: str) -> dict[str, Any] | None:
                 warnings.simplefilter("ignore")
                 child = os.fork()
             if not child:
-                switch.start_job(job["breaks"], job["steps"])
+                switch.turn_on(job["breaks"])
+                switch.most_steps = job["steps"] or float("inf")
                 return dict(job)
             switch.tell("done", status=os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
     return None
 
 
+@cache
 def _relative(path: object) -> str:
     return os.path.relpath(os.path.realpath(str(path)), _COPY)
 
@@ -144,6 +147,11 @@ class _Runner:
         return True
 
     def _run(self, job: dict[str, Any], items: list[Any], session: Any) -> None:
+        if job["sweep"]:
+            self._sweep(job["sweep"], {self.items[item]["test"]: item for item in items}, session)
+            switch.turn_on([])
+            session._setupstate.teardown_exact(None)
+            return
         key, wanted = ("file", job["files"]) if job["tests"] is None else ("test", job["tests"])
         order, without = {name: index for index, name in enumerate(wanted)}, set(job["without"])
         chosen = [item for item in items if self.items[item][key] in order]
@@ -155,8 +163,31 @@ class _Runner:
                 session._setupstate.teardown_exact(None)
                 break
 
+    def _sweep(self, sweep: dict[str, Any], items: dict[str, Any], session: Any) -> None:
+        """Each test under one break after another, and unbroken after a failure. If that fails too, it is over."""
+        still_open = set(sweep["open"])
+        for test, breaks in sweep["tries"].items():
+            item, unproved = items.get(test), sweep["unproved"].get(test)
+            for one in breaks if item else ():
+                if not unproved and one not in still_open:
+                    continue
+                if self._passes_under([one], item, session):
+                    continue
+                if not self._passes_under([], item, session):
+                    return
+                still_open.discard(one)
+                unproved = unproved == "always" and unproved
+
+    def _passes_under(self, breaks: list[int], item: Any, session: Any) -> bool:
+        switch.turn_on([])
+        switch.start_over()
+        session._setupstate.teardown_exact(item)
+        item._report_sections.clear()
+        switch.turn_on(breaks)
+        return self._passes(item, item.parent)  # as if a sibling came next, so that wider fixtures stay
+
     def _passes(self, item: Any, following: Any) -> bool:
-        switch.tell("begin", **self.items[item])
+        switch.tell("begin", breaks=list(switch.active), **self.items[item])
         switch.start_over()
         guards.start_over()
         self.result, started = {"outcome": "passed"}, perf_counter()
@@ -168,7 +199,7 @@ class _Runner:
             self.result.update(outcome="failed", message="it did not end")
         for name in getattr(item, "fixturenames", ()):
             switch.report_again(self.of_fixtures.get(name, set()))
-        switch.tell("end", seconds=perf_counter() - started, steps=switch.steps, **self.result)
+        switch.tell("end", seconds=perf_counter() - started, steps=switch.steps, met=switch.met, **self.result)
         return bool(self.result["outcome"] != "failed")
 
     @pytest.hookimpl(trylast=True)

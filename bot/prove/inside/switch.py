@@ -19,6 +19,7 @@ with open(os.path.join(FOLDER, "settings.json"), encoding="utf-8") as _file:
 _events = os.open(os.path.join(FOLDER, "events"), os.O_RDWR)
 active = {int(one) for one in os.environ.get(BREAKS_VARIABLE, "").split()}
 seen: set[int] = set()
+met = False  # an active break was reached
 steps = 0
 most_steps = float("inf")
 
@@ -28,11 +29,12 @@ class EndlessLoop(BaseException):
 
 
 def on(switch: int) -> bool:
-    global steps
+    global steps, met
     steps += 1
     if steps > most_steps:
         raise EndlessLoop
     if active:
+        met = met or switch in active
         return switch in active
     if switch not in seen:
         seen.add(switch)
@@ -40,16 +42,15 @@ def on(switch: int) -> bool:
     return False
 
 
-def start_job(breaks: Iterable[int], step_limit: int) -> None:
-    global most_steps
+def turn_on(breaks: Iterable[int]) -> None:
+    active.clear()
     active.update(breaks)
-    most_steps = step_limit or float("inf")
     os.environ[BREAKS_VARIABLE] = " ".join(map(str, active))
 
 
 def start_over() -> None:
-    global steps
-    steps = 0
+    global steps, met
+    steps, met = 0, False
     seen.clear()
 
 

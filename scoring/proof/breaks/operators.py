@@ -26,9 +26,9 @@ Operator = Callable[[Node, g.Dialect], Iterator[Swap]]
 _EDGES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "//": "*", "%": "*", "<<": ">>", ">>": "<<"}
 _TUNING = re.compile(
-    r"\b(time ?out|delay|sleep|wait|interval|ttl|backoff|jitter|buffer|buf|chunk|cache|maxsize|pool|workers|indent"
+    r"\b(time ?out|delay|sleep|wait|interval|ttl|backoff|jitter|buffer|buf|chunk|cached?|memo\w*|maxsize|maxsplit|pool|workers|indent"
     r"|stacklevel|width|height|padding|margin|encoding|verbose|debug|flush|exist ok|parents|recursive|slots|frozen"
-    r"|configurable|enumerable|writable|class name|style)s?\b"
+    r"|zip|configurable|enumerable|writable|class name|style)s?\b"
 )
 _LOWER_BOUND = re.compile(r"(.* )?(ge|gte?|min|minimum)( (length|value|items|size|date))?( validator)?")
 _UPPER_BOUND = re.compile(r"(.* )?(le|lte?|max|maximum)( (length|value|items|size|date|digits))?( validator)?")
@@ -51,7 +51,8 @@ def _is_tuning(value: Node) -> bool:
     for node in (value, *g.ancestors(value)):
         if node.type.endswith("statement") or node.type in g.FUNCTIONS:
             break
-        name = g.callee(node).rpartition(".")[2] if node.type in g.CALLS else ""
+        is_given = value.type in (*g.NUMBERS, *g.BOOLEANS) or node != value
+        name = g.callee(node).rpartition(".")[2] if node.type in g.CALLS and is_given else ""
         is_table = node != value and node.type in g.COLLECTIONS and node.named_child_count > _LARGE_TABLE
         if _TUNING.search(f"{words(g.label(node))} {words(name)}") or node.type == "jsx_attribute":
             return True
@@ -157,8 +158,15 @@ def _stands_as_a_value(node: Node) -> bool:
 
 
 def _only_spares_work(branch: Node, test: Node) -> bool:
-    """`if rows:` around a loop over them."""
+    """`if rows:` around a loop over them, or `if self._index is None:` around working it out."""
     inside = g.statements_of(g.field(branch, "consequence"))
+    target = g.field(g.performed(inside[-1]), "left") if inside else None
+    if (
+        target is not None
+        and target.type in g.MEMBERS
+        and re.search(rf"{re.escape(g.text(target))}(?![.\w])", g.text(test))
+    ):
+        return "_" in g.text(target) or "#" in g.text(target)
     source = g.field(inside[0], "right") if len(inside) == 1 and inside[0].type.startswith("for_") else None
     return source is not None and g.text(source).partition(".")[0] in g.text(test)
 

@@ -34,7 +34,6 @@ _ENVIRONMENT = re.compile(
 _LEFT_OUT = re.compile(
     rb"pragma:? no ?(cover|mutate|branch)|(istanbul|[cv]8) ignore|Stryker disable|testworth: *ignore\[unguarded", re.I
 )
-_FOR_PEOPLE = ("__repr__", "__rich_repr__")
 _UNFINISHED = re.compile(r"(raise|return) (NotImplemented|AssertionError)|(typing\.)?assert_never\(|assertNever\(")
 _TOOLING = re.compile(
     r"(^|/)(docs?|examples?|samples?|scripts?|benchmarks?|bench|migrations|alembic|vendor|_vendor|generated|\.\w+)/"
@@ -153,7 +152,7 @@ def is_excused(node: Node, line: bytes, line_above: bytes) -> bool:
     if node.type == "except_clause":
         return b"ImportError" in line or b"ModuleNotFoundError" in line or b"KeyboardInterrupt" in line
     if node.type == "function_definition":
-        return g.name_of(node) in _FOR_PEOPLE
+        return "repr" in words(g.name_of(node)).split()
     if (done := g.performed(node)) and done.type in g.CALLS and g.callee(done).rpartition(".")[2] in ("print", "echo"):
         return all(map(is_wording, g.parts(g.field(done, "arguments"))[:1]))
     return depends_on_environment(g.condition_of(node)) or g.label(node).startswith("__")

@@ -1,7 +1,7 @@
 // One run of one test file: which tests take a turn, under which breaks. Vitest and Jest share this.
 //
-// Loading a file costs far more than its tests do. So a sweep runs each test again and again within one load, under
-// one break after another. A test that fails then runs unbroken; if that fails too, the sweep has spoilt it and ends.
+// A sweep runs each test under one break after another, within one load of its file. A test that fails then runs
+// unbroken; if that fails too, the sweep has spoilt it, and ends.
 const { folder, read, startOver, state, tell } = require("./switch.cjs");
 const { watch } = require("./guards.cjs");
 
