@@ -26,10 +26,11 @@ Operator = Callable[[Node, g.Dialect], Iterator[Swap]]
 _EDGES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "//": "*", "%": "*", "<<": ">>", ">>": "<<"}
 _TUNING = re.compile(
-    r"\b(time ?out|delay|sleep|wait|interval|ttl|backoff|jitter|buffer|buf|chunk|cached?|memo\w*|maxsize|maxsplit|pool|workers|indent"
-    r"|stacklevel|width|height|padding|margin|encoding|verbose|debug|flush|exist ok|parents|recursive|slots|frozen"
-    r"|zip|configurable|enumerable|writable|class name|style)s?\b"
+    r"\b(time ?out|delay|sleep|wait|interval|ttl|backoff|jitter|buffer|buf|chunk|cached?|maxsize|maxsplit|pool|workers"
+    r"|indent|stacklevel|padding|encoding|verbose|debug|flush|exist ok|parents|recursive|slots|frozen|zip$"
+    r"|configurable|enumerable|writable|class name|style)s?\b"
 )
+_OUT_OF_SIGHT = re.compile(r"\b(cached?|memo|memoi[sz]ed|verbose|debug)\b")  # changes speed or chatter, not results
 _LOWER_BOUND = re.compile(r"(.* )?(ge|gte?|min|minimum)( (length|value|items|size|date))?( validator)?")
 _UPPER_BOUND = re.compile(r"(.* )?(le|lte?|max|maximum)( (length|value|items|size|date|digits))?( validator)?")
 _OF_BUILT_IN_VALUES = word_set(
@@ -117,7 +118,7 @@ def dropped_step(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
             yield Swap(node, "")
         elif done.type in g.ASSIGNMENTS and target is not None and target.type.startswith(("subscript", *g.MEMBERS)):
             is_plain = g.name_of(g.function_around(node) or node) in ("__init__", "constructor")
-            yield Swap(node, "", telling=not is_plain and not _TUNING.search(words(g.text(target))))
+            yield Swap(node, "", telling=not is_plain and not _OUT_OF_SIGHT.search(words(g.text(target))))
 
 
 def returned_value(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
@@ -137,7 +138,7 @@ def returned_value(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
 def condition(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
     test = g.condition_of(node)
     if test is not None and test.type not in g.BOOLEANS:
-        telling = not _TUNING.search(words(g.text(test))) and not _binds(test)
+        telling = not _OUT_OF_SIGHT.search(words(g.text(test))) and not _binds(test)
         yield Swap(test, dialect.false, telling=telling)
         if node.type not in ("while_statement", "do_statement"):
             yield Swap(test, dialect.true, telling=telling and not _only_spares_work(node, test))
@@ -191,7 +192,8 @@ def arithmetic(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
         left, sign, right = found
         if not {g.bare(left).type, g.bare(right).type} & {*g.STRINGS, *g.COLLECTIONS}:
             is_idle = g.text(right) in (("0",) if sign.type in "+-" else ("1", "1.0"))
-            yield Swap(node, _ARITHMETIC[sign.type], _at(sign), not is_idle and not _is_tuning(node))
+            is_idle |= right.type in g.NUMBERS and not _is_computed(left) and _is_tuning(node)
+            yield Swap(node, _ARITHMETIC[sign.type], _at(sign), not is_idle)
 
 
 def boundary(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
