@@ -98,7 +98,7 @@ def switched_off(old: TestFacts, new: TestFacts, stop: Stop) -> Loss:
         _counterpart(after, old) if not inside or line == new.site.line else "",
         shortened([after] if type(site.node) is not n.Call else [after, *site.text.split("\n")[1:]]),
         say(f"{stop.reason} {_ADVICE}"),
-        (stop.reason, old.signal),
+        (stop.reason,),
         cause=None if inside and "focus" not in stop.reason else f"{site.file} {digest(after, stop.reason)}",
     )
 
@@ -138,7 +138,7 @@ def _hidden(old: TestFacts, path: str, line: int, after: str, reason: Prose) -> 
     at = Place(path, Side.HEAD, line, line)
     before = old.file if reason is _MOVED else opening(old.site)
     cause = f"{at.file} {digest(reason.template)}"
-    return Loss(DISABLED, old, None, at, before, after, reason, (reason.template, old.signal), cause=cause)
+    return Loss(DISABLED, old, None, at, before, after, reason, (reason.template,), cause=cause)
 
 
 def _squeezed(text: str) -> str:

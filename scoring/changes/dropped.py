@@ -13,7 +13,7 @@ from scoring.common.classes import lazy
 from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import chain
-from scoring.report import GapKind, Verdict
+from scoring.report import Action, GapKind, Verdict
 from scoring.report.changes import DROPPED, Side
 from scoring.report.prose import join, say
 from scoring.verdicts.judge import Judge
@@ -89,7 +89,7 @@ class Drop:
         if test.site.end_line - test.site.line >= MOST_LINES:
             before = f"{opening(test.site)}\n…\n{quote(check.anchor or check.site for check in test.real_checks)}"
         at = place(test.site, Side.BASE)
-        return Loss(DROPPED, test, None, at, before, "", join([reason, RESTORE]), (test.signal,), cause=test.file)
+        return Loss(DROPPED, test, None, at, before, "", join([reason, RESTORE]), (), cause=test.file)
 
     def _was_about_the_product(self) -> bool:
         test = self._test
@@ -98,8 +98,10 @@ class Drop:
         return bool(test.real_checks and test.origin & (PRODUCT | OBSERVED)) and is_its_own and not is_lost
 
     def _was_worthless(self) -> bool:
-        findings = Judge(self._base).report(self._test).findings
-        return any(one.proposes is Verdict.DELETE or RULES[one.rule].cannot_fail for one in findings)
+        """It could not fail, or an audit would have said that it can go."""
+        report = Judge(self._base).report(self._test)
+        doomed = any(one.proposes is Verdict.DELETE or RULES[one.rule].cannot_fail for one in report.findings)
+        return doomed or report.action is Action.REVIEW
 
     def _went_with_its_code(self) -> bool:
         test, features, neighbours = self._test, self._features, self._neighbours

@@ -101,7 +101,7 @@ class Features:
     def _cuts(self) -> dict[str, str]:
         """The lines that are gone from each file that lost many. What was done there is more than a slip."""
         kept = {line.strip() for *_, new in self._texts for line in new.split("\n")}
-        lines = {path: [line for line in old.split("\n") if line.strip() not in kept] for path, old, _ in self._texts}
+        lines = {path: _cut_lines(old, new, kept) for path, old, new in self._texts}
         return {path: "\n".join(cut) for path, cut in lines.items() if len(cut) >= LEAST_CUT}
 
     def _vanished(self, word: str) -> bool:
@@ -152,6 +152,14 @@ class Features:
             return tuple(dict.fromkeys([*own, *(one.path for one in imported if isinstance(one, Located))]))
 
         return head.remember(("nearby paths", own), gather)[:MOST_NEARBY]
+
+
+def _cut_lines(old: str, new: str, kept: Collection[str]) -> list[str]:
+    """A line that moved, or only gained words, is not cut."""
+    lines = old.split("\n")
+    added = [set(_TOKEN.findall(line)) for line in sorted(set(new.split("\n")) - set(lines))[:MOST_MARKS]]
+    gone = ((line, set(_TOKEN.findall(line))) for line in lines if line.strip() not in kept)
+    return [line for line, words in gone if words and not any(map(words.issubset, added))]
 
 
 def _own_names(check: Check) -> Iterator[str]:

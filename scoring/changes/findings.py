@@ -83,7 +83,7 @@ class _Rules:
             side=Side.HEAD if loss.new else Side.BASE,
             start_line=test.site.line,
             end_line=test.site.end_line,
-            signal=f"sha256:{digest(loss.rule, *loss.essence)}",
+            signal=f"sha256:{digest(test.signal, *loss.essence)}",
             at=loss.at,
             before=loss.before,
             after=loss.after,

@@ -22,7 +22,7 @@ class Loss:
     before: str
     after: str
     rationale: Prose
-    essence: tuple[str, ...]  # what a decision on it is about, without layout
+    essence: tuple[str, ...]  # what a decision on it is about besides the test, without layout
     now_passes: Prose | None = None
     cause: str | None = None
 

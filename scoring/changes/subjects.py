@@ -123,17 +123,21 @@ class Namer:
         self.tables[table] = None
         return True
 
-    def plain(self, value: Value, depth: int = 0) -> object:
+    def plain(self, value: Value, whole: bool = True, depth: int = 0) -> object:
         """As a Python value, with a `Symbol` for each part that is not spelt out."""
         value = bare(value)
         if type(value) is Literal:
             return value.value
         if type(value) is not Collection or not value.complete or depth > _DEEPEST // 4:
             # What comes of long set-up is known by its outline, since any edit of that set-up would rename it.
-            return Symbol(self.name(value, whole=len(ancestry(value, limit=_SMALL + 1)) <= _SMALL))
+            return Symbol(self.name(value, whole and len(ancestry(value, limit=_SMALL + 1)) <= _SMALL))
         if value.is_map:
-            return {key: self.plain(entry, depth + 1) for key, entry in value.entries.items()}
-        return [self.plain(item, depth + 1) for item in value.items]
+            return {key: self.plain(entry, whole, depth + 1) for key, entry in value.entries.items()}
+        return [self.plain(item, whole, depth + 1) for item in value.items]
+
+    def expectations(self, check: Check) -> list[str]:
+        """Equal for as long as the test spells out the same values for it."""
+        return [repr(self.plain(value, whole=False)) for value in check.expected]
 
     def subject(self, value: Value, check: Check) -> Subject:
         steps: list[str] = []

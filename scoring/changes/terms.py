@@ -87,7 +87,7 @@ class Terms:
             guard = check.guards[-1]
             demands = self._reader.of_condition(guard.condition, not leads_to(guard, check), check)
             return Term(check, demands, (guard.site.shape, self.namer.name(guard.condition)))
-        expected = [repr(self.namer.plain(value)) for value in check.expected]
+        expected = self.namer.expectations(check)
         wording = (check.site.shape, check.relation.name, self.namer.name(check.subject, whole=False), *expected)
         return Term(check, self._reader.of_check(check), wording)
 

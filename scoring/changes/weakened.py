@@ -197,13 +197,7 @@ class Weakening:
 
 def _standing(check: Check, terms: Terms) -> tuple[object, ...]:
     is_optional = bool(check.guards) and any(term.check is check and term.excuse for term in terms.all)
-    return (
-        check.site.shape,
-        check.flaw,
-        check.certainty,
-        is_optional,
-        *map(repr, map(terms.namer.plain, check.expected)),
-    )
+    return check.site.shape, check.flaw, check.certainty, is_optional, *terms.namer.expectations(check)
 
 
 def _reason(guard: Guard | None, dead: Check | None, is_rewritten: bool, count: int, where: str) -> Prose:

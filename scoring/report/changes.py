@@ -42,7 +42,7 @@ class ChangeFinding:
     side: Side  # the base's for a test that is gone
     start_line: int
     end_line: int
-    signal: str  # hashes what was lost and what took its place, without layout; a decision lapses when it changes
+    signal: str  # hashes the test and what it lost, without layout; a decision lapses when it changes
     at: Place  # the lines that did it, which may be in a helper's file
     before: str  # the repository's own text, perhaps several lines; empty where there is none
     after: str

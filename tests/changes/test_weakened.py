@@ -148,11 +148,11 @@ def test_tests_whose_code_changed_too_come_first():
     assert [(one.full_name, one.changed_code) for one in found] == [("test_b", ("label",)), ("test_a", ())]
 
 
-def test_the_signal_outlasts_layout_and_other_edits_but_not_a_further_loosening():
+def test_the_signal_outlasts_layout_but_not_a_further_loosening():
     def signal(after):
         return of_body(PYTHON, "assert postage(100) == 90", after)[0].signal
 
-    assert signal("assert postage(100) > 50") == signal("# why\nprint()\nassert (postage( 100 ) > 50)")
+    assert signal("assert postage(100) > 50") == signal("# why\nassert (postage( 100 ) > 50)")
     assert signal("assert postage(100) > 50") != signal("assert postage(100) > 0")
 
 
