@@ -13,7 +13,7 @@ from scoring.facts.tests import TestFacts
 from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import bound_names, dotted, last_name, name_of, walk
+from scoring.syntax.queries import bound_names, dotted, holds, last_name, name_of, walk
 
 _COMPOUND = (n.Block, n.If, n.Loop, n.Try, n.With, n.Handler)
 _PLAIN_BASE = re.compile(r"object|\w*TestCase")
@@ -125,7 +125,22 @@ class Planner:
         call = statement.value if type(statement) is n.Await else statement
         if type(call) is n.Call:
             return bool(re.fullmatch(self._module.language.tidying.hooks or "(?!)", dotted(call)))
-        return type(statement) is not n.Unlowered
+        if isinstance(statement, n.Assign | n.Import):
+            return not self._may_bind_tests(statement)
+        return type(statement) is n.Defer or not holds(statement, n.Call, n.Unlowered)
+
+    def _may_bind_tests(self, statement: n.Assign | n.Import) -> bool:
+        """Where a runner collects by name, it also takes what is imported or made by a library."""
+        pattern = self._module.language.tidying.entry_points
+        if not pattern:
+            return False
+        if isinstance(statement, n.Import):
+            unused = (local for _, local in statement.names if len(self._words.get(local, ())) == 1)
+            return any(local == n.EVERYTHING or re.fullmatch(pattern, local) for local in unused)
+        value = statement.value
+        is_a_fixture = type(value) is n.Function and bool(value.decorators)
+        is_data = isinstance(value, n.Literal | n.Sequence | n.Mapping)
+        return bool(re.fullmatch(pattern, _name(statement))) and not (is_a_fixture or is_data)
 
     def _keep_variables_used(self, top: Sequence[Node]) -> None:
         gone = set(self._plan.statements)
