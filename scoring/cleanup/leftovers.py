@@ -46,18 +46,20 @@ class Uses:
         for word in _WORD.findall(text):
             self._possible[word].append(offset)
 
-    def is_used(self, name: str) -> bool:
-        """Besides where it is bound."""
-        return len(self._sure[name]) > 1 or name in self._implied or bool(self._qualifying[name])
+    def is_used(self, name: str, binders: Sequence[Node]) -> bool:
+        return name in self._implied or _any_outside(self._sure[name], binders)
 
     def may_be_used(self, name: str, binders: Sequence[Node]) -> bool:
-        offsets = (*self._sure[name], *self._possible[name])
-        return name in self._implied or any(all(not one.start <= at < one.end for one in binders) for at in offsets)
+        return self.is_used(name, binders) or _any_outside(self._possible[name], binders)
 
     def qualifies(self, package: str) -> bool:
         """Exactly, for where an import that is kept in doubt does not compile either."""
         hidden = [*_scopes_of(package, self._module), *((one.start, one.end) for one in self._module.imports)]
         return any(all(not start <= at < end for start, end in hidden) for at in self._qualifying[package])
+
+
+def _any_outside(offsets: Sequence[int], nodes: Sequence[Node]) -> bool:
+    return any(all(not node.start <= at < node.end for node in nodes) for at in offsets)
 
 
 def _scopes_of(name: str, module: Module) -> Iterator[tuple[int, int]]:
@@ -86,7 +88,7 @@ def used_names(module: Module) -> set[str]:
     uses = Uses(module)
     imported = {local for one in module.imports for _, local in one.names}
     helpers = _helpers(module.parsed.statements)
-    return {name for name in imported if uses.is_used(name) and uses.may_be_used(name, module.imports)} | {
+    return {name for name in imported if uses.is_used(name, module.imports)} | {
         name for name, statement in helpers if uses.may_be_used(name, [statement])
     }
 

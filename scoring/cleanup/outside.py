@@ -1,7 +1,5 @@
 """What other files may need of a test file."""
 
-import re
-
 from scoring.common.classes import lazy
 from scoring.repository.language import Located
 from scoring.repository.modules import Module, is_support_path
@@ -27,12 +25,23 @@ class Outside:
         return self._is_open or self.names(name)
 
     def names(self, name: str) -> bool:
-        word = re.compile(rb"\b%s\b" % re.escape(name.encode()))
-        return any(word.search(text) for text in (*self._importers, *self._package))
+        """Whether the code of a file that can see this one's names has that name in it."""
+        return self._is_named_in([*self._importers, *self._package], name)
 
     def takes_import(self, name: str) -> bool:
         """Whether another file may get from this one a name that it only imports."""
-        return any(name.encode() in text for text in self._importers)
+        return not self._module.language.packages_span_files and self._is_named_in(self._importers, name)
+
+    def _is_named_in(self, paths: list[str], name: str) -> bool:
+        word = name.encode()
+        return any(
+            module is None
+            or any(
+                module.source.data[token.start_byte : token.end_byte] == word
+                for token in module.parsed.tokens(0, len(module.source.data))
+            )
+            for module in (self._repository.module(path) for path in paths if word in self._others[path])
+        )
 
     @lazy
     def _others(self) -> dict[str, bytes]:
@@ -42,15 +51,15 @@ class Outside:
         return {path: text for path, text in texts.items() if isinstance(text, bytes)}
 
     @lazy
-    def _package(self) -> list[bytes]:
+    def _package(self) -> list[str]:
         if not self._module.language.packages_span_files:
             return []
-        return [text for path, text in self._others.items() if path.rpartition("/")[0] == self._folder]
+        return [path for path in self._others if path.rpartition("/")[0] == self._folder]
 
     @lazy
-    def _importers(self) -> list[bytes]:
+    def _importers(self) -> list[str]:
         stem = self._stem.encode()
-        return [text for path, text in self._others.items() if stem in text and self._is_imported_by(path)]
+        return [path for path, text in self._others.items() if stem in text and self._is_imported_by(path)]
 
     def _is_imported_by(self, path: str) -> bool:
         repository, ours = self._repository, Located(self._module.path)

@@ -75,7 +75,7 @@ class Planner:
             self._plan.kept.update((self._going[node], NESTED) for node in inside)
         elif statement in self._going:
             self._plan.statements.append(statement)
-        elif name and self._outside.names(name):
+        elif name in self._module.bindings and self._outside.names(name):
             self._plan.kept.update((self._going[node], INHERITED) for node in inside)
         elif self._holds_a_test_that_stays(statement, name) or (name and self._may_pass_on_tests(statement)):
             for inner in _statements_in(statement):

@@ -198,6 +198,22 @@ def test_a_go_deletion_leaves_nothing_that_would_not_compile(fixed):
     assert fixed({"b_test.go": opening + idle_test}) is None
 
 
+def test_a_java_deletion_takes_its_imports_and_its_file(fixed):
+    opening = "package shop;\n\nimport static org.junit.jupiter.api.Assertions.assertEquals;\n\n"
+    opening += "import java.util.List;\nimport org.junit.jupiter.api.Test;\n\nclass ATest {\n"
+    idle_test = "  @Test\n  void sizes() {\n    assertEquals(1, List.of(7).size());\n  }\n"
+    sound_test = "  @Test\n  void rings() {\n    assertEquals(3, Till.ring(1));\n  }\n"
+    till = "package shop;\n\nclass Till {\n  static int ring(int n) { return n * 2 + 1; }\n}\n"
+    files = {
+        "src/test/java/shop/ATest.java": f"{opening}{idle_test}\n{sound_test}}}\n",
+        "src/test/java/shop/BTest.java": f"{opening.replace('ATest', 'BTest')}{idle_test}}}\n",
+        "src/main/java/shop/Till.java": till,
+    }
+
+    assert fixed(files) == opening.replace("import java.util.List;\n", "") + sound_test + "}\n"
+    assert "BTest.java  1 test deleted, and the file" in fixed.said
+
+
 def test_a_file_goes_with_its_last_test(fixed):
     text = "import unittest\n" + idle("test_idle") + "\n\nif __name__ == '__main__':\n    unittest.main()\n"
 
