@@ -28,7 +28,7 @@ def plain_function(definition: Definition | None) -> n.Function | None:
 
 def declared_result(function: n.Function) -> str:
     """The one type that it says it gives, less its arguments. Empty where that leaves room for another, or for none."""
-    match = _ONE_TYPE.fullmatch(function.code.result_type.strip("'\""))
+    match = _ONE_TYPE.fullmatch(re.sub(r"\w+\[\]", "Array", function.code.result_type.strip("'\"")))
     return "" if not match or len(match["name"]) < 3 or _LEAVES_ROOM.fullmatch(match["name"]) else match["name"]
 
 

@@ -167,6 +167,8 @@ EDGE_OF_THE_SYSTEM = Phrases(
     r"upload\w* stripe gateway sdk connect\w* env auth\w* session i18n\w* translat\w+ media window document",
     r"navigator terminal prompt\w* browser stdin server",
 )
+WAITS = Phrases(r"then login sign\s?(in|up) run find get post")
+FIXED_ELSEWHERE = Phrases(r"protocol wire rfc\w* ieee iso specification opcodes? bytes? bits? abi 0\s?x\s?[\da-f]+")
 ACCESSIBILITY_SCAN = Phrases(r"axe a11y")
 
 # The exceptions.

@@ -26,6 +26,7 @@ PYTHON = FrontEnd(
         empty_block="pass",
         tidying=Tidying(
             hooks=r"(sys|os|warnings|logging|django)\.[\w.]+|(unittest|pytest)\.(main|importorskip)|print",
+            entry_points=r"(Test|test_)\w*|load_tests",
             strings_name_things=True,
         ),
     ),

@@ -12,7 +12,7 @@ from scoring.report.prose import say
 from scoring.report.scores import Bearing
 from scoring.repository.code import CodeKind
 from scoring.repository.modules import Definition
-from scoring.worthiness.intent import SOMEONE_ELSE_DEPENDS
+from scoring.worthiness.intent import FIXED_ELSEWHERE, SOMEONE_ELSE_DEPENDS
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
 _LISTING = (*EQUALITIES, Relation.CONTAINS, Relation.HAS_MEMBER)
@@ -25,7 +25,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     restated = [found for one in checks if (found := _restated(one, test, context.project))]
     if not checks or len(restated) < len(checks) or SOMEONE_ELSE_DEPENDS.stated(test, suite=True):
         return
-    if not any(SOMEONE_ELSE_DEPENDS.within(one.full_name) for one in restated):
+    if not any(map(_others_depend_on, restated)):
         reason = say(
             f"It repeats what line {restated[0].line} of {{}} says of {{}}, so it fails only when someone changes that "
             "on purpose. Delete it, or test the behaviour that depends on the value.",
@@ -33,6 +33,15 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             restated[0].full_name,
         )
         yield finding(test, checks[0], reason, proposes=Verdict.DELETE)
+
+
+def _others_depend_on(definition: Definition) -> bool:
+    """By its name, or by what its file says at its head and around it."""
+    if SOMEONE_ELSE_DEPENDS.within(definition.full_name) or definition.module is None:
+        return True
+    source = definition.module.source
+    lines = {1, 2, 3, *range(definition.top.line - 1, definition.top.line + 2), definition.line}
+    return FIXED_ELSEWHERE.within(" ".join((definition.file, *map(source.line, sorted(lines)))))
 
 
 def _only_lists(call: Call, test: TestFacts, project: Project) -> bool:

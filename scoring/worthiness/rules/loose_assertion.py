@@ -1,11 +1,12 @@
 """The product works a value out, and the test checks only that there is one, or that it was handed on."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from scoring.facts.events import Check, Relation
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Member, Result, is_computed_by, string_of
+from scoring.facts.values import External, Member, Result, constant, is_computed_by, string_of
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.repository.modules import Definition
@@ -21,7 +22,7 @@ _IS_THERE = ((Relation.DEFINED, False), (Relation.NULL, True), (Relation.TRUTHY,
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
-    checks = test.real_checks
+    checks = [_as_a_type_check(check, test) for check in test.real_checks]
     if checks and all(map(_only_asks_for_something, checks)):
         makers = [_worked_out_by(check, context.project) for check in checks]
         if makers[0] and all(makers) and not intent.PRESENCE.stated(test) and not intent.says_it_survives(test):
@@ -41,6 +42,16 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         yield finding(test, checks[0], reason)
 
 
+def _as_a_type_check(check: Check, test: TestFacts) -> Check:
+    """`Array.isArray(rows)` asks what `rows instanceof Array` does."""
+    asked = check.subject
+    if type(asked) is not Result or not asked.args or not test.idioms.asks_the_kind.fullmatch(asked.callee.path):
+        return check
+    is_affirmed = check.relation is Relation.TRUTHY or list(map(constant, check.expected)) == [True]
+    kind = External(asked.callee.path.partition(".")[0], "")
+    return replace(check, relation=Relation.INSTANCE, subject=asked.args[0], expected=[kind]) if is_affirmed else check
+
+
 def _only_asks_for_something(check: Check) -> bool:
     if check.relation is Relation.INSTANCE or is_computed_by(check.subject, Operator.TYPE_OF):
         return not check.negated
@@ -58,7 +69,12 @@ def _worked_out_by(check: Check, project: Project) -> Definition | None:
     is_its_own = made is subject or subject.name in code.names or subject.name in code.literals
     if not is_its_own or intent.UNPREDICTABLE.within(" ".join((definition.name, subject.name, *code.calls))):
         return None
-    if made is subject and code.parameters and (code.branches or code.loops) and _is_declared(check, declared_result(function)):
+    if (
+        made is subject
+        and code.parameters
+        and (code.branches or code.loops)
+        and _is_declared(check, declared_result(function))
+    ):
         return definition
     if check.relation is Relation.INSTANCE and [kind.package for kind in check.expected] != [""]:
         return None
@@ -81,7 +97,11 @@ def _sent_unseen_by(check: Check, test: TestFacts, project: Project) -> Definiti
     if check.relation is not Relation.CALLED or check.negated or not _only_counts(check):
         return None
     mock, patch = mock_behind(check.subject), patch_behind(check, test)
-    if mock is None or intent.LOGGING.within(f"{patch.holder.path if patch else ''} {mock.path}") or intent.HOW_OFTEN.stated(test):
+    if (
+        mock is None
+        or intent.LOGGING.within(f"{patch.holder.path if patch else ''} {mock.path}")
+        or intent.HOW_OFTEN.stated(test)
+    ):
         return None
     for call in test.body_calls if patch is None or is_boundary(patch, project) else ():
         if call.definition and (function := plain_function(call.definition)):

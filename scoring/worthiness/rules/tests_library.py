@@ -11,7 +11,7 @@ from scoring.facts.values import Value, ancestry, string_of
 from scoring.report import Axis, Finding, GapKind, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing, Reach
-from scoring.worthiness.intent import CANARY, EXTENDS_A_LIBRARY, checks_its_own_tool
+from scoring.worthiness.intent import CANARY, EDGE_OF_THE_SYSTEM, EXTENDS_A_LIBRARY, WAITS, checks_its_own_tool
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import Context, Rule, Tolerance, finding
 
@@ -56,12 +56,19 @@ def _touches_nothing_of_ours(test: TestFacts) -> bool:
         return False
     # A library that is not modelled may do anything, unless what it gives back is the very thing that is checked.
     checked = {value.package for value in ancestry(*(one.subject for one in test.real_checks))}
-    if any(not gap.in_set_up and gap.subject not in checked for gap in test.gaps):
+    unmodelled = [gap.subject for gap in test.gaps if not gap.in_set_up]
+    if unmodelled and (not checked.issuperset(unmodelled) or _may_be_a_client(test, unmodelled)):
         return False
     is_rendered = any(call.callee.package for call in test.calls if call.effect is Effect.RENDER)
     if _is_about_mocks(test) or (not is_rendered and test.has_markup):  # which may compile to the project's own code
         return False
     return test.effects <= {Effect.RENDER, Effect.INTERACT}
+
+
+def _may_be_a_client(test: TestFacts, packages: list[str]) -> bool:
+    """Of a server that this repository runs."""
+    used = " ".join(call.callee.path for call in test.calls if call.callee.package in packages)
+    return bool(test.function and test.function.is_async) or EDGE_OF_THE_SYSTEM.within(used) or WAITS.within(used)
 
 
 def _is_about_mocks(test: TestFacts) -> bool:

@@ -44,7 +44,8 @@ def _is_expected(check: Check, stored: Value | None) -> bool:
     is_same_constant = constant(stored) is not NOT_CONSTANT and [constant(stored)] == list(
         map(constant, check.expected)
     )
-    return stored in check.expected or is_same_constant
+    is_same_name = type(stored) is Own and [stored.definition] == [value.definition for value in check.expected]
+    return stored in check.expected or is_same_constant or is_same_name
 
 
 def _read_from(value: Value) -> Member | None:
