@@ -73,5 +73,6 @@ class Language:
     statement_lists: tuple[str, ...]  # the grammar's names for nodes from which a statement can be taken out
     empty_block: str = ""  # what must stand in a block that has nothing else
     packages_span_files: bool = False  # they share their top-level names, which a `PackageResolver` finds
+    receiver_is_implicit: bool = False  # a method names its class's members without it
     declared_by: Callable[[Node], Iterable[Node]] = lambda statement: (statement,)  # for imports written as calls
     tidying: Tidying = Tidying()

@@ -200,12 +200,18 @@ class Repository(Shelf):
         """The definitions and the dependencies that a definition's code names."""
         return self.remember(("references", definition), lambda: self._references(definition))
 
+    def _implicit_member(self, code: Definition, name: str) -> Definition | None:
+        is_implicit = code.module is not None and code.module.language.receiver_is_implicit
+        return self.member(code.owner, name) if is_implicit and code.owner else None
+
     def _references(self, definition: Definition) -> tuple[list[Definition], list[Dependency]]:
         targets: dict[Target, None] = {}
         for path in self.code(definition).references if definition.module else ():
             head, *rest = path.split(".")
             if head == "self" and definition.owner and rest:
                 targets[self.member(definition.owner, rest[0])] = None
+            elif own := self._implicit_member(definition, head):
+                targets[own] = None
             elif (module := definition.module) and (head in module.bindings or module.language.packages_span_files):
                 targets[self.follow(module, path)] = None
         return (

@@ -34,7 +34,7 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
         exits.append(_run_handler(it, handler, error))
         if it.in_test(node):
             caught = [check for check in tried if it.semantics.catches(handler.types, check)]
-            if len(log.gaps) == gaps and not _still_shows(it, node, log.checks[start:]):
+            if len(log.gaps) == gaps and not _still_shows(it, node, tried, log.checks[start:]):
                 body, in_handler = handler.body.statements, log.checks[start:]
                 is_dropped = swallow(body, name_of(handler.target), it.site(handler), caught, in_handler)
                 if is_dropped and not in_handler:
@@ -78,10 +78,12 @@ def _run_handler(it: Interpreter, handler: n.Handler, error: Unknown) -> Exit | 
     return run_uncertain(it, handler.body)
 
 
-def _still_shows(it: Interpreter, node: n.Try, in_handler: Sequence[Check]) -> bool:
+def _still_shows(it: Interpreter, node: n.Try, tried: Sequence[Check], in_handler: Sequence[Check]) -> bool:
     """A failure that is caught may be retried, skip an `else`, miscount the assertions, or leave `done` uncalled."""
     miscounts = it.log.counts_assertions and in_handler
-    return bool(it.at.loops or node.otherwise.statements or miscounts or naming.ends_by_settling(node.body))
+    ends_in_a_check = any(check.site.node in node.body.statements[-1:] for check in tried)
+    settles = naming.ends_by_settling(node.body) and not (ends_in_a_check and it.semantics.fail_throws)
+    return bool(it.at.loops or node.otherwise.statements or miscounts or settles)
 
 
 def _is_stated(check: Check) -> bool:

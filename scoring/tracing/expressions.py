@@ -165,9 +165,6 @@ def assignment(it: Interpreter, node: n.Assign) -> Value:
     if type(value) is Result:
         if type(written) is n.Name and type(target) is n.Name:
             it.seen.aliases.add(frozenset((target.name, written.name)))
-        if node.annotation and it.semantics.trusts_declared_types:
-            declared = it.repository.follow(it.scope.module, node.annotation.replace(" ", ""))
-            value.declared_type = declared if isinstance(declared, Definition) else None
     elif type(value) is Closure or type(value) is Mock:
         name_if_unnamed(value, last_name(target))
     it.tables.patterns[type(target)](it, target, value, node.binding)

@@ -105,7 +105,7 @@ class Semantics:
     empty_is_true: bool = False
     entries_are_members: bool = False
     has_block_scope: bool = False
-    trusts_declared_types: bool = False  # a variable's type tells which class's methods it has
+    fail_throws: bool = False  # a bare `fail()` is an assertion like any other, and tells no runner
     is_transparent: Callable[[Node], bool] = lambda decorator: False
     catches: Callable[[Sequence[Node], Check], bool] = lambda error_types, check: True
     configures_mock: Callable[["Interpreter", Mock, str, Value], bool] = lambda it, mock, name, value: False

@@ -80,7 +80,8 @@ def _by_cause(suspects: list[Check], test: TestFacts, context: Context) -> dict[
         if dead.phase is not Phase.BODY or dead.anchor is None or dead.incidental or _is_as_meant(dead, test):
             continue
         cause = dead.flaw_site or dead.site
-        if dead.flaw is not None and dead.certainty is not Certainty.LITERALS:
+        is_filler = dead.certainty is Certainty.LITERALS and (dead.flaw is not Flaw.ONLY_IN_CATCH or test.live_checks)
+        if dead.flaw is not None and not is_filler:
             at = cause if dead.flaw is Flaw.NOT_AWAITED else dead
             found.setdefault(
                 (dead.flaw.name, cause.line), finding(test, at, _explain(dead, dead.flaw, test), fix=dead.fix)
