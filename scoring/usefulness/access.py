@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from scoring.common.words import stems
 from scoring.facts.events import Check, Effect, Relation
 from scoring.facts.origin import HELPER, OBSERVED, PRODUCT
-from scoring.facts.values import Collection, Member, constant, string_of
+from scoring.facts.values import Collection, Member, string_of
 from scoring.report.prose import Prose, say
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import dotted, keywords_of, last_name, walk
@@ -14,7 +14,7 @@ from scoring.usefulness import vocabulary as v
 from scoring.usefulness.aim import is_entrance
 from scoring.usefulness.endpoints import address_in, labels_of, texts_in
 from scoring.usefulness.exercise import Exercise
-from scoring.usefulness.expectation import Outcome
+from scoring.usefulness.expectation import Outcome, finds_nothing
 
 _NUMBERED = re.compile(r"(.*?[A-Za-z])_?(?:\d|(?<=[a-z])[AB]|(?<=_)[ab]|_?[Oo]ne|_?[Tt]wo)")
 
@@ -27,20 +27,13 @@ def _isolation(exercise: Exercise) -> Prose | None:
     """Many services answer 404, or leave a row out, rather than admit that another account's data exists."""
     expected = exercise.expectation
     fails = expected.outcome is not Outcome.SUCCESS or 404 in expected.statuses
-    if not (fails or any(map(_finds_nothing, exercise.checks))) or exercise.is_about_an_interface:
+    if not (fails or any(map(finds_nothing, exercise.checks))) or exercise.is_about_an_interface:
         return None
     if (exercise.is_black_box or exercise.has_real_data) and (other := _another_account(exercise)):
         return say("it proves that one account is kept from another's data ({})", other)
     if expected.statuses == {404} and _asks_for_what_exists(exercise) and (how := _changes_account(exercise)):
         return say("it proves that what exists is hidden from another account ({})", how)
     return None
-
-
-def _finds_nothing(check: Check) -> bool:
-    if check.negated:
-        return check.relation in (Relation.CONTAINS, Relation.WITHIN, Relation.TRUTHY, Relation.DEFINED)
-    nothing = any(constant(value) in (0, [], False, None) for value in check.expected[:1])
-    return check.relation is Relation.NULL or (nothing and check.relation in (Relation.EQUAL, Relation.SAME))
 
 
 def _another_account(exercise: Exercise) -> str | None:

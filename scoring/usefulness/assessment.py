@@ -84,6 +84,10 @@ def _of_reached_code(
         if Effect.READ_FILE in exercise.test.effects and not exercise.test.origin & PRODUCT:
             return Level(2, say("it inspects files, and runs no product code")), Level(2, say("files can drift"))
         return _UNKNOWN, Level(2, say("no branches or layers could be read"))
+    if not stated and exercise.unfollowed and exercise.only_prepares_with(subjects):
+        impact = impact_of(exercise, subjects)
+        if impact.value <= v.FEATURE and not exercise.is_black_box:
+            return _UNKNOWN, Level(2, say("no branches or layers could be read"))
     if idle := next((bearing for bearing in bearings if bearing.restates), None):
         return stated or Level(idle.impact, say(idle.restates)), Level(1, say("no logic runs"))
     return stated or impact_of(exercise, subjects), probability_of(exercise, subjects, config)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from scoring.common.classes import lazy
 from scoring.facts.events import Call, Effect, Phase
-from scoring.facts.origin import PRODUCT, UNKNOWN
+from scoring.facts.origin import MOCK, PRODUCT, UNKNOWN
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
@@ -29,7 +29,7 @@ from scoring.syntax.queries import dotted
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.aim import aimed_requests, is_entrance
 from scoring.usefulness.endpoints import labels_of, texts_in
-from scoring.usefulness.expectation import Outcome, expectation_of
+from scoring.usefulness.expectation import Outcome, expectation_of, expects_no_result
 from scoring.usefulness.footprint import Footprint, Use, footprint
 from scoring.usefulness.frameworks import METHODS
 from scoring.usefulness.handlers import handler_of
@@ -264,6 +264,27 @@ class Exercise:
         """Every call passes only empty values, which the first guard turns away."""
         calls = self.arguments_to(subject) if subject.exits and not self.test.patches else []
         return bool(calls) and all(given and all(map(is_empty, given.values())) for given in calls)
+
+    def gets_nothing_from(self, subject: Footprint) -> bool:
+        """It expects only that nothing comes back or happens, which an early exit sees to."""
+        return bool(subject.exits and self.checks) and not self.requests and all(map(expects_no_result, self.checks))
+
+    @lazy
+    def unfollowed(self) -> list[str]:
+        """The product's methods that the test calls on an object whose class is not known."""
+        own = (call for call in self.calls if self.test.site.holds(call.site) and not call.effect)
+        blind = (call for call in own if call.definition is None and call not in self._dispatched.values())
+        methods = (call.callee for call in blind if isinstance(call.callee, Member) and call.callee.package is None)
+        names = [method.name for method in methods if method.origin & PRODUCT and not method.origin & MOCK]
+        return [] if self.requests else [name for name in dict.fromkeys(names) if not v.LOOKUPS.within(name)]
+
+    def only_prepares_with(self, subjects: abc.Iterable[Footprint]) -> bool:
+        """The test names none of them: they made or loaded the objects whose methods it calls."""
+        return not any(subject.definition in self._own_calls or subject.definition.is_class for subject in subjects)
+
+    @property
+    def runs_concurrently(self) -> bool:
+        return any(v.AT_ONCE.within(call.callee.path[-30:]) for call in self.calls if self.test.site.holds(call.site))
 
     def exit_taken(self, subject: Footprint) -> tuple[Definition, Branch] | None:
         """The early `return` or `raise` that gives what the test expects."""

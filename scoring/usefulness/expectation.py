@@ -6,8 +6,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from scoring.facts.events import Call, Check, Effect, Form, Relation
-from scoring.facts.values import Literal, Result, Value, ancestry, chain, string_of
+from scoring.facts.values import Literal, Result, Value, ancestry, chain, constant, string_of
 from scoring.repository.code import Branch
+from scoring.syntax.nodes import UNDEFINED
 from scoring.usefulness import vocabulary as v
 
 _STATUS_NUMBER = re.compile(r"HTTP_(\d{3})")
@@ -51,6 +52,21 @@ def expectation_of(checks: Sequence[Check], calls: Sequence[Call]) -> Expectatio
     # A response that is checked for its content alone, beside one that fails, is expected to succeed.
     implied = {200} if len(set(has_status.values())) == 2 else set()
     return Expectation(*_outcome(statuses | implied, errors), frozenset(statuses), frozenset(texts))
+
+
+def finds_nothing(check: Check) -> bool:
+    if check.negated:
+        return check.relation in (Relation.CONTAINS, Relation.WITHIN, Relation.TRUTHY, Relation.DEFINED)
+    nothing = any(constant(value) in (0, [], False, None) for value in check.expected[:1])
+    return check.relation is Relation.NULL or (nothing and check.relation in (Relation.EQUAL, Relation.SAME))
+
+
+def expects_no_result(check: Check) -> bool:
+    """Unlike a `false` or a zero, which are answers."""
+    if check.negated:
+        return check.relation in (Relation.CALLED, Relation.DEFINED)
+    is_equality = check.relation in (Relation.EQUAL, Relation.SAME) and bool(check.expected)
+    return check.relation is Relation.NULL or (is_equality and constant(check.expected[0]) in (None, UNDEFINED, [], {}))
 
 
 def _statuses(check: Check, expected: list[Value]) -> set[int]:

@@ -15,7 +15,9 @@ ROUTED_FILE = re.compile(
 ROUTING_FILE = re.compile(
     r"route|controller|\bviews?\b|\burls\b|endpoint|\bapi\b|handler|resource|command|\bcli\b", re.I
 )
-ENTRY_FILE = re.compile(r"(?:^|/)(?:app|main|server|routes|router|urls|views|api|auth|handlers?|cli|__main__)\.\w+$")
+ENTRY_FILE = re.compile(
+    r"(?:^|/)(?:app|main|server|routes|router|urls|views|api|web|auth|resources|handlers?|cli|__main__)\.\w+$"
+)
 NAMED_BY_ITS_FOLDER = re.compile(r"/(?:index|__init__|urls|views|api|endpoints|handlers?|controllers?|rout\w+)\.")
 
 # `router.get`, `r.GET`, `@Get` and `@GetMapping`.

@@ -61,6 +61,12 @@ def impact_of(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
     of_code = [_of_code(subject, exercise) for subject in subjects]
     level = _highest([*of_code, *_from_outside(exercise), *_from_values(exercise, subjects), *_from_fields(exercise)])
     level = level or _of_the_unseen(exercise)
+    return _for_the_branch(level, exercise, subjects)
+
+
+def _for_the_branch(level: Level, exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
+    """Code that matters has branches that do not."""
+    expected = exercise.expectation
     may_be_a_refusal = (
         level.value > v.FEATURE and v.REJECTIONS.within(expected.evidence) and not exercise.sends_malformed_input
     )
@@ -70,6 +76,8 @@ def impact_of(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
         return Level(2, say("it exercises only what {} does with empty input", subjects[0].name))
     if _only_opens_a_page(exercise, level.value):
         return Level(2, say("it checks only that {} opens", str(exercise.requests[-1].endpoint)))
+    if level.value == v.FEATURE and subjects and exercise.gets_nothing_from(subjects[0]):
+        return Level(2, say("it exercises only a branch in which {} does nothing", subjects[0].name))
     return level
 
 
@@ -92,6 +100,9 @@ def _from_values(exercise: Exercise, subjects: Sequence[Footprint]) -> Iterator[
     """A guard stands in many functions. A test exercises it when it passes the guard's input or checks its result."""
     if exercise.is_about_an_interface:
         return
+    for name in exercise.unfollowed:
+        if topic := topic_in(name):
+            yield Level(topic.impact, say(f"it calls {{}}, which {topic.does}", name))
     for subject in subjects[:1]:
         for given in exercise.arguments_to(subject):
             for name, value in given.items():

@@ -34,6 +34,7 @@ class Hazards(NamedTuple):
     plain: bool
     flow: bool
     real_data: bool
+    at_once: bool
 
     def points(self, weights: v.Weights) -> float:
         return (
@@ -43,6 +44,7 @@ class Hazards(NamedTuple):
             + weights.asynchronous * self.asynchronous
             + weights.arithmetic * self.arithmetic
             + weights.per_doubling_of_steps * log2(max(1, self.steps))
+            + weights.at_once * self.at_once
             + weights.interface * self.interface
             + weights.undriven * self.undriven
             + weights.early_exit * self.early_exit
@@ -56,7 +58,7 @@ class Hazards(NamedTuple):
 
 def hazards_of(code: Footprint, exercise: Exercise) -> Hazards:
     outcome = exercise.expectation.outcome
-    early_exit = outcome is Outcome.MINOR_ERROR or exercise.gives_nothing_to(code)
+    early_exit = outcome is Outcome.MINOR_ERROR or exercise.gives_nothing_to(code) or exercise.gets_nothing_from(code)
     early_exit |= exercise.only_reads and bool(code.writes)  # the form is shown, and not submitted
     is_flow = any(found.named and found.topic.is_flow for found in topics_of(code, exercise.project))
     stores = bool(code.writes) or "a database" in code.layers
@@ -73,6 +75,7 @@ def hazards_of(code: Footprint, exercise: Exercise) -> Hazards:
         steps=len(exercise.subjects),
         plain=exercise.only_stores(code),
         flow=is_flow and bool(code.logic or code.collaborators) and not (early_exit or code.is_interface),
+        at_once=exercise.runs_concurrently,
         real_data=exercise.has_real_data and stores and code.logic > 1 and not early_exit,
     )
 
@@ -107,6 +110,8 @@ def _of_code(hazards: Hazards) -> Level:
         text += ", in a flow of a settled pattern"
     if hazards.real_data:
         text += ", on stored rows"
+    if hazards.at_once:
+        text += ", with several calls at once"
     if hazards.undriven:
         text += ", but the test only renders it"
     if hazards.early_exit:

@@ -46,6 +46,7 @@ MONEY = Topic(
     Terms(
         """payment pay payout refund invoice billing billable charge discount coupon price pricing tax vat fee
         commission wallet ledger payroll salary purchase withdraw withdrawal deposit chargeback proration prorate
+        exchange_currency convert_currency
         subtotal trade trading drawdown stop_loss interest_rate exchange_rate credit_card debit"""
     ),
     Terms("amount cents currency balance cost total credit quota stripe paypal decimal equity margin broker gateway"),
@@ -173,6 +174,7 @@ SIGN_IN_PAGES = Terms("login log_in signin sign_in")
 ENTRANCES = Terms(f"{SIGN_IN_PAGES.source} signup sign_up register authenticate access_token auth_token")
 SECRET_FIELDS = Terms("password secret api_key private_key")
 SEEDS = Terms("create save commit insert")
+AT_ONCE = Terms("promise_all promise_race gather thread executor errgroup wait_group")
 SIGNS = Terms("signature verify")
 REMOVES = Terms("delete destroy remove archive")
 LOOKUPS = Terms("find get count query first all filter refresh reload exists")
@@ -181,7 +183,8 @@ BODY_KEYS = ("body", "data", "json", "form", "payload")
 # In a route or a handler's name these say more than in other code, where they are ordinary words.
 ROUTE_WORDS = {
     SIGN_IN: Terms("register registration session verify_email confirm_email invite invitation token"),
-    ACCESS: Terms("role member membership grant"),
+    ACCESS: Terms("role membership grant"),
+    MONEY: Terms("bill expense transfer settle"),
 }
 # Logic under a folder or in a file of such a name is rarely an ordinary feature.
 SENSITIVE_PLACES = Terms(
@@ -216,7 +219,8 @@ MINOR_ERRORS = Terms(
 )
 MALFORMED_INPUT = r"""^\s*\{(?:[^}]*$|\s*[^\s"}])|(?:not|invalid|bad|broken|malformed)[\w -]{0,8}json"""
 HOSTILE_INPUT = (
-    r"<script[^>]*>\s*(?:alert|document\.|window\.|evil|steal)|javascript:|\bon(?:error|load)\s*=|'\s*(?:or|union)\s.*(?:=|select)|;\s*drop\s+table|\.\./\.\./.*(?:etc|passwd)"
+    r"^<script>$|<script[^>]*>\s*(?:alert|document\.|window\.|evil|steal)|javascript:"
+    r"|\bon(?:error|load)\s*=|'\s*(?:or|union)\s.*(?:=|select)|;\s*drop\s+table|\.\./\.\./.*(?:etc|passwd)"
     r"|//evil|\$\(\w+.*\)|;\s*rm\s+-"
 )
 
@@ -247,6 +251,7 @@ class Weights:
     asynchronous: float = 0.5
     arithmetic: float = 0.5
     per_doubling_of_steps: float = 0.5
+    at_once: float = 2.0  # the test itself starts calls side by side
     interface: float = -2.0  # a component's conditionals mostly choose markup
     undriven: float = -1.0  # and a test that only renders it leaves its handlers alone
     early_exit: float = -1.5
