@@ -7,6 +7,7 @@ from scoring.common.words import word_set
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 
 SOURCE = re.compile(r"\.(?:[cm]?[jt]sx?|py|go|java)$")
+PACKAGE_ROOT = "src/main/"  # below it a folder named `example` is part of a package's name
 # Next.js's two routers, SvelteKit and Remix.
 ROUTED_FILE = re.compile(
     r"(?:^|/)(?:app/((?:.*/)?)(?:route|page)|routes/((?:.*/)?)\+server|pages/(.+)|app/routes/(.+?)(?:/route)?)"

@@ -27,7 +27,7 @@ class _Index:
         self.entries: list[str] = []
         sources = (path for path in paths if f.SOURCE.search(path))
         for path in sorted(sources, key=lambda path: (path.count("/"), path)):
-            if is_support_path(path) or is_vendored(path) or _SAMPLES.search(path):
+            if is_support_path(path) or is_vendored(path) or _SAMPLES.search(path.partition(f.PACKAGE_ROOT)[0]):
                 continue
             if (pattern := route_of_file(path)) is not None:
                 self.routed[len(pattern)].append((pattern, path))

@@ -76,6 +76,19 @@ def handler_file(files, path):
             GO + 'func New() *api {}\nfunc main() { h := New(); r.Delete("/api/things/{id}", h.Remove) }',
             "api.Remove",
         ),
+        *[
+            (
+                BY_PATH,
+                "src/main/java/com/example/ThingController.java",
+                SPRING.format(mapping),
+                "ThingController.remove",
+            )
+            for mapping in (
+                '@DeleteMapping("/{id}")',
+                '@RequestMapping(method = RequestMethod.DELETE, path = {"/{id}"})',
+            )
+        ],
+        ("client.post('/api/things')", "ThingController.java", SPRING.format("@PostMapping"), "ThingController.remove"),
         (BY_PATH, "main.go", GO + 'func main() { mux.HandleFunc("DELETE /api/things/{id}", remove) }', "remove"),
         (
             BY_PATH,
@@ -184,3 +197,18 @@ def test_a_test_of_unresolved_code_is_unknown_and_stays_out_of_the_compliance_sc
     kept = only(python_test("assert client.get('/a').status_code == 403"))
     assert (unknown.usefulness.known, kept.usefulness.known) == (False, True)
     assert (compliance_score([unknown, kept]), compliance_score([unknown])) == (10, None)
+
+
+@pytest.mark.parametrize(("method", "impact", "known"), [("apply_discount", 5, True), ("rearrange", 3, False)])
+def test_a_method_of_an_object_that_was_only_loaded_is_scored_by_its_name_or_not_at_all(method, impact, known):
+    files = python_test(f"assert made().{method}(1) == 2", header="from helpers_for_tests import made")
+    files["helpers_for_tests.py"] = "import pytest\nfrom loader import load\ndef made():\n    return load('a')\n"
+    scores = only(files | {"loader.py": "def load(name):\n    return REGISTRY[name]() if name else None\n"}).usefulness
+    assert (scores.impact, scores.known) == (impact, known)
+
+
+@pytest.mark.parametrize(("expected", "impact"), [("is None", 2), ("== 'b'", 3)])
+def test_expecting_nothing_from_code_with_an_early_exit_is_a_minor_branch(expected, impact):
+    source = "def pick(a):\n    if a == 'x':\n        return None\n    for b in a:\n        a += b\n    return a\n"
+    files = python_test(f"assert pick('x') {expected}", header="from picking import pick") | {"picking.py": source}
+    assert only(files).usefulness.impact == impact
