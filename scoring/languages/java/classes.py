@@ -288,6 +288,7 @@ def escape_class(it: Interpreter, cls: LocalClass, origin: Origin, _: Value | No
             continue
         for member in holder.node.body.statements:
             function = member.value if type(member) is n.Assign else None
-            if type(function) is n.Function and function.name.isidentifier() and not holder.is_suite:
+            has_body = module.source.data[member.end - 1 : member.end] == b"}"
+            if type(function) is n.Function and function.name.isidentifier() and has_body and not holder.is_suite:
                 came_back |= it.escape(Closure(function, holder.scope, receiver), origin)
     return (came_back | cls.origin) & AS_DATA

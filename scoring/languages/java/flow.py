@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from scoring.common.words import word_set
-from scoring.facts.events import Check, Form, Relation
+from scoring.facts.events import Call, Check, Form, Guard, Relation
 from scoring.facts.origin import CALLABLE, PRODUCT, UNKNOWN
 from scoring.facts.values import Collection, Literal, Mock, Own, Result, Unknown, Value
 from scoring.languages.java import classes, names
@@ -144,6 +144,7 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
     """`try { parse(null); } catch (IllegalArgumentException expected) {}` lacks its `fail()`."""
     checks, gaps, calls = len(it.log.checks), len(it.log.gaps), len(it.log.calls)
     left = error_handling.attempt(it, node)
+    _note_either_outcome(it, node, it.log.checks[checks:], it.log.calls[calls:])
     if len(it.log.checks) == checks and len(it.log.gaps) == gaps and _only_awaits_an_error(it, node):
         tried = [one for one in it.log.calls[calls:] if one.callee.origin & PRODUCT and type(one.callee) is not Mock]
         if tried:
@@ -152,6 +153,17 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
                 "catches the error that it expects, but nothing fails the test if none is thrown. Use assertThrows."
             )
     return left
+
+
+def _note_either_outcome(it: Interpreter, node: n.Try, checks: list[Check], calls: list[Call]) -> None:
+    """With `catch (Exception e) { assertTrue(true); }` the product may throw instead of meeting the checks."""
+    first = next((one for one in calls if one.callee.origin & PRODUCT and one.anchor), None)
+    for handler in node.handlers if first and first.anchor else ():
+        inside = [one for one in checks if one.site.node in handler.body.statements]
+        is_filler = len(inside) == len(handler.body.statements) > 0 and all(one.certainty for one in inside)
+        if is_filler and "Exception" in map(last_name, handler.types) and first and first.anchor:
+            for noted in checks:
+                noted.guards += (Guard(noted.subject, first.anchor),) if noted.order > first.order else ()
 
 
 def _only_awaits_an_error(it: Interpreter, node: n.Try) -> bool:

@@ -8,6 +8,7 @@ from scoring.common.words import word_set
 from scoring.facts.events import Unseen
 from scoring.facts.origin import HELPER, MAYBE_PRODUCT, PARAMETER, UNKNOWN, WRITTEN
 from scoring.facts.site import Site
+from scoring.facts.tests import Trait
 from scoring.facts.values import Unknown, Value
 from scoring.languages.java import classes
 from scoring.languages.java.collection import header, marks_of, methods_of
@@ -74,6 +75,8 @@ def arguments_for(it: Interpreter, method: Closure) -> list[Value]:
 def extension_gaps(it: Interpreter, scope: Scope, node: n.Function | n.Class) -> Iterator[Unseen]:
     """An annotation that is not known may bring an extension, and that may check anything."""
     for name, mark in marks_of(node).items():
+        if name == "Test":
+            continue
         if name in _NAMES_EXTENSIONS:
             named = [one.base for one in walk(*arguments_of(mark)) if type(one) is n.Member and one.name == "class"]
             unknown = [
@@ -111,6 +114,25 @@ class Suite:
         """Then a stub that the product never calls fails the test."""
         texts = [header(holder).text for suite in self.lineage for holder in suite.cls.local_classes]
         return any(map(_STRICT.search, texts)) and not any("LENIENT" in text or "WARN" in text for text in texts)
+
+    @lazy
+    def traits(self) -> set[Trait]:
+        """Those of all its tests."""
+        own, data = header(self.cls), self.cls.scope.module.source.data
+        traits = self.outer.traits - {Trait.SHARED} if self.outer else set()
+        if not own.words.isdisjoint(("abstract", "interface")):
+            traits.add(Trait.SHARED)
+        if "Parameterized" in own.text:
+            traits.add(Trait.PARAMETRISED)
+        is_nested = self.cls.scope.parent is not None and self.cls.scope.parent.parent is not None
+        if is_nested and re.search(rf"\b{re.escape(self.cls.name)}\.class\b".encode(), data):
+            traits.add(Trait.EXPECTS_FAILURE)  # a test of a runner or an extension runs it, and judges the outcome
+        return traits
+
+    @lazy
+    def reads_test_names(self) -> bool:
+        texts = [holder.scope.module.source.data for holder in self.cls.local_classes]
+        return any(b"TestName" in text or b"TestInfo" in text for text in texts)
 
     @lazy
     def is_annotated(self) -> bool:

@@ -1,6 +1,5 @@
 """Reads each test of a file with its class's set-up."""
 
-import re
 from functools import partial
 
 from scoring.facts.events import Phase, Relation
@@ -50,8 +49,9 @@ class _File:
                 suite = self._suite(found.classes)
                 stages = [Stage(one, one.set_up) for one in suite.lineage]
                 tracer.trace(test, stages, partial(self._run, test, found, suite))
-                test.switches = (*_switches(found), *test.switches)
-                if any(one.turn is Turn.SKIP and one.condition is None for one in _switches(found)):
+                switches = _switches(found)
+                test.switches = (*switches, *test.switches)
+                if any(one.condition is None for one in switches):
                     test.traits.add(Trait.SKIPPED)
         return sorted(tests, key=lambda test: test.site.node.start)
 
@@ -87,34 +87,21 @@ class _File:
         by_name = any(
             name.endswith(("Source", "Sql", "Parameters")) and not arguments_of(marks[name]) for name in marks
         )
-        modules = {holder.scope.module for cls in found.classes for holder in cls.local_classes}
-        return by_name or any(b"TestName" in one.source.data or b"TestInfo" in one.source.data for one in modules)
+        return by_name or self._suite(found.classes).reads_test_names
 
     def _traits(self, found: Collected) -> set[Trait]:
         cls, function = found.classes[-1], found.function
-        words, traits = self._it.repository.about(self._module.path, cls, lambda: header(cls).words), set[Trait]()
+        traits = self._suite(found.classes).traits.copy()
         if found.holder is not cls:
             traits |= {Trait.SHARED, Trait.BORROWED}
-        elif not words.isdisjoint(("abstract", "interface")):
-            traits.add(Trait.SHARED)
-        if (
-            any(function.name in base.declared for base in cls.local_classes[1:])
-            or "@Override" in header(cls, function).text
-        ):
-            traits.add(Trait.OVERRIDES)
-        if function.parameters or any(
-            "Parameterized" in header(one).text for one in found.classes if one.node.decorators
-        ):
+        if cls.bases and (cls.foreign_bases or any(function.name in base.declared for base in cls.local_classes[1:])):
+            is_marked = "Override" in header(found.holder, function).annotations
+            traits.update([Trait.OVERRIDES] if is_marked else [])
+        if function.parameters:
             traits.add(Trait.PARAMETRISED)
         if not marks_of(function).keys().isdisjoint(("Property", "Theory")):
             traits.add(Trait.GENERATED)
-        if any(self._is_input(one) for one in found.classes[1:]):
-            traits.add(Trait.EXPECTS_FAILURE)
         return traits
-
-    def _is_input(self, nested: LocalClass) -> bool:
-        """A test of a runner, a rule or an extension runs it, and judges the outcome."""
-        return re.search(rf"\b{re.escape(nested.name)}\.class\b".encode(), self._module.source.data) is not None
 
     def _run(self, test: TestFacts, found: Collected, suite: Suite) -> None:
         it, function, marks = self._it, found.function, marks_of(found.function)
