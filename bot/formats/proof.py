@@ -15,7 +15,7 @@ UNGUARDED = "unguarded"
 MEANING = "no test would notice this break"
 TITLE = "Proof"
 _STATUSES = {
-    ProofStatus.PROVED: "failed under a break",
+    ProofStatus.PROVED: "caught a break",
     ProofStatus.BLIND: "passed under every break",
     ProofStatus.RUNS_NO_PRODUCT: "ran no product code",
     ProofStatus.UNPROVED: "could not be tried",
@@ -71,7 +71,7 @@ def notes(report: Report) -> list[Prose]:
         if proof.status is ProofStatus.UNPROVED
     ]
     withdrawn = [
-        say(f"{{}} failed under a break, which withdraws {', '.join(proof.withdraws)}.", test.full_name)
+        say(f"{{}} caught a break, which withdraws {', '.join(proof.withdraws)}.", test.full_name)
         for test, proof in proofs
         if proof.withdraws
     ]
