@@ -95,7 +95,8 @@ class Drop:
         test = self._test
         is_lost = any(gap.kind is GapKind.IMPORT for gap in test.gaps) and not test.is_black_box
         is_its_own = not test.has(Trait.BORROWED, Trait.OVERRIDES)
-        return bool(test.real_checks and test.origin & (PRODUCT | OBSERVED)) and is_its_own and not is_lost
+        is_firm = any(not demand.is_loose for term in self._terms.own for demand in term.demands)
+        return is_firm and bool(test.origin & (PRODUCT | OBSERVED)) and is_its_own and not is_lost
 
     def _was_worthless(self) -> bool:
         """It could not fail, or an audit would have said that it can go."""
@@ -117,7 +118,9 @@ class Drop:
         )
 
     def _was_succeeded(self) -> bool:
-        """The change rewrites it, splits it or merges it into another."""
+        """The change rewrites it, splits it, merges it into another, or moves it in beside the code."""
+        if len(self._own.title) > 1 and self._features.gained(self._test.title):
+            return True
         together: set[str] = set()
         for test, its in self._neighbours.grown.items():
             if test not in self._comparison.was and self._title.share_in(its.title) >= RETITLED:

@@ -107,6 +107,10 @@ class Features:
     def _vanished(self, word: str) -> bool:
         return any(old[word] and not new[word] for old, new in self._counts)
 
+    def gained(self, text: str) -> bool:
+        """The product's files have it more often than they did."""
+        return sum(new.count(text) - old.count(text) for _, old, new in self._texts) > 0
+
     def lost_code(self, definitions: Iterable[Definition]) -> bool:
         return any(self._sides.successor(one) is None for one in definitions if one.module)
 

@@ -1,5 +1,6 @@
 """Runs the three rules over a change, and turns what they find into the report's findings."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -14,14 +15,20 @@ from scoring.changes.subjects import digest
 from scoring.changes.weakened import Weakening
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
-from scoring.report.changes import DROPPED, ChangeFinding, Side, ranked
+from scoring.report.changes import DISABLED, DROPPED, ChangeFinding, Side, ranked
 from scoring.verdicts.judge import silences
+
+MANY = 4  # tests of one file that are each switched off in the same way, and so share a comment
 
 
 def findings_in(comparison: Comparison) -> tuple[ChangeFinding, ...]:
     rules = _Rules(comparison)
-    losses = [*rules.of_pairs(), *rules.of_gone()]
-    return ranked(rules.finding(loss) for loss in losses if rules.is_wanted(loss.rule, loss.old))
+    losses = [loss for loss in (*rules.of_pairs(), *rules.of_gone()) if rules.is_wanted(loss.rule, loss.old)]
+    alone = Counter((loss.at.file, loss.rationale) for loss in losses if loss.rule == DISABLED and not loss.cause)
+    for loss in losses:
+        if not loss.cause and alone[loss.at.file, loss.rationale] >= MANY:
+            loss.cause = f"{loss.at.file} {digest(loss.rationale.template)}"
+    return ranked(map(rules.finding, losses))
 
 
 class _Rules:

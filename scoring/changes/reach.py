@@ -57,7 +57,7 @@ def _ways_in(definition: Definition) -> Iterator[str]:
     name, holders = _word(definition.name), [one.node for one in (definition, definition.owner) if one]
     stem = _stem(definition.file)
     is_decorated = any(isinstance(node, n.Function | n.Class) and node.decorators for node in holders)
-    is_implied = is_decorated or bool(_CALLED_BY_CONVENTION.fullmatch(name))
+    is_implied = is_decorated or "[" in definition.name or bool(_CALLED_BY_CONVENTION.fullmatch(name))
     yield name
     if definition.owner:
         is_dispatched = definition.module is not None and b"getattr(" in definition.module.source.data

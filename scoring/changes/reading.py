@@ -187,7 +187,7 @@ class Reader:
     def other(self, subject: Subject, claim: Claim, check: Check) -> Iterable[Demand]:
         """Matchers that the tracer has no relation for."""
         name, given, expected = check.matcher, claim.expected, self._expected
-        if name in ("toBeInTheDocument", "toBeAttached") and subject.source.startswith(FOUND):
+        if name in ("toBeInTheDocument", "toBeAttached"):
             return [Demand(subject, Kind.PRESENT)]
         if not given:
             return []

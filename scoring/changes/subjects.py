@@ -78,6 +78,7 @@ class Namer:
         self._errors: dict[Value, Subject] = {}
         self._chained = {check.subject for check in test.checks if check.form is Form.CHAINED}
         self._repeats = test.has(Trait.PARAMETRISED) or any(check.repeated for check in test.checks)
+        self._effects = {call.order for call in test.calls if call.effect}
         self.tables: dict[Collection, None] = {}
 
     def name(self, value: Value, whole: bool = True, depth: int = 0) -> str:
@@ -90,7 +91,7 @@ class Namer:
         return self._names[key]
 
     def of_call(self, call: Call, whole: bool = True) -> str:
-        return self._spell(Result(call.callee, call.args, call.keywords, call.callee.origin), whole, 0)
+        return self._spell(Result(call.callee, call.args, call.keywords, call.callee.origin, call.order), whole, 0)
 
     def _spell(self, value: Value, whole: bool, depth: int) -> str:
         def listed(values: Sequence[Value], entries: dict[str, Value]) -> str:
@@ -104,7 +105,9 @@ class Namer:
             index = f"[{self.name(value.key, whole, depth)}]" if value.key and step == "[]" else f".{step}"
             return self.name(value.base, whole, depth) + index
         if type(value) is Result:
-            return f"{self.name(value.callee, whole, depth)}({listed(value.args, value.keywords)})"
+            callee = self.name(value.callee, whole, depth)
+            whole = whole or self._selects(value)
+            return f"{callee}({listed(value.args, value.keywords)})"
         if type(value) is Collection:
             return f"[{listed(value.items, value.entries)}]"
         if type(value) is Computed:
@@ -115,6 +118,12 @@ class Namer:
         if type(value) is Closure:
             return f"function {shape(value.function) if whole else ''}"
         return value.path if type(value) is not Mock else f"mock {value.path}"
+
+    def _selects(self, result: Result) -> bool:
+        """It picks a part of something by a text, which says what is checked and is no input."""
+        callee, given = result.callee, result.args
+        is_a_method = type(callee) is Member and callee.definition is None and result.order not in self._effects
+        return is_a_method and len(given) == 1 and type(given[0]) is Literal and isinstance(given[0].value, str)
 
     def _is_row(self, value: Computed) -> bool:
         table = bare(value.operands[0]) if value.operator is Operator.ITEM and value.operands else None
@@ -149,8 +158,8 @@ class Namer:
                 self._errors[value] = self.error(check)
             return self._errors[value].then(*_renamed(steps, _OF_AN_ERROR | {"str()": MESSAGE}))
         if type(value) is Result and (query := _QUERY.fullmatch(value.callee.name)):
-            sought = ",".join(map(self.name, value.args))
-            return Subject(f"{FOUND}{query[2]}({sought})", FOUND + query[2], (*(() if query[1] else ("0",)), *steps))
+            sought = f"{FOUND}{query[2]}({','.join(map(self.name, value.args))})"
+            return Subject(sought, sought, (*(() if query[1] else ("0",)), *steps))
         if type(value) is Mock:
             written = dotted(check.subject_site.node) if check.subject_site and value is bare(check.subject) else ""
             name = f"mock {written if written and not (value.parent or value.patch) else value.path}"

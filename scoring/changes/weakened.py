@@ -85,20 +85,26 @@ class Weakening:
         if any(0 < same[wording] < count for wording, count in Counter(term.wording for term in new.own).items()):
             return True  # the same words at another moment
         added = (demand for term in new.own if term.wording not in same for demand in term.demands)
-        return any(map(had.is_news, added))
+        return any(had.is_news(one) or (not had.implies(one) and self._is_of_a_new_call(one.subject)) for one in added)
+
+    def _is_of_a_new_call(self, subject: Subject) -> bool:
+        known = self._old.outlines | {one.subject.outline for one in self._old.demands(optional=True)}
+        return subject.outline.endswith(")") and subject.outline not in known
 
     @lazy
     def _rewritten(self) -> list[Check]:
         """The new version's checks, dead ones too, that the old one did not have in that form."""
         had = {_standing(check, self._old) for check in self._old.test.checks}
         checks = (check for check in self._new.test.checks if check.phase is Phase.BODY and not check.incidental)
-        return [one for one in checks if one.relation is not Relation.FINDS and _standing(one, self._new) not in had]
+        found = [one for one in checks if one.relation is not Relation.FINDS and _standing(one, self._new) not in had]
+        # One that only runs the others, such as a property's, has changed with them.
+        return [one for one in found if not any(_encloses(one, other) for other in found)]
 
     def _is_excused(self, term: Term, demands: list[Demand]) -> bool:
         check = term.check
         if not check.origin & (REAL | RECORD) and check.relation not in _ABOUT_WHAT_HAPPENED:
             return True
-        if (self._rewritten and all(demand.is_loose for demand in demands)) or self._was_renamed(demands):
+        if all(map(self._was_as_loose, demands)) or self._was_renamed(demands):
             return True
         if any(one.certainty and one.site.shape == check.site.shape for one in self._rewritten):
             return True  # the check stands as it did, and whatever now feeds it may throw instead
@@ -107,11 +113,17 @@ class Weakening:
             return True
         return is_gone and (self._was_reworked(check) or self._went_with_its_feature(check))
 
+    def _was_as_loose(self, lost: Demand) -> bool:
+        """One way to ask that something is there gave way to another."""
+        is_swapped = lost.kind is Kind.TRUTHY and not lost.negated and self._kept.about(lost.subject)
+        return bool(self._rewritten and (lost.is_loose or is_swapped))
+
     def _was_renamed(self, demands: list[Demand]) -> bool:
-        """A name that the product has shortened looks like a shorter substring."""
-        names = [one.operand for one in demands if one.kind is Kind.CONTAINS and not one.negated]
-        words = {name for name in names if isinstance(name, str) and " " not in name}
-        return len(words) == len(demands) and self._features.went(words, self._old.test)
+        """A text that the product has shortened looks like a shorter substring."""
+        searches = [one for one in demands if one.kind is Kind.CONTAINS and not one.negated]
+        followed = (one for one in searches if any(new.kind is Kind.CONTAINS for new in self._kept.about(one.subject)))
+        texts = {one.operand for one in followed if isinstance(one.operand, str)}
+        return len(texts) == len(demands) and self._features.went(texts, self._old.test)
 
     def _was_reworked(self, check: Check) -> bool:
         """The call that it checked gave way to another."""
@@ -193,6 +205,10 @@ class Weakening:
         return (
             check.site if check.anchor.shape in {one.anchor.shape for one in new.checks if one.anchor} else check.anchor
         )
+
+
+def _encloses(outer: Check, inner: Check) -> bool:
+    return outer.site.node is not inner.site.node and outer.site.holds(inner.site)
 
 
 def _standing(check: Check, terms: Terms) -> tuple[object, ...]:

@@ -79,6 +79,12 @@ def test_a_new_focused_test_hides_the_others_in_one_comment():
     assert (group[0].at.start_line, group[0].after) == (14, "it.only('one', async () => {")
 
 
+@pytest.mark.parametrize(("count", "comments"), [(3, 3), (4, 1)])
+def test_many_skips_in_one_file_share_a_comment(count, comments):
+    four = THREE + PLAIN[SCRIPT]
+    assert len(by_comment(of_file(SCRIPT, four, four.replace("it(", "it.skip(", count)))) == comments
+
+
 def test_a_skipped_suite_draws_one_comment_on_its_own_line():
     [group] = by_comment(
         of_file(SCRIPT, *(f"{word}('post', () => {{\n{THREE}}});" for word in ("describe", "describe.skip")))

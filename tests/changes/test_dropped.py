@@ -1,3 +1,5 @@
+from textwrap import dedent
+
 import pytest
 
 from scoring.report.changes import Side, by_comment
@@ -70,6 +72,11 @@ def test_a_test_may_follow_a_feature_that_went_earlier():
 )
 def test_a_test_that_guarded_nothing_may_go(worthless):
     assert of_file(PYTHON, STAYS + worthless, STAYS) == ()
+
+
+def test_a_test_may_move_in_beside_its_code():
+    inline = {"depot/parcels.py": dedent(PRODUCT["depot/parcels.py"]) + CAP}
+    assert changes(suite(PYTHON, STAYS + CAP), suite(PYTHON, STAYS) | inline) == ()
 
 
 def test_a_syntax_error_drops_nothing():

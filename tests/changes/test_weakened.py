@@ -93,6 +93,7 @@ UNORDERED = {
     SCRIPT: [
         ("expect(postage(100)).toBe(90)", "expect(postage(100)).toMatchInlineSnapshot('90')"),
         ("expect(postage(100)).toBe(90)", "expect(postage(100) === 90).toBe(true)"),
+        ("expect(label('al').to).toBeTruthy()", "expect(label('al').to).not.toBeNull()"),
         ("expect(() => postage(1)).not.toThrow()", "postage(1)"),
         ("expect(label('al').to).toBeDefined()", "expect(label).toBeDefined()"),
         ("expect(label('al').lines.includes('al')).toBe(true)", "expect(label('al').lines).toContain('al')"),
