@@ -1,11 +1,11 @@
 """`--format json`. Its fields are a public contract: add to them, and never rename or remove one."""
 
 import json
+from dataclasses import asdict
 from typing import Any
 
-from bot.formats import Outcome, proof, shown
+from bot.formats import Outcome
 from bot.formats.plain import json_without_log_commands
-from handlers.entries import Entry
 from scoring.report import (
     Action,
     Axis,
@@ -48,7 +48,7 @@ def report_fields(outcome: Outcome) -> dict[str, Any]:
         "tests": [_test(test) for test in report.tests],
         "skipped": [{"file": file.file, "reason": file.reason} for file in report.skipped],
         **change_fields(report),
-        "causes": [_cause(entry) for entry in shown.findings(outcome) + shown.advice(outcome) if entry.members[1:]],
+        "causes": _causes(outcome),
         "removed": [_name(test) for test in report.removed],
         "newly_skipped": [_name(test) for test in report.newly_skipped],
         "new_silences": [_name(test) | _silence(silence) for test, silence in report.new_silences],
@@ -62,18 +62,27 @@ def change_fields(report: Report) -> dict[str, Any]:
     return {
         "changes": [_change(finding) for finding in report.changes],
         "bare_functions": [_bare(function) for function in report.bare],
-        **proof.fields_of_report(report),
+        **_proof_run(report),
     }
 
 
-def _cause(entry: Entry) -> dict[str, Any]:
-    return {
-        "rule": entry.rule,
-        "file": entry.file,
-        "line": entry.line,
-        "rationale": f"{entry.extent} {entry.first.points[0].reason}".lstrip(),
-        "tests": [{"file": member.file, "fullName": member.full_name} for member in entry.members],
-    }
+def _causes(outcome: Outcome) -> list[dict[str, Any]]:
+    report = outcome.report
+    if len(report.changes) + sum(not test.is_unquestioned for test in report.tests) < 2:
+        return []  # which spares a small audit the import
+    from bot.formats import shown
+
+    return [
+        {
+            "rule": entry.rule,
+            "file": entry.file,
+            "line": entry.line,
+            "rationale": f"{entry.extent} {entry.first.points[0].reason}".lstrip(),
+            "tests": [{"file": member.file, "fullName": member.full_name} for member in entry.members],
+        }
+        for entry in shown.findings(outcome) + shown.advice(outcome)
+        if entry.members[1:]
+    ]
 
 
 def covered_by(test: TestReport) -> dict[str, Any] | None:
@@ -108,7 +117,7 @@ def _test(test: TestReport) -> dict[str, Any]:
         "removal": _edit(test.removal) if test.removal and test.action in (Action.DELETE, Action.REVIEW) else None,
         "gaps": [{"kind": gap.kind, "subject": gap.subject, **_evidence(gap.evidence)} for gap in test.gaps],
         **opinion_fields(test),
-        **proof.fields_of_test(test),
+        **_proof(test),
     }
 
 
@@ -210,3 +219,18 @@ def _name(test: TestName) -> dict[str, Any]:
 
 def _silence(silence: Silence) -> dict[str, Any]:
     return {"rule": silence.rule, "reason": silence.reason, "line": silence.line}
+
+
+def _proof(test: TestReport) -> dict[str, Any]:
+    return {"proof": asdict(test.proof) | {"reason": test.proof.reason or None}} if test.proof else {}
+
+
+def _proof_run(report: Report) -> dict[str, Any]:
+    if report.proof_run is None:
+        return {}
+    run = asdict(report.proof_run)
+    unguarded = [
+        {**asdict(each.change), "kind": each.kind, "tests_run": each.tests_run, "risk": each.risk}
+        for each in report.unguarded
+    ]
+    return {"unguarded": unguarded, "head": run.pop("head"), "proof": run}

@@ -1,9 +1,7 @@
-"""What `testworth prove` adds to a report, for every format."""
+"""What `testworth prove` adds to a report, in words."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
 
 from handlers.entries import Entry, Member, Point
 from handlers.text.phrases import count
@@ -103,18 +101,3 @@ def of_test(test: TestReport) -> Prose | None:
     parts += [say(" at {}", f"{proof.caught.file}:{proof.caught.start_line}")] if proof.caught else []
     parts += [say(": {}", proof.reason)] if proof.reason else []
     return join([*parts, say(".")], "")
-
-
-def fields_of_test(test: TestReport) -> dict[str, Any]:
-    return {"proof": asdict(test.proof) | {"reason": test.proof.reason or None}} if test.proof else {}
-
-
-def fields_of_report(report: Report) -> dict[str, Any]:
-    if report.proof_run is None:
-        return {}
-    run = asdict(report.proof_run)
-    unguarded = [
-        {**asdict(each.change), "kind": each.kind, "tests_run": each.tests_run, "risk": each.risk}
-        for each in report.unguarded
-    ]
-    return {"unguarded": unguarded, "head": run.pop("head"), "proof": run}
