@@ -22,7 +22,7 @@ from scoring.proof.runs import Ending, Job, Run, Suite, Turn
 T = TypeVar("T")
 
 # Under a break, a test may take this many times what it took unbroken, and then the spare amount.
-TIME_FACTOR, SPARE_SECONDS = 5, 4
+TIME_FACTOR, SPARE_SECONDS = 5, 6  # Vitest and Jest end a test themselves after 5 s, and then stay warm
 STEP_FACTOR, SPARE_STEPS = 20, 200_000
 MEMORY_FACTOR, SPARE_BYTES = 3, 1 << 30
 

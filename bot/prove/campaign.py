@@ -13,6 +13,7 @@ from scoring.proof.subjects import Subject
 
 # A break that acts on import may matter to any test. So many files get it alone; the rest meet it when it is confirmed.
 LIKELIEST_FILES = 2
+SLOW_SECONDS = 0.5  # such a test gains nothing from a sweep, and is asked only about what the others leave
 LEAST_SHARE_SECONDS = 5  # of one test file's work, before it is shared among cores
 
 Nearness = Callable[[str, Planned], int]  # of a test file to a break
@@ -66,7 +67,8 @@ class Campaign:
         reaching = [case for one in breaks for case in record.reaching(one.id) if one.shown not in case.tried]
         by_file = defaultdict[str, list[Case]](list)
         for case in dict.fromkeys((*of_case, *reaching)):
-            by_file[case.file].append(case)
+            if case.can_be_swept and case.unbroken.seconds - case.unbroken.set_up < SLOW_SECONDS:
+                by_file[case.file].append(case)
         bench, tasks = self._trials.bench, []
         for cases in by_file.values():
             seconds = sum(case.unbroken.seconds for case in reaching if case.file == cases[0].file)

@@ -16,6 +16,12 @@ from scoring.repository.files import Files
 
 _INSIDE = Path(__file__).with_name("inside")
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+_SITECUSTOMIZE = """\
+import os, sys
+if sys.version_info >= (3, 9) and "TESTWORTH_PROVE" in os.environ:
+    from testworth_inside.start import start
+    start()
+"""
 _ASSIGNMENT = re.compile(r"(\w+)=(.*)", re.S)
 
 
@@ -31,7 +37,7 @@ def install(scratch: Path) -> Path:
     home = scratch / "inside"
     shutil.copytree(_INSIDE, home / "testworth_inside", ignore=shutil.ignore_patterns("__pycache__", "node"))
     shutil.copytree(_INSIDE / "node", home / "node")
-    (home / "sitecustomize.py").write_text("from testworth_inside.start import start\n\nstart()\n")
+    (home / "sitecustomize.py").write_text(_SITECUSTOMIZE)
     return home
 
 

@@ -19,14 +19,14 @@ def sweep(
 ) -> None:
     """`cases` are of one file. `breaks` need a test to catch them, and `subjects` need a break to catch."""
     by_id = {one.id: one for one in (*breaks, *(one for subject in subjects.values() for one in subject.breaks))}
-    cases, spoilt = _most_varied_first(cases), set[Case]()
+    cases = _most_varied_first(cases)
     while True:
         still_open = [one for one in breaks if not record.is_caught(one)]
         unproved = {case: subjects[case] for case in cases if case in subjects and subjects[case].tries_left}
         tries = {
             case.id: wanted
             for case in cases
-            if case.counts and case not in spoilt and (wanted := _tries(case, still_open, unproved.get(case)))
+            if case.counts and case.can_be_swept and (wanted := _tries(case, still_open, unproved.get(case)))
         }
         if not tries:
             return
@@ -36,7 +36,7 @@ def sweep(
         culprit = _note(run, record, by_id)
         if culprit is None:
             return
-        spoilt.add(culprit)
+        culprit.can_be_swept = False
 
 
 def _most_varied_first(cases: Sequence[Case]) -> list[Case]:

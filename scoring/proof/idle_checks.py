@@ -40,7 +40,7 @@ def probes(test: TestFacts, ids: Iterator[int]) -> list[Probe]:
             place = _place(check, test)
             if place and place[0].start_byte not in found:
                 node, form = place
-                end = node.end_byte if form is switches.Form.PROBED_VALUE else node.start_byte
+                end = g.end_of(node) if form is switches.Form.PROBED_VALUE else node.start_byte
                 found[node.start_byte] = Probe(switches.Switch(next(ids), form, node.start_byte, end), check, node)
     return list(found.values())
 

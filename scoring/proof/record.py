@@ -19,6 +19,7 @@ class Case:
     unbroken: Turn
     reached: set[int] = field(default_factory=set)
     unsteady: str = ""  # why its failures say nothing, though it passed once
+    can_be_swept: bool = True
     tried: set[Break] = field(default_factory=set)
     catches: list[tuple[Break, tuple[int, ...]]] = field(default_factory=list)  # each with its failed checks' lines
 

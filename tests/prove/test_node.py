@@ -32,7 +32,7 @@ function pages(items) {
   let count = 0
   while (items > 0) {
     items -= 10
-    count += 1
+    count += 1 // the grammar counts this comment to the statement
   }
   return count
 }

@@ -99,7 +99,8 @@ class _Runner:
     def pytest_itemcollected(self, item: Any) -> None:
         """Numbered before any plugin shuffles them, since a parameter's own id may change from run to run."""
         file, name = _file_of(item), item.nodeid.partition("::")[2].partition("[")[0]
-        self.counts[key := f"{file}::{name}"] += 1
+        key = f"{file}::{name}"
+        self.counts[key] += 1
         self.items[item] = {"test": f"{key}#{self.counts[key]}", "file": file, "name": name}
 
     @pytest.hookimpl(hookwrapper=True)

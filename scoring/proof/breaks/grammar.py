@@ -73,6 +73,13 @@ def parts(node: Node | None) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra] if node else []
 
 
+def end_of(node: Node) -> int:
+    """Less a comment that the grammar counts to a statement without a semicolon."""
+    while inner := [child for child in node.children if not child.is_extra and child.end_byte > child.start_byte]:
+        node = inner[-1]
+    return node.end_byte
+
+
 def walk(root: Node) -> Iterator[Node]:
     stack = [root]
     while stack:

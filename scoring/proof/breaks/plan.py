@@ -90,7 +90,7 @@ def _unit_of(node: Node, outer: Unit) -> Unit:
 
 
 def _span(swap: Swap) -> tuple[int, int]:
-    return swap.span or (swap.node.start_byte, swap.node.end_byte)
+    return swap.span or (swap.node.start_byte, g.end_of(swap.node))
 
 
 def _is_dropped(swap: Swap) -> bool:
@@ -114,14 +114,14 @@ def _switch(swap: Swap, source: Source, dialect: g.Dialect, ids: Iterator[int]) 
     if _is_dropped(swap):
         if dialect is g.PYTHON and not _has_its_line(node, source):
             return None
-        return Switch(next(ids), Form.STATEMENT, node.start_byte, node.end_byte)
+        return Switch(next(ids), Form.STATEMENT, start, end)
     if is_never_broken(node) or (swap.span is not None and node.end_byte - node.start_byte > _LONGEST_COPY):
         return None
     if node.type == "shorthand_property_identifier":
         return Switch(next(ids), Form.SHORTHAND, start, end, dialect.nothing)
-    broken = source.text(node.start_byte, start) + swap.text + source.text(end, node.end_byte)
+    broken = source.text(node.start_byte, start) + swap.text + source.text(end, g.end_of(node))
     form = Form.LEADING if dialect is g.JAVASCRIPT and _leads_a_statement(node) else Form.EXPRESSION
-    return Switch(next(ids), form, node.start_byte, node.end_byte, broken)
+    return Switch(next(ids), form, node.start_byte, g.end_of(node), broken)
 
 
 def _has_its_line(statement: Node, source: Source) -> bool:
@@ -144,7 +144,7 @@ def entries(module: Module, ids: Iterator[int]) -> Iterator[tuple[Switch, range]
             continue
         lines = range(node.start_point.row + 1, node.end_point.row + 2)
         if body.type not in g.BLOCKS:
-            yield Switch(next(ids), Form.PROBED_VALUE, body.start_byte, body.end_byte), lines
+            yield Switch(next(ids), Form.PROBED_VALUE, body.start_byte, g.end_of(body)), lines
         elif first := next((one for one in g.parts(body) if not _is_a_string(one)), None):
             starts_its_line = body.type == "block" and _has_its_line(first, module.source)
             form = Form.PROBED_LINE if starts_its_line else Form.PROBED_STATEMENT
