@@ -39,6 +39,7 @@ _OF_BUILT_IN_VALUES = word_set(
     "sort test match bind call apply then catch"
 )
 _LOCAL_LIBRARIES = word_set("Object Array Math JSON Number String Promise Reflect Symbol re math os path t typing")
+_PLUMBING = word_set("self this cls ctx context options opts config kwargs args logger log signal loop")
 _TIDYING = re.compile(r"\b(sleep|flush|unref|gc collect|set prototype of|capture stack trace|freeze)$")
 _LARGE_TABLE = 6
 
@@ -224,14 +225,17 @@ def argument(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
         arguments = g.field(node, "arguments")
         for given in g.parts(arguments) if arguments and arguments.type in ("argument_list", "arguments") else ():
             value = (given.type == "keyword_argument" and g.field(given, "value")) or given
-            if _is_computed(value) and not is_wording(value):
-                yield from (_emptied(one, dialect) for one in _fields(value) or [value])
+            for one in (_fields(value) or [value]) if _is_computed(value) else ():
+                if not is_wording(one):
+                    yield _emptied(one, dialect, telling=g.text(one) not in _PLUMBING)
 
 
 def _is_outward(call: Node) -> bool:
     """Made for its effect, waited for, or made on a collaborator that the code was given."""
     function, (root, *rest) = g.function_around(call), g.callee(call).split(".")
     if function is None or call.parent is None or root in _LOCAL_LIBRARIES or root.startswith("super"):
+        return False
+    if [root, *rest][-1].startswith(("_", "#")):
         return False
     if rest and rest[-1] in _OF_BUILT_IN_VALUES and not call.parent.type.startswith("await"):
         return False
