@@ -1,16 +1,19 @@
 """Runs the three rules over a change, and turns what they find into the report's findings."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import count, groupby
 
 from scoring.changes.bare import risk_of
 from scoring.changes.comparison import Comparison
-from scoring.changes.disabled import hidden, stop_of, switched_off
+from scoring.changes.disabled import new_escape, stop_of, switched_off
 from scoring.changes.dropped import Drop, Neighbours
 from scoring.changes.features import Features
+from scoring.changes.hidden import hidden
 from scoring.changes.loss import Loss
 from scoring.changes.moves import Moves
+from scoring.changes.pairing import Before
+from scoring.changes.rows import muted_rows
 from scoring.changes.subjects import digest
 from scoring.changes.weakened import Weakening
 from scoring.facts.project import Project
@@ -45,40 +48,39 @@ class _Rules:
 
     def of_pairs(self) -> Iterator[Loss]:
         comparison = self._comparison
-        compared = {new: old for old, new in comparison.pairs()}
-        for new, old in (comparison.was | compared).items():
-            if (new in compared or any(test.switches for test in self._head.tests(new.file))) and (
-                loss := self._compare(old, new)
-            ):
-                yield loss
+        # A switch that is written in one test, as `.only` is, may stop the others of its file.
+        switched = {test.file for test in comparison.fresh if test.switches}
+        pairs = {new: old for new, old in comparison.was.items() if new.file in switched}
+        pairs |= {new: old for old, new in comparison.pairs()}
+        return filter(None, (self._compare(old, new) for new, old in pairs.items()))
 
     def _compare(self, old: TestFacts, new: TestFacts) -> Loss | None:
         self._head.work_on(new.file)
         if new.has(Trait.UNTRACED) or not self._ran(old):
             return None
-        if stop := stop_of(new, self._head.tests(new.file), self._head):
+        if stop := stop_of(new, self._head.tests(new.file), self._head) or new_escape(old, new):
             return switched_off(old, new, stop)
-        return Weakening(old, new, self._comparison, self._features, self._moves).loss()
+        return Weakening(old, new, self._comparison, self._features, self._moves).loss() or muted_rows(old, new)
 
     def of_gone(self) -> Iterator[Loss]:
         heirs: set[TestFacts] = set()
         for path, gone in groupby(self._comparison.gone, key=lambda old: old.test.file):
             neighbours = Neighbours(path, self._comparison)
-            for old in (old for old in gone if self._ran(old.test) and not self._is_unparsed(old.path)):
+            for old in (old for old in gone if self._ran(old.test) and not self._may_be_unparsed(old)):
                 self._head.work_on(old.path or path)
                 test, drop = old.test, Drop(old.test, neighbours, self._comparison, self._features)
                 if (heir := drop.heir()) and heir not in heirs:
                     heirs.add(heir)
                     yield from filter(None, [self._compare(test, heir)])
-                elif loss := hidden(old, self._comparison.sides):
+                elif loss := hidden(old, self._comparison):
                     yield from [loss] if not self._features.lost_code(test.reached) else ()
                 elif self.is_wanted(DROPPED, test) and (loss := drop.loss()):
                     yield loss
 
-    def _is_unparsed(self, path: str | None) -> bool:
-        """A syntax error may hide tests that are still there."""
-        module = self._head.module(path) if path else None
-        return module is not None and bool(module.parsed.errors)
+    def _may_be_unparsed(self, old: Before) -> bool:
+        """A syntax error may hide a test whose title is still there."""
+        module = self._head.module(old.path) if old.path else None
+        return module is not None and bool(module.parsed.errors) and old.test.title.encode() in module.source.data
 
     def finding(self, loss: Loss) -> ChangeFinding:
         test, project = (loss.new, self._head) if loss.new else (loss.old, self._base)
@@ -103,4 +105,8 @@ class _Rules:
 
 
 def _ordinal(test: TestFacts, project: Project) -> int:
-    return [other for other in project.tests(test.file) if other.full_name == test.full_name].index(test)
+    def number() -> dict[TestFacts, int]:
+        counters = defaultdict[str, Iterator[int]](count)
+        return {one: next(counters[one.full_name]) for one in project.tests(test.file)}
+
+    return project.about(test.file, "ordinals", number)[test]

@@ -10,6 +10,7 @@ from scoring.report.changes import Place, Side
 from scoring.report.prose import Prose, say
 
 RESTORE = say("Put it back, unless this is meant.")
+MEND = say("Mend the code or the test instead, unless this is meant.")
 MOST_LINES, LONGEST_LINE = 12, 200
 
 

@@ -1,17 +1,21 @@
-"""A table that lost rows, and gained none."""
+"""`weakened-test` for a table that lost rows and gained none, or whose rows were switched off."""
+
+from collections.abc import Iterator
 
 from scoring.changes.comparison import Comparison
 from scoring.changes.features import Features, marks_of
-from scoring.changes.loss import Loss, place, shortened
+from scoring.changes.loss import MEND, RESTORE, Loss, place, quote, shortened
 from scoring.changes.subjects import digest
 from scoring.changes.terms import Terms, terms_of
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Value, ancestry
 from scoring.report.changes import WEAKENED, Side
-from scoring.report.prose import say
+from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import walk
+from scoring.syntax.nodes import Node
+from scoring.syntax.queries import arguments_of, dotted, keywords_of, last_name, walk
+from scoring.syntax.shape import shape
 
 
 def lost_rows(old: Terms, new: Terms, comparison: Comparison, features: Features) -> Loss | None:
@@ -36,11 +40,44 @@ def lost_rows(old: Terms, new: Terms, comparison: Comparison, features: Features
         place(sites[0], Side.BASE) if sites else place(new.test.site, Side.HEAD),
         shortened(before),
         "",
-        say(f"The table lost {count}, and the code for that is still here. Put it back, unless this is meant."),
+        join([say(f"The table lost {count}, and the code for that is still here."), RESTORE]),
         tuple(sorted(rows)),
         say("It now passes whatever the code does for {}.", sites[0].text if sites else before[0]),
         f"{old.test.file} {digest(*sorted(rows))}" if is_shared else None,
     )
+
+
+def muted_rows(old: TestFacts, new: TestFacts) -> Loss | None:
+    """Rows that ran, and that now carry a mark of their own which skips them or lets them fail."""
+    had = {shape(*_cells(row.node)): row for row in _listed_rows(old) if not _is_muted(row.node)}
+    muted = [row for row in _listed_rows(new) if _is_muted(row.node) and shape(*_cells(row.node)) in had]
+    if not muted:
+        return None
+    before = [had[shape(*_cells(row.node))] for row in muted]
+    reason = join([say("A row of the table is now skipped, or expected to fail."), MEND])
+    essence = tuple(row.shape for row in muted)
+    return Loss(WEAKENED, old, new, place(muted[0], Side.HEAD), quote(before), quote(muted), reason, essence)
+
+
+def _listed_rows(test: TestFacts) -> Iterator[Site]:
+    tables = (
+        node for decorator in (test.function.decorators if test.function else ()) for node in arguments_of(decorator)
+    )
+    return (Site(test.site.module, row) for table in tables if type(table) is n.Sequence for row in table.items)
+
+
+def _cells(row: Node) -> list[Node]:
+    if type(row) is n.Call and last_name(row.callee) == "param":
+        return [cell for cell in row.arguments if type(cell) is not n.Pair]
+    return row.items if type(row) is n.Sequence else [row]
+
+
+def _is_muted(row: Node) -> bool:
+    """By a mark with no condition."""
+    given = keywords_of(row).get("marks")
+    marks = given.items if type(given) is n.Sequence else [given] if given else []
+    named = ((dotted(mark).rpartition(".")[2], arguments_of(mark)) for mark in marks)
+    return any(name == "skip" or (name == "xfail" and all(type(one) is n.Pair for one in said)) for name, said in named)
 
 
 def _is_unwritten(row: Value) -> bool:
@@ -75,9 +112,7 @@ def _written(row: Value, test: TestFacts) -> Site | None:
     around = test.function.decorators if test.function else []
     for node in walk(*around, test.site.node, *module.parsed.statements):
         for item in node.items if type(node) is n.Sequence else ():
-            parts = item.arguments if type(item) is n.Call and "param" in Site(module, item.callee).text else [item]
-            given = (part for one in parts if type(one) is not n.Pair for part in walk(one))
-            literals = sorted(repr(part.value) for part in given if type(part) is n.Literal)
+            literals = sorted(repr(part.value) for part in walk(*_cells(item)) if type(part) is n.Literal)
             if literals == wanted and (wanted or (row.name and Site(module, item).text.endswith(row.name))):
                 return Site(module, item)
     return None

@@ -1,7 +1,7 @@
 import pytest
 
 from scoring.report.changes import Side, by_comment
-from tests.changes.edits import PYTHON, SCRIPT, as_a_test, changes, named, of_file, suite
+from tests.changes.edits import PYTHON, SCRIPT, as_a_test, changes, named, of_body, of_file, suite
 
 PLAIN = {
     PYTHON: as_a_test(PYTHON, "assert postage(100) == 90"),
@@ -68,6 +68,12 @@ def test_switching_a_test_off_is_reported_and_switching_it_on_is_not(path, after
 @pytest.mark.parametrize(("path", "after"), CIRCUMSTANTIAL)
 def test_a_skip_on_the_circumstances_is_spared(path, after):
     assert of_file(path, PLAIN[path], after) == ()
+
+
+def test_a_skip_on_the_result_hides_the_failure():
+    checked = "price = postage(100)\n{}assert price == 90"
+    found = of_body(PYTHON, checked.format(""), checked.format("if price != 90:\n    pytest.skip('not yet')\n"))
+    assert named(found) == [("disabled-test", "test_one")]
 
 
 THREE = "".join(as_a_test(SCRIPT, f"expect(postage({grams})).toBe(80)", f"at {grams}") for grams in range(3))

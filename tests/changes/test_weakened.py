@@ -202,6 +202,12 @@ def test_a_row_that_is_gone_is_quoted():
     assert (found.before, found.at.side) == ("pytest.param(100, 90, id='x')", Side.BASE)
 
 
+@pytest.mark.parametrize(("mark", "count"), [("skip(reason='x')", 1), ("xfail", 1), ("xfail(sys.platform == 'x')", 0)])
+def test_a_row_that_is_switched_off_is_as_good_as_gone(mark, count):
+    after = TABLE.format(f"(0, 80), pytest.param(100, 90, marks=pytest.mark.{mark})")
+    assert len(of_file(PYTHON, TABLE.format("(0, 80), (100, 90)"), after)) == count
+
+
 @pytest.mark.parametrize(
     "after",
     [

@@ -1,0 +1,77 @@
+"""`disabled-test` for a test that is no longer collected, though its code is still there."""
+
+import re
+from collections.abc import Sequence
+
+from scoring.changes.comparison import Comparison
+from scoring.changes.loss import MEND, Loss, opening
+from scoring.changes.pairing import Before
+from scoring.changes.subjects import digest
+from scoring.facts.site import Site
+from scoring.facts.tests import TestFacts
+from scoring.report.changes import DISABLED, Place, Side
+from scoring.report.prose import join, say
+from scoring.repository.modules import Module
+from scoring.syntax import nodes as n
+from scoring.syntax.queries import walk
+from scoring.syntax.shape import shape
+
+_COMMENT_MARKS = re.compile(r"^\s*(?:#+|//+|/\*+|\*+/?)|\*/", re.M)
+
+
+def hidden(gone: Before, comparison: Comparison) -> Loss | None:
+    old, path, head = gone.test, gone.path, comparison.sides.head
+    if not path:
+        return None
+    is_titled = old.title in head.files.text(path)
+    if path not in comparison.paths:
+        reason = "The file has a name that the runner does not collect."
+        return _loss(old, path, 1, old.file, path, reason) if is_titled else None
+    if (module := head.module(path)) is None:
+        return None
+    idle = head.remember(("idle", module), lambda: _idle_functions(module, head.tests(path)))
+    if old.function and (renamed := idle.get(shape(*old.function.body))) and _is_uncalled(renamed, old):
+        reason = "Renamed so that the runner no longer collects it."
+        return _loss(old, path, renamed.line, opening(old.site), opening(renamed), reason)
+    if is_titled and (line := _commented_out(old, module, head.tests(path))):
+        after = module.source.line(line).strip()
+        return _loss(old, path, line, opening(old.site), after, "Commented out, so it no longer runs.")
+    return None
+
+
+def _loss(old: TestFacts, path: str, line: int, before: str, after: str, reason: str) -> Loss:
+    at, rationale = Place(path, Side.HEAD, line, line), join([say(reason), MEND])
+    return Loss(DISABLED, old, None, at, before, after, rationale, (reason,), cause=f"{path} {digest(reason)}")
+
+
+def _idle_functions(module: Module, collected: Sequence[TestFacts]) -> dict[str, Site]:
+    """The named functions that are no tests, by their bodies."""
+    running = {test.function for test in collected}
+    functions = (node for node in walk(*module.parsed.statements, into_functions=False) if type(node) is n.Function)
+    return {shape(*node.body): Site(module, node) for node in functions if node.name and node not in running}
+
+
+def _is_uncalled(function: Site, old: TestFacts) -> bool:
+    """One that keeps the test's name has had its class renamed."""
+    name = function.node.name if type(function.node) is n.Function else ""
+    mentions = re.findall(rf"\b{re.escape(name)}\b".encode(), function.module.source.data)
+    return len(mentions) == 1 or name == old.title
+
+
+def _squeezed(text: str) -> str:
+    return "".join(_COMMENT_MARKS.sub("", text).split())
+
+
+def _commented_out(old: TestFacts, module: Module, collected: Sequence[TestFacts]) -> int | None:
+    """The line outside all tests that has the test's title, where one of its checks follows."""
+    source, written = module.source, old.site.text.split("\n")
+    first = _squeezed(next((line for line in written if old.title in line), written[0]))
+    checks = [_squeezed((check.anchor or check.site).text) for check in old.real_checks]
+    for match in re.finditer(re.escape(old.title.encode()), source.data):
+        start = source.line_of(match.start())
+        is_free = not any(test.site.node.start <= match.start() < test.site.node.end for test in collected)
+        if is_free and first in _squeezed(source.line(start)):
+            text = _squeezed("\n".join(source.line(line) for line in range(start, start + 2 * len(written))))
+            if any(check in text for check in checks):
+                return start
+    return None
