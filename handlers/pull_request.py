@@ -2,7 +2,7 @@
 
 import time
 
-from handlers import checks, repository_config, requirements, review, tracking
+from handlers import checks, gate, repository_config, requirements, review, tracking
 from handlers.anchors import Diff
 from handlers.ports import Comparison, Pull, PullContext, TryLater
 from handlers.publish import commenting, publish, take_stock
@@ -77,7 +77,8 @@ def _audit(context: PullContext, pull: Pull, token: str) -> None:
     config = repository_config.read(file)
     if isinstance(config, str):
         assert file is not None
-        check.problem = repository_config.broken(file, config, github.compare(base, pull))
+        held = state.audit is not None and gate.conclusion(state, state.audit) not in ("success", "neutral")
+        check.problem = repository_config.broken(file, config, github.compare(base, pull), held=held)
         checks.finish(context)
         return
     state.gated, state.allow_author = config.gate != "none", config.allow_author

@@ -33,17 +33,21 @@ def proposed(comparison: Comparison) -> Config | str | None:
     return read(ConfigFile(path, comparison.head.read([path])[path]) if path else None)
 
 
-def broken(file: ConfigFile, fault: str, comparison: Comparison) -> Problem:
-    """Defaults would comment on what the team turned off, so nothing is audited. A gate stays shut, but for a cure."""
+def broken(file: ConfigFile, fault: str, comparison: Comparison, *, held: bool) -> Problem:
+    """Defaults would comment on what the team turned off, so nothing is audited. A gate stays shut, but for a cure.
+
+    Even a cure does not open one that an earlier audit's finding has `held`.
+    """
     cured = isinstance(proposed(comparison), Config)
     gated = isinstance(file.data, bytes) and bool(_ASKS_FOR_GATE.search(file.data))
     advice = (
         "This pull request mends it. Audits resume once it is merged."
+        + " Its own findings still hold the gate: once they are dismissed, re-run this check." * held
         if cured
         else "Mend it on the base branch (`testworth config check` helps), then re-run this check."
     )
     detail = paragraphs("No tests were audited, because the config on the base branch is broken.", fault, advice)
-    return Problem("The config is broken", detail, blocks=gated and not cured)
+    return Problem("The config is broken", detail, blocks=held or (gated and not cured))
 
 
 def warning(comparison: Comparison) -> list[str]:

@@ -121,6 +121,12 @@ def test_an_audit_that_gives_up_before_it_knows_of_a_gate_does_not_open_it(bot, 
     assert conclusion(github, bot.opened(ITSELF)) == "action_required"
 
 
+def test_mending_a_broken_config_does_not_release_a_confirmed_finding(bot, github, confirmed):
+    github.commit_to_main({CONFIG: "gate: confirmed\nmax_comments: many"})
+    bot.hear(github.rebase(confirmed, {TESTS: suite(SOUND, ITSELF), CONFIG: "gate: confirmed"}))
+    assert conclusion(github, confirmed) == "action_required"
+
+
 def test_a_commit_takes_the_worst_of_its_open_pull_requests(bot, github, confirmed):
     second, opened = github.open_on_the_same_commit(confirmed)
     bot.hear(opened)
