@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from scoring.facts.events import Check, Form, Relation
-from scoring.facts.origin import DEPENDENCY, REAL, UNKNOWN, WRITTEN
+from scoring.facts.origin import DEPENDENCY, MOCK, REAL, UNKNOWN, WRITTEN
 from scoring.facts.values import Collection, Computed, Literal, Mock, Own, Result, Value, constant, origin_of
 from scoring.languages.go import structs
 from scoring.languages.go.libraries.standard import Difference
@@ -56,7 +56,10 @@ def call_helper(it: Interpreter, call: Invocation) -> Value:
     assert isinstance(helper, Closure)
     home = helper.scope.module
     if it.log.steps < MAX_BYTES_OF_OTHER_PACKAGES or home.path.rpartition("/")[0] == it.module.path.rpartition("/")[0]:
-        return call_closure(it, call)
+        made = call_closure(it, call)
+        if type(made) is Mock:
+            made.origin = MOCK  # wherever its generated code lies
+        return made
     it.gap(GapKind.CALL, helper.path, call.node)
     it.escape_all(call.args, UNKNOWN)
     return structs.set_elsewhere(it, it.root(home), next(iter(helper.function.returns), ""))

@@ -98,4 +98,5 @@ SEMANTICS = Semantics(
     receiver_name=RECEIVER,
     entries_are_members=True,
     has_block_scope=True,
+    on_discard=standard.on_discard,
 )

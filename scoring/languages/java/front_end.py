@@ -24,6 +24,7 @@ JAVA = FrontEnd(
         line_comment="//",
         statement_lists=("program", "class_body", "interface_body", "block"),
         packages_span_files=True,
+        receiver_is_implicit=True,
     ),
     IDIOMS,
     collect,

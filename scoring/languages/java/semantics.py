@@ -55,6 +55,8 @@ SEMANTICS = Semantics(
     receiver_name=THIS,
     any_error=("Exception", "Throwable"),
     has_block_scope=True,
+    fail_throws=True,
     is_transparent=lambda annotation: True,
     catches=flow.catches,
+    on_discard=standard.on_discard,
 )

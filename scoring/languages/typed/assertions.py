@@ -9,6 +9,7 @@ from scoring.languages.typed.objects import declared_types
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import COMPARING, Operator
+from scoring.syntax.queries import last_name
 from scoring.tracing.checks import check, flawed_check
 from scoring.tracing.claims import NO_VALUE, Claim, Matcher, is_boolean
 from scoring.tracing.interpreter import Interpreter, Modelled
@@ -70,12 +71,18 @@ def call_statement(it: Interpreter, node: n.Call) -> Exit | None:
     if isinstance(value, Unfinished):
         if not value.is_finished and _starts_chain(value.start, node):
             value.dropped(it, node)
-    elif type(value) is Computed and value.node is node and value.operator in COMPARING:
-        if it.in_test(node) and not it.at.expecting_error:
-            flawed_check(it, Flaw.DISCARDED_COMPARISON, value, node)
-    elif value is SKIPPED and it.at.uncertainty:
-        return Exit.RAISES
+    elif value is SKIPPED:
+        return Exit.RAISES if it.at.uncertainty else None
+    elif it.in_test(node) and not it.at.expecting_error:
+        _note_dropped(it, value, node)
     return None
+
+
+def _note_dropped(it: Interpreter, value: Value, node: n.Call) -> None:
+    if type(value) is Computed and value.node is node and value.operator in COMPARING:
+        flawed_check(it, Flaw.DISCARDED_COMPARISON, value, node)
+    elif type(value) is Result and last_name(node.callee) == value.callee.name:
+        it.semantics.on_discard(it, value, node)
 
 
 def _starts_chain(start: Node, last: Node) -> bool:

@@ -1,6 +1,7 @@
 """gomock, and testify's `mock`, whether written by hand or by mockery. Their generated code is not followed."""
 
 import sys
+from collections.abc import Sequence
 
 from scoring.facts.events import Check
 from scoring.facts.origin import DEPENDENCY, MOCK, RECORD
@@ -23,9 +24,10 @@ library = Library(" ".join((*GOMOCK, TESTIFY_MOCK)))
 library.inert()
 
 
-class _Types:
+class _Mocks:
     def __init__(self, it: Interpreter) -> None:
-        self.of: dict[Value, LocalClass] = {}
+        self.types: dict[Value, LocalClass] = {}
+        self.arguments: dict[Value, Sequence[Value]] = {}  # those that a method is expected to get
 
 
 def _field_types(cls: LocalClass) -> list[str]:
@@ -47,7 +49,7 @@ def mock_of(it: Interpreter, cls: LocalClass) -> Value | None:
     if not _is_gomock(cls) and _field_types(cls) != ["mock.Mock"]:
         return None
     mock = _new(it, cls.name)
-    it.state(_Types).of[mock] = cls
+    it.state(_Mocks).types[mock] = cls
     return mock
 
 
@@ -62,7 +64,7 @@ def built(it: Interpreter, kind: Value) -> Value | None:
 
 
 def _declared(it: Interpreter, mock: Mock, name: str) -> tuple[n.Function, LocalClass] | None:
-    cls = it.state(_Types).of.get(mock)
+    cls = it.state(_Mocks).types.get(mock)
     function = cls.declared[name].value if cls and name in cls.declared else None
     return (function, cls) if cls and type(function) is n.Function else None
 
@@ -107,6 +109,10 @@ def _named(it: Interpreter, mock: Mock, name: Value | None) -> Mock:
 
 
 def _assert(it: Interpreter, mock: Mock, name: str, call: Invocation) -> None:
+    if not call.args[1:] and (expected := [one for one in it.log.stubs if one.mock.parent is mock]):
+        for method, args in {one.mock: it.state(_Mocks).arguments.get(one.mock, ()) for one in expected}.items():
+            note_called(it, method, args, call.node)
+        return
     method = _named(it, mock, call.args[1]) if call.args[1:] else mock
     noted = note_called(it, method, call.args[2:], call.node)
     noted.negated = name == "AssertNotCalled" or (
@@ -132,7 +138,7 @@ class _Recorder(Played):
     def invoke(self, it: Interpreter, name: str, call: Invocation) -> Value:
         child, noted = mocks.mock_member(it, self.mock, name), None
         method = child if type(child) is Mock else self.mock
-        if _is_gomock(it.state(_Types).of.get(self.mock)):
+        if _is_gomock(it.state(_Mocks).types.get(self.mock)):
             noted = note_called(it, method, call.args, call.node)
             noted.order += _AT_THE_END
         return _Expectation(it, method, call.args, noted)
@@ -143,6 +149,7 @@ class _Expectation(Played):
         super().__init__(MOCK, method.path)
         self.method, self.noted = method, noted
         mocks.stub(it, method, NOTHING)
+        it.put(it.state(_Mocks).arguments, method, args)
 
     def invoke(self, it: Interpreter, name: str, call: Invocation) -> Value:
         count = constant(call.args[0]) if call.args else None

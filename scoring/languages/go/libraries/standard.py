@@ -53,6 +53,12 @@ def read_from_library(it: Interpreter, base: External, name: str, node: Node) ->
     return external_member(it, base, name, node)
 
 
+def on_discard(it: Interpreter, value: Value, node: Node) -> None:
+    if value.path in ("fmt.Errorf()", "errors.New()") and it.at.guards:
+        noted = it.note_check(Relation.OTHER, it.at.guards[-1].condition, (), node, value.path)
+        noted.spoil_by_misuse("makes an error with {} and drops it, so the test goes on and passes. Call t.Errorf.")
+
+
 @library.function("len", on=TOP)
 def _len(it: Interpreter, call: Invocation) -> Value | None:
     return length(call.args[0]) if len(call.args) == 1 else None

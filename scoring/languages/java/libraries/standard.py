@@ -1,17 +1,22 @@
 """The JDK, and the libraries that are known to check nothing."""
 
+from scoring.common.words import word_set
 from scoring.facts.events import Check, Effect, Flaw
 from scoring.facts.values import Literal, Member, Mock, Result, Value
 from scoring.languages.java.packages import JDK
 from scoring.languages.typed.assertions import Unfinished
-from scoring.languages.typed.objects import cell
+from scoring.languages.typed.objects import cell, declared_types
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.tracing.calls import foreign
+from scoring.tracing.checks import flawed_check
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_OBJECT, LANGUAGE, Library
 from scoring.tracing.members import length
 from scoring.tracing.values import Closure, Invocation
+
+_QUESTIONS = word_set("equals equalsIgnoreCase contains containsKey startsWith endsWith matches isEmpty isPresent")
+_ONLY_ANSWER = word_set("String Integer Long Boolean BigDecimal List Set Map Collection Optional")
 
 library = Library(JDK)
 library.effect(Effect.HTTP, "send sendAsync", on="*HttpClient*")
@@ -36,6 +41,14 @@ def _size(it: Interpreter, call: Invocation) -> Value | None:
     callee = call.callee
     is_plain = type(callee) is Member and not call.args and callee.definition is None and type(callee.base) is not Mock
     return length(callee.parts()[0]) if is_plain else None
+
+
+def on_discard(it: Interpreter, value: Value, node: Node) -> None:
+    """A question to a text, a list or an `Optional` that the product gave."""
+    asked = value.callee.base if type(value) is Result and type(value.callee) is Member else None
+    source = asked.callee.definition if type(asked) is Result else None
+    if source is not None and value.name[:-2] in _QUESTIONS and _ONLY_ANSWER.issuperset(declared_types(source) or "?"):
+        flawed_check(it, Flaw.DISCARDED_ANSWER, value, node)
 
 
 def _last_checks(it: Interpreter, task: Value | None, since: int) -> list[Check]:
