@@ -39,5 +39,5 @@ def test_a_test_with_a_hole_in_it_is_never_accused_where_it_does_not_parse(seed)
     files = dict(chance.choice([one for one in SNIPPETS if not one.values[1]]).values[0])
     path, text = files.popitem()
     at = chance.randrange(text.rindex("import"), len(text))
-    report = report_on(files | {path: text[:at] + chance.choice("({\"@,") + text[at + chance.randrange(8) :]})
+    report = report_on(files | {path: text[:at] + chance.choice('({"@,') + text[at + chance.randrange(8) :]})
     assert [test.full_name for test in report.tests if test.findings and report.skipped] == []

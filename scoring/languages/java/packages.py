@@ -15,7 +15,7 @@ JDK = "java"
 _TEST_SOURCES = re.compile(r"(^|/)(src/(it|[\w-]*[tT]est[\w-]*)|(java)?tests?)/")
 _NOT_COMPILED = re.compile(r"(^|/)(node_modules|src/[\w-]+/resources|src/main|(target|build)/generated[\w-]*)/")
 _NAMED_AS_A_TEST = re.compile(r"(Tests?|TestCase|IT|ITCase)\.java$")
-_HAS_A_TEST = re.compile(r"@(\w*Test|TestFactory)\b|extends TestCase\b")
+_HAS_A_TEST = re.compile(r"@([\w.]*Test|TestFactory)\b|extends TestCase\b")
 _PACKAGE = re.compile(r"^\s*package\s+([\w.]+)", re.M)
 _ON_DEMAND = re.compile(r"^\s*import\s+([\w.]+)\.\*", re.M)
 _CLASS_START = re.compile(r"(?:^|\.)(?=[A-Z])")

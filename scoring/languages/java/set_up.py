@@ -9,20 +9,21 @@ from scoring.facts.events import Unseen
 from scoring.facts.origin import HELPER, MAYBE_PRODUCT, PARAMETER, UNKNOWN, WRITTEN
 from scoring.facts.site import Site
 from scoring.facts.tests import Trait
-from scoring.facts.values import Unknown, Value
+from scoring.facts.values import Collection, Result, Unknown, Value
 from scoring.languages.java import classes
 from scoring.languages.java.collection import header, marks_of, methods_of
 from scoring.languages.java.libraries.fluent import ASSERTJ, Soft
+from scoring.languages.java.packages import JDK
 from scoring.languages.java.syntax.declarations import FIELD
 from scoring.report import GapKind
 from scoring.repository.modules import Definition
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import arguments_of, name_of, walk
+from scoring.syntax.queries import arguments_of, name_of, string_in, walk
 from scoring.tracing import mocks
 from scoring.tracing.classes import note_unlowered
 from scoring.tracing.functions import follow
 from scoring.tracing.interpreter import Interpreter
-from scoring.tracing.values import Closure, Instance, Invocation, LocalClass, Scope
+from scoring.tracing.values import Closure, Instance, Invocation, LocalClass, Scope, item_of
 
 _BEFORE = ("BeforeAll", "BeforeClass", "BeforeTest", "BeforeEach", "Before", "BeforeMethod")
 _AFTER = ("AfterEach", "After", "AfterMethod", "AfterAll", "AfterClass")
@@ -40,10 +41,11 @@ _HOMES_OF_IDLE_ANNOTATIONS = (
     "org.springframework",
     "org.mockito",
     "org.testcontainers",
-    "java",
+    JDK,
     "lombok",
 )
 _STRICT = re.compile(r"MockitoExtension|MockitoJUnitRunner\.(class|Strict)")
+_PLAIN_TYPES = (*classes.PRIMITIVES, "String", "Integer", "Long", "Double", "Boolean")
 _NOWHERE = n.Nothing(0, 0)
 
 
@@ -60,16 +62,33 @@ def _is_own(it: Interpreter, scope: Scope, name: str) -> bool:
 
 
 def arguments_for(it: Interpreter, method: Closure) -> list[Value]:
-    function, found = method.function, []
-    is_spelt_out = not {"ValueSource", "CsvSource"}.isdisjoint(marks_of(function))
+    function, found = method.function, list[Value]()
+    rows = _rows_of(it, method) if function.parameters else None
     for parameter, written in zip(function.parameters, (function.code.parameter_types or "").split(","), strict=False):
         *marks, kind = written.split() or [""]
-        if is_spelt_out and not marks and kind in (*classes.PRIMITIVES, "String"):
-            found.append(it.touch(Unknown(name_of(parameter), PARAMETER)))
+        if rows is not None and not marks and kind in _PLAIN_TYPES:
+            found.append(it.touch(item_of(rows, origin=PARAMETER)))
         else:
             found.append(injected(it, method.scope, name_of(parameter), kind, tuple(marks)))
             found[-1].origin |= PARAMETER if type(found[-1]) is not Soft and not marks else WRITTEN
-    return [*found]
+    return found
+
+
+def _rows_of(it: Interpreter, method: Closure) -> Value | None:
+    """Those that an annotation spells out, or that the method which it names lists."""
+    marks = marks_of(method.function)
+    written = next((marks[name] for name in ("ValueSource", "CsvSource") if name in marks), None)
+    with it.aside(method.scope):
+        if written is not None:
+            return next((it.evaluate(one) for one in walk(written) if type(one) is n.Sequence), None)
+        if "MethodSource" not in marks or type(method.receiver) is not Instance:
+            return None
+        name = string_in(next(iter(arguments_of(marks["MethodSource"])), None)) or method.function.name
+        source = classes.method_of(method.receiver, name)
+        listed = it.apply(Invocation(source, [], {}, _NOWHERE)) if source else None
+    if type(listed) is not Result or listed.callee.package != JDK or listed.name not in ("of()", "asList()"):
+        return None
+    return Collection(n.Container.LIST, list(listed.args), {}, listed.origin | UNKNOWN)
 
 
 def extension_gaps(it: Interpreter, scope: Scope, node: n.Function | n.Class) -> Iterator[Unseen]:
@@ -143,7 +162,7 @@ class Suite:
         it, cls = self._it, self.cls
         it.log.origin |= cls.origin & (MAYBE_PRODUCT | HELPER) | (UNKNOWN if self.is_annotated else WRITTEN)
         for base in cls.foreign_bases:
-            if base.package != "java" and not _IDLE.match(base.name):
+            if base.package != JDK and not _IDLE.match(base.name):
                 it.log.gaps.append(Unseen(GapKind.SET_UP, base.name, Site(cls.scope.module, cls.node), True))
         for holder in reversed(cls.local_classes):
             note_unlowered(it, holder)

@@ -27,7 +27,6 @@ from scoring.tracing.tracer import Stage, Tracer, begin_body, end_body, interpre
 from scoring.tracing.values import Closure, Invocation, LocalClass
 
 _SKIPS = ("Disabled", "Ignore")
-_SKIPS_BY_ENVIRONMENT = ("DisabledIfEnvironmentVariable", "DisabledIfSystemProperty")
 _ONLY_DESCRIBE = ("Test", "DisplayName", "Tag")
 
 
@@ -156,6 +155,9 @@ def _switches(found: Collected) -> list[Switch]:
         for name, mark in marks_of(node).items():
             if name in _SKIPS or (name == "Test" and literal_of(keywords_of(mark).get("enabled")) is False):
                 switches.append(Switch(Turn.SKIP, Site(holder.scope.module, mark)))
-            elif name in _SKIPS_BY_ENVIRONMENT:
-                switches.append(Switch(Turn.SKIP, Site(holder.scope.module, mark), mark))
+            elif name == "DisabledIfEnvironmentVariable" and (named := keywords_of(mark).get("named")):
+                getenv = n.Member(mark.start, mark.end, n.Name(mark.start, mark.end, "System"), "getenv")
+                is_set = n.Call(mark.start, mark.end, getenv, [named])
+                unless = string_in(keywords_of(mark).get("matches")) == "false"
+                switches.append(Switch(Turn.SKIP, Site(holder.scope.module, mark), is_set, unless))
     return switches

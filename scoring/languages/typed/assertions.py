@@ -127,6 +127,8 @@ def assert_that(it: Interpreter, claim: Claim, node: Node, word: str, never_null
     for noted in checks:
         if noted.relation is Relation.NULL and noted.negated and _is_never_null(noted.subject, never_null):
             noted.certainty = Certainty.NEVER_NULL
+        if noted.relation is Relation.EQUAL and noted.expected[1:]:  # a tolerance follows the value
+            noted.relation, noted.matcher = Relation.OTHER, "closeTo"
         if noted.guards and noted.expected and {*noted.values} <= {*ancestry(noted.guards[-1].condition, limit=12)}:
             noted.guards = noted.guards[:-1]  # `if (a != b) assertEquals(a, b)` forces a failure
     return checks
@@ -144,6 +146,12 @@ def note_called(it: Interpreter, method: Value, args: Sequence[Value], node: Nod
     """Arguments that all match anything leave only the call itself to be checked."""
     is_any = bool(args) and all(one.package and one.name.lower().startswith("any") for one in args)
     return it.note_check(Relation.CALLED, method, () if is_any else args, node, "called" if is_any else "called with")
+
+
+def note_count(it: Interpreter, called: Check, times: Value) -> None:
+    """Exactly how often that call must come."""
+    counted = it.note_check(Relation.CALLED, called.subject, (times,), called.site.node, "calledTimes")
+    counted.order = max(counted.order, called.order)
 
 
 def stand_in(it: Interpreter, node: Node, word: str, *values: Value) -> None:

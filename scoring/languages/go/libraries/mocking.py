@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from scoring.facts.events import Check
 from scoring.facts.origin import DEPENDENCY, MOCK, RECORD
 from scoring.facts.values import External, Mock, Unknown, Value, constant, string_of
-from scoring.languages.typed.assertions import Played, note_called, stand_in
+from scoring.languages.typed.assertions import Played, note_called, note_count, stand_in
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
 from scoring.tracing import mocks
@@ -115,6 +115,7 @@ def _assert(it: Interpreter, mock: Mock, name: str, call: Invocation) -> None:
         return
     method = _named(it, mock, call.args[1]) if call.args[1:] else mock
     noted = note_called(it, method, call.args[2:], call.node)
+    noted.matcher = "calledTimes" if name == "AssertNumberOfCalls" else noted.matcher
     noted.negated = name == "AssertNotCalled" or (
         name == "AssertNumberOfCalls" and list(map(constant, call.args[2:])) == [0]
     )
@@ -169,6 +170,8 @@ class _Expectation(Played):
                 it.log.checks.remove(self.noted)  # it accepts whatever happens
         elif name in ("Times", "MaxTimes"):
             self.noted.negated = count == 0
+            if name == "Times" and count != 0 and call.args:
+                note_count(it, self.noted, call.args[0])
         return self
 
 

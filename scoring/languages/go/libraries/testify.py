@@ -37,6 +37,8 @@ _ASSERTIONS = _COMPARISONS | matchers(
         "False": Matcher(Relation.TRUTHY, negated=True),
         "Nil NoError": Matcher(Relation.SAME, implied=None),
         "NotNil": Matcher(Relation.SAME, negated=True, implied=None),
+        "Zero": Matcher(Relation.EQUAL, implied=0),
+        "NotZero": Matcher(Relation.EQUAL, negated=True, implied=0),
         "Empty": Matcher(Relation.EQUAL, implied=Size(0)),
         "NotEmpty": Matcher(Relation.ABOVE, implied=Size(0)),
         "Len": Matcher(Relation.EQUAL, implied=Size()),

@@ -5,12 +5,12 @@ import re
 from scoring.facts.events import Check, Relation
 from scoring.facts.origin import DEPENDENCY, WRITTEN
 from scoring.facts.site import Site
-from scoring.facts.values import External, Mock, Unknown, Value
+from scoring.facts.values import External, Mock, Result, Unknown, Value
 from scoring.languages.java.libraries.assertions import claim, thrown_by
 from scoring.languages.typed.assertions import Played, Size, Unfinished, claim_of
 from scoring.syntax.nodes import Node
 from scoring.tracing.checks import opaque_check
-from scoring.tracing.claims import Matcher, matchers
+from scoring.tracing.claims import Claim, Matcher, matchers
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import Library
 from scoring.tracing.values import NOTHING, Invocation, item_of
@@ -170,6 +170,8 @@ class _Subject(Unfinished):
             it.note_check(Relation.RAISES, self.subject, (), call.node, name).negated = True
         elif self.raised is not None and not self.raised.expected and name.endswith("InstanceOf"):
             self.raised.expected = args
+        elif name == "isCloseTo" and len(args) == 2 and type(args[1]) is Result and args[1].args:
+            claim(it, Claim(Relation.EQUAL, self.subject, (args[0], args[1].args[0])), call.node, name)
         elif known and self.is_plain and (len(args) < 2 and name != "containsExactly"):
             claim(it, claim_of(known, self.subject, self.node, args, call.node_of(0)), call.node, name)
         else:

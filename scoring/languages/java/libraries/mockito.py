@@ -3,7 +3,7 @@
 from scoring.facts.events import Relation
 from scoring.facts.origin import MOCK, RECORD, UNKNOWN
 from scoring.facts.values import Literal, Mock, Patch, Result, Unknown, Value, constant
-from scoring.languages.typed.assertions import Played, Unfinished, note_called
+from scoring.languages.typed.assertions import Played, Unfinished, note_called, note_count
 from scoring.languages.typed.objects import supplied
 from scoring.syntax.nodes import Node
 from scoring.tracing import mocks
@@ -34,6 +34,11 @@ def _spy(it: Interpreter, call: Invocation) -> Value:
     if type(real) is Instance:
         it.escape(real, UNKNOWN)
     return real if isinstance(real, Result | Instance) else supplied(it, real)
+
+
+@library.function("eq")
+def _eq(it: Interpreter, call: Invocation) -> Value | None:
+    return call.argument(0)
 
 
 @library.function("initMocks openMocks")
@@ -148,6 +153,9 @@ class _Verifying(Unfinished):
         it.escape_all(call.args, MOCK | RECORD)
         noted = note_called(it, method, call.args, call.node)
         noted.negated = self.awaits_should or any(map(_is_never, self.modes))
+        mode = next(iter(self.modes), None)
+        if not noted.negated and (mode is None or (type(mode) is Result and mode.name == "times()" and mode.args)):
+            note_count(it, noted, mode.args[0] if type(mode) is Result else Literal(1))
         return NOTHING
 
     def dropped(self, it: Interpreter, statement: Node) -> None:

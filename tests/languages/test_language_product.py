@@ -1,0 +1,180 @@
+"""Names, signals, silencing, remote reads, scores and `fix`, in Go and Java."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from scoring.audit import audit, find_test_files
+from scoring.config import Config
+from scoring.snapshot import MemorySnapshot
+from tests.engine.repo import report_on, rules_in, snapshot
+from tests.languages.projects import GO, JAVA, PRODUCT, one_test, with_tests
+
+ROOT = Path(__file__).parents[2]
+HOLLOW = {GO: "got := Cents(2)\nassert.Equal(t, got, got)", JAVA: "int got = Meter.cents(1);\nassertEquals(got, got);"}
+
+
+def test_go_tests_are_named_as_go_test_names_them():
+    code = """
+        type fares struct{ suite.Suite }
+        func TestFares(t *testing.T) { suite.Run(t, new(fares)) }
+        func (s *fares) TestNear() { s.Equal(230, Cents(2)) }
+        func TestCents(t *testing.T) {
+            t.Run("a short way", func(t *testing.T) {
+                t.Run("by day", func(t *testing.T) { assert.Equal(t, 215, Cents(1)) })
+            })
+            t.Run("far", func(t *testing.T) { assert.Equal(t, 350, Cents(10)) })
+        }
+        func TestTable(t *testing.T) {
+            for name, km := range map[string]int{"a": 1} {
+                t.Run(name, func(t *testing.T) { assert.Less(t, km, Cents(km)) })
+            }
+        }
+        func Testify(t *testing.T) {}
+        func ExampleCheck() { Check(1) }
+    """
+    files = with_tests(GO, code)
+    files[GO] = files[GO].replace('"os"', '"github.com/stretchr/testify/suite"')
+    names = ["TestFares/TestNear", "TestCents/a short way/by day", "TestCents/far", "TestTable"]
+    assert rules_in(files) == {name: [] for name in names}
+
+
+def test_java_tests_are_named_after_their_classes_and_inherited():
+    files = with_tests(JAVA, "@Nested class Short extends Contract { @Test void own() { assertEquals(350, fare()); } }")
+    files["src/test/java/taxi/Contract.java"] = """
+        package taxi;
+        abstract class Contract {
+            int fare() { return Meter.cents(0); }
+            @org.junit.jupiter.api.Test void costs() { assert fare() > 0; }
+        }
+    """
+    assert rules_in(files) == {"Contract.costs": [], "MeterTest.Short.costs": [], "MeterTest.Short.own": []}
+
+
+def test_files_that_no_build_runs_are_left_out():
+    paths = ["vendor/a/a_test.go", "a/testdata/a_test.go", "_old/a_test.go", "src/test/resources/ATest.java"]
+    assert find_test_files(snapshot(dict.fromkeys([*paths, "src/main/java/ATest.java"], "@Test")), Config()) == []
+
+
+@pytest.mark.parametrize(("path", "signal"), [(GO, "sha256:1c1c6a18b29e30fa"), (JAVA, "sha256:e7c9b048c06d5fa1")])
+def test_a_signal_stays_what_it_was_whatever_the_layout(path, signal):
+    spread = HOLLOW[path].replace("got, got", "\n  got, /* twice */ got" + ",\n" * (path == GO))
+    tests = [report_on(with_tests(path, one_test(path, body))).tests[0] for body in (HOLLOW[path], spread)]
+    assert [test.signal[:23] for test in tests] == [signal, signal]
+
+
+@pytest.mark.parametrize("path", [GO, JAVA])
+def test_a_comment_silences_a_rule(path):
+    test = one_test(path, HOLLOW[path])
+    assert list(rules_in(with_tests(path, test)).values()) == [["tautology"]]
+    silenced = f"// testworth: ignore[tautology] on purpose\n{test}"
+    assert list(rules_in(with_tests(path, silenced)).values()) == [[]]
+
+
+@pytest.mark.parametrize("path", [GO, JAVA])
+def test_a_remote_snapshot_gives_the_same_report(path):
+    files = with_tests(path, one_test(path, HOLLOW[path]))
+    remote = MemorySnapshot(snapshot(files).files, remote=True)
+    assert audit(remote, [path], Config()) == report_on(files)
+
+
+def test_a_workspace_leads_to_the_helpers_of_another_module():
+    files = PRODUCT | {
+        "kit/go.mod": "module example.org/kit\n",
+        "kit/show/show.go": 'package show\n\nimport "testing"\n\nfunc It(t *testing.T, got int) { t.Log(got) }\n',
+        GO: """
+            package fare_test
+
+            import ("testing"; "example.org/kit/show"; . "example.com/ferry/fare")
+
+            func TestCents(t *testing.T) { show.It(t, Cents(2)) }
+        """,
+    }
+    assert rules_in(files) == {"TestCents": ["no-assertion"]}
+
+
+def test_a_request_is_scored_from_its_handler():
+    files = {
+        "go.mod": "module example.com/ferry\n",
+        "api/routes.go": """
+            package api
+
+            import "net/http"
+
+            func Routes() *http.ServeMux {
+                mux := http.NewServeMux()
+                mux.HandleFunc("POST /orders/{id}", refundPayment)
+                return mux
+            }
+
+            func refundPayment(w http.ResponseWriter, r *http.Request) { w.WriteHeader(201) }
+        """,
+        "api/routes_test.go": """
+            package api
+
+            import ("fmt"; "net/http"; "net/http/httptest"; "testing")
+
+            func TestOne(t *testing.T) {
+                w := httptest.NewRecorder()
+                Routes().ServeHTTP(w, httptest.NewRequest(http.MethodPost, fmt.Sprintf("/orders/%d", 7), nil))
+                if w.Code != http.StatusCreated { t.Fail() }
+            }
+        """,
+        "src/main/java/taxi/RideController.java": """
+            package taxi;
+            import org.springframework.web.bind.annotation.*;
+            @RestController @RequestMapping("/rides")
+            class RideController { @PostMapping("/{id}") int refundPayment(int id) { return -id; } }
+        """,
+        "src/test/java/taxi/OrdersTest.java": """
+            package taxi;
+            import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.*;
+            import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.*;
+            import org.springframework.test.web.servlet.MockMvc;
+            class OrdersTest {
+                MockMvc mvc;
+                @org.junit.Test public void one() { mvc.perform(post("/rides/{id}", 7)).andExpect(status().isOk()); }
+            }
+        """,
+    }
+    assert [test.usefulness.impact for test in report_on(files).tests] == [5, 5]
+
+
+def fix_in(folder, files):
+    for path, data in snapshot(files).files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data)
+    subprocess.run(["git", "init", "-q", folder], check=True)
+    command = [sys.executable, "-c", "from bot.cli import main; main()", "fix", "--all", "--deletions"]
+    subprocess.run([*command, "--repo", folder], cwd=ROOT, check=True, capture_output=True)
+
+
+def test_fix_deletes_a_test_with_the_import_that_only_it_used(tmp_path):
+    sound = "func TestNear(t *testing.T) {\n\tassert.Equal(t, 230, Cents(2))\n}\n"
+    idle = '\nfunc TestUpper(t *testing.T) {\n\tassert.Equal(t, "A", strings.ToUpper("a"))\n}\n'
+    go = with_tests(GO, "")[GO].rstrip() + "\n\n" + sound
+    java = with_tests(JAVA, "@Test void near() { assertEquals(550, Meter.cents(1)); }")[JAVA]
+    files = PRODUCT | {
+        GO: go.replace('"os"', '"strings"') + idle,
+        JAVA: java.replace("import org", "import java.util.List;\nimport org", 1).replace(
+            "@Test", '@Test\nvoid lists() { assertEquals(1, List.of("a").size()); }\n@Test'
+        ),
+    }
+    fix_in(tmp_path, files)
+    assert (tmp_path / GO).read_text() == go.replace('\t"os"\n', "")
+    assert (tmp_path / JAVA).read_text() == java
+
+
+def test_an_audit_of_python_loads_neither_grammar():
+    files = {
+        "test_it.py": "def test_it():\n    assert 1\n",
+        "tool/main.go": "package main\n",
+        "src/A.java": "class A {}",
+    }
+    script = f"import sys; from tests.engine.repo import report_on; report_on({files}); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True, capture_output=True, text=True).stdout
+    assert {name for name in loaded.split() if name.startswith("tree_sitter_") and "." not in name} == {
+        "tree_sitter_python"
+    }
