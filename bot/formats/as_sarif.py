@@ -78,7 +78,7 @@ def _result(entry: Entry) -> dict[str, Any]:
         # A result has no side, and code scanning wants a line.
         "locations": [_location(entry.file, {"startLine": entry.line if entry.side is Side.HEAD else 1})],
         "relatedLocations": [{"id": number, **each} for number, each in enumerate(related)],
-        "partialFingerprints": {"testworth/v1": hashlib.sha256(json.dumps(entry.key).encode()).hexdigest()},
+        "partialFingerprints": {"testworth/v1": hashlib.sha256(json.dumps(entry.first.key).encode()).hexdigest()},
         "properties": {"action": entry.action, **scores},
     }
     return result | {"fixes": [fix]} if (fix := _fix(entry)) else result
