@@ -111,7 +111,7 @@ def audit_change(
 
     Files in `always` count as test files whatever their names.
     """
-    from scoring.changes import comparison, pairing, terms
+    from scoring.changes import comparison, grip, pairing
     from scoring.changes.sides import Sides
 
     project, watcher = open_project(head, config, observer, avoid), observer or _Unobserved()
@@ -126,7 +126,7 @@ def audit_change(
     def of_the_tests() -> Report:
         both = compared()
         found = pairing.difference(both.before, both.after, both.was)
-        grips = {test: terms.terms_of(test, project).grip for test in found.changed}
+        grips = {test: grip.grip_of(test) for test in found.changed}
         report = merge(_report_on(project, path, grips) for path in both.paths)
         for path in both.paths:
             watcher.finished(path)

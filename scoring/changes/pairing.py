@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from scoring.facts.steps import steps_of
 from scoring.facts.tests import TestFacts, Trait
@@ -10,14 +10,12 @@ from scoring.report import Silence, TestName
 from scoring.verdicts.judge import silences
 
 
-@dataclass(frozen=True)
-class Before:
+class Before(NamedTuple):
     test: TestFacts
     path: str | None  # where its file is now
 
 
-@dataclass(frozen=True)
-class Difference:
+class Difference(NamedTuple):
     changed: frozenset[TestFacts]
     removed: tuple[TestName, ...]
     newly_skipped: tuple[TestName, ...]

@@ -13,7 +13,6 @@ from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT, REAL, RECORD
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Literal, Value, ancestry
-from scoring.report import Grip
 from scoring.syntax import nodes as n
 from scoring.worthiness import intent
 
@@ -75,13 +74,6 @@ class Terms:
             return {}
         return {self.namer.name(row): row for table in list(self.namer.tables) for row in table.items}
 
-    @property
-    def grip(self) -> Grip:
-        loose = [term for term in self.own if all(demand.is_loose or _is_vague(demand) for demand in term.demands)]
-        return Grip(
-            len(self.own) - len(loose), tuple((term.check.anchor or term.check.site).evidence for term in loose)
-        )
-
     def _term(self, check: Check) -> Term:
         if check.relation is Relation.FAILS and check.guards:
             guard = check.guards[-1]
@@ -119,11 +111,3 @@ def _is_about_circumstances(condition: Value) -> bool:
     values = ancestry(condition, limit=12)
     is_a_row = any(part.origin & PARAMETER and not part.origin & PRODUCT for part in condition.parts())
     return is_a_row or any(intent.PLATFORM.within(value.name) for value in values if value.name)
-
-
-def _is_vague(demand: Demand) -> bool:
-    """`toBeTruthy()` of something that is no answer to a question, or `> 0`."""
-    if demand.kind is Kind.OVER:
-        return bool(demand.operand.limit == 0)
-    last = (demand.subject.path or (demand.subject.outline,))[-1]
-    return demand.kind is Kind.TRUTHY and not demand.negated and not intent.A_QUESTION.within(last)
