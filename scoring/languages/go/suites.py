@@ -109,7 +109,7 @@ class _Functions:
         stages = [Stage(suite, partial(self._call_hooks, receiver, _SET_UP))] if suite else []
         tracer.trace(test, stages, partial(self._run, found, case, receiver))
         with_state = [one for one in lineage[:-1] if one.own_statements]
-        test.context = (suite, found.kind, *with_state) if not case.subtests else None
+        test.context = (suite, found.kind, *with_state) if not case.subtests and found.kind != "Benchmark" else None
         test.traits.update([Trait.SHARES_STATE] if with_state else [])
         if runner == (suite,) and self._package.never_makes(suite) and (declared := self._declaration(suite)):
             test.never_runs = say("no test function runs the suite {}. Add one that does.", suite), declared

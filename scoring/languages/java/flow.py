@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from scoring.common.words import word_set
-from scoring.facts.events import Call, Check, Form, Guard, Relation
+from scoring.facts.events import Call, Check, Flaw, Form, Guard, Relation
 from scoring.facts.origin import CALLABLE, PRODUCT, UNKNOWN
 from scoring.facts.values import Collection, Literal, Mock, Own, Result, Unknown, Value
 from scoring.languages.java import classes, names
@@ -144,6 +144,9 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
     """`try { parse(null); } catch (IllegalArgumentException expected) {}` lacks its `fail()`."""
     checks, gaps, calls = len(it.log.checks), len(it.log.gaps), len(it.log.calls)
     left = error_handling.attempt(it, node)
+    for noted in it.log.checks[checks:] if it.at.loops or it.at.callbacks else ():
+        if noted.flaw is Flaw.ONLY_IN_CATCH:  # only some rounds may be meant to throw
+            noted.flaw = None
     _note_either_outcome(it, node, it.log.checks[checks:], it.log.calls[calls:])
     if len(it.log.checks) == checks and len(it.log.gaps) == gaps and _only_awaits_an_error(it, node):
         tried = [one for one in it.log.calls[calls:] if one.callee.origin & PRODUCT and type(one.callee) is not Mock]

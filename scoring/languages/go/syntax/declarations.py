@@ -3,7 +3,6 @@
 import re
 from functools import cache, partial
 
-import tree_sitter_go
 from tree_sitter import Language, Parser
 from tree_sitter import Node as Syntax
 
@@ -26,6 +25,8 @@ _NEW_OF_A_VALUE = re.compile(rb"\bnew\((?!\*?(\[|map\[|chan\b|func\b|struct\b|in
 
 @cache
 def _grammar() -> Language:
+    import tree_sitter_go  # choosing a repository's test files must not load it
+
     return Language(tree_sitter_go.language())
 
 

@@ -19,7 +19,7 @@ from scoring.tracing.calls import foreign
 from scoring.tracing.checks import opaque_check
 from scoring.tracing.claims import NO_VALUE, Claim, Matcher, matchers
 from scoring.tracing.interpreter import Interpreter
-from scoring.tracing.library import ANY_DEPENDENCY, Library
+from scoring.tracing.library import ANY_DEPENDENCY, TOP, UNPLACED, Library
 from scoring.tracing.values import NOTHING, Closure, Instance, Invocation
 
 JUNIT_4 = ("org.junit", "junit.framework")
@@ -116,7 +116,8 @@ def assert_statically(it: Interpreter, call: Invocation) -> Value:
     return args[subject] if name == "assertInstanceOf" else NOTHING
 
 
-@library.function("fail", of=f"{_JUNIT} org.assertj.*")
+@library.function("fail failBecause* shouldHaveThrown", of=f"{_JUNIT} org.assertj.*")
+@library.function("fail", on=TOP, of=UNPLACED)  # of a base that was not found
 def _fail(it: Interpreter, call: Invocation) -> Value:
     opaque_check(it, Relation.FAILS, call.args, call.node, "fail")
     return NOTHING

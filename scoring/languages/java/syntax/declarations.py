@@ -3,7 +3,6 @@
 from functools import cache, partial
 from typing import NamedTuple
 
-import tree_sitter_java
 from tree_sitter import Language, Parser
 from tree_sitter import Node as Syntax
 
@@ -26,6 +25,8 @@ _CLASSES = ("class", "interface", "enum", "record", "annotation_type")
 
 @cache
 def _grammar() -> Language:
+    import tree_sitter_java  # choosing a repository's test files must not load it
+
     return Language(tree_sitter_java.language())
 
 
