@@ -25,11 +25,13 @@ def kept_out(exercise: Exercise) -> Prose | None:
 
 def _isolation(exercise: Exercise) -> Prose | None:
     """Many services answer 404, or leave a row out, rather than admit that another account's data exists."""
+    if not (exercise.is_black_box or exercise.has_real_data):
+        return None
     expected = exercise.expectation
     fails = expected.outcome is not Outcome.SUCCESS or 404 in expected.statuses
     if not (fails or any(map(finds_nothing, exercise.checks))) or exercise.is_about_an_interface:
         return None
-    if (exercise.is_black_box or exercise.has_real_data) and (other := _another_account(exercise)):
+    if other := _another_account(exercise):
         return say("it proves that one account is kept from another's data ({})", other)
     if expected.statuses == {404} and _asks_for_what_exists(exercise) and (how := _changes_account(exercise)):
         return say("it proves that what exists is hidden from another account ({})", how)

@@ -1,16 +1,21 @@
 """The durable queue."""
 
-import re
+import contextlib
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
-import sqlalchemy as sa
 from dbos import DBOSClient, DBOSPortableJSONSerializer
+from dbos._sys_db import SystemDatabase
+from fastapi.testclient import TestClient
 
 from bot.jobs.job import Job
 from bot.jobs.queue import JobQueue
 from bot.jobs.runner import Retry
+from bot.jobs.worker import Worker
+from bot.server.web import build_web
+from bot.settings import Settings
 from bot.targets import Target
 from handlers.ports import TryLater
 from tests.app.harness import eventually
@@ -81,33 +86,59 @@ def test_a_job_as_the_first_release_stored_it_still_runs(start, database):
     assert (ran[0].target.number, ran[0].remark.body, ran[0].lane) == (3, "/re-audit", "1:1")
 
 
-@pytest.mark.parametrize("refused", ["UPDATE.*SET status", "INSERT INTO \\S*operation_outputs"], ids=["end", "step"])
-def test_a_job_whose_end_cannot_be_recorded_is_revived_and_frees_its_lane(start, refused):
-    ran, disk_is_full, refusals = [], threading.Event(), []
+@pytest.fixture
+def disk(monkeypatch):
+    """The queue's writes that are named in `refuses` fail, as they do on a full disk."""
+    disk = SimpleNamespace(refuses=set(), refusals=0)
 
-    def write(connection, cursor, statement, *_):
-        if disk_is_full.is_set() and re.match(refused, statement) and threading.current_thread() in writers:
-            refusals.append(statement)
-            raise OSError("database or disk is full")
+    def guarded(name, write):
+        def attempt(*arguments, **keywords):
+            if name in disk.refuses:
+                disk.refusals += 1
+                raise OSError("database or disk is full")
+            return write(*arguments, **keywords)
 
-    def run(job):
-        ran.append(job.id)
-        if len(ran) == 1:
-            writers.append(threading.current_thread())
-            disk_is_full.set()
+        return attempt
 
-    queue, writers = start(run), [threading.current_thread()]
-    sa.event.listen(sa.Engine, "before_cursor_execute", write)
-    try:
-        queue.add(job("first"))
-        eventually(lambda: refusals)
-        disk_is_full.clear()
-        queue.add(job("second"))
-        eventually(queue.revive)
-    finally:
-        sa.event.remove(sa.Engine, "before_cursor_execute", write)
+    for name in ("record_operation_result", "update_workflow_outcome", "resume_workflows"):
+        monkeypatch.setattr(SystemDatabase, name, guarded(name, getattr(SystemDatabase, name)))
+    return disk
+
+
+@pytest.mark.parametrize(
+    ("refused", "runs"), [("update_workflow_outcome", 1), ("record_operation_result", 2)], ids=["end", "step"]
+)
+def test_a_job_whose_end_cannot_be_recorded_is_revived_and_frees_its_lane(start, disk, refused, runs):
+    ran = []
+    queue, disk.refuses = start(lambda job: ran.append(job.id)), {refused}
+    queue.add(job("first"))
+    eventually(lambda: disk.refusals)
+    disk.refuses = set()
+    eventually(queue.revive)
+    queue.add(job("second"))
     eventually(lambda: "second" in ran)
-    assert (ran[0], queue.stuck) == ("first", 0)
+    assert ran == ["first"] * runs + ["second"]
+
+
+def test_a_lane_that_cannot_be_freed_yet_shows_in_health_and_metrics(environment, database, api, disk):
+    settings = Settings(worker_timeout_seconds=1_000)
+    worker = Worker(settings, settings.credentials(), database)
+
+    def looked_again():
+        with contextlib.suppress(OSError):
+            worker.queue.revive()
+        return worker.status
+
+    try:
+        disk.refuses = {"update_workflow_outcome", "resume_workflows"}
+        worker.queue.add(job("eyes").model_copy(update={"kind": "acknowledge"}))
+        eventually(lambda: disk.refusals and looked_again() == looked_again() == "jobs stuck")
+        web = TestClient(build_web(lambda: worker.status))
+        assert (web.get("/healthz").status_code, "testworth_stuck_jobs 1.0" in web.get("/metrics").text) == (503, True)
+        disk.refuses = set()
+        eventually(lambda: looked_again() == "ok")
+    finally:
+        worker.stop(grace_seconds=5)
 
 
 def test_a_dead_workers_job_that_dbos_fails_to_move_is_not_taken_for_moved(start, monkeypatch):
