@@ -45,6 +45,12 @@ class Comparison:
         return edits or bool(self.gone or self._helpers)
 
     @lazy
+    def homes(self) -> list[str]:
+        """The changed files that a test may have moved to."""
+        paths = (change.path for change in self.sides.changes if change.path and self.sides.head.language(change.path))
+        return [path for path in paths if path in self._test_files or is_support_path(path)]
+
+    @lazy
     def gone(self) -> list[Before]:
         kept = set(self.was.values())
         return [old for old in self.before if old.test not in kept]

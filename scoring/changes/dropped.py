@@ -111,9 +111,10 @@ class Drop:
         marks = marks_of(values) | {sign for sign in self._own.signs if len(sign) > 2}
         return (
             features.lost_code(test.reached)
+            or features.was_reworked(test)
             or features.went(marks - (neighbours.staying - neighbours.signs.rare(marks)), test)
             or features.went(set().union(*map(causes_of, test.real_checks)), test)
-            or features.reworked(neighbours.titles.rare(self._own.title), test)
+            or features.lost_words(neighbours.titles.rare(self._own.title), test)
             or any(features.is_stale(check, test) for check in test.real_checks)
         )
 
@@ -126,10 +127,22 @@ class Drop:
             if test not in self._comparison.was and self._title.share_in(its.title) >= RETITLED:
                 return True
             if self._own.meets(its):
-                if self._signs.share_in(its.signs) >= REWRITTEN:
+                if self._signs.share_in(its.signs) >= REWRITTEN or self._expects_anew(test):
                     return True
                 together |= its.signs
         return self._signs.share_in(together) >= TWIN
+
+    def _expects_anew(self, test: TestFacts) -> bool:
+        """A new test checks the very same values, whatever it now wants of them."""
+        mine, theirs = (
+            {demand.subject.source for term in terms.own for demand in term.demands if not demand.incidental}
+            for terms in (self._terms, terms_of(test, self._head))
+        )
+        return (
+            test not in self._comparison.was
+            and mine == theirs
+            and self._terms.actions == terms_of(test, self._head).actions
+        )
 
     def _has_twin(self, others: Sequence[TestFacts]) -> bool:
         profiles = {test: its for test in others if test.counts and self._own.meets(its := profile(test, self._head))}

@@ -1,13 +1,12 @@
 """Whether what a check or a test was about has left the product, in this change or an earlier one."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice, pairwise
 
-from scoring.changes.sides import Sides, differs
+from scoring.changes.cuts import TOKEN, Cut, tokens
+from scoring.changes.sides import Sides, differs, text_of
 from scoring.common.classes import lazy
-from scoring.common.words import stems
 from scoring.facts import values as v
 from scoring.facts.events import Check, Relation
 from scoring.facts.origin import OBSERVED, PRODUCT
@@ -18,9 +17,8 @@ from scoring.syntax.nodes import Class, Marker
 
 MOST_NEARBY = 40  # files
 FOCUSED = 8  # files; all of a change this small is taken to be about the code under test
-LEAST_CUT = 6  # lines
+LEAST_REWORK = 3  # lines
 MOST_MARKS, MOST_NAMED = 200, 3
-_TOKEN = re.compile(r"\w+")
 _READS_A_MESSAGE = (Relation.RAISES, Relation.CALLED, Relation.OTHER)
 
 
@@ -36,7 +34,7 @@ def marks_of(values: Iterable[v.Value]) -> set[str]:
             marks.update(value.keywords)
         elif type(value) is not v.External or value.name[:1].isupper():
             marks.add(value.name)
-    return {mark for mark in marks if len(mark) > 2 and _TOKEN.search(mark)}
+    return {mark for mark in marks if len(mark) > 2 and TOKEN.search(mark)}
 
 
 def causes_of(check: Check) -> set[str]:
@@ -57,59 +55,49 @@ class Features:
         self._sides = sides
 
     @lazy
-    def _texts(self) -> list[tuple[str, str, str]]:
-        """Each changed file of the product: its old path, old text and new text."""
+    def _cuts(self) -> list[Cut]:
         sides = self._sides
         sides.prefetch(sides.sources)
         old, new = sides.base.files.text, sides.head.files.text
-        return [(one.old_path or "", old(one.old_path or ""), new(one.path or "")) for one in sides.sources]
+        texts = [(one.old_path or "", old(one.old_path or ""), new(one.path or "")) for one in sides.sources]
+        kept = {line.strip() for *_, text in texts for line in text.split("\n")}
+        return [Cut(*one, kept) for one in texts]
 
-    @lazy
-    def _counts(self) -> list[tuple[Counter[str], Counter[str]]]:
-        return [(Counter(_TOKEN.findall(old)), Counter(_TOKEN.findall(new))) for _, old, new in self._texts]
+    def _near(self, test: TestFacts) -> list[Cut]:
+        """The changed files that may hold the code under test."""
+        if len(self._cuts) <= FOCUSED or not test.reached:
+            return self._cuts
+        now, near = self._sides.new_paths, {*self._nearby_paths(test), None}
+        return [cut for cut in self._cuts if now.get(cut.path) in near]
 
     def went(self, marks: Collection[str], test: TestFacts) -> bool:
         """The change takes one of these out of the code under test, or altogether out of some other file."""
-        return any(self._went(mark, test) for mark in sorted(marks)[:MOST_MARKS])
+        near, own = self._near(test), {definition.file for definition in test.reached}
+        return any(self._went(mark, near, own) for mark in sorted(marks)[:MOST_MARKS])
 
-    def _went(self, mark: str, test: TestFacts) -> bool:
-        if _TOKEN.fullmatch(mark):
-            counts = [(old[mark], new[mark]) for old, new in self._counts]
-        else:
-            sought = mark.lower()
-            counts = [(old.lower().count(sought), new.lower().count(sought)) for _, old, new in self._texts]
-            if not any(old for old, _ in counts):  # the product puts this text together
-                return any(self._vanished(word) for word in _TOKEN.findall(mark)[:30] if len(word) > 3)
-        if sum(new - old for old, new in counts) >= 0:
-            return any(
-                re.search(rf"(?<!\w){re.escape(mark)}(?!\w)", cut) for cut in self._cut_near(test) if mark in cut
-            )
-        near = {definition.file for definition in test.reached}
-        fewer = [(path, new) for (path, *_), (old, new) in zip(self._texts, counts, strict=True) if new < old]
-        return any(new == 0 or path in near for path, new in fewer)
+    def _went(self, mark: str, near: Iterable[Cut], own: Collection[str]) -> bool:
+        if any(cut.had(mark) for cut in near):
+            return True
+        counts = [(cut.path, *cut.count(mark)) for cut in self._cuts]
+        if not any(old for _, old, _ in counts):  # the product may put this text together
+            words = [word for word in TOKEN.findall(mark)[:MOST_MARKS] if len(word) > 3]
+            return any(old and not new for word in words for old, new in (cut.count(word) for cut in self._cuts))
+        is_rarer = sum(new - old for _, old, new in counts) < 0
+        return is_rarer and any(new == 0 or path in own for path, old, new in counts if new < old)
 
-    def reworked(self, words: Collection[str], test: TestFacts) -> bool:
-        """The lines that the change cuts from the code under test have one of these stems."""
-        return any(not set(stems(cut)).isdisjoint(words) for cut in self._cut_near(test))
+    def lost_words(self, stems: Collection[str], test: TestFacts) -> bool:
+        return any(not cut.stems.isdisjoint(stems) for cut in self._near(test))
 
-    def _cut_near(self, test: TestFacts) -> list[str]:
-        is_wide = len(self._texts) > FOCUSED and test.reached and self._cuts
-        near = self._nearby_paths(test) if is_wide else None
-        return [cut for path, cut in self._cuts.items() if near is None or self._sides.new_paths.get(path) in near]
-
-    @lazy
-    def _cuts(self) -> dict[str, str]:
-        """The lines that are gone from each file that lost many. What was done there is more than a slip."""
-        kept = {line.strip() for *_, new in self._texts for line in new.split("\n")}
-        lines = {path: _cut_lines(old, new, kept) for path, old, new in self._texts}
-        return {path: "\n".join(cut) for path, cut in lines.items() if len(cut) >= LEAST_CUT}
-
-    def _vanished(self, word: str) -> bool:
-        return any(old[word] and not new[word] for old, new in self._counts)
+    def was_reworked(self, test: TestFacts) -> bool:
+        """So much was cut from the code under test that what it still does cannot be told from its words."""
+        own = {cut.path: cut for cut in self._cuts}
+        parts = [part for one in test.reached if one.file in own for part in self._parts(one)]
+        lines = {(part.file, line.strip()) for part in parts for line in text_of(part).split("\n")}
+        return sum(line in own[path].lines for path, line in lines) >= LEAST_REWORK
 
     def gained(self, text: str) -> bool:
         """The product's files have it more often than they did."""
-        return sum(new.count(text) - old.count(text) for _, old, new in self._texts) > 0
+        return sum(cut.new.count(text) - cut.old.count(text) for cut in self._cuts) > 0
 
     def lost_code(self, definitions: Iterable[Definition]) -> bool:
         return any(self._sides.successor(one) is None for one in definitions if one.module)
@@ -117,21 +105,29 @@ class Features:
     def changed_code(self, test: TestFacts) -> tuple[str, ...]:
         """The names of the code under test that the change alters, itself or in what it uses from its own file."""
         touched = (one for one in test.reached if one.file in self._sides.new_paths)
-        return tuple(islice((one.full_name for one in touched if self._changed(one)), MOST_NAMED))
+        changed = (one.full_name for one in touched if any(map(self._differs, self._parts(one))))
+        return tuple(islice(changed, MOST_NAMED))
 
-    def _changed(self, old: Definition) -> bool:
+    def _differs(self, old: Definition) -> bool:
+        return (new := self._sides.successor(old)) is None or differs(old, new)
+
+    def _parts(self, old: Definition) -> list[Definition]:
+        """It and what it names in its own file. A class stands for the members that it keeps."""
+        if old.is_class:
+            return [member for member in old.members.values() if self._sides.successor(member)]
         module, names = old.module, self._sides.base.code(old).names
         siblings = [*module.bindings.values(), *(old.owner.members.values() if old.owner else ())] if module else []
-        used = [old, *(one for one in siblings if isinstance(one, Definition) and one.name in names)]
-        parts = [one for one in used if not one.is_class] or [old]
-        return any((new := self._sides.successor(one)) is None or differs(one, new) for one in parts)
+        return [
+            old,
+            *(one for one in siblings if isinstance(one, Definition) and one.name in names and not one.is_class),
+        ]
 
     def is_stale(self, check: Check, test: TestFacts) -> bool:
         """It looks for a member, a call or a message of which the code under test has no trace."""
         if not test.reached or (test.is_black_box and check.origin & OBSERVED):
             return False
         inputs = marks_of(value for call in test.calls if call.callee.origin & PRODUCT for value in call.given)
-        given, code = set(_TOKEN.findall(" ".join(inputs).lower())), self._nearby(test)
+        given, code = set(tokens(" ".join(inputs))), self._nearby(test)
         if any(name.lower() not in given and f" {name.lower()} " not in code for name in _own_names(check)):
             return True
         return any(_is_absent(text, code, given) for text in _messages(check, test))
@@ -141,7 +137,7 @@ class Features:
         head, paths = self._sides.head, self._nearby_paths(test)
 
         def gather() -> str:
-            return f" {' '.join(_TOKEN.findall(' '.join(map(head.files.text, paths)).lower()))} "
+            return f" {' '.join(tokens(' '.join(map(head.files.text, paths))))} "
 
         return head.remember(("nearby words", paths), gather)
 
@@ -156,14 +152,6 @@ class Features:
             return tuple(dict.fromkeys([*own, *(one.path for one in imported if isinstance(one, Located))]))
 
         return head.remember(("nearby paths", own), gather)[:MOST_NEARBY]
-
-
-def _cut_lines(old: str, new: str, kept: Collection[str]) -> list[str]:
-    """A line that moved, or only gained words, is not cut."""
-    lines = old.split("\n")
-    added = [set(_TOKEN.findall(line)) for line in sorted(set(new.split("\n")) - set(lines))[:MOST_MARKS]]
-    gone = ((line, set(_TOKEN.findall(line))) for line in lines if line.strip() not in kept)
-    return [line for line, words in gone if words and not any(map(words.issubset, added))]
 
 
 def _own_names(check: Check) -> Iterator[str]:
@@ -188,5 +176,5 @@ def _messages(check: Check, test: TestFacts) -> set[str]:
 
 def _is_absent(text: str, code: str, given: Collection[str]) -> bool:
     """Most of its pairs of words are not in the code. Those with a word that the test supplies say nothing."""
-    pairs = [pair for pair in pairwise(_TOKEN.findall(text.lower())[:40]) if not any(word in given for word in pair)]
+    pairs = [pair for pair in pairwise(tokens(text)[:40]) if not any(word in given for word in pair)]
     return 2 * sum(f" {first} {second}" in code for first, second in pairs) < len(pairs)

@@ -9,10 +9,9 @@ from scoring.changes.comparison import Comparison
 from scoring.changes.disabled import new_escape, stop_of, switched_off
 from scoring.changes.dropped import Drop, Neighbours
 from scoring.changes.features import Features
-from scoring.changes.hidden import hidden
+from scoring.changes.hidden import hidden, is_out_of_sight
 from scoring.changes.loss import Loss
 from scoring.changes.moves import Moves
-from scoring.changes.pairing import Before
 from scoring.changes.rows import muted_rows
 from scoring.changes.subjects import digest
 from scoring.changes.weakened import Weakening
@@ -64,9 +63,11 @@ class _Rules:
 
     def of_gone(self) -> Iterator[Loss]:
         heirs: set[TestFacts] = set()
-        for path, gone in groupby(self._comparison.gone, key=lambda old: old.test.file):
+        seen_to_go = [old for old in self._comparison.gone if not is_out_of_sight(old, self._comparison)]
+        sees_all = len(seen_to_go) == len(self._comparison.gone)  # or an unseen test may have taken over from any
+        for path, gone in groupby(seen_to_go, key=lambda old: old.test.file):
             neighbours = Neighbours(path, self._comparison)
-            for old in (old for old in gone if self._ran(old.test) and not self._may_be_unparsed(old)):
+            for old in (old for old in gone if self._ran(old.test)):
                 self._head.work_on(old.path or path)
                 test, drop = old.test, Drop(old.test, neighbours, self._comparison, self._features)
                 if (heir := drop.heir()) and heir not in heirs:
@@ -74,13 +75,8 @@ class _Rules:
                     yield from filter(None, [self._compare(test, heir)])
                 elif loss := hidden(old, self._comparison):
                     yield from [loss] if not self._features.lost_code(test.reached) else ()
-                elif self.is_wanted(DROPPED, test) and (loss := drop.loss()):
+                elif sees_all and self.is_wanted(DROPPED, test) and (loss := drop.loss()):
                     yield loss
-
-    def _may_be_unparsed(self, old: Before) -> bool:
-        """A syntax error may hide a test whose title is still there."""
-        module = self._head.module(old.path) if old.path else None
-        return module is not None and bool(module.parsed.errors) and old.test.title.encode() in module.source.data
 
     def finding(self, loss: Loss) -> ChangeFinding:
         test, project = (loss.new, self._head) if loss.new else (loss.old, self._base)

@@ -11,12 +11,44 @@ from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.report.changes import DISABLED, Place, Side
 from scoring.report.prose import join, say
+from scoring.repository.language import Located
 from scoring.repository.modules import Module
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import walk
+from scoring.syntax.queries import string_in, walk
 from scoring.syntax.shape import shape
 
 _COMMENT_MARKS = re.compile(r"^\s*(?:#+|//+|/\*+|\*+/?)|\*/", re.M)
+
+
+def is_out_of_sight(gone: Before, comparison: Comparison) -> bool:
+    """Its title is still there, in code that declares tests in a way that was not understood or did not parse."""
+    head, title = comparison.sides.head, gone.test.title
+    modules = filter(None, map(head.module, comparison.homes))
+    return any(_stands_in(module, gone, comparison) for module in modules if title.encode() in module.source.data)
+
+
+def _stands_in(module: Module, gone: Before, comparison: Comparison) -> bool:
+    head = comparison.sides.head
+    if module.parsed.errors or (module.path not in comparison.paths and _is_imported(module, comparison)):
+        return True
+    if module.path == gone.path and module.path not in comparison.paths:
+        return False
+
+    def uncollected() -> set[str]:
+        tests = head.tests(module.path) if module.path in comparison.paths else []
+        starts = {test.site.node.start for test in tests}
+        calls = (node for node in walk(*module.parsed.statements) if type(node) is n.Call and node.start not in starts)
+        titled = (node.arguments[0] for node in calls if any(type(one) is n.Function for one in node.arguments[1:]))
+        return {text for node in titled for text in (string_in(node) or "", Site(module, node).text.strip("`"))}
+
+    return gone.test.title in head.remember(("uncollected", module), uncollected)
+
+
+def _is_imported(module: Module, comparison: Comparison) -> bool:
+    """By a changed test file, which may run its tests."""
+    head = comparison.sides.head
+    importers = filter(None, map(head.module, comparison.paths))
+    return any(head.locate(one, each.module) == Located(module.path) for one in importers for each in one.imports)
 
 
 def hidden(gone: Before, comparison: Comparison) -> Loss | None:

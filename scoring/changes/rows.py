@@ -86,7 +86,7 @@ def _is_unwritten(row: Value) -> bool:
 
 def _is_excused(row: Value, staying: set[str], test: TestFacts, features: Features) -> bool:
     used = (value.definition for value in ancestry(row) if value.definition)
-    return features.lost_code(used) or features.went(marks_of([row]) - staying, test)
+    return features.lost_code(used) or features.was_reworked(test) or features.went(marks_of([row]) - staying, test)
 
 
 def _literals(row: Value) -> set[str]:

@@ -139,6 +139,7 @@ class Weakening:
         return (
             features.lost_code(value.definition for value in ancestry(*check.values) if value.definition)
             or features.went(marks_of(check.values) - remaining | causes_of(check), old)
+            or features.was_reworked(old)
             or features.is_stale(check, old)
         )
 

@@ -3,7 +3,7 @@ from textwrap import dedent
 import pytest
 
 from scoring.report.changes import Side, by_comment
-from tests.changes.edits import PRODUCT, PYTHON, as_a_test, changes, named, of_file, suite
+from tests.changes.edits import PRODUCT, PYTHON, SCRIPT, as_a_test, changes, named, of_file, suite
 
 STAYS = as_a_test(PYTHON, "assert label('al')['to'] == 'AL'", "label_is_in_capitals")
 CAP = as_a_test(PYTHON, "assert postage(1999) == 279", "heaviest_letter")
@@ -77,6 +77,20 @@ def test_a_test_that_guarded_nothing_may_go(worthless):
 def test_a_test_may_move_in_beside_its_code():
     inline = {"depot/parcels.py": dedent(PRODUCT["depot/parcels.py"]) + CAP}
     assert changes(suite(PYTHON, STAYS + CAP), suite(PYTHON, STAYS) | inline) == ()
+
+
+def test_tests_that_move_under_a_runner_of_the_projects_own_are_not_gone():
+    test = as_a_test(SCRIPT, "expect(postage(100)).toBe(90);", "prices a letter")
+    assert (
+        of_file(SCRIPT, test, f"import {{ matrix }} from 'elsewhere';\nmatrix('post', ({{ it }}) => {{\n{test}}});")
+        == ()
+    )
+
+
+def test_a_test_may_go_when_its_code_is_reworked():
+    body = PRODUCT["depot/parcels.py"].partition("def postage(grams):")[2].partition("def label")[0]
+    flat = product(body, "\n            return 95\n\n        ")
+    assert changes(suite(PYTHON, STAYS + CAP), suite(PYTHON, STAYS) | flat) == ()
 
 
 def test_a_syntax_error_drops_nothing():

@@ -1,0 +1,70 @@
+"""What a change takes out of the product's text."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from itertools import pairwise
+
+from scoring.common.classes import lazy
+from scoring.common.words import stems
+
+TOKEN = re.compile(r"\w+")
+REWORK = 6  # lines; where a file loses fewer, one that was only edited may be a slip, and excuses nothing
+_MOST_ADDED, _MOST_WORDS = 300, 40
+
+
+def tokens(text: str) -> list[str]:
+    return TOKEN.findall(text.lower())
+
+
+class Cut:
+    """One changed file."""
+
+    def __init__(self, path: str, old: str, new: str, kept: Collection[str]) -> None:
+        """`kept` has the lines of all the changed files as they are now, without their indentation."""
+        self.path, self.old, self.new, self._kept = path, old, new, kept
+
+    @lazy
+    def _counts(self) -> tuple[Counter[str], Counter[str]]:
+        return Counter(TOKEN.findall(self.old)), Counter(TOKEN.findall(self.new))
+
+    @lazy
+    def _lowered(self) -> tuple[str, str]:
+        return self.old.lower(), self.new.lower()
+
+    def count(self, mark: str) -> tuple[int, int]:
+        """Before and after."""
+        if TOKEN.fullmatch(mark):
+            return self._counts[0][mark], self._counts[1][mark]
+        return self._lowered[0].count(mark.lower()), self._lowered[1].count(mark.lower())
+
+    @lazy
+    def lines(self) -> dict[str, bool]:
+        """Those that lost words, each with whether it went outright, as against being edited. None only moved."""
+        old = self.old.split("\n")
+        added = [set(tokens(line)) for line in sorted(set(self.new.split("\n")) - set(old))[:_MOST_ADDED]]
+        gone = {line.strip(): set(tokens(line)) for line in old if line.strip() not in self._kept}
+        left = {
+            line: max((len(words & one) for one in added), default=0) / len(words)
+            for line, words in gone.items()
+            if words
+        }
+        return {line: share < 0.5 for line, share in left.items() if share < 1}
+
+    @lazy
+    def _text(self) -> str:
+        return "\n".join(line for line, outright in self.lines.items() if outright or len(self.lines) >= REWORK)
+
+    @lazy
+    def _words(self) -> set[object]:
+        found = tokens(self._text)
+        return {*found, *pairwise(found)}
+
+    @lazy
+    def stems(self) -> set[str]:
+        return set(stems(self._text))
+
+    def had(self, mark: str) -> bool:
+        """Its one word, or two of its words in a row, stood in the lines that went."""
+        words = tokens(mark)[:_MOST_WORDS]
+        return not self._words.isdisjoint(words if len(words) == 1 else pairwise(words))
