@@ -15,6 +15,8 @@ from scoring.syntax.source import Source
 from scoring.usefulness import vocabulary
 from scoring.usefulness.topics import topic_in
 
+_FINE_GRAINED = ("constant", "dropped-operand")  # these survive more often for changing nothing
+
 Doubt = Callable[[Planned], str]  # why a break that nothing caught may yet be guarded; empty if it is not
 
 
@@ -109,7 +111,8 @@ def _riskiest_first(found: Sequence[tuple[Unit, Unguarded]]) -> tuple[Unguarded,
     """Each further line of a function counts for a little less, so that one function does not fill a review."""
     earlier, ranked = Counter[Unit](), []
     for unit, line in found:
-        ranked.append((earlier[unit] - line.risk, line.change.file, line.change.start_line, line))
+        is_fine_grained = line.kind is UnguardedKind.SURVIVED and line.change.operator in _FINE_GRAINED
+        ranked.append((earlier[unit] + is_fine_grained - line.risk, line.change.file, line.change.start_line, line))
         earlier[unit] += 1
     return tuple(entry[-1] for entry in sorted(ranked, key=lambda entry: entry[:3]))
 

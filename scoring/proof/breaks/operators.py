@@ -26,7 +26,7 @@ Operator = Callable[[Node, g.Dialect], Iterator[Swap]]
 _EDGES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "//": "*", "%": "*", "<<": ">>", ">>": "<<"}
 _TUNING = re.compile(
-    r"\b(time ?out|delay|sleep|wait|interval|ttl|backoff|jitter|buffer|buf|chunk|cached?|maxsize|maxsplit|pool|workers"
+    r"\b(time ?out|delay|sleep|wait|interval|ttl|backoff|jitter|buffer|buf|chunk|cached?|maxsize|r?split|maxsplit|pool|workers"
     r"|indent|stacklevel|padding|encoding|verbose|debug|flush|exist ok|parents|recursive|slots|frozen|zip$"
     r"|configurable|enumerable|writable|class name|style)s?\b"
 )
@@ -130,9 +130,10 @@ def returned_value(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
     if inner.type in g.STRINGS:
         yield Swap(value, '""' if len(g.text(inner)) > 2 else '"x"', telling=not is_wording(inner))
     elif _is_computed(value):
-        is_empty = inner.type in g.COLLECTIONS and not g.parts(inner)
+        says_nothing = inner.type in g.COLLECTIONS and not g.parts(inner)
         only_acts = node.type != "return_statement" and inner.type in (*g.CALLS, *g.ASSIGNMENTS)
-        yield _emptied(value, dialect, telling=not is_empty and not (only_acts and _is_tuning(node)))
+        says_nothing |= g.text(inner) in ("self", "this")
+        yield _emptied(value, dialect, telling=not says_nothing and not (only_acts and _is_tuning(node)))
         yield from (_emptied(one, dialect) for one in _fields(value))
 
 
@@ -289,6 +290,7 @@ def constant(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
         is_option = holder.type in ("keyword_argument", "pair") and g.function_around(node) is None
         is_endless = holder.type == "parenthesized_expression" and test is None
         flipped = dialect.false if node.type == "true" else dialect.true
+        is_option |= holder.type in g.COLLECTIONS
         yield Swap(node, flipped, telling=not (is_option or is_endless or _is_tuning(node)))
     elif number is not None and not _bound_side(node):
         sign = g.operation(holder)

@@ -29,6 +29,7 @@ _ONLY_TYPES = re.compile(r"(\w+\.)?TYPE_CHECKING|import\.meta\.vitest")
 _ENVIRONMENT = re.compile(
     r"sys\.(platform|version)|os\.name|platform\.\w+\(|process\.(platform|version|env\.NODE_ENV)|__DEV__|__name__ =="
     r"|require\.main|import\.meta\.(main|hot|env)|typeof (window|document|process|navigator|global\w*)\b"
+    r"|typeof [A-Z]\w+ [!=]|^!?(Object|Array|Symbol|Error|Reflect|Intl)\.\w+$"
     r"|\b_?(IS_?|is_?)?(WIN|WINDOWS|Windows|PYPY|PY\d+\w*)\b"
 )
 _LEFT_OUT = re.compile(
