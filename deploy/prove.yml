@@ -1,5 +1,4 @@
-# Copy this to .github/workflows/prove.yml, and set the repository variable TESTWORTH_SOURCE to a git URL of
-# testworth, such as git+https://github.com/OWNER/testworth@COMMIT.
+# Copy this to .github/workflows/prove.yml, and fill in SOURCE and the step that installs the project.
 # It runs a pull request's code, and broken versions of it. Give it no secret, and never use `pull_request_target`.
 name: testworth prove
 
@@ -17,12 +16,14 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 15
     env:
-      SOURCE: ${{ vars.TESTWORTH_SOURCE }}
+      SOURCE: git+https://github.com/OWNER/testworth@COMMIT # where your copy of testworth is
       BASE: ${{ github.event.pull_request.base.sha }}
     steps:
       - name: Install testworth
-        run: pipx install "${SOURCE:?set the repository variable TESTWORTH_SOURCE}"
-      - uses: actions/checkout@v4
+        run: |
+          case "$SOURCE" in */OWNER/* | *@COMMIT) echo "::error::Fill in SOURCE in this workflow."; exit 1 ;; esac
+          pipx install "$SOURCE"
+      - uses: actions/checkout@v7
         with:
           ref: ${{ github.event.pull_request.head.sha }} # the App takes a result only for the head commit
           fetch-depth: 0

@@ -100,7 +100,7 @@ class Copy:
     def _packages(self, folder: str) -> None:
         """A folder of our own, so that what tools cache in it stays in the copy."""
         for entry in (self.original / folder).glob("*"):
-            if entry.name.startswith("@"):
+            if entry.name.startswith("@") or entry.name == ".bin":
                 self._packages(f"{folder}/{entry.name}")
             elif entry.name not in _CACHES:
                 self._link(f"{folder}/{entry.name}")

@@ -20,6 +20,9 @@ class Listener:
         if line.isdigit():
             self._reached.add(int(line))
             return False
+        if line.startswith(b"-") and line[1:].isdigit():
+            (self.turn or self.run).met.add(int(line[1:]))
+            return False
         try:
             event = json.loads(line)
             kind = event.pop("is")

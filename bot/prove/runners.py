@@ -63,12 +63,19 @@ def launch(suite: Suite, command: Sequence[str], files: Files, copy: Copy, home:
         program = [word for word in words[: len(lead) + 1] if not _ASSIGNMENT.fullmatch(word)]
         program = _found(program, copy.original / suite.folder) if words else _pytest(suite, copy)
         started = [*program, *pytest_defaults(files, suite.folder), *arguments]
+        environment["PATH"] = _ahead_of_path([Path(program[0]).parent], environment)
         return Launch(started, copy.root / suite.folder, _for_python(environment, copy, home))
     flags = [word for word in lead if word.startswith("--")] if "node" in lead else []
-    driver = _driver(suite, copy, home)
+    driver, folders = _driver(suite, copy, home), (copy.root / suite.folder, copy.root)
+    environment["PATH"] = _ahead_of_path([folder / "node_modules/.bin" for folder in folders], environment)
     environment["NODE_OPTIONS"] = f'--require "{home}/node/switch.cjs" {environment.get("NODE_OPTIONS", "")}'
     environment |= {"TESTWORTH_INSIDE": f"{home}/node", "NODE_COMPILE_CACHE": str(home.with_name("cache") / "node")}
     return Launch([*_found(["node"], copy.original), *flags, driver, *arguments], copy.root / suite.folder, environment)
+
+
+def _ahead_of_path(folders: Sequence[Path], environment: Mapping[str, str]) -> str:
+    """As `npm test` or an activated environment would have it, for the programs that tests start."""
+    return os.pathsep.join([*map(str, folders), environment.get("PATH", os.defpath)])
 
 
 def _in_copy(argument: str, copy: Copy) -> str:

@@ -33,6 +33,7 @@ def sweep(
         until = {case.id: "always" if subject.disputed else "once" for case, subject in unproved.items()}
         job = Job(cases[0].suite, (cases[0].file,), sweep=Sweep(tries, [one.id for one in still_open], until))
         run = bench.run(job)
+        record.note_broken(run)
         culprit = _note(run, record, by_id)
         if culprit is None:
             return

@@ -100,6 +100,7 @@ class Trials:
 
     def _run(self, job: Job) -> Run:
         run = self.bench.run(job)
+        self.record.note_broken(run)
         if run.all_shares:  # broken code may have left something behind
             self._steady.clear()
         return run

@@ -50,7 +50,11 @@ class Doubts:
             self._about[planned.unit] = self._of_unit(planned.unit)
         if reason := self._about[planned.unit]:
             return reason
-        return Ending.OUT_OF_TIME if record.is_run(planned.id) and planned.shown not in record.confirmed else ""
+        if not record.is_run(planned.id):
+            return ""
+        if planned.shown not in record.confirmed:
+            return Ending.OUT_OF_TIME
+        return "" if planned.id in record.met else "it runs in a process that was started before it could be broken"
 
     def _of_unit(self, unit: Unit) -> str:
         unrun = {file: why for file, why in self._record.unrun.items() if dialect_of(file) is dialect_of(unit.file)}

@@ -56,6 +56,7 @@ class Record:
         self.loading = defaultdict[str, set[int]](set)  # by test file
         self.hooks = defaultdict[str, set[int]](set)
         self.early = set[int]()
+        self.met = set[int]()  # the breaks that have been seen to act
         self.stale = set[str]()
         self.unrun: dict[str, str] = {}  # test files that gave no result, and why
         self.broken: dict[str, str] = {}  # those of them that do not load, with the error
@@ -92,6 +93,9 @@ class Record:
         self.stale |= run.stale
         self.broken |= run.broken
         self.unrun |= {file: f"its file does not load: {message}" for file, message in run.broken.items()}
+
+    def note_broken(self, run: Run) -> None:
+        self.met.update(run.met, *(turn.met for turn in run.turns))
 
     def note_pass(self, planned: Planned, case: Case) -> None:
         case.tried.add(planned.shown)

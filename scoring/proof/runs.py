@@ -66,7 +66,7 @@ class Turn:
     seconds: float = 0
     set_up: float = 0
     steps: int = 0
-    met: bool = True  # the break was reached
+    met: set[int] = field(default_factory=set)  # the breaks that were reached while they were on
     reached: set[int] = field(default_factory=set)
     shares: set[str] = field(default_factory=set)
 
@@ -86,7 +86,8 @@ class Run:
     loading: defaultdict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
     hooks: defaultdict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
     early: set[int] = field(default_factory=set)  # before any break could be switched on
-    shares: set[str] = field(default_factory=set)  # outside any test
+    met: set[int] = field(default_factory=set)  # this and `shares` are from outside any test
+    shares: set[str] = field(default_factory=set)
     steps: int = 0
     broken: dict[str, str] = field(default_factory=dict)  # files that did not load, and why
     stale: set[str] = field(default_factory=set)  # product files of which another version was imported

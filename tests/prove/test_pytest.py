@@ -241,3 +241,21 @@ def test_tests_that_share_a_file_never_run_side_by_side(tmp_path):
 
     assert project.prove().unguarded == {}
     assert set((project.temporary / "log").read_text().split("(\n)\n")) == {""}
+
+
+def test_a_line_is_not_unguarded_for_running_where_no_break_can_reach(tmp_path):
+    server = """
+        import subprocess, sys
+
+        CODE = "import sys, sums\\nfor line in sys.stdin: print(sums.double(int(line)), flush=True)"
+        server = subprocess.Popen([sys.executable, "-c", CODE], stdin=-1, stdout=-1, bufsize=0)
+
+        def test_double():
+            server.stdin.write(b"4\\n")
+            assert server.stdout.readline() == b"8\\n"
+        """
+    files = {"sums.py": DOUBLING["src/shop/sums.py"], "test_sums.py": server}
+
+    run = Project(tmp_path, PYTEST_SETTINGS, files).prove("sums.py")
+
+    assert (run.unguarded, run.not_reached) == ({}, ["it runs in a process that was started before it could be broken"])

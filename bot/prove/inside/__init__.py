@@ -1,7 +1,7 @@
 """What runs inside the project's own Python (3.9 or later) and Node. It depends on nothing but the runner.
 
 A runner reads jobs from a named pipe and writes events to another, one to a line. A bare number is a switch that was
-reached. Anything else is a JSON object, whose `is` says what happened:
+reached, negated if its break was on. Anything else is a JSON object, whose `is` says what happened:
 
 - `ready`: the runner has started, and lists its test `files`.
 - `load`: what is reached from here on is reached while `file` loads. `broken`: that file did not load.

@@ -200,7 +200,7 @@ class _Runner:
             self.result.update(outcome="failed", message="it did not end")
         for name in getattr(item, "fixturenames", ()):
             switch.report_again(self.of_fixtures.get(name, set()))
-        switch.tell("end", seconds=perf_counter() - started, steps=switch.steps, met=switch.met, **self.result)
+        switch.tell("end", seconds=perf_counter() - started, steps=switch.steps, **self.result)
         return bool(self.result["outcome"] != "failed")
 
     @pytest.hookimpl(trylast=True)

@@ -19,7 +19,6 @@ with open(os.path.join(FOLDER, "settings.json"), encoding="utf-8") as _file:
 _events = os.open(os.path.join(FOLDER, "events"), os.O_RDWR)
 active = {int(one) for one in os.environ.get(BREAKS_VARIABLE, "").split()}
 seen: set[int] = set()
-met = False  # an active break was reached
 steps = 0
 most_steps = float("inf")
 
@@ -29,17 +28,15 @@ class EndlessLoop(BaseException):
 
 
 def on(switch: int) -> bool:
-    global steps, met
+    global steps
     steps += 1
     if steps > most_steps:
         raise EndlessLoop
-    if active:
-        met = met or switch in active
-        return switch in active
-    if switch not in seen:
+    is_on = switch in active
+    if switch not in seen and (is_on or not active):
         seen.add(switch)
-        _send(b"%d\n" % switch)
-    return False
+        _send(b"%d\n" % (-switch if is_on else switch))
+    return is_on
 
 
 def turn_on(breaks: Iterable[int]) -> None:
@@ -49,13 +46,13 @@ def turn_on(breaks: Iterable[int]) -> None:
 
 
 def start_over() -> None:
-    global steps, met
-    steps, met = 0, False
+    global steps
+    steps = 0
     seen.clear()
 
 
 def report_again(switches: set[int]) -> None:
-    for switch in switches - seen:
+    for switch in () if active else switches - seen:
         _send(b"%d\n" % switch)
 
 

@@ -26,8 +26,8 @@ Operator = Callable[[Node, g.Dialect], Iterator[Swap]]
 _EDGES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "//": "*", "%": "*", "<<": ">>", ">>": "<<"}
 _TUNING = re.compile(
-    r"\b(time ?out|delay|sleep|wait|interval|ttl|backoff|jitter|buffer|buf|chunk|cached?|maxsize|r?split|maxsplit|pool|workers"
-    r"|indent|stacklevel|padding|encoding|verbose|debug|flush|exist ok|parents|recursive|slots|frozen|zip$"
+    r"\b(time ?out|delay|sleep|wait|interval|ttl|backoff|jitter|buffer|buf|chunk|cached?|maxsize|r?split|maxsplit"
+    r"|pool|workers|indent|stacklevel|padding|encoding|verbose|debug|flush|exist ok|parents|recursive|slots|frozen|zip$"
     r"|configurable|enumerable|writable|class name|style)s?\b"
 )
 _OUT_OF_SIGHT = re.compile(r"\b(cached?|memo|memoi[sz]ed|verbose|debug)\b")  # changes speed or chatter, not results

@@ -15,7 +15,7 @@ _NOT_CODE = frozenset(
     }
 )
 _LOGS = re.compile(
-    r"(^|\.)(console\.\w+|warnings\.warn\w*|(_*|\w+_)(log|logger|debug|warn|trace)(_\w+)?"
+    r"(^|\.)(console\.\w+|warnings\.warn\w*|(_*|\w+_)(log|logger|debug|warn|trace)(_(?!(in|out)$)\w+)?"
     r"|(log|debug)(Error|Warn|Warning|Info|Debug|Message|Log)|(log|\w*_log|\w*logger|logging)(\(.*\))?\.\w+"
     r"|log\.(debug|info|warn|warning|error)|(get|create)_?logger|traceback\.print_\w+)$",
     re.I,

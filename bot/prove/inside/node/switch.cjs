@@ -11,7 +11,6 @@ const state = {
   quiet: false, // nothing is being measured
   seen: new Set(),
   told: new Set(),
-  met: false, // an active break was reached
   steps: 0,
   mostSteps: Infinity,
 };
@@ -24,12 +23,12 @@ function send(line) {
 function on(id) {
   // Far more steps than any test took unbroken. This ends most hangs long before the time limit would.
   if (++state.steps > state.mostSteps) throw new Error("it did not end");
-  if (state.active.has(id)) return (state.met = true);
-  if (!state.quiet && !state.active.size && !state.seen.has(id)) {
+  const isOn = state.active.has(id);
+  if ((isOn || !(state.quiet || state.active.size)) && !state.seen.has(id)) {
     state.seen.add(id);
-    send(id);
+    send(isOn ? -id : id);
   }
-  return false;
+  return isOn;
 }
 
 function tell(is, fields) {
@@ -37,7 +36,7 @@ function tell(is, fields) {
 }
 
 function startOver(breaks) {
-  Object.assign(state, { active: new Set(breaks), seen: new Set(), told: new Set(), met: false, steps: 0 });
+  Object.assign(state, { active: new Set(breaks), seen: new Set(), told: new Set(), steps: 0 });
 }
 
 globalThis.__tw__ = on;

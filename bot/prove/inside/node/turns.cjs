@@ -74,7 +74,6 @@ class Turns {
     this.rest("end", {
       outcome: failed ? "failed" : outcome,
       seconds: Number(clock() - this.started) / 1e9,
-      met: state.met,
       message: hung ? "it did not end" : error === undefined ? "" : describe(error),
       lines: failedChecks(error, this.file),
     });
