@@ -27,7 +27,7 @@ from scoring.tracing.state import Exit
 from scoring.tracing.values import NOTHING, Closure, Instance, Invocation, either, item_of, likeliest, unsure
 
 IF = "if"
-MAX_BYTES_OF_OTHER_PACKAGES = 12_000  # followed for one test, after which their helpers are gaps
+MAX_BYTES_OF_HELPERS = 8_000  # followed for one test, after which a call between helpers of other files is a gap
 _CORE_CALL, _CORE_OPERATION = EXPRESSIONS[n.Call], EXPRESSIONS[n.Operation]
 _HAS_IDENTITY = (Result, Instance, Mock, Modelled, Own)
 _UNTYPED = ("", "any", "error", "string", "bool", *structs.NUMBERS)
@@ -51,11 +51,11 @@ def call(it: Interpreter, node: n.Call) -> Value:
 
 
 def call_helper(it: Interpreter, call: Invocation) -> Value:
-    """A package that starts whole clusters for its tests would be read again for each of them."""
+    """Helpers that start whole clusters would be read to their depths again for each test."""
     helper = call.callee
     assert isinstance(helper, Closure)
     home = helper.scope.module
-    if it.log.steps < MAX_BYTES_OF_OTHER_PACKAGES or home.path.rpartition("/")[0] == it.module.path.rpartition("/")[0]:
+    if it.log.steps < MAX_BYTES_OF_HELPERS or it.module in (home, it.scope.module):
         made = call_closure(it, call)
         if type(made) is Mock:
             made.origin = MOCK  # wherever its generated code lies

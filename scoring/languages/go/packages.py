@@ -83,6 +83,7 @@ class GoResolver:
         self._files = files
         self._index = cache(lambda folder, tests: _Index(files, sources_in(files, folder, tests)))
         self._resolve = cache(self._resolve_from)
+        self._declarers = cache(self._find_declarers)
         self._dot_imports = cache(self._find_dot_imports)
 
     @lazy
@@ -135,6 +136,9 @@ class GoResolver:
         return name
 
     def declarers(self, place: str, name: str) -> Sequence[str]:
+        return self._declarers(place, name)
+
+    def _find_declarers(self, place: str, name: str) -> Sequence[str]:
         if not place.endswith(".go") or place not in self._files.paths:
             package = self.name_of(place)
             found: list[str] = self._index(place, False).find(name, package)

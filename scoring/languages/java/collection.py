@@ -100,11 +100,23 @@ def _is_of_jupiter(module: Module) -> bool:
 
 
 def _is_hidden(holder: LocalClass, function: n.Function) -> tuple[Prose, Site] | None:
-    module = holder.scope.module
-    if "Test" not in marks_of(function) or not _is_of_jupiter(module):
+    module, site = holder.scope.module, Site(holder.scope.module, function)
+    if "Test" not in marks_of(function):
         return None
-    word = min(header(holder, function).words & {"private", "static"}, default=None)
-    return (say(f"JUnit leaves out a {word} method. Remove that word."), Site(module, function)) if word else None
+    if _is_of_jupiter(module):
+        words = module.source.text(function.start, function.end).partition(f" {function.name}(")[0]
+        word = ("private" in words or "static" in words) and header(holder, function).words & {"private", "static"}
+        return (say(f"JUnit leaves out a {min(word)} method. Remove that word."), site) if word else None
+    is_of_junit_3 = [base.path for base in holder.bases] == ["junit.framework.TestCase"] and not holder.node.decorators
+    is_of_junit_4 = any(one.module == "org.junit.Test" for one in module.imports)
+    if (
+        is_of_junit_3
+        and is_of_junit_4
+        and not function.name.startswith("test")
+        and "abstract" not in header(holder).words
+    ):
+        return say("in a TestCase, only methods named test... are run. Remove the base class."), site
+    return None
 
 
 def _lacks_nested(module: Module, inner: LocalClass) -> tuple[Prose, Site] | None:

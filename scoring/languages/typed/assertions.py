@@ -81,7 +81,7 @@ def call_statement(it: Interpreter, node: n.Call) -> Exit | None:
 def _note_dropped(it: Interpreter, value: Value, node: n.Call) -> None:
     if type(value) is Computed and value.node is node and value.operator in COMPARING:
         flawed_check(it, Flaw.DISCARDED_COMPARISON, value, node)
-    elif type(value) is Result and last_name(node.callee) == value.callee.name:
+    elif value.name == f"{last_name(node.callee)}()":  # and not what a helper passes on
         it.semantics.on_discard(it, value, node)
 
 

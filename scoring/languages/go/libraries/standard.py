@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from http import HTTPStatus
 
-from scoring.facts.events import Effect, Form, Relation
+from scoring.facts.events import Effect, Flaw, Form, Relation
 from scoring.facts.origin import AS_DATA, DEPENDENCY, UNKNOWN
 from scoring.facts.values import External, Literal, Unknown, Value, origin_of, string_of
 from scoring.languages.typed.assertions import stand_in
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
 from scoring.tracing.calls import foreign
-from scoring.tracing.checks import opaque_check
+from scoring.tracing.checks import flawed_check, opaque_check
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_LIBRARY, LANGUAGE, TOP, Library
 from scoring.tracing.members import external_member, length
@@ -54,7 +54,9 @@ def read_from_library(it: Interpreter, base: External, name: str, node: Node) ->
 
 
 def on_discard(it: Interpreter, value: Value, node: Node) -> None:
-    if value.path in ("fmt.Errorf()", "errors.New()") and it.at.guards:
+    if type(value) is Difference:
+        flawed_check(it, Flaw.DISCARDED_COMPARISON, value, node)
+    elif value.path in ("fmt.Errorf()", "errors.New()") and it.at.guards:
         noted = it.note_check(Relation.OTHER, it.at.guards[-1].condition, (), node, value.path)
         noted.spoil_by_misuse("makes an error with {} and drops it, so the test goes on and passes. Call t.Errorf.")
 

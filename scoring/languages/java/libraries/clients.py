@@ -54,6 +54,7 @@ def _web_status(it: Interpreter, call: Invocation) -> Value:
 
 
 @library.function("expectStatus expectHeader expectCookie")
+@library.function("assertThat", of=_REST_ASSURED)
 def _about_a_part(it: Interpreter, call: Invocation) -> Value:
     """It checks nothing by itself."""
     return foreign(it, call, trusted=True)

@@ -8,12 +8,14 @@ from scoring.facts.site import Site
 from scoring.facts.values import External, Mock, Result, Unknown, Value
 from scoring.languages.java.libraries.assertions import claim, thrown_by
 from scoring.languages.typed.assertions import Played, Size, Unfinished, claim_of
+from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
+from scoring.syntax.queries import last_name
 from scoring.tracing.checks import opaque_check
 from scoring.tracing.claims import Claim, Matcher, matchers
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import Library
-from scoring.tracing.values import NOTHING, Invocation, item_of
+from scoring.tracing.values import NOTHING, Closure, Invocation, item_of
 
 ASSERTJ = "org.assertj.core.api"
 _MATCHERS = matchers(
@@ -44,6 +46,7 @@ _MATCHERS = matchers(
     }
 )
 _DESCRIBES = re.compile(r"as$|describedAs|withFailMessage|overridingErrorMessage|withRepresentation|named$|in[A-Z]")
+_A_QUESTION = re.compile(r"equals|contains|startsWith|endsWith|is[A-Z]")
 _CONFIGURES = re.compile(r"using|ignoring|comparing|with(Strict|Comparator|Equals)|isWithin|isNotWithin")
 
 library = Library("org.assertj.* com.google.common.truth com.google.common.truth.*")
@@ -137,6 +140,13 @@ def _entry(it: Interpreter, call: Invocation) -> Value | None:
     return _Subject(call, call.argument(0) or call.spread or Unknown(), call.node_of(0)) if len(call.args) < 2 else None
 
 
+def _only_asks(code: Value) -> bool:
+    """`satisfies` takes a consumer, though a predicate compiles there too."""
+    body = code.function.body if type(code) is Closure else []
+    answer = body[0].value if len(body) == 1 and type(body[0]) is n.Return else None
+    return type(answer) is n.Call and bool(_A_QUESTION.match(last_name(answer.callee)))
+
+
 class _Subject(Unfinished):
     def __init__(self, call: Invocation, subject: Value, node: Node | None) -> None:
         super().__init__(call, subject)
@@ -175,11 +185,17 @@ class _Subject(Unfinished):
         elif known and self.is_plain and (len(args) < 2 and name != "containsExactly"):
             claim(it, claim_of(known, self.subject, self.node, args, call.node_of(0)), call.node, name)
         else:
+            before = it.log.possible_checks()
             came_back = it.escape_all(args, self.subject.origin | DEPENDENCY, item_of(self.subject))
+            is_idle = "atisf" in name and it.log.possible_checks() == before and all(map(_only_asks, args or [NOTHING]))
             # After any other link, the chain may be about a part of the value.
             self.subject, self.node, self.is_plain = item_of(self.subject, origin=came_back), None, False
             relation = Relation.EQUAL if known and known.relation is Relation.EQUAL and args else Relation.OTHER
-            opaque_check(it, relation, [self.subject, *args], call.node, name)
+            noted = opaque_check(it, relation, [self.subject, *args], call.node, name)
+            if is_idle:
+                noted.spoil_by_misuse(
+                    "is given a function whose answer is thrown away. Assert inside it, or use matches."
+                )
 
     def escape(self, it: Interpreter) -> None:
         if not self.is_finished:

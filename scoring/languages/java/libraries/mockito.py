@@ -154,7 +154,9 @@ class _Verifying(Unfinished):
         noted = note_called(it, method, call.args, call.node)
         noted.negated = self.awaits_should or any(map(_is_never, self.modes))
         mode = next(iter(self.modes), None)
-        if not noted.negated and (mode is None or (type(mode) is Result and mode.name == "times()" and mode.args)):
+        if mode is not None and mode.name == "atLeast()" and noted.negated:
+            noted.spoil_by_misuse("asks for at least no call, so {} always passes. Use never(), or a real count.")
+        elif not noted.negated and (mode is None or (type(mode) is Result and mode.name == "times()" and mode.args)):
             note_count(it, noted, mode.args[0] if type(mode) is Result else Literal(1))
         return NOTHING
 

@@ -1,8 +1,10 @@
 """The JDK, and the libraries that are known to check nothing."""
 
+import re
+
 from scoring.common.words import word_set
-from scoring.facts.events import Check, Effect, Flaw
-from scoring.facts.values import Literal, Member, Mock, Result, Value
+from scoring.facts.events import Check, Effect, Flaw, Guard
+from scoring.facts.values import Literal, Member, Mock, Result, Value, chain
 from scoring.languages.java.packages import JDK
 from scoring.languages.typed.assertions import Unfinished
 from scoring.languages.typed.objects import cell, declared_types
@@ -13,10 +15,14 @@ from scoring.tracing.checks import flawed_check
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_OBJECT, LANGUAGE, Library
 from scoring.tracing.members import length
-from scoring.tracing.values import Closure, Invocation
+from scoring.tracing.values import NOTHING, Closure, Invocation, item_of
 
 _QUESTIONS = word_set("equals equalsIgnoreCase contains containsKey startsWith endsWith matches isEmpty isPresent")
 _ONLY_ANSWER = word_set("String Integer Long Boolean BigDecimal List Set Map Collection Optional")
+_AWAIT_A_MATCHER = word_set("expectStatus expectHeader expectCookie assertThat")
+_PUBLISHERS = ("Mono", "Flux")
+_LAZY = word_set("map flatMap filter peek doOnNext doOnSuccess doOnError")
+_ENDS_A_STREAM = re.compile(r"\.(find\w+|reduce|m(in|ax)|collect|toList|block\w*)\(\)")
 
 library = Library(JDK)
 library.effect(Effect.HTTP, "send sendAsync", on="*HttpClient*")
@@ -45,11 +51,52 @@ def _size(it: Interpreter, call: Invocation) -> Value | None:
 
 
 def on_discard(it: Interpreter, value: Value, node: Node) -> None:
-    """A question to a text, a list or an `Optional` that the product gave."""
-    asked = value.callee.base if type(value) is Result and type(value.callee) is Member else None
-    source = asked.callee.definition if type(asked) is Result else None
-    if source is not None and value.name[:-2] in _QUESTIONS and _ONLY_ANSWER.issuperset(declared_types(source) or "?"):
+    name, types = value.name[:-2], _declared_types_behind(value)
+    is_a_stream = ".stream()" in value.path or ".Stream." in value.path or types[-1:] == ["Stream"]
+    if name in _QUESTIONS and types[1:] and types[1] in _ONLY_ANSWER:
         flawed_check(it, Flaw.DISCARDED_ANSWER, value, node)
+    elif name in _AWAIT_A_MATCHER and (value.package or "").startswith(("org.springframework", "io.restassured")):
+        flawed_check(it, Flaw.NO_MATCHER, value, node)
+    elif (is_a_stream or types[-1] in _PUBLISHERS) and name in _LAZY and not _ENDS_A_STREAM.search(value.path):
+        _spoil_within(it, node, "never runs: nothing consumes the stream of line {line}. Collect it, or subscribe.")
+    elif name == "subscribe" and types[-1] in _PUBLISHERS and type(node) is n.Call and len(node.arguments) == 1:
+        _spoil_within(it, node, "cannot fail the test: the subscriber of line {line} only logs it. Use StepVerifier.")
+
+
+def _declared_types_behind(value: Value) -> list[str]:
+    """What each call of a chain is declared to give, from the last back to the first that the product declares."""
+    found = []
+    for link in chain(value):
+        if type(link) is Result:
+            declared = declared_types(link.callee.definition) if link.callee.definition else ()
+            found.append(declared[0] if len(declared) == 1 else "")
+            if link.callee.definition:
+                break
+    return found or [""]
+
+
+def _spoil_within(it: Interpreter, statement: Node, why: str) -> None:
+    site = it.site(statement)
+    for noted in it.log.checks:
+        if noted.deferred and site.holds(noted.site):
+            noted.spoil_by_misuse(why, site)
+
+
+@library.function("ifPresent", of=ANY_OBJECT)
+def _if_present(it: Interpreter, call: Invocation) -> Value | None:
+    """It is an `if`."""
+    callee, node = call.callee, call.node
+    if type(callee) is not Member or callee.definition or [type(one) for one in call.args] != [Closure]:
+        return None
+    around = it.at.guards
+    it.at.guards += (Guard(callee.base, it.site(node.children()[0])),)
+    it.at.uncertainty += 1
+    try:
+        it.apply(Invocation(call.args[0], [item_of(callee.base)], {}, node))
+    finally:
+        it.at.guards = around
+        it.at.uncertainty -= 1
+    return NOTHING
 
 
 def _last_checks(it: Interpreter, task: Value | None, since: int) -> list[Check]:
