@@ -67,7 +67,6 @@ DECLARATION = re.compile(
 BY_NAME = word_set("reverse reverse_lazy url_for url_path_for")  # these take a route's name, and not its path
 FILLS_IN = word_set("format replace formatted")
 NAVIGATIONS = word_set("goto visit get url open navigate")
-ARRIVALS = re.compile(r"(?:toHave|waitFor|to_have_|wait_for_)url|assertRedirects", re.I)
 OPENS = re.compile(r"^(?:visit|goto|render|mount|should|and|type|fill)$")
 LAUNCHERS = re.compile(r"(?:python[\d.]*|node|npx|npm|pnpm|yarn|uv|run|tsx|ts-node|sh|bash|manage\.py)")
 FAKE_SERVERS = word_set("msw nock responses respx requests_mock httpretty")  # their `get` takes a route too
