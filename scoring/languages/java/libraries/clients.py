@@ -24,6 +24,7 @@ library.effect(Effect.HTTP, "perform andDo andReturn exchange returnResult *ForE
 library.effect(Effect.HTTP, f"{_VERBS} multipart", on="*RequestBuilders")
 library.effect(Effect.HTTP, _VERBS, of=_REST_ASSURED)
 library.may_check(of="org.springframework.restdocs* org.springframework.cloud.contract* org.springframework.modulith*")
+library.may_check("*ApplicationContext *ContextRunner SpringApplication* run")  # that it starts may be the point
 library.may_check("spec expect", of=_REST_ASSURED)
 library.inert(of=f"{_SPRING} {_REST_ASSURED} org.awaitility org.awaitility.*")
 
