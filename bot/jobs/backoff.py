@@ -21,7 +21,9 @@ class Backoff:
         """It rests for as long as it has been failing, which doubles the gap each time."""
         if self._clocks.read(self._until) < now - LONGEST_DELAY:
             self._clocks.advance(self._since, now)  # any earlier trouble is long over
-        rest = min(max(now - (self._clocks.read(self._since) or now), at_least, 1), LONGEST_DELAY)
+        # Up to the end of its last rest, so that one slow attempt does not count as a long outage.
+        failing_for = min(self._clocks.read(self._until), now) - (self._clocks.read(self._since) or now)
+        rest = min(max(failing_for, at_least, 1), LONGEST_DELAY)
         self._clocks.advance(self._until, now + rest)
 
     def succeeded(self) -> None:

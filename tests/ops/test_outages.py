@@ -35,7 +35,7 @@ def failing(bot, github, api):
     pull, opened = github.open({TESTS: suite(SOUND, ITSELF)})
     bot.receive(opened)
     (job,) = bot.jobs
-    bot.runner.backoff(job.target).failed(time.time() - 600)
+    bot.runner.backoff(job.target).failed(time.time() - 601, at_least=600)
     bot.runner.run(bot.jobs.pop())
     return pull
 
