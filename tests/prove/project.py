@@ -1,15 +1,20 @@
 """A small real project, and `testworth prove` run on it as a user would."""
 
+import io
 import json
 import os
 import subprocess
 import sys
+import tempfile
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
 
 import psutil
+import pytest
 
+from bot.cli import main
 from tests.cli.shop import new_repository
 
 TESTWORTH = str(Path(sys.executable).with_name("testworth"))
@@ -55,19 +60,26 @@ class Project:
         self.head = self.folder.commit({name: dedent(text).lstrip("\n") for name, text in base.items()})
         self.folder.write({name: dedent(text).lstrip("\n") for name, text in change.items()})
 
-    def start(self, *arguments, **variables):
-        ours = {"VIRTUAL_ENV": sys.prefix, "TMPDIR": str(self.temporary), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        return subprocess.Popen(
-            [TESTWORTH, "prove", "--format", "json", *map(str, arguments)],
-            cwd=self.root,
-            env=os.environ | ours | variables,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
+    @property
+    def variables(self):
+        return {"VIRTUAL_ENV": sys.prefix, "TMPDIR": str(self.temporary), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+
+    def start(self):
+        command, environment = [TESTWORTH, "prove", "--format", "json"], os.environ | self.variables
+        return subprocess.Popen(command, cwd=self.root, env=environment, stdout=subprocess.PIPE, text=True)
 
     def prove(self, *arguments, **variables):
-        return finished(self.start(*arguments, **variables))
+        """In this process, which has the engine loaded already."""
+        out, err = io.StringIO(), io.StringIO()
+        with pytest.MonkeyPatch.context() as patch, redirect_stdout(out), redirect_stderr(err):
+            for name, value in (self.variables | variables).items():
+                patch.setenv(name, value)
+            patch.setattr(tempfile, "tempdir", str(self.temporary))
+            patch.setattr(sys, "argv", ["testworth", "prove", "--format", "json", *map(str, arguments)])
+            patch.chdir(self.root)
+            with pytest.raises(SystemExit) as stop:
+                main()
+        return Proved(stop.value.code, out.getvalue(), err.getvalue())
 
     def contents(self):
         files = (path for path in self.root.rglob("*") if path.is_file() and ".git" not in path.parts)
@@ -78,8 +90,3 @@ class Project:
         processes = [one.info for one in psutil.process_iter(["cwd", "cmdline"])]
         running = [one["cmdline"] for one in processes if str(one["cwd"]).startswith(str(self.temporary))]
         return [*self.temporary.glob("testworth-*"), *running]
-
-
-def finished(process):
-    out, err = process.communicate(timeout=280)
-    return Proved(process.returncode, out, err)

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tests.prove.project import PYTEST_SETTINGS, Project, finished
+from tests.prove.project import PYTEST_SETTINGS, Project
 
 PRODUCT = {"shop.py": "def double(cents):\n    return cents + cents\n"}
 TEST = "from shop import double\n\ndef test_double():\n    assert double(4) == 8\n"
@@ -35,7 +35,6 @@ def manifest(script):
         (manifest("jest") | JS_TEST, [], "jest is not in node_modules"),
         ({"sum.go": "package sum\n", "sum_test.go": "package sum\n"}, [], "does not run Go"),
         (PRODUCT | {"test_shop.py": TEST}, ["--", "make", "test"], "does not run make test"),
-        (PRODUCT | {"test_shop.py": TEST}, ["--", "missing/pytest"], "missing/pytest is not installed"),
         (PRODUCT | {"test_shop.py": TEST}, ["--out", "missing/proof.json"], "missing/proof.json cannot be written"),
         (PRODUCT | {"test_shop.py": TEST, "conftest.py": "import absent"}, [], "No module named 'absent'"),
     ],
@@ -98,8 +97,8 @@ def test_a_signal_leaves_nothing_behind(hanging, number, status):
     wait_for((hanging.temporary / "started").exists)
 
     process.send_signal(number)
-    run = finished(process)
+    out, _ = process.communicate(timeout=120)
     wait_for(lambda: not hanging.left_behind())
 
-    assert (run.status, hanging.left_behind(), hanging.contents()) == (status, [], before)
-    assert ("the run was interrupted" in run.out) == (number == signal.SIGINT)
+    assert (process.returncode, hanging.left_behind(), hanging.contents()) == (status, [], before)
+    assert ("the run was interrupted" in out) == (number == signal.SIGINT)

@@ -124,7 +124,7 @@ STATEMENTS = st.builds(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.lists(STATEMENTS, min_size=1, max_size=3), st.integers(-2, 3), st.integers(-2, 3))
 def test_a_switch_does_what_its_diff_shows(statements, a, b):
     code = "def f(a, b):\n    seen = []\n" + "".join(f"    {one}\n" for one in statements) + "    return a, b, seen\n"

@@ -66,7 +66,7 @@ CHANGE = {
             return width * height
         """,
     "test_new.py": """
-        import os, subprocess, sys, tempfile
+        import os, subprocess, sys, tempfile, unittest
         from pathlib import Path
         from unittest.mock import Mock
         import pytest
@@ -122,6 +122,10 @@ CHANGE = {
             else:
                 assert stock.left(9, 4) == 5
 
+        class TestOldStyle(unittest.TestCase):
+            def test_fails(self):
+                self.assertEqual(stock.left(1, 1), 5)
+
         def test_only_the_language():
             assert sorted([2, 1]) == [1, 2]
 
@@ -135,13 +139,9 @@ CHANGE = {
 }
 
 
-@pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    return Project(tmp_path_factory.mktemp("pytest"), BASE, CHANGE)
-
-
 # One test, so that the run is made once however the tests are spread over processes.
-def test_a_change_of_many_kinds(project, tmp_path, subtests):
+def test_a_change_of_many_kinds(tmp_path, subtests):
+    project = Project(tmp_path, BASE, CHANGE)
     before, out, mutations = project.contents(), tmp_path / "proof.json", tmp_path / "mutations.json"
     run = project.prove("--out", out, "--mutation-report", mutations, "--fail-on", "unguarded")
 
@@ -161,12 +161,12 @@ def test_a_change_of_many_kinds(project, tmp_path, subtests):
         ]
 
     with subtests.test("each test's status"):
-        assert {test["fullName"][5:]: test["proof"]["status"] for test in run.json["tests"]} == {
+        assert {test["fullName"].partition("test_")[2]: test["proof"]["status"] for test in run.json["tests"]} == {
             **dict.fromkeys(["shipping", "instalment_is_a_number", "pages", "reorder", "area_in_a_child"], "proved"),
             **dict.fromkeys(
                 ["unchanged_code", "declared_bound", "loop_over_nothing", "either_branch_checks"], "proved"
             ),
-            **dict.fromkeys(["trays_round_up", "passes_once", "another_host", "crashes_python"], "unproved"),
+            **dict.fromkeys(["trays_round_up", "passes_once", "another_host", "crashes_python", "fails"], "unproved"),
             **dict.fromkeys(["only_runs", "far_from_the_product"], "blind"),
             "only_the_language": "runs-no-product",
         }
@@ -174,6 +174,7 @@ def test_a_change_of_many_kinds(project, tmp_path, subtests):
         assert run.proof("test_declared_bound")["caught"]["file"] == "stock.py"
 
     with subtests.test("why a test is unproved"):
+        assert "0 != 5" in run.proof("TestOldStyle::test_fails")["reason"]
         assert "flaky" in run.proof("test_passes_once")["reason"]
         assert "only loopback" in run.proof("test_another_host")["reason"]
         assert "crashed" in run.proof("test_crashes_python")["reason"]
@@ -206,11 +207,11 @@ DOUBLING = {
 
 
 @pytest.mark.parametrize(
-    ("installed", "status", "not_reached"),
-    [(None, "proved", 0), (DOUBLING["src/shop/sums.py"], "proved", 0), ("def double(cents): return 8", "unproved", 1)],
+    ("installed", "caught", "not_reached"),
+    [(None, 2, 0), (DOUBLING["src/shop/sums.py"], 2, 0), ("def double(cents): return 8", 0, 1)],
     ids=["editable", "installed", "installed before the change"],
 )
-def test_breaks_reach_an_installed_project(tmp_path, installed, status, not_reached):
+def test_breaks_reach_an_installed_project(tmp_path, installed, caught, not_reached):
     project, packages = Project(tmp_path, PACKAGE, DOUBLING), tmp_path / "site-packages"
     (packages / "shop").mkdir(parents=True)
     if installed:
@@ -219,9 +220,9 @@ def test_breaks_reach_an_installed_project(tmp_path, installed, status, not_reac
     else:  # as an editable installation does, without a word to the path
         (packages / "sitecustomize.py").write_text(f"import sys; sys.path.append({str(project.root / 'src')!r})")
 
-    run = project.prove(PYTHONPATH=str(packages))
+    run = project.prove("src", PYTHONPATH=str(packages))
 
-    assert (run.proof("test_double")["status"], len(run.not_reached), run.unguarded) == (status, not_reached, {})
+    assert (run.json["proof"]["caught"], len(run.not_reached), run.unguarded) == (caught, not_reached, {})
 
 
 def test_tests_that_share_a_file_never_run_side_by_side(tmp_path):

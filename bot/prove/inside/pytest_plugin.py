@@ -115,12 +115,11 @@ class _Runner:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Hook:
-        if call.excinfo is not None:
-            error = call.excinfo.value
-            self.result.setdefault("message", _describe(error))
-            self.result.setdefault("lines", _failed_checks(error, _file_of(item)))
-            item.repr_failure = item._repr_failure_py = lambda *_, **__: ""  # costs more than most tests do
+        item.repr_failure = item._repr_failure_py = lambda *_, **__: ""  # costs more than most tests do
         yield
+        if call.excinfo is not None:  # only now, for a unittest test
+            self.result.setdefault("message", _describe(call.excinfo.value))
+            self.result.setdefault("lines", _failed_checks(call.excinfo.value, _file_of(item)))
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         if report.when == "setup":
