@@ -18,7 +18,7 @@ from scoring.syntax.nodes import Class, Marker
 MOST_NEARBY = 40  # files
 FOCUSED = 8  # files; all of a change this small is taken to be about the code under test
 LEAST_REWORK = 3  # lines
-MOST_MARKS, MOST_NAMED = 200, 3
+MOST_MARKS, MOST_PIECES, MOST_NAMED = 200, 20, 3
 _READS_A_MESSAGE = (Relation.RAISES, Relation.CALLED, Relation.OTHER)
 
 
@@ -80,7 +80,11 @@ class Features:
             return True
         counts = [(cut.path, *cut.count(mark)) for cut in self._cuts]
         if not any(old for _, old, _ in counts):  # the product may put this text together
-            words = [word for word in TOKEN.findall(mark)[:MOST_MARKS] if len(word) > 3]
+            pieces = mark.split()[:MOST_PIECES]
+            words = [
+                *(word for word in TOKEN.findall(mark)[:MOST_PIECES] if len(word) > 3),
+                *map(" ".join, pairwise(pieces)),
+            ]
             return any(old and not new for word in words for old, new in (cut.count(word) for cut in self._cuts))
         is_rarer = sum(new - old for _, old, new in counts) < 0
         return is_rarer and any(new == 0 or path in own for path, old, new in counts if new < old)

@@ -10,7 +10,7 @@ from scoring.changes.moves import Moves
 from scoring.changes.order import Knowledge
 from scoring.changes.outcomes import now_passing
 from scoring.changes.rows import lost_rows
-from scoring.changes.subjects import Subject, digest
+from scoring.changes.subjects import CALLS, LENGTH, Subject, digest
 from scoring.changes.terms import MOST_CHECKS, Term, Terms, terms_of
 from scoring.common.classes import lazy
 from scoring.facts.events import Check, Flaw, Guard, Phase, Relation
@@ -147,12 +147,12 @@ class Weakening:
         """To a looser check of the same value, or to checks that hold nothing firmly, as against being taken out."""
         if not self._rewritten:
             return False
-        made = [
-            one for term in self._new.own if term.check in self._rewritten and not term.excuse for one in term.demands
-        ]
-        stand_ins = Knowledge(made, self._source_of)
-        is_still_checked = any(stand_ins.about(one.subject) for one in demands if one.kind is not Kind.KEYS)
-        return is_still_checked or all(one.is_loose for one in made)
+        terms = [term for term in self._new.own if term.check in self._rewritten]
+        stand_ins = Knowledge((one for term in terms for one in term.demands), self._source_of)
+        subjects = [one.subject for one in demands if one.kind is not Kind.KEYS or CALLS in one.subject.path]
+        counts = [one._replace(path=(CALLS, LENGTH)) for one in subjects if CALLS in one.path]
+        is_still_checked = any(map(stand_ins.about, (*subjects, *counts)))
+        return is_still_checked or all(one.is_loose for term in terms if not term.excuse for one in term.demands)
 
     def _went_with_its_step(self, check: Check) -> bool:
         """A helper that takes a step of the test checks that step, and the test no longer takes it."""

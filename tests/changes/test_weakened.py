@@ -184,6 +184,13 @@ def test_a_check_may_go_with_its_field():
     assert changes(before, suite(PYTHON, as_a_test(PYTHON, kept)) | lighter) == ()
 
 
+def test_a_looser_check_is_reported_though_its_code_was_reworked():
+    body = PRODUCT["src/parcels.ts"].partition("notify?: Function) {")[2]
+    reworked = {"src/parcels.ts": PRODUCT["src/parcels.ts"].replace(body, "notify?.(); }")}
+    before, after = (suite(SCRIPT, as_a_test(SCRIPT, SPIED + one)) for one in ("toBeCalledWith('al')", "toBeCalled()"))
+    assert named(changes(before, after | reworked)) == [("weakened-test", "one")]
+
+
 def test_a_new_title_does_not_hide_a_loosening():
     before, after = "expect(postage(100)).toBe(90)", "expect(postage(100)).toBeDefined()"
     found = of_file(SCRIPT, as_a_test(SCRIPT, before, "prices a letter"), as_a_test(SCRIPT, after, "gives a price"))
