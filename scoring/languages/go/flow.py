@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from scoring.facts.events import Check, Form, Relation
-from scoring.facts.origin import DEPENDENCY, MOCK, REAL, UNKNOWN, WRITTEN
+from scoring.facts.origin import DEPENDENCY, MOCK, PRODUCT, REAL, UNKNOWN, WRITTEN
 from scoring.facts.values import Collection, Computed, Literal, Mock, Own, Result, Value, constant, origin_of
 from scoring.languages.go import structs
 from scoring.languages.go.libraries.standard import Difference
@@ -30,7 +30,7 @@ IF = "if"
 MAX_BYTES_OF_HELPERS = 8_000  # followed for one test, after which a call between helpers of other files is a gap
 _CORE_CALL, _CORE_OPERATION = EXPRESSIONS[n.Call], EXPRESSIONS[n.Operation]
 _HAS_IDENTITY = (Result, Instance, Mock, Modelled, Own)
-_UNTYPED = ("", "any", "error", "string", "bool", *structs.NUMBERS)
+_UNTYPED = ("", "any", "string", "bool", *structs.NUMBERS)
 
 
 def call(it: Interpreter, node: n.Call) -> Value:
@@ -153,7 +153,8 @@ def declare(it: Interpreter, node: n.Assign) -> None:
             value = unsure(value, UNKNOWN)  # any file of the package may change it
         elif kind not in _UNTYPED and not is_global:
             noted = it.note_check(Relation.TYPE, value, (), node, "var")  # the compiler makes it
-            noted.incidental = name_of(node.target) != "_"
+            is_own = value.origin & PRODUCT and not kind.endswith(value.name.removesuffix("()"))
+            noted.incidental = name_of(node.target) != "_" and not is_own
     elif is_global:
         value = structs.set_elsewhere(it, it.scope, kind)
     else:

@@ -1,11 +1,12 @@
 """Objects that are not followed: which class's methods they have, and what handing one on does to it."""
 
 from scoring.facts.origin import DEPENDENCY, MOCK, REAL, UNKNOWN, WRITTEN, Origin
-from scoring.facts.values import External, Member, Own, Result, Value, origin_of
+from scoring.facts.values import External, Member, Own, Result, Value, is_computed_by, origin_of
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
+from scoring.syntax.operators import Operator
 from scoring.syntax.queries import dotted
 from scoring.tracing.interpreter import Interpreter
 
@@ -46,6 +47,9 @@ def declared_types(definition: Definition) -> tuple[str, ...]:
 
 
 def class_of(repository: Repository, value: Value) -> Definition | None:
+    if is_computed_by(value, Operator.EITHER):
+        options = {class_of(repository, one) for one in value.parts() if one.origin}
+        return options.pop() if len(options) == 1 else None
     if type(value) is Result:
         if found := value.instance_of:
             return found

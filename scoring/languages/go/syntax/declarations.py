@@ -20,7 +20,9 @@ UNDERLYING = "underlying value"  # the one field of a type that is no struct
 # Through a parameter of such a type a function can fail the test, whoever calls it.
 REPORTER_TYPE = re.compile(r"\*?(testing\.(T|B|F|TB)|(\w+\.)?(TestingT|CollectT|GinkgoTInterface|Gomega|WithT))$")
 
-_NEW_OF_A_VALUE = re.compile(rb"\bnew\((?!\*?(\[|map\[|chan\b|func\b|struct\b|interface\b)[^{\n]*\n)")
+_CALLED_WITH_A_VALUE = re.compile(
+    rb'\bne(?=w\((?!\*?(?:\[|map\[|chan\b|func\b|struct\b|interface\b)[^{\n]*\n))|\bma(?=ke\(["`\d])'
+)
 
 
 @cache
@@ -33,8 +35,8 @@ def _grammar() -> Language:
 def parse(source: Source) -> Parsed:
     # The grammar wants a line break after the last declaration.
     tree = Parser(_grammar()).parse(data := source.data if source.data.endswith(b"\n") else source.data + b"\n")
-    if tree.root_node.has_error and b"new(" in data:  # it takes `new` for a keyword, which only a type may follow
-        tree = Parser(_grammar()).parse(_NEW_OF_A_VALUE.sub(b"neu(", data))
+    if tree.root_node.has_error:  # it takes `new` and `make` for keywords, which only a type may follow
+        tree = Parser(_grammar()).parse(_CALLED_WITH_A_VALUE.sub(b"__", data))
     statements = Lowerer(table, _grammar(), data).statements(tree.root_node)
     return Parsed(source, tree, _with_methods_in_their_types(statements))
 

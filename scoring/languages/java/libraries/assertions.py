@@ -145,8 +145,10 @@ def spoil_after_the_throw(it: Interpreter, function: n.Function, checks: Sequenc
     if last is None or acting[-1].anchor is not acting[-1].site or it.log.gaps:
         return
     later = [statement for statement in function.body if statement.start >= last.end]
+    if any(noted.relation is Relation.FAILS for noted in checks):
+        return  # its author knows that the end is not to be reached
     for noted in checks:
-        if noted.site.node in later and noted.relation is not Relation.FAILS and noted.certainty is None:
+        if noted.site.node in later and noted.relation is not Relation.NULL and noted.certainty is None:
             noted.incidental = False
             noted.spoil(Flaw.AFTER_RAISE, acting[-1].site)
 

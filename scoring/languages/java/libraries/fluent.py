@@ -52,6 +52,7 @@ _CONFIGURES = re.compile(r"using|ignoring|comparing|with(Strict|Comparator|Equal
 library = Library("org.assertj.* com.google.common.truth com.google.common.truth.*")
 library.inert(on="*Assertions *InstanceOfAssertFactories *Offset *Tuple *Percentage")
 library.inert("Condition")
+library.inert(of="org.assertj.core.internal org.assertj.core.util org.assertj.core.data")
 
 
 class Pending:
@@ -192,6 +193,7 @@ class _Subject(Unfinished):
             self.subject, self.node, self.is_plain = item_of(self.subject, origin=came_back), None, False
             relation = Relation.EQUAL if known and known.relation is Relation.EQUAL and args else Relation.OTHER
             noted = opaque_check(it, relation, [self.subject, *args], call.node, name)
+            noted.negated = name.startswith(("isNot", "doesNot", "hasNo", "hasMessageNot", "none"))
             if is_idle:
                 noted.spoil_by_misuse(
                     "is given a function whose answer is thrown away. Assert inside it, or use matches."
