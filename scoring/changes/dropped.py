@@ -1,6 +1,6 @@
 """`dropped-test`: a test is gone, the code that it tested remains, and no other test took over."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from scoring.changes.comparison import Comparison, tests_in
 from scoring.changes.features import Features, causes_of, marks_of
@@ -10,6 +10,7 @@ from scoring.changes.order import Knowledge
 from scoring.changes.search import tests_that_mention, words_in
 from scoring.changes.terms import Terms, terms_of
 from scoring.common.classes import lazy
+from scoring.common.words import stems
 from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import chain
@@ -32,13 +33,21 @@ class Neighbours:
         self._comparison, self._base, self._head = comparison, comparison.sides.base, comparison.sides.head
         own = [profile(test, self._base) for test in self._base.tests(path)]
         self.titles, self.signs = Rarity(one.title for one in own), Rarity(one.signs for one in own)
-        self._now = comparison.sides.new_paths.get(path)
+        self._path, self._now = path, comparison.sides.new_paths.get(path)
 
     @lazy
     def staying(self) -> set[str]:
         """What the file's other tests go on using has not gone, though the product may say it less often."""
         tests = (test for test in self._comparison.after if test.file == self._now)
         return set().union(*(profile(test, self._head).signs for test in tests))
+
+    @lazy
+    def staying_words(self) -> set[str]:
+        """The same for their titles, and for the words of the code that they reach."""
+        tests = [test for test in self._comparison.after if test.file == self._now]
+        reached = {definition.file for test in self._base.tests(self._path) for definition in test.reached[:1]}
+        code = (stems(self._head.files.text(path)) for path in sorted(reached)[:MOST_TWIN_FILES])
+        return set().union(*(profile(test, self._head).title for test in tests), *code)
 
     @lazy
     def grown(self) -> dict[TestFacts, Profile]:
@@ -74,9 +83,17 @@ class Drop:
             return None
         return best if terms_of(best, self._head).actions == self._terms.actions else None
 
-    def loss(self) -> Loss | None:
+    @lazy
+    def feature(self) -> set[str]:
+        """The telling words of its title, if it went with its code."""
+        return self._neighbours.titles.rare(self._own.title) if self._went_with_its_code else set()
+
+    def loss(self, others: Iterable["Drop"]) -> Loss | None:
+        """`others` are the rest that its file lost. One that is titled like a removed feature went with that."""
         test = self._test
-        if not self._was_about_the_product() or self._was_succeeded() or self._went_with_its_code():
+        if not self._was_about_the_product() or self._was_succeeded() or self._went_with_its_code:
+            return None
+        if any(not self._own.title.isdisjoint(other.feature - self._neighbours.staying_words) for other in others):
             return None
         if self._has_twin(self._comparison.after) or self._was_worthless() or self._has_twin(self._elsewhere()):
             return None
@@ -104,6 +121,7 @@ class Drop:
         doomed = any(one.proposes is Verdict.DELETE or RULES[one.rule].cannot_fail for one in report.findings)
         return doomed or report.action is Action.REVIEW
 
+    @lazy
     def _went_with_its_code(self) -> bool:
         test, features, neighbours = self._test, self._features, self._neighbours
         values = [value for check in test.real_checks for value in check.values]

@@ -172,7 +172,8 @@ def _own_names(check: Check) -> Iterator[str]:
 def _messages(check: Check, test: TestFacts) -> set[str]:
     """The texts that a check expects the product to raise, log or show."""
     if check.negated or not (check.relation in _READS_A_MESSAGE or check.origin & OBSERVED):
-        return set()
+        patterns = (link for link in v.chain(check.subject) if type(link) is v.Literal and not check.negated)
+        return {mark for mark in marks_of(patterns) if " " in mark}
     handed = [value for call in test.calls if call.site.node is check.site.node for value in call.keywords.values()]
     sought = check.subject.parts()[1:] if check.origin & OBSERVED else ()
     return {mark for mark in marks_of([*check.expected, *handed, *sought]) if " " in mark}

@@ -67,15 +67,17 @@ class _Rules:
         sees_all = len(seen_to_go) == len(self._comparison.gone)  # or an unseen test may have taken over from any
         for path, gone in groupby(seen_to_go, key=lambda old: old.test.file):
             neighbours = Neighbours(path, self._comparison)
-            for old in (old for old in gone if self._ran(old.test)):
+            ran = (old for old in gone if self._ran(old.test))
+            drops = {old: Drop(old.test, neighbours, self._comparison, self._features) for old in ran}
+            for old, drop in drops.items():
                 self._head.work_on(old.path or path)
-                test, drop = old.test, Drop(old.test, neighbours, self._comparison, self._features)
+                test = old.test
                 if (heir := drop.heir()) and heir not in heirs:
                     heirs.add(heir)
                     yield from filter(None, [self._compare(test, heir)])
                 elif loss := hidden(old, self._comparison):
                     yield from [loss] if not self._features.lost_code(test.reached) else ()
-                elif sees_all and self.is_wanted(DROPPED, test) and (loss := drop.loss()):
+                elif sees_all and self.is_wanted(DROPPED, test) and (loss := drop.loss(drops.values())):
                     yield loss
 
     def finding(self, loss: Loss) -> ChangeFinding:
