@@ -1,5 +1,6 @@
 """Which changed lines no test guards, and of which the run can say nothing."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,22 +16,32 @@ from scoring.syntax.source import Source
 from scoring.usefulness import vocabulary
 from scoring.usefulness.topics import topic_in
 
+_LAYOUT = re.compile(rb"\s|;\s*$")
+_LAST_COMMA = re.compile(rb",(?=[]})])")
 _FINE_GRAINED = ("constant", "dropped-operand")  # these survive more often for changing nothing
 
 Doubt = Callable[[Planned], str]  # why a break that nothing caught may yet be guarded; empty if it is not
 
 
 def changed_lines(before: bytes, after: bytes) -> set[int]:
-    """A line that was only indented anew has not changed."""
-    old, new = ([line.strip() for line in data.split(b"\n")] for data in (before, after))
-    blocks = SequenceMatcher(None, old, new, autojunk=len(new) > 3000).get_opcodes()
-    return {line + 1 for kind, _, _, start, end in blocks if kind != "equal" for line in range(start, end)}
+    """Lines that a formatter only indented, wrapped or quoted anew have not changed."""
+    old, new = ([_LAYOUT.sub(b"", line).replace(b"'", b'"') for line in data.split(b"\n")] for data in (before, after))
+    found = set[int]()
+    for _, old_start, old_end, start, end in SequenceMatcher(None, old, new, autojunk=len(new) > 3000).get_opcodes():
+        was, now = (_LAST_COMMA.sub(b"", b"".join(lines)) for lines in (old[old_start:old_end], new[start:end]))
+        found.update(range(start + 1, end + 1) if was != now else ())
+    return found
 
 
-def in_question(breaks: Iterable[Planned], record: Record) -> list[Planned]:
-    """For each line, the one break that stands for it: the bluntest that is run and has not been caught."""
+def in_question(breaks: Sequence[Planned], record: Record) -> list[Planned]:
+    """For each line, the one break that stands for it: the bluntest that is run and has not been caught.
+
+    Where tests take an early return and get the same without it, it is a shortcut, which no test could guard.
+    """
     chosen, taken = [], set[tuple[str, int]]()
-    for planned in sorted(breaks, key=lambda one: (one.rank, len(one.lines))):
+    returned = {(one.shown.file, one.switch.start) for one in breaks if record.is_run(one.id)}
+    candidates = (one for one in breaks if (one.shown.file, one.shortcut) not in returned)
+    for planned in sorted(candidates, key=lambda one: (one.rank, len(one.lines))):
         lines = {(planned.shown.file, line) for line in planned.lines}
         if planned.telling and record.is_run(planned.id) and not record.is_caught(planned) and taken.isdisjoint(lines):
             chosen.append(planned)

@@ -85,7 +85,8 @@ def test_how_a_file_was_saved_changes_no_break():
     assert outcome(switched(modules[1].source, [one.switch for one in plans[1]]), None, 1) == ("é", 2)
 
 
-def test_a_line_that_was_only_indented_has_not_changed():
+def test_a_line_that_was_only_formatted_has_not_changed():
+    assert changed_lines(b"a('x', 1);\n", b'a(\n  "x",\n  1,\n)\n') == set()
     assert changed_lines(b"a()\nb()\n", b"if c:\n    a()\nb(1)\n") == {1, 3}
 
 

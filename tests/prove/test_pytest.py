@@ -47,6 +47,8 @@ CHANGE = {
 
         def pages(items):
             count = 0
+            if not items:
+                return count
             while items > 0:
                 items -= 10
                 count += 1

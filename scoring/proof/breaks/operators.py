@@ -19,11 +19,13 @@ class Swap:
     text: str
     span: tuple[int, int] | None = None  # all of the node
     telling: bool = True  # False where the break often changes nothing that matters: it only serves to prove a test
+    shortcut: Node | None = None  # an early return that the break skips, and that may only save work
 
 
 Operator = Callable[[Node, g.Dialect], Iterator[Swap]]
 
 _EDGES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+_LOGICAL = ("and", "or", "&&", "||", "??")
 _ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "//": "*", "%": "*", "<<": ">>", ">>": "<<"}
 _TUNING = re.compile(
     r"\b(time ?out|delay|sleep|wait|interval|ttl|backoff|jitter|buffer|buf|chunk|cached?|maxsize|r?split|maxsplit"
@@ -141,11 +143,18 @@ def condition(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
     test = g.condition_of(node)
     if test is not None and test.type not in g.BOOLEANS:
         telling = not _OUT_OF_SIGHT.search(words(g.text(test))) and not _binds(test)
-        yield Swap(test, dialect.false, telling=telling)
+        yield Swap(test, dialect.false, telling=telling, shortcut=_shortcut(node))
         if node.type not in ("while_statement", "do_statement"):
             yield Swap(test, dialect.true, telling=telling and not _only_spares_work(node, test))
     elif _is_truth(node) and node == g.bare(node) and _stands_as_a_value(node):
         yield from (Swap(node, answer) for answer in (dialect.false, dialect.true))
+
+
+def _shortcut(branch: Node) -> Node | None:
+    inside = g.statements_of(g.field(branch, "consequence"))
+    value = g.returned_by(inside[0]) if len(inside) == 1 else None
+    is_trivial = value is not None and (value.type == "identifier" or g.text(value) in ('""', "''", "[]", "{}", "()"))
+    return value if is_trivial and not g.text(value).isupper() else None
 
 
 def _binds(test: Node) -> bool:
@@ -176,16 +185,25 @@ def _only_spares_work(branch: Node, test: Node) -> bool:
 
 def dropped_operand(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
     found = g.operation(node)
-    if found is None or found[1].type not in ("and", "or", "&&", "||", "??"):
+    if found is None or found[1].type not in _LOGICAL:
         return
     left, sign, right = found
     is_fallback = sign.type in ("or", "||", "??") and not _is_computed(right)
     is_fallback |= g.bare(right).type in g.COLLECTIONS
-    telling = not is_fallback and not _binds(node) and not _is_tuning(node)
+    # One of several conditions, or one beside a call, mostly follows from the others.
+    is_tangled = sign.type in ("and", "&&") and (
+        _joins(node.parent) or any(_joins(side) or side.type in g.CALLS for side in (g.bare(left), g.bare(right)))
+    )
+    telling = not (is_fallback or is_tangled or _binds(node) or _is_tuning(node))
     yield Swap(node, "", (left.end_byte, right.end_byte), telling)
     guards_the_rest = g.text(left).removeprefix("not ").strip("!(").partition(" ")[0] in g.text(right)
     is_for_types = guards_the_rest and not any(edge in g.text(left) for edge in ("<", ">", '"', "'"))
-    yield Swap(node, "", (left.start_byte, right.start_byte), not is_for_types and not _binds(node))
+    yield Swap(node, "", (left.start_byte, right.start_byte), not (is_for_types or is_tangled or _binds(node)))
+
+
+def _joins(node: Node | None) -> bool:
+    found = g.operation(node) if node is not None else None
+    return found is not None and found[1].type in _LOGICAL
 
 
 def arithmetic(node: Node, dialect: g.Dialect) -> Iterator[Swap]:

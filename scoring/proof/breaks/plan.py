@@ -37,6 +37,7 @@ class Planned:
     rank: int  # of its operator
     excused: bool  # nobody expects a test to run it
     telling: bool  # worth showing if it survives
+    shortcut: int | None = None  # where the value starts that an early return gives, if the break skips one
 
     @property
     def id(self) -> int:
@@ -76,7 +77,8 @@ def plan(module: Module, lines: Container[int], ids: Iterator[int]) -> Plan:
                 if is_asked_for and key not in found and (switch := _switch(swap, source, dialect, ids)):
                     is_short = shown.end_line - shown.start_line < MOST_LINES_SHOWN
                     telling = swap.telling and is_short and not excused
-                    found[key] = Planned(switch, shown, unit, rank, excused or not is_short, telling)
+                    shortcut = swap.shortcut.start_byte if swap.shortcut else None
+                    found[key] = Planned(switch, shown, unit, rank, excused or not is_short, telling, shortcut)
         if node.type not in g.STRINGS:
             stack += [(child, unit, excused, depth + 1) for child in reversed(node.named_children)]
     return Plan(tuple(found.values()), frozenset(spared))

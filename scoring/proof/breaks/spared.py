@@ -35,6 +35,7 @@ _ENVIRONMENT = re.compile(
 _LEFT_OUT = re.compile(
     rb"pragma:? no ?(cover|mutate|branch)|(istanbul|[cv]8) ignore|Stryker disable|testworth: *ignore\[unguarded", re.I
 )
+_FOR_ELSEWHERE = re.compile(rb"\b(python|node(\.js)?) ?[<>]=? ?\d|\b(on|for) windows\b", re.I)
 _UNFINISHED = re.compile(r"(raise|return) (NotImplemented|AssertionError)|(typing\.)?assert_never\(|assertNever\(")
 _TOOLING = re.compile(
     r"(^|/)(docs?|examples?|samples?|scripts?|benchmarks?|bench|migrations|alembic|vendor|_vendor|generated|\.\w+)/"
@@ -146,7 +147,9 @@ def is_excused(node: Node, line: bytes, line_above: bytes) -> bool:
     """Code that a team has no reason to test, or has said that it will not."""
     if node.type.endswith(("statement", "definition", "declaration", "clause")):
         is_remark_above = line_above.lstrip().startswith((b"#", b"//", b"/*"))
-        if _LEFT_OUT.search(line) or (is_remark_above and _LEFT_OUT.search(line_above)):
+        if _LEFT_OUT.search(line) or (
+            is_remark_above and (_LEFT_OUT.search(line_above) or _FOR_ELSEWHERE.search(line_above))
+        ):
             return True
         if node.type == "assert_statement" or _UNFINISHED.match(g.text(node)[:40]):
             return True
