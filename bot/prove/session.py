@@ -102,14 +102,18 @@ class Session:
             for suite, paths in found.items()
             if not tested.isdisjoint(paths) or may_reach(files, suite, paths, broken)
         }
-        dialects = set(map(dialect_of, broken))
-        self.record.unrun |= refused
-        refusals = [why for path, why in refused.items() if path in tested or dialect_of(path) in dialects - {None}]
-        refusals += [one.reason for one in self.planner.unreadable if dialect_of(one.file) is None]
-        if refusals and not suites:
-            raise CannotProve(refusals[0])
-        self._problems += dict.fromkeys(why for path, why in refused.items() if path in tested)
+        self._refuse(refused, tested, broken, is_all=not suites)
         return suites, command
+
+    def _refuse(self, refused: dict[str, str], tested: set[str], broken: Sequence[str], *, is_all: bool) -> None:
+        """`refused` are the test files of other runners, each with the reason."""
+        dialects = set(map(dialect_of, broken))
+        reasons = [why for path, why in refused.items() if path in tested or dialect_of(path) in dialects]
+        reasons += [one.reason for one in self.planner.unreadable if dialect_of(one.file) is None]
+        if reasons and is_all:
+            raise CannotProve(reasons[0])
+        self.record.unrun |= refused
+        self._problems += dict.fromkeys(why for path, why in refused.items() if path in tested)
 
     def _run(
         self, suites: dict[Suite, list[str]], command: Sequence[str], clock: Clock, on_progress: OnProgress

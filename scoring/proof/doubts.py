@@ -68,13 +68,14 @@ class Doubts:
             names = unit.names[-1:] if why == LEFT_OUT else (*unit.names, stem_of(unit.file))
             if not names_in_file(self._project, file).isdisjoint(names):
                 return f"a test in {file} may guard it, but {why}"
-        failing = [case for case in self._troubled if case.fails and not case.unbroken.lines]
-        count = len(failing) + len(self._record.broken)
-        if (failing and count >= max(_LEAST_OUTAGE, len(self._record.cases) / 5)) or (unrun and not self._record.cases):
-            return (
-                f"too much of the suite does not run; for one, {failing[0].trouble if failing else min(unrun.values())}"
-            )
-        return ""
+        return self._outage(unrun)
+
+    def _outage(self, unrun: Mapping[str, str]) -> str:
+        """So much is out of order that any line might be guarded by it."""
+        failing = [case.trouble for case in self._troubled if case.fails and not case.unbroken.lines]
+        is_widespread = len(failing) + len(self._record.broken) >= max(_LEAST_OUTAGE, len(self._record.cases) / 5)
+        examples = [*failing, *unrun.values()] if is_widespread or not self._record.cases else []
+        return f"too much of the suite does not run; for one, {examples[0]}" if examples else ""
 
     @cached_property
     def _troubled(self) -> list[Case]:

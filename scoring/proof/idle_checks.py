@@ -83,17 +83,18 @@ def _cause(check: Node, test: TestFacts, others: Collection[int]) -> Node | None
     *callbacks, body = functions
     if any(not _goes_over_items(callback) for callback in callbacks):  # a handler may be there so as not to be called
         return None
-    exits = [node for node in g.walk(body) if node.type in _EXITS and node.end_byte <= check.start_byte]
-    around = [*inside, *(outer for node in exits for outer in g.ancestors(node))]
-    obstacles = [
-        node
-        for node in around
-        if node.start_byte > body.start_byte and (node.type in (*_CHOICES, *_LOOPS) or node in callbacks)
-    ]
+    obstacles = _obstacles(check, body, callbacks)
     parameters = set(re.findall(r"\w+", g.text(g.field(body, "parameters") or g.field(body, "parameter"))))
     if any(_is_as_meant(node, test, parameters - {"self"}, others) for node in obstacles):
         return None
     return obstacles[0] if obstacles else None
+
+
+def _obstacles(check: Node, body: Node, callbacks: Collection[Node]) -> list[Node]:
+    """The branches and loops around the check, and around any way out that comes before it."""
+    exits = [node for node in g.walk(body) if node.type in _EXITS and node.end_byte <= check.start_byte]
+    around = (outer for node in (check, *exits) for outer in g.ancestors(node) if outer.start_byte > body.start_byte)
+    return [node for node in around if node.type in (*_CHOICES, *_LOOPS) or node in callbacks]
 
 
 def _goes_over_items(callback: Node) -> bool:

@@ -71,17 +71,24 @@ def judge_lines(
         doubts = {one: reason for one in (*survivors, *idle) if (reason := doubt(one))}
         unknown += [NotReached(source.path, one.lines[0], one.lines[-1], reason) for one, reason in doubts.items()]
         # The default of a parameter adds nothing to a function that no test calls.
-        uncalled = {one.unit for one in idle} - {one.unit for one in plan.breaks if record.reaching(one.id)}
-        survivors = [one for one in survivors if one not in doubts and not (one.unit.names and one.unit in uncalled)]
-        for one in survivors:
-            tests = len(record.passed[one.shown]) or record.confirmed.get(one.shown, 0)
-            found.append((one.unit, Unguarded(UnguardedKind.SURVIVED, one.shown, tests, _risk(one.unit, config))))
-        taken = {line for one in survivors for line in one.lines}
-        idle = [one for one in idle if one not in doubts and taken.isdisjoint(one.lines)]
-        barriers = {*plan.spared, *(one.shown.start_line for one in set(plan.breaks).difference(idle))}
-        for unit, change in _stretches(idle, barriers - {line for one in idle for line in one.lines}, source):
-            found.append((unit, Unguarded(UnguardedKind.NOT_RUN, change, 0, _risk(unit, config))))
+        uncalled = {one.unit for one in idle if one.unit.names}
+        uncalled -= {one.unit for one in plan.breaks if record.reaching(one.id)}
+        survivors = [one for one in survivors if one not in doubts and one.unit not in uncalled]
+        found += _unguarded(survivors, [one for one in idle if one not in doubts], plan, source, record, config)
     return _riskiest_first(found), _joined(unknown)
+
+
+def _unguarded(
+    survivors: Sequence[Planned], idle: Sequence[Planned], plan: Plan, source: Source, record: Record, config: Config
+) -> Iterator[tuple[Unit, Unguarded]]:
+    for one in survivors:
+        tests = len(record.passed[one.shown]) or record.confirmed.get(one.shown, 0)
+        yield one.unit, Unguarded(UnguardedKind.SURVIVED, one.shown, tests, _risk(one.unit, config))
+    taken = {line for one in survivors for line in one.lines}
+    idle = [one for one in idle if taken.isdisjoint(one.lines)]
+    barriers = {*plan.spared, *(one.shown.start_line for one in set(plan.breaks).difference(idle))}
+    for unit, change in _stretches(idle, barriers - {line for one in idle for line in one.lines}, source):
+        yield unit, Unguarded(UnguardedKind.NOT_RUN, change, 0, _risk(unit, config))
 
 
 def _stretches(idle: Sequence[Planned], barriers: set[int], source: Source) -> Iterator[tuple[Unit, Break]]:

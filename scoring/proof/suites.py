@@ -54,8 +54,8 @@ def runner_in(words: Sequence[str]) -> tuple[Runner, int] | None:
 
 def script_of(files: Files, folder: str, name: str = "test") -> list[str]:
     """The part of a package's script that starts Vitest or Jest, by way of any other scripts that it calls."""
-    scripts, pending, seen = _manifest(files, folder).get("scripts"), [name], set[str]()
-    while pending and isinstance(scripts, dict):
+    scripts, pending, seen = _section(_manifest(files, folder), "scripts"), [name], set[str]()
+    while pending:
         seen.add(current := pending.pop(0))
         for step in re.split(r"&&|\|\||;", str(scripts.get(current, ""))):
             with suppress(ValueError):
@@ -79,7 +79,7 @@ def suite_of(files: Files, test_file: str) -> Suite | str:
     if dialect_of(test_file) is not JAVASCRIPT:
         return refusal(f"{foreign_language(test_file) or 'such'} tests")
     imported = re.findall(r"""(?:from|require\()\s*["']([^"']+)""", files.text(test_file))
-    if other := next((_OTHERS[name] for name in imported if name in _OTHERS), None):
+    if other := _other_runner(imported):
         return refusal(other)
     named = Runner.VITEST if "vitest" in imported else Runner.JEST if "@jest/globals" in imported else None
     for folder in ancestors(test_file):
@@ -113,22 +113,28 @@ def _has_pytest_section(files: Files, folder: str) -> bool:
 
 
 def _javascript_runner(files: Files, folder: str, named: Runner | None) -> Runner | str | None:
-    manifest = _manifest(files, folder)
-    held = [path.rpartition("/")[2] for path in files.by_folder.get(folder, ())]
-    sections = (manifest.get(key) for key in ("devDependencies", "dependencies"))
-    packages = {name for section in sections if isinstance(section, dict) for name in section}
-    scripts = manifest.get("scripts")
-    script = str(scripts.get("test", "")) if isinstance(scripts, dict) else ""
-    scripted = runner_in(script_of(files, folder))
+    """`named` is the runner that the test file imports. The `test` script counts for more than a dependency."""
+    manifest, scripted = _manifest(files, folder), runner_in(script_of(files, folder))
+    declared = {*manifest, *_section(manifest, "devDependencies"), *_section(manifest, "dependencies")}
+    declared |= {
+        path.rpartition("/")[2].partition(".")[0] for path in files.by_folder.get(folder, ()) if ".config." in path
+    }
     found = [scripted[0]] if scripted and scripted[0] is not Runner.PYTEST else []
-    if not found and not named and (other := next((name for name in _OTHERS if name in script.split()), None)):
-        return _OTHERS[other]
-    for runner in (Runner.VITEST, Runner.JEST):
-        if runner in packages or runner in manifest or any(name.startswith(f"{runner}.config.") for name in held):
-            found.append(runner)
+    script = str(_section(manifest, "scripts").get("test", "")).split()
+    if not found and not named and (other := _other_runner(script)):
+        return other
+    found += [runner for runner in (Runner.VITEST, Runner.JEST) if runner in declared]
     if named:
         return named if named in found else None
-    return found[0] if found else next((title for name, title in _OTHERS.items() if name in packages), None)
+    return found[0] if found else _other_runner(declared)
+
+
+def _section(manifest: dict[str, Any], key: str) -> dict[str, Any]:
+    return found if isinstance(found := manifest.get(key), dict) else {}
+
+
+def _other_runner(names: Collection[str]) -> str | None:
+    return next((title for name, title in _OTHERS.items() if name in names), None)
 
 
 def speaks(suite: Suite, path: str) -> bool:

@@ -1,7 +1,7 @@
 """The breaks of some lines of one file."""
 
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tree_sitter import Node
 
@@ -55,33 +55,35 @@ class Plan:
 
 
 def plan(module: Module, lines: Container[int], ids: Iterator[int]) -> Plan:
-    source, dialect = module.source, g.dialect_of(module.path) or g.JAVASCRIPT
-    found: dict[tuple[int, str], Planned] = {}
-    spared = set[int]()
+    source, found, spared = module.source, dict[Break, Planned](), set[int]()
     stack = [(module.parsed.tree.root_node, Unit(module.path, 0, (), 0), is_tooling(module.path), 0)]
     while stack:
         node, unit, excused, depth = stack.pop()
-        first, last = node.start_point.row + 1, node.end_point.row + 1
-        if depth > _DEEPEST or not any(line in lines for line in range(first, last + 1)):
+        first = node.start_point.row + 1
+        if depth > _DEEPEST or not any(line in lines for line in range(first, node.end_point.row + 2)):
             continue
         if is_never_broken(node):
-            spared.update(() if node.is_extra or not node.type.endswith("statement") else (first,))
+            spared.update([first] if node.type.endswith("statement") else [])
             continue
         excused = excused or is_excused(node, source.line(first).encode(), source.line(first - 1).encode())
         unit = _unit_of(node, unit)
-        for rank, (name, operator) in enumerate(OPERATORS):
-            for swap in operator(node, dialect):
-                shown = _shown(swap, name, source, dialect)
-                key = (shown.start_line, shown.after)
-                is_asked_for = any(line in lines for line in range(shown.start_line, shown.end_line + 1))
-                if is_asked_for and key not in found and (switch := _switch(swap, source, dialect, ids)):
-                    is_short = shown.end_line - shown.start_line < MOST_LINES_SHOWN
-                    telling = swap.telling and is_short and not excused
-                    shortcut = swap.shortcut.start_byte if swap.shortcut else None
-                    found[key] = Planned(switch, shown, unit, rank, excused or not is_short, telling, shortcut)
+        for planned in _breaks_of(node, source, unit, excused, ids):
+            if any(line in lines for line in planned.lines):
+                found.setdefault(replace(planned.shown, operator=""), planned)
         if node.type not in g.STRINGS:
             stack += [(child, unit, excused, depth + 1) for child in reversed(node.named_children)]
     return Plan(tuple(found.values()), frozenset(spared))
+
+
+def _breaks_of(node: Node, source: Source, unit: Unit, excused: bool, ids: Iterator[int]) -> Iterator[Planned]:
+    dialect = g.dialect_of(source.path) or g.JAVASCRIPT
+    for rank, (name, operator) in enumerate(OPERATORS):
+        for swap in operator(node, dialect):
+            if switch := _switch(swap, source, dialect, ids):
+                shown = _shown(swap, name, source, dialect)
+                is_hidden = excused or shown.end_line - shown.start_line >= MOST_LINES_SHOWN
+                shortcut = swap.shortcut.start_byte if swap.shortcut else None
+                yield Planned(switch, shown, unit, rank, is_hidden, swap.telling and not is_hidden, shortcut)
 
 
 def _unit_of(node: Node, outer: Unit) -> Unit:
