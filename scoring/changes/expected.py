@@ -60,11 +60,7 @@ class Expected:
         if first is None:
             return [Demand(subject, Kind.PRESENT)] if name == "anything" else None
         if name == "approx":
-            absolute, relative = number(value.keywords.get("abs")), number(value.keywords.get("rel") or value.args[-1])
-            given = len(value.args) - 1 + len(value.keywords)
-            relative = relative if value.args[1:] or "rel" in value.keywords else None
-            is_known = given == (absolute is not None) + (relative is not None)
-            return self.near(subject, first, absolute or 0, relative or 0) if is_known else None
+            return self._approximately(subject, value)
         if name == "closeTo":
             return self.near(subject, first, digits(number(value.args[-1]) if value.args[1:] else None, 2))
         if name == "objectContaining":
@@ -76,6 +72,14 @@ class Expected:
         if name == "stringMatching":
             return self.pattern(subject, first)
         return self.instance(subject, first) if name == "any" else None
+
+    def _approximately(self, subject: Subject, call: Result) -> list[Demand] | None:
+        """None where a tolerance is not a number that the test spells out."""
+        given = dict(zip(("rel", "abs"), call.args[1:], strict=False)) | call.keywords
+        margins = {name: number(value) for name, value in given.items()}
+        if None in margins.values():
+            return None
+        return self.near(subject, call.args[0], margins.get("abs") or 0, margins.get("rel") or 0)
 
     def near(self, subject: Subject, centre: Value, absolute: float, relative: float = 0) -> list[Demand]:
         middle = number(centre)

@@ -181,10 +181,7 @@ class Knowledge:
                 return empty and wanted.kind is Kind.TRUTHY
             return empty or self._lacks(wanted)
         if wanted.kind is Kind.CONTAINS:
-            keys = {one.subject.path[depth] for one in parts if one.operand not in _NOTHING or one.kind is not Kind.IS}
-            items = (one for one in parts if one.kind is Kind.IS and one.subject.path[depth:] != (LENGTH,))
-            is_key = isinstance(wanted.operand, str) and wanted.operand in keys
-            return is_key or any(one.operand == wanted.operand and not one.negated for one in items)
+            return _is_among(wanted.operand, parts, depth)
         if wanted.kind is Kind.TYPE and wanted.subject.is_error:
             return False
         return bool(parts) and (wanted.kind in (Kind.PRESENT, Kind.TYPE) or (wanted.kind is Kind.TRUTHY and not empty))
@@ -203,6 +200,14 @@ class Knowledge:
         is_filled = path[-1:] == (LENGTH,) and wanted[1:4] == (Kind.OVER, Bound(1), False)
         holder = wanted.subject._replace(path=path[:-1])
         return is_filled and any(one.subject.path[len(path) - 1] != LENGTH for one in self.within(holder))
+
+
+def _is_among(sought: object, parts: list[Demand], depth: int) -> bool:
+    """As a key or as an item of the value whose parts these demands are about."""
+    keys = {one.subject.path[depth] for one in parts if one.operand not in _NOTHING or one.kind is not Kind.IS}
+    items = (one for one in parts if one.kind is Kind.IS and one.subject.path[depth:] != (LENGTH,))
+    is_key = isinstance(sought, str) and sought in keys
+    return is_key or any(one.operand == sought and not one.negated for one in items)
 
 
 def _is_pinned(known: list[Demand], wanted: Demand) -> bool:

@@ -30,9 +30,7 @@ def may_be_reached(function: Definition, is_new: bool, sides: Sides) -> bool:
     # Only the change itself can name a function that it adds.
     if is_new and len(own) == 1 and len(touched) <= MOST_FETCHED and _callers(head, touched, own, function) == set():
         return False
-    # A test in any language may drive the product from outside.
-    tests = [path for path in head.files.paths if head.language(path) and is_support_path(path)]
-    paths = sorted({*code_like(head, function.file), *(path for path in tests if not is_vendored(path))})
+    paths = _searched(head, function)
     if len(set(paths) - set(touched)) > (MOST_FETCHED if head.files.remote else MOST_READ):
         return True
     names, waiting = set(own), own
@@ -42,9 +40,14 @@ def may_be_reached(function: Definition, is_new: bool, sides: Sides) -> bool:
             return True
         waiting = callers - names
         names |= callers
-    return len(names) > 1 and any(
-        _FROM_OUTSIDE.search(head.files.text(path)) for path in paths if is_support_path(path)
-    )
+    tests = filter(is_support_path, paths)
+    return len(names) > 1 and any(_FROM_OUTSIDE.search(head.files.text(path)) for path in tests)
+
+
+def _searched(project: Project, function: Definition) -> list[str]:
+    """The code in its language, and the tests in any, since those may drive the product from outside."""
+    tests = (path for path in project.files.paths if project.language(path) and is_support_path(path))
+    return sorted({*code_like(project, function.file), *(path for path in tests if not is_vendored(path))})
 
 
 def _word(name: str) -> str:

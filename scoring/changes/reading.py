@@ -54,7 +54,7 @@ class Reader:
             found = [self._opaque(subject, claim, check)]
         if claim.negated and claim.relation not in (Relation.CALLED, Relation.RAISES):
             found = _denied(found) or [self._opaque(subject, claim, check).opposite()]
-        return [made for demand in found for made in _as_counts(demand)]
+        return [made for demand in found for made in _as_compared(demand)]
 
     def _opaque(self, subject: Subject, claim: Claim, check: Check) -> Demand:
         word = check.matcher if claim.relation in (Relation.OTHER, Relation.SNAPSHOT) else claim.relation.name
@@ -148,23 +148,30 @@ class Reader:
 
     def called(self, subject: Subject, claim: Claim, check: Check) -> Iterator[Demand]:
         if claim.subject.origin & RECORD:
-            *_, mock = (link for link in chain(bare(claim.subject)) if link.origin & RECORD)
-            subject = self.namer.subject(mock.base if type(mock) is Member else mock, check)
+            yield self._counted(claim, check)
+            return
         count, name, given = subject.then(CALLS, LENGTH), check.matcher, claim.expected
-        times = number(given[0]) if given and (_COUNTS.search(name) or claim.subject.origin & RECORD) else None
-        if claim.subject.origin & RECORD and times and _is_uneven(check):
-            yield Demand(count, Kind.OTHER, check.site.shape) if times > 1 else Demand(count, Kind.OVER, Bound(1))
-        elif claim.negated:
-            never = times == 0 or not given or claim.subject.origin & RECORD
-            yield Demand(count, Kind.IS, 0) if never else self._opaque(count, claim, check).opposite()
-        elif times or _ONCE.search(name):
-            yield Demand(count, Kind.IS, times or 1)
-        else:
-            yield Demand(count, Kind.OVER, Bound(1))
-            if given and _COUNTS.search(name):
-                yield self._opaque(count, claim, check)
-        if not claim.negated and not claim.subject.origin & RECORD and not _COUNTS.search(name):
+        is_a_count = bool(given and _COUNTS.search(name))
+        times = number(given[0]) if is_a_count else None
+        if claim.negated:
+            yield Demand(count, Kind.IS, 0) if times == 0 or not given else self._opaque(count, claim, check).opposite()
+            return
+        yield Demand(count, Kind.IS, times or 1) if times or _ONCE.search(name) else Demand(count, Kind.OVER, Bound(1))
+        if not is_a_count:
             yield from self._arguments(subject.then(CALLS, "one"), given["Nth" in name :], check)
+        elif not times:
+            yield self._opaque(count, claim, check)
+
+    def _counted(self, claim: Claim, check: Check) -> Demand:
+        """For a check that reads the number of calls from a mock's record."""
+        *_, record = (link for link in chain(bare(claim.subject)) if link.origin & RECORD)
+        count = self.namer.subject(record.base if type(record) is Member else record, check).then(CALLS, LENGTH)
+        times = number(claim.expected[0]) if claim.expected else None
+        if times and _is_uneven(check):
+            return Demand(count, Kind.OTHER, check.site.shape) if times > 1 else Demand(count, Kind.OVER, Bound(1))
+        if claim.negated or times:
+            return Demand(count, Kind.IS, 0 if claim.negated else times)
+        return Demand(count, Kind.OVER, Bound(1))
 
     def _arguments(self, call: Subject, given: Sequence[Value], check: Check) -> Iterator[Demand]:
         keywords = list(keywords_of(check.site.node))
@@ -261,8 +268,8 @@ def _denied(demands: list[Demand]) -> list[Demand]:
     return [Demand(subject, Kind.IS, None)] if kind is Kind.PRESENT else [demands[0].opposite()]
 
 
-def _as_counts(demand: Demand) -> list[Demand]:
-    """An element that is on the screen or not is a count of matches, and a count is a whole number."""
+def _as_compared(demand: Demand) -> list[Demand]:
+    """An element that is on the screen or not is a count of matches."""
     subject, kind, operand, negated, incidental = demand
     if subject.source.startswith(FOUND) and subject.path in (("0",), ("any",)):
         count = subject._replace(path=(LENGTH,))
@@ -272,8 +279,12 @@ def _as_counts(demand: Demand) -> list[Demand]:
             return [Demand(count, Kind.IS, int(kind is not Kind.IS and not negated), incidental=incidental)]
     if subject.path[-1:] == (_SHOWN,) and kind is Kind.IS and operand and isinstance(operand, str):
         return [demand._replace(kind=Kind.CONTAINS)]  # as the matcher that linters put in its place does
-    if subject.path[-1:] != (LENGTH,):
-        return [demand]
+    return _as_a_count(demand) if subject.path[-1:] == (LENGTH,) else [demand]
+
+
+def _as_a_count(demand: Demand) -> list[Demand]:
+    """That is a whole number, and never under zero."""
+    subject, kind, operand, negated, _ = demand
     if kind is Kind.TRUTHY or (kind is Kind.IS and negated and operand == 0):
         is_empty = kind is Kind.TRUTHY and negated
         return [Demand(subject, Kind.IS, 0) if is_empty else Demand(subject, Kind.OVER, Bound(1))]

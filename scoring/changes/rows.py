@@ -19,14 +19,7 @@ from scoring.syntax.shape import shape
 
 
 def lost_rows(old: Terms, new: Terms, comparison: Comparison, features: Features) -> Loss | None:
-    if not new.rows:  # whatever stands in the table's place cannot be compared with it
-        return None
-    staying = marks_of(new.rows.values())
-    rows = {name: row for name, row in old.rows.items() if name not in new.rows}
-    rows = {name: row for name, row in rows.items() if not _is_excused(row, staying, old.test, features)}
-    others = [test for test in comparison.fresh if test is not new.test and test.counts] if rows else []
-    gained = [_literals_of(test, comparison) for test in others]
-    rows = {name: row for name, row in rows.items() if not any(_literals(row) <= held for held in gained)}
+    rows = _missed(old, new, comparison, features)
     sites = [site for row in rows.values() if (site := _written(row, old.test))]
     if not rows or (not sites and all(map(_is_unwritten, rows.values()))):
         return None
@@ -45,6 +38,17 @@ def lost_rows(old: Terms, new: Terms, comparison: Comparison, features: Features
         say("It now passes whatever the code does for {}.", sites[0].text if sites else before[0]),
         f"{old.test.file} {digest(*sorted(rows))}" if is_shared else None,
     )
+
+
+def _missed(old: Terms, new: Terms, comparison: Comparison, features: Features) -> dict[str, Value]:
+    """The rows that are gone, less those that went with their feature or to another test."""
+    if not new.rows:  # whatever stands in the table's place cannot be compared with it
+        return {}
+    staying, gone = marks_of(new.rows.values()), (pair for pair in old.rows.items() if pair[0] not in new.rows)
+    rows = {name: row for name, row in gone if not _is_excused(row, staying, old.test, features)}
+    others = [test for test in comparison.fresh if test is not new.test and test.counts] if rows else []
+    gained = [_literals_of(test, comparison) for test in others]
+    return {name: row for name, row in rows.items() if not any(_literals(row) <= held for held in gained)}
 
 
 def muted_rows(old: TestFacts, new: TestFacts) -> Loss | None:

@@ -174,8 +174,10 @@ class Namer:
         if type(value) is Computed and value.operator is Operator.LENGTH:
             steps.append(LENGTH)
             return value.operands[0]
-        if type(value) is not Result:
-            return None
+        return self._receiver(value, steps) if type(value) is Result else None
+
+    def _receiver(self, value: Result, steps: list[str]) -> Value | None:
+        """The same for a call that only reads something: its text, an entry, or a method that takes nothing."""
         callee, given = value.callee, value.args
         if callee.package == "" and callee.path in _TEXT_OF and len(given) == 1:
             steps.append("str()")

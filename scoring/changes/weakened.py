@@ -189,8 +189,9 @@ class Weakening:
 
     def _outcome(self, lost: Lost) -> Prose | None:
         def remaining(demand: Demand) -> list[Demand]:
-            key = self._source_of(demand.subject), demand.subject.path
-            return [one for one in self._new.demands() if (self._source_of(one.subject), one.subject.path) == key]
+            source, path = self._source_of(demand.subject), demand.subject.path
+            same = (one for one in self._new.demands() if self._source_of(one.subject) == source)
+            return [one for one in same if one.subject.path[: len(path)] == path]
 
         missed = [(term, demand) for term, demands in lost.items() for demand in demands]
         missed.sort(key=lambda pair: pair[1].is_loose or pair[1].kind is Kind.KEYS)

@@ -132,6 +132,11 @@ def test_a_finding_quotes_both_sides_and_an_outcome_that_now_passes():
     assert (found.side, found.start_line, found.at.side, found.at.start_line) == (Side.HEAD, 5, Side.HEAD, 6)
 
 
+def test_no_outcome_is_named_that_another_check_would_refuse():
+    [found] = of_body(PYTHON, "assert label('al')['to'] == 'AL'", "assert len(label('al')['to']) == 2")
+    assert found.now_passes is None
+
+
 def test_a_check_that_is_gone_is_placed_on_the_left():
     kept = "made = label('al')\nassert made['to'] == 'AL'"
     [found] = of_body(PYTHON, kept + "\nassert made['weight'] == 2", kept)
