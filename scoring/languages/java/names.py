@@ -163,21 +163,21 @@ def _static_member(it: Interpreter, source: Target, qualified: str, is_method: b
 
 
 def _from_a_whole_import(it: Interpreter, name: str, by_name_only: bool = False) -> Value | None:
-    module = it.scope.module
+    module, is_member = it.scope.module, name[:1].islower()
     sources = [it.repository.locate(module, specifier) for specifier in module.stars]
-    libraries = [one for one in sources if isinstance(one, Dependency)]
-    if name[:1].islower():  # only a class has such members
-        libraries = [one for one in libraries if not one.path.islower()]
-    likely = (
-        one for pattern, starts in _HOMES if pattern.match(name) for one in libraries if one.package.startswith(starts)
-    )
-    home = next(likely, None)
-    if home is None and not by_name_only and not any(one is None and name[:1].isupper() for one in sources):
-        others = [one for one in libraries if not one.package.startswith(_OF_MATCHERS)]
-        ranked = [one for start in _OF_MATCHERS for one in libraries if one.package.startswith(start)]
-        is_clear = len({one.package for one in libraries}) == 1 or name[:1].islower()
-        home = next(iter(others or ranked), None) if is_clear else None
+    # Only a class has members, and only a class's name has a capital.
+    libraries = [one for one in sources if isinstance(one, Dependency) and not (is_member and one.path.islower())]
+    homes = [starts for pattern, starts in _HOMES if pattern.match(name)]
+    home = next((one for starts in homes for one in libraries if one.package.startswith(starts)), None)
+    is_clear = is_member or (None not in sources and len({one.package for one in libraries}) == 1)
+    if home is None and is_clear and not by_name_only:
+        home = min(libraries, key=_rank, default=None)
     return home and External(f"{home.path}.{name}", home.package)
+
+
+def _rank(library: Dependency) -> int:
+    """A library without a model comes first, since a name that is taken for one of its own is a gap."""
+    return next((rank for rank, start in enumerate(_OF_MATCHERS) if library.package.startswith(start)), -1)
 
 
 def global_value(it: Interpreter, name: str) -> Value:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from scoring.facts.events import Certainty, Check, Flaw, Relation
 from scoring.facts.origin import AS_DATA, DEPENDENCY, REAL
+from scoring.facts.site import Site
 from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import Trait
 from scoring.facts.values import Computed, Literal, Result, Unknown, Value, constant, string_of
@@ -133,24 +134,25 @@ def thrown_by(it: Interpreter, code: Value, expected: Sequence[Value], node: Nod
 
 def spoil_after_the_throw(it: Interpreter, function: n.Function, checks: Sequence[Check], error: Value) -> None:
     """The checks that follow the last call which could throw that error."""
-    if (
-        naming.is_a_failure(error.name)
-        or error.package not in (JDK, None)
-        or error.name.startswith(("Null", "Thr", "Err"))
-    ):
+    may_be_a_checks = naming.is_a_failure(error.name) or error.name.startswith(("NullPointer", "Throwable", "Error"))
+    is_known = any(noted.relation is Relation.FAILS for noted in checks)  # that the end is not to be reached
+    if may_be_a_checks or is_known or it.log.gaps or error.package not in (JDK, None):
         return
-    calls = [one for one in it.log.calls if one.anchor and function.start <= one.anchor.node.start < function.end]
-    acting = [one for one in calls if one.callee.origin & REAL or not (one.callee.package or "").startswith("org.")]
-    last = next((one for one in function.body if acting and one.start <= acting[-1].site.node.start < one.end), None)
-    if last is None or acting[-1].anchor is not acting[-1].site or it.log.gaps:
-        return
-    later = [statement for statement in function.body if statement.start >= last.end]
-    if any(noted.relation is Relation.FAILS for noted in checks):
-        return  # its author knows that the end is not to be reached
+    thrower = _last_that_may_throw(it, function)
+    later = [statement for statement in function.body if thrower and statement.start >= thrower.node.end]
     for noted in checks:
         if noted.site.node in later and noted.relation is not Relation.NULL and noted.certainty is None:
             noted.incidental = False
-            noted.spoil(Flaw.AFTER_RAISE, acting[-1].site)
+            noted.spoil(Flaw.AFTER_RAISE, thrower)
+
+
+def _last_that_may_throw(it: Interpreter, function: n.Function) -> Site | None:
+    """None where that call lies in a helper."""
+    for made in reversed(it.log.calls):
+        is_of_a_test_library = not made.callee.origin & REAL and (made.callee.package or "").startswith("org.")
+        if made.anchor and function.start <= made.anchor.node.start < function.end and not is_of_a_test_library:
+            return made.site if made.anchor is made.site else None
+    return None
 
 
 @library.function("assertThrows assertThrowsExactly expectThrows")

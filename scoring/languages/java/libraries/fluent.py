@@ -20,7 +20,7 @@ from scoring.tracing.values import NOTHING, Closure, Invocation, item_of
 ASSERTJ = "org.assertj.core.api"
 _MATCHERS = matchers(
     {
-        "isEqualTo isEqualByComparingTo containsExactly": Matcher(Relation.EQUAL),
+        "isEqualTo isEqualByComparingTo": Matcher(Relation.EQUAL),
         "isNotEqualTo": Matcher(Relation.EQUAL, negated=True),
         "isSameAs isSameInstanceAs": Matcher(Relation.SAME),
         "isNotSameAs isNotSameInstanceAs": Matcher(Relation.SAME, negated=True),
@@ -183,21 +183,22 @@ class _Subject(Unfinished):
             self.raised.expected = args
         elif name == "isCloseTo" and len(args) == 2 and type(args[1]) is Result and args[1].args:
             claim(it, Claim(Relation.EQUAL, self.subject, (args[0], args[1].args[0])), call.node, name)
-        elif known and self.is_plain and (len(args) < 2 and name != "containsExactly"):
+        elif known and self.is_plain and len(args) < 2:
             claim(it, claim_of(known, self.subject, self.node, args, call.node_of(0)), call.node, name)
         else:
-            before = it.log.possible_checks()
-            came_back = it.escape_all(args, self.subject.origin | DEPENDENCY, item_of(self.subject))
-            is_idle = "atisf" in name and it.log.possible_checks() == before and all(map(_only_asks, args or [NOTHING]))
-            # After any other link, the chain may be about a part of the value.
-            self.subject, self.node, self.is_plain = item_of(self.subject, origin=came_back), None, False
-            relation = Relation.EQUAL if known and known.relation is Relation.EQUAL and args else Relation.OTHER
-            noted = opaque_check(it, relation, [self.subject, *args], call.node, name)
-            noted.negated = name.startswith(("isNot", "doesNot", "hasNo", "hasMessageNot", "none"))
-            if is_idle:
-                noted.spoil_by_misuse(
-                    "is given a function whose answer is thrown away. Assert inside it, or use matches."
-                )
+            self._match_opaquely(it, name, call)
+
+    def _match_opaquely(self, it: Interpreter, name: str, call: Invocation) -> None:
+        args, before = call.args, it.log.possible_checks()
+        came_back = it.escape_all(args, self.subject.origin | DEPENDENCY, item_of(self.subject))
+        is_idle = "satisf" in name.lower() and it.log.possible_checks() == before
+        # After such a link, the chain may be about a part of the value.
+        self.subject, self.node, self.is_plain = item_of(self.subject, origin=came_back), None, False
+        relation = Relation.EQUAL if name == "isEqualTo" and args else Relation.OTHER
+        noted = opaque_check(it, relation, [self.subject, *args], call.node, name)
+        noted.negated = name.startswith(("isNot", "doesNot", "hasNo", "hasMessageNot", "none"))
+        if is_idle and args and all(map(_only_asks, args)):
+            noted.spoil_by_misuse("is given a function whose answer is thrown away. Assert inside it, or use matches.")
 
     def escape(self, it: Interpreter) -> None:
         if not self.is_finished:

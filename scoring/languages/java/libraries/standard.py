@@ -34,7 +34,8 @@ library.inert(
     of=f"""{JDK} {LANGUAGE} javax.* jakarta.* org.slf4j* org.apache.commons.* org.apache.logging.* org.apache.log4j*
     com.fasterxml.jackson.* com.google.gson* com.google.protobuf* com.google.common.base com.google.common.collect
     com.google.common.io com.google.common.util.* org.json org.joda.* org.w3c.* org.xml.* reactor.core.* io.netty.*
-    okhttp3* okio org.apache.http* io.vavr* ch.qos.logback.* com.google.common.primitives io.micrometer.core.instrument*"""
+    okhttp3* okio org.apache.http* io.vavr* ch.qos.logback.*
+    com.google.common.primitives io.micrometer.core.instrument*"""
 )
 
 

@@ -104,17 +104,21 @@ def _switch(lower: Lowerer, syntax: Syntax) -> Node:
     return n.Call(whole.start, whole.end, n.Function(whole.start, whole.end, "", lambda: n.Code([], whole)), [])
 
 
-def _case(lower: Lowerer, case: Syntax, value: Node, gives: bool) -> tuple[Node | None, n.Block]:
-    """No condition for the default."""
-    written = parts(case)
-    labels = [one for label in written if label.type == "switch_label" for one in parts(label)]
-    statements = [lower.one(one) for one in written if one.type != "switch_label"]
+def _statements_of(lower: Lowerer, case: Syntax, gives: bool) -> list[Node]:
+    written = [one for one in parts(case) if one.type != "switch_label"]
+    statements = [lower.one(one) for one in written]
+    if gives and case.type == "switch_rule" and [one.type for one in written] == ["expression_statement"]:
+        return [n.Return(statements[0].start, statements[0].end, statements)]
     if len(statements) == 1 and type(statements[0]) is n.Block:
         statements = statements[0].statements
-    if gives and written and written[-1].type == "expression_statement" and case.type == "switch_rule":
-        statements = [n.Return(statements[0].start, statements[0].end, statements)]
-    if statements and lower.data[statements[-1].start : statements[-1].end].rstrip(b"; ") == b"break":
-        statements.pop()
+    ends_in_break = statements and lower.data[statements[-1].start : statements[-1].end].rstrip(b"; ") == b"break"
+    return statements[:-1] if ends_in_break else statements
+
+
+def _case(lower: Lowerer, case: Syntax, value: Node, gives: bool) -> tuple[Node | None, n.Block]:
+    """No condition for the default."""
+    labels = [one for label in parts(case) if label.type == "switch_label" for one in parts(label)]
+    statements = _statements_of(lower, case, gives)
     for pattern in (one for label in labels if label.type == "pattern" for one in parts(label)):
         if pattern.type == "type_pattern":
             statements.insert(0, n.Assign(value.start, value.end, Binding.BLOCK, lower.one(parts(pattern)[-1]), value))
