@@ -9,7 +9,6 @@ from unidiff.patch import Hunk, PatchSet
 from handlers.cases import Case
 from handlers.ports import Comparison, Span
 from handlers.proposals import Proposal
-from scoring.report import Edit
 from scoring.report.changes import Place, Side
 
 
@@ -37,8 +36,11 @@ class Diff:
     def shows(self, path: str) -> bool:
         return bool(self._hunks(path))
 
-    def removes_within(self, path: str, edit: Edit) -> bool:
-        for hunk in self._hunks(path):
+    def splits_edit(self, case: Case) -> bool:
+        """Whether a removed line stands between the lines that its suggestion would replace."""
+        if not (edit := case.proposal and case.proposal.edit):
+            return False
+        for hunk in self._hunks(case.file):
             following = hunk.target_start
             for line in hunk:
                 if line.is_removed and edit.start_line < following <= edit.end_line:

@@ -78,6 +78,10 @@ def _written_by(remark: Remark) -> float:
     return min(filter(None, times), default=math.inf)
 
 
+def _unresolved_at(state: PullState, moment: float) -> list[Tracked]:
+    return [finding for finding in state.findings if not finding.resolved_in or moment < finding.resolved_at]
+
+
 def _after_audit(state: PullState, paths: list[str]) -> list[str]:
     if not state.open:
         return [replies.CLOSED]
@@ -177,8 +181,7 @@ class _Orders:
         while found := _TARGET.match(rest):
             word = found[1].lower()
             if word == "all" and not words and not (in_thread and rest[found.end() :].strip()):
-                written = _written_by(self.remark)
-                stood = [each for each in state.findings if not each.resolved_in or written < each.resolved_at]
+                stood = _unresolved_at(state, _written_by(self.remark))
                 return stood, rest[found.end() :].strip(), "" if stood else replies.NO_FINDINGS
             if word.isalpha() and word not in known and (words or in_thread):
                 break  # "facade" and "all" can also start a reason

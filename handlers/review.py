@@ -84,8 +84,7 @@ def _open_threads(
         if case.inline and case.rule not in audit.muted_rules
         if not (finding := tracked[case.key]).thread and not finding.votes
     ]
-    standing = {finding.thread for finding in state.present if finding.thread and (finding.open or finding.votes)}
-    unanswered = standing - {finding.thread for finding in state.findings if finding.votes}
+    standing, unanswered = _taken(state)
     # One that a decision has lapsed on still wears the thumbs.
     shared = {(thread := state.threads[key]).cause: thread for key in unanswered if not state.threads[key].lapsed_in}
     opened = 0
@@ -106,6 +105,12 @@ def _open_threads(
                 opened += 1
                 yield thread, at
                 break
+
+
+def _taken(state: PullState) -> tuple[set[str], set[str]]:
+    """The comments that hold a place, and those of them that still wait for an answer."""
+    standing = {finding.thread for finding in state.present if finding.thread and (finding.open or finding.votes)}
+    return standing, standing - {finding.thread for finding in state.findings if finding.votes}
 
 
 def _join(findings: Sequence[Tracked], thread: Thread) -> None:

@@ -28,22 +28,29 @@ def track(state: PullState, audit: Audit, diff: Diff, now: float) -> list[ledger
             known[index] = Tracked(_new_id(case.key, taken), *case.key, case.signal, case.action, case.line)
             known[index].first_seen = now
             state.findings.append(known[index])
-        finding = known[index]
-        rewritten, reclassed = finding.signal != case.signal, finding.action != case.action
-        # To have confirmed a fix is not to have confirmed a deletion.
-        if (rewritten and finding.answer) or (reclassed and finding.answer is Answer.CONFIRMED):
-            verdicts.append(ledger.about(finding, "lapsed", audit.head))
-            _lapse(state, finding, audit.head)
-        is_news = is_new or rewritten or reclassed or finding.resolved_in
-        _follow(finding, case, diff)
-        if is_news:
-            finding.since = now
-            verdicts.append(ledger.about(finding, "verdict", audit.head))
+        verdicts += _carry_on(state, known[index], case, audit.head, now, is_new=is_new)
+        known[index].spans_removal = diff.splits_edit(case)
 
     standing = [case for index, case in enumerate(cases) if known[index].open]
     push = Push(state.audit.report if state.audit else Report(), audit, standing, new)
     entries = [*_kept_tests(state.audit, audit), *_close(gone, push, now), *verdicts]
     state.audit = audit
+    return entries
+
+
+def _carry_on(
+    state: PullState, finding: Tracked, case: Case, head: str, now: float, *, is_new: bool
+) -> list[ledger.Entry]:
+    entries, rewritten, reclassed = [], finding.signal != case.signal, finding.action != case.action
+    # To have confirmed a fix is not to have confirmed a deletion.
+    if (rewritten and finding.answer) or (reclassed and finding.answer is Answer.CONFIRMED):
+        entries.append(ledger.about(finding, "lapsed", head))
+        _lapse(state, finding, head)
+    is_news = is_new or rewritten or reclassed or finding.resolved_in
+    _follow(finding, case)
+    if is_news:
+        finding.since = now
+        entries.append(ledger.about(finding, "verdict", head))
     return entries
 
 
@@ -98,13 +105,11 @@ def _lapse(state: PullState, finding: Tracked, head: str) -> None:
     finding.lapses += 1
 
 
-def _follow(finding: Tracked, case: Case, diff: Diff) -> None:
+def _follow(finding: Tracked, case: Case) -> None:
     finding.file, finding.ordinal, finding.line, finding.at_file = case.file, case.key[2], case.line, case.at.file
     finding.signal, finding.action, finding.evidence = case.signal, case.action, case.evidence
     finding.advice, finding.resolved_in, finding.uncured = case.advice, None, None
-    if proposal := case.proposal:
-        finding.grip = proposal.test.grip
-        finding.spans_removal = proposal.edit is not None and diff.removes_within(case.file, proposal.edit)
+    finding.grip = case.proposal.test.grip if case.proposal else None
 
 
 def _kept_tests(before: Audit | None, audit: Audit) -> list[ledger.Entry]:
