@@ -80,6 +80,12 @@ def test_a_remote_snapshot_gives_the_same_report(path):
     assert audit(remote, [path], Config()) == report_on(files)
 
 
+@pytest.mark.parametrize("path", [GO, JAVA])
+def test_code_that_nests_without_end_is_a_gap(path):
+    [test] = report_on(with_tests(path, one_test(path, f"print({'1 + ' * 5000}1);"))).tests
+    assert ([gap.kind for gap in test.gaps], test.findings) == (["syntax"], ())
+
+
 def test_a_workspace_leads_to_the_helpers_of_another_module():
     files = PRODUCT | {
         "kit/go.mod": "module example.org/kit\n",

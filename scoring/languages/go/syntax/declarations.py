@@ -9,6 +9,7 @@ from tree_sitter import Node as Syntax
 from scoring.languages.go.packages import package_name
 from scoring.languages.go.syntax.expressions import table, type_name
 from scoring.languages.go.syntax.statements import body_of
+from scoring.languages.typed.depth import within_depth
 from scoring.syntax import nodes as n
 from scoring.syntax.lowering import Lowerer, block, opaque, parts
 from scoring.syntax.nodes import Binding, Container, Node, Receiver
@@ -162,7 +163,9 @@ def _code(lower: Lowerer, syntax: Syntax, receiver: str) -> n.Code:
 
 @table.on("func_literal")
 def _function(lower: Lowerer, syntax: Syntax, label: str = "", receiver: str = "") -> n.Function:
-    function = n.Function(syntax.start_byte, syntax.end_byte, label, partial(_code, lower, syntax, receiver))
+    function = n.Function(
+        syntax.start_byte, syntax.end_byte, label, partial(within_depth, syntax, _code, lower, syntax, receiver)
+    )
     function.is_broken = syntax.has_error
     return function
 

@@ -10,6 +10,7 @@ from scoring.common.words import word_set
 from scoring.languages.java.syntax import generated
 from scoring.languages.java.syntax.expressions import CONSTRUCTOR, table, type_name
 from scoring.languages.java.syntax.statements import variables
+from scoring.languages.typed.depth import too_deep, within_depth
 from scoring.syntax import nodes as n
 from scoring.syntax.lowering import Lowerer, block, opaque, parts
 from scoring.syntax.nodes import Binding, Node, Receiver
@@ -103,7 +104,12 @@ def _members(lower: Lowerer, declaration: Syntax) -> n.Block:
     listed = [
         one for part in parts(inside) for one in (parts(part) if part.type == "enum_body_declarations" else [part])
     ]
-    members = [member for one in listed for member in _member(lower, one, declaration)]
+    members: list[Node] = []
+    for one in listed:
+        try:
+            members += _member(lower, one, declaration)
+        except RecursionError:
+            members.append(too_deep(one))
     components = parts(declaration.child_by_field_name("parameters"))
     fields = [field for one in components for field in variables(lower, one, Binding.FIELD)]
     if declaration.type == "record_declaration":
@@ -130,10 +136,14 @@ def _member(lower: Lowerer, syntax: Syntax, declaration: Syntax) -> list[Node]:
         return [n.Assign(start, end, Binding.BLOCK, lower.field(syntax, "name"), made, name_of(own))]
     if kind in ("block", "static_initializer"):
         label, inside = (INITIALISER, syntax) if kind == "block" else (STATIC_INITIALISER, parts(syntax)[-1])
-        function = n.Function(start, end, label, lambda: n.Code([], block(lower.statements(inside), inside)))
+        function = n.Function(start, end, label, partial(within_depth, syntax, _initialiser, lower, inside))
         function.receiver = Receiver.OWNER
         return [n.Assign(start, end, Binding.BLOCK, n.Name(start, end, label), function)]
     return [lower.one(syntax)]
+
+
+def _initialiser(lower: Lowerer, inside: Syntax) -> n.Code:
+    return n.Code([], block(lower.statements(inside), inside))
 
 
 def _tell_namesakes_apart(members: list[n.Assign]) -> None:
@@ -155,7 +165,7 @@ def _tell_namesakes_apart(members: list[n.Assign]) -> None:
 def _method(lower: Lowerer, syntax: Syntax) -> Node:
     start, end, result = syntax.start_byte, syntax.end_byte, syntax.child_by_field_name("type")
     label = lower.text(syntax.child_by_field_name("name")) if result else CONSTRUCTOR
-    function = n.Function(start, end, label, partial(_code, lower, syntax))
+    function = n.Function(start, end, label, partial(within_depth, syntax, _code, lower, syntax))
     words, function.decorators = _modifiers(lower, syntax)
     function.receiver = Receiver.NONE if "static" in words else Receiver.OWNER
     function.returns, function.is_broken = (type_name(lower, result),), syntax.has_error
@@ -164,7 +174,7 @@ def _method(lower: Lowerer, syntax: Syntax) -> Node:
 
 @table.on("lambda_expression")
 def _lambda(lower: Lowerer, syntax: Syntax) -> Node:
-    return n.Function(syntax.start_byte, syntax.end_byte, "", partial(_code, lower, syntax))
+    return n.Function(syntax.start_byte, syntax.end_byte, "", partial(within_depth, syntax, _code, lower, syntax))
 
 
 def _code(lower: Lowerer, syntax: Syntax) -> n.Code:
