@@ -11,7 +11,15 @@ _NOT_CODE = frozenset(
     {
         *("import_statement", "import_from_statement", "future_import_statement", "import_attribute", "comment"),
         *("type_annotation", "type_arguments", "type_parameters", "type_alias_declaration", "type_alias_statement"),
-        *("interface_declaration", "ambient_declaration", "enum_declaration", "literal_type", "case_pattern"),
+        *(
+            "interface_declaration",
+            "function_signature",
+            "method_signature",
+            "ambient_declaration",
+            "enum_declaration",
+            "literal_type",
+            "case_pattern",
+        ),
     }
 )
 _LOGS = re.compile(
@@ -29,7 +37,7 @@ _ONLY_TYPES = re.compile(r"(\w+\.)?TYPE_CHECKING|import\.meta\.vitest")
 _ENVIRONMENT = re.compile(
     r"sys\.(platform|version)|os\.name|platform\.\w+\(|process\.(platform|version|env\.NODE_ENV)|__DEV__|__name__ =="
     r"|require\.main|import\.meta\.(main|hot|env)|typeof (window|document|process|navigator|global\w*)\b"
-    r"|typeof [A-Z]\w+ [!=]|^!?(Object|Array|Symbol|Error|Reflect|Intl)\.\w+$"
+    r"|typeof [A-Z]\w+ [!=]|^!?(Object|Array|Symbol|Error|Reflect|Intl)\.\w+$|\bconsole\.\w+"
     r"|\b_?(IS_?|is_?)?(WIN|WINDOWS|Windows|PYPY|PY\d+\w*)\b"
 )
 _LEFT_OUT = re.compile(
@@ -90,12 +98,20 @@ def is_never_broken(node: Node) -> bool:
         return True
     if node.type in g.CALLS and _TYPES_AND_IMPORTS.fullmatch(g.callee(node)):
         return True
+    if node.type == "function_definition" and _is_only_a_signature(node):
+        return True
     holder = node.parent
     if holder is not None and holder.type == "type":  # only a call in an annotation can declare a bound
         return b"(" not in (node.text or b"")
     if _MESSAGE.search(words(g.label(node))) and any(part.type in g.STRINGS for part in g.walk(node)):
         return g.bare(node).type not in (*g.CALLS, *g.COLLECTIONS, *g.FUNCTIONS, "new_expression") or is_wording(node)
     return _describes_an_error(node) or (node.type not in g.STRINGS and is_wording(node))
+
+
+def _is_only_a_signature(function: Node) -> bool:
+    """An overload, or a method of a protocol or an abstract class."""
+    done = (g.performed(statement) or statement for statement in g.parts(g.field(function, "body")))
+    return all(one.type in ("ellipsis", "pass_statement", "string") for one in done)
 
 
 def _only_logs(node: Node) -> bool:
