@@ -127,6 +127,8 @@ def assert_that(it: Interpreter, claim: Claim, node: Node, word: str, never_null
     for noted in checks:
         if noted.relation is Relation.NULL and noted.negated and _is_never_null(noted.subject, never_null):
             noted.certainty = Certainty.NEVER_NULL
+        if noted.certainty is Certainty.SELF and ("JSON" in word or "YAML" in word):
+            noted.certainty = None  # it fails on text that does not parse
         if noted.relation is Relation.EQUAL and noted.expected[1:]:  # a tolerance follows the value
             noted.relation, noted.matcher = Relation.OTHER, "closeTo"
         if noted.guards and noted.expected and {*noted.values} <= {*ancestry(noted.guards[-1].condition, limit=12)}:
