@@ -57,7 +57,9 @@ class Planner:
                 self.unreadable.append(NotReached(path, min(lines), max(lines), module))
 
     def with_changed_lines_broken(self) -> dict[str, bytes]:
-        return self._files({source: [one.switch for one in found.breaks] for source, found in self.plans.items()})
+        return self._files(
+            {source: [s for one in found.breaks for s in one.switches] for source, found in self.plans.items()}
+        )
 
     def with_functions_probed(self, subjects: Iterable[Subject]) -> dict[str, bytes]:
         dialects = {dialect_of(subject.report.file) for subject in subjects}

@@ -1,7 +1,7 @@
 """Which changed lines no test guards, and of which the run can say nothing."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -34,19 +34,29 @@ def changed_lines(before: bytes, after: bytes) -> set[int]:
 
 
 def in_question(breaks: Sequence[Planned], record: Record) -> list[Planned]:
-    """For each line, the one break that stands for it: the bluntest that is run and has not been caught.
-
-    Where tests take an early return and get the same without it, it is a shortcut, which no test could guard.
-    """
-    chosen, taken = [], set[tuple[str, int]]()
-    returned = {(one.shown.file, one.switch.start) for one in breaks if record.is_run(one.id)}
-    candidates = (one for one in breaks if (one.shown.file, one.shortcut) not in returned)
+    """For each line, the one break that stands for it: the bluntest that is run and has not been caught."""
+    chosen, taken, by_unit = [], set[tuple[str, int]](), defaultdict[Unit, list[Planned]](list)
+    for planned in breaks:
+        by_unit[planned.unit].append(planned)
+    alive = (one for one in breaks if one.telling and record.is_run(one.id) and not record.is_caught(one))
+    candidates = (one for one in alive if not _decides_nothing(one, by_unit[one.unit], record))
     for planned in sorted(candidates, key=lambda one: (one.rank, len(one.lines))):
         lines = {(planned.shown.file, line) for line in planned.lines}
-        if planned.telling and record.is_run(planned.id) and not record.is_caught(planned) and taken.isdisjoint(lines):
+        if taken.isdisjoint(lines):
             chosen.append(planned)
             taken |= lines
     return chosen
+
+
+def _decides_nothing(planned: Planned, neighbours: Iterable[Planned], record: Record) -> bool:
+    """Tests go the other way too, and check what the branch does. If they get the same, it only saves work."""
+    branch = planned.branch
+    if branch is None or not record.is_run(branch.other_way.id) or not record.passed.get(planned.shown):
+        return False
+    own = range(planned.switch.start, planned.switch.end)
+    inside = [one for one in neighbours if one.switch.start in branch.span and one.switch.start not in own]
+    caught = [record.is_caught(one) for one in inside if one.telling and not one.branch and record.is_run(one.id)]
+    return all(caught) and (bool(caught) or branch.asks_for_nothing)
 
 
 def never_run(breaks: Sequence[Planned], record: Record) -> list[Planned]:

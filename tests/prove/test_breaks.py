@@ -132,7 +132,7 @@ def test_a_switch_does_what_its_diff_shows(statements, a, b):
     code = "def f(a, b):\n    seen = []\n" + "".join(f"    {one}\n" for one in statements) + "    return a, b, seen\n"
     module, lines = module_of("a.py", code), code.split("\n")
     breaks = plan(module, EVERY_LINE, count()).breaks
-    instrumented = compile(switched(module.source, [one.switch for one in breaks]), "a.py", "exec")
+    instrumented = compile(switched(module.source, [s for one in breaks for s in one.switches]), "a.py", "exec")
     probed = switched(module.source, [switch for switch, _ in entries(module, count())])
 
     assert outcome(instrumented, None, a, b) == outcome(probed, None, a, b) == outcome(code, None, a, b)

@@ -19,7 +19,7 @@ class Swap:
     text: str
     span: tuple[int, int] | None = None  # all of the node
     telling: bool = True  # False where the break often changes nothing that matters: it only serves to prove a test
-    shortcut: Node | None = None  # an early return that the break skips, and that may only save work
+    branch: Node | None = None  # the statement or expression whose condition it fixes
 
 
 Operator = Callable[[Node, g.Dialect], Iterator[Swap]]
@@ -32,7 +32,9 @@ _TUNING = re.compile(
     r"|pool|workers|indent|stacklevel|padding|encoding|verbose|debug|flush|exist ok|parents|recursive|slots|frozen|zip$"
     r"|configurable|enumerable|writable|class name|style)s?\b"
 )
-_OUT_OF_SIGHT = re.compile(r"\b(cached?|memo|memoi[sz]ed|verbose|debug)\b")  # changes speed or chatter, not results
+_OUT_OF_SIGHT = re.compile(
+    r"\b(cached?|cacheable|memo|memoi[sz]ed|verbose|debug)\b"
+)  # changes speed or chatter, not results
 _LOWER_BOUND = re.compile(r"(.* )?(ge|gte?|min|minimum)( (length|value|items|size|date))?( validator)?")
 _UPPER_BOUND = re.compile(r"(.* )?(le|lte?|max|maximum)( (length|value|items|size|date|digits))?( validator)?")
 _OF_BUILT_IN_VALUES = word_set(
@@ -143,18 +145,11 @@ def condition(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
     test = g.condition_of(node)
     if test is not None and test.type not in g.BOOLEANS:
         telling = not _OUT_OF_SIGHT.search(words(g.text(test))) and not _binds(test)
-        yield Swap(test, dialect.false, telling=telling, shortcut=_shortcut(node))
+        yield Swap(test, dialect.false, telling=telling, branch=node)
         if node.type not in ("while_statement", "do_statement"):
-            yield Swap(test, dialect.true, telling=telling and not _only_spares_work(node, test))
+            yield Swap(test, dialect.true, telling=telling and not _only_spares_work(node, test), branch=node)
     elif _is_truth(node) and node == g.bare(node) and _stands_as_a_value(node):
         yield from (Swap(node, answer) for answer in (dialect.false, dialect.true))
-
-
-def _shortcut(branch: Node) -> Node | None:
-    inside = g.statements_of(g.field(branch, "consequence"))
-    value = g.returned_by(inside[0]) if len(inside) == 1 else None
-    is_trivial = value is not None and (value.type == "identifier" or g.text(value) in ('""', "''", "[]", "{}", "()"))
-    return value if is_trivial and not g.text(value).isupper() else None
 
 
 def _binds(test: Node) -> bool:

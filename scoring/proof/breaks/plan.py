@@ -29,6 +29,15 @@ class Unit:
     branches: int
 
 
+@dataclass(frozen=True)
+class Branch:
+    """What a break that fixes a condition decides on."""
+
+    span: range  # of bytes
+    other_way: Switch  # notes that the condition came out as the break does not have it
+    asks_for_nothing: bool  # as `is None` does
+
+
 @dataclass(frozen=True, eq=False)
 class Planned:
     switch: Switch
@@ -37,11 +46,15 @@ class Planned:
     rank: int  # of its operator
     excused: bool  # nobody expects a test to run it
     telling: bool  # worth showing if it survives
-    shortcut: int | None = None  # where the value starts that an early return gives, if the break skips one
+    branch: Branch | None = None
 
     @property
     def id(self) -> int:
         return self.switch.id
+
+    @property
+    def switches(self) -> tuple[Switch, ...]:
+        return (self.switch, self.branch.other_way) if self.branch else (self.switch,)
 
     @property
     def lines(self) -> range:
@@ -82,8 +95,19 @@ def _breaks_of(node: Node, source: Source, unit: Unit, excused: bool, ids: Itera
             if switch := _switch(swap, source, dialect, ids):
                 shown = _shown(swap, name, source, dialect)
                 is_hidden = excused or shown.end_line - shown.start_line >= MOST_LINES_SHOWN
-                shortcut = swap.shortcut.start_byte if swap.shortcut else None
-                yield Planned(switch, shown, unit, rank, is_hidden, swap.telling and not is_hidden, shortcut)
+                branch = _branch(swap, switch, dialect, ids)
+                yield Planned(switch, shown, unit, rank, is_hidden, swap.telling and not is_hidden, branch)
+
+
+def _branch(swap: Swap, switch: Switch, dialect: g.Dialect, ids: Iterator[int]) -> Branch | None:
+    if swap.branch is None:
+        return None
+    form = Form.PROBED_TRUE if swap.text == dialect.false else Form.PROBED_FALSE
+    span, other_way = (
+        range(swap.branch.start_byte, swap.branch.end_byte),
+        Switch(next(ids), form, switch.start, switch.end),
+    )
+    return Branch(span, other_way, any(part.type in g.NOTHINGS for part in g.walk(swap.node)))
 
 
 def _unit_of(node: Node, outer: Unit) -> Unit:

@@ -26,6 +26,8 @@ class Form(Enum):
     LEADING = auto()  # an expression that starts a statement, where a bracket could continue the line before
     SHORTHAND = auto()  # `{ total }`
     EXPRESSION = auto()
+    PROBED_TRUE = auto()  # notes that a condition held
+    PROBED_FALSE = auto()
 
 
 class Switch(NamedTuple):
@@ -81,6 +83,8 @@ def _in_python(here: Sequence[Switch], source: Source) -> tuple[str, str]:
             return f"if not {call}: ", ""
         case Form.PROBED_VALUE:
             return f"({call} or (", "))"
+        case Form.PROBED_TRUE | Form.PROBED_FALSE:
+            return "((", f") {'and not' if first.form is Form.PROBED_TRUE else 'or'} {call})"
     return "(" + "".join(f"({one.broken}) if __tw__({one.id}) else " for one in here) + "(", "))"
 
 
@@ -95,6 +99,8 @@ def _in_javascript(here: Sequence[Switch], source: Source, is_typed: bool) -> tu
             return f"{{if (!__tw__({first.id})) ", "}"
         case Form.PROBED_VALUE:
             return "(" + "".join(f"__tw__({one.id}), " for one in here), ")"
+        case Form.PROBED_TRUE | Form.PROBED_FALSE:
+            return "((", f") {'&& !' if first.form is Form.PROBED_TRUE else '|| '}__tw__({first.id}))"
     lead = {Form.LEADING: "void 0, ", Form.SHORTHAND: f"{source.text(first.start, first.end)}: "}.get(first.form, "")
     cast = " as never" if is_typed else ""  # leaves the types that other files see as they were
     return lead + "(" + "".join(f"__tw__({one.id}) ? ({one.broken}){cast} : " for one in here) + "(", "))"
