@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from scoring.changes.comparison import Comparison, tests_in
 from scoring.changes.features import Features, causes_of, marks_of
-from scoring.changes.likeness import Profile, Rarity, profile
+from scoring.changes.likeness import Profile, Rarity, profile, signs_outside_tests
 from scoring.changes.loss import MOST_LINES, RESTORE, Loss, opening, place, quote
 from scoring.changes.order import Knowledge
 from scoring.changes.search import tests_that_mention, words_in
@@ -23,6 +23,7 @@ from scoring.worthiness.catalog import RULES
 MOST_TWIN_FILES = 4
 # The share of a test's signs, or of its title, that another needs in order to have taken its place.
 REWRITTEN, RETITLED, TWIN = 0.6, 0.6, 0.9
+HANDED_OVER = 0.3
 SAME_TEST = 0.8  # of the two shares together, for a test that also makes the very same calls
 
 
@@ -48,6 +49,11 @@ class Neighbours:
         reached = {definition.file for test in self._base.tests(self._path) for definition in test.reached[:1]}
         code = (stems(self._head.files.text(path)) for path in sorted(reached)[:MOST_TWIN_FILES])
         return set().union(*(profile(test, self._head).title for test in tests), *code)
+
+    @lazy
+    def handed_over(self) -> set[str]:
+        """The signs that the file now has outside its tests, as where it hands its cases to a shared suite."""
+        return signs_outside_tests(self._now or "", self._head) - signs_outside_tests(self._path, self._base)
 
     @lazy
     def grown(self) -> dict[TestFacts, Profile]:
@@ -140,9 +146,12 @@ class Drop:
         """The change rewrites it, splits it, merges it into another, or moves it in beside the code."""
         if len(self._own.title) > 1 and self._features.gained(self._test.title):
             return True
+        if self._signs.share_in(self._neighbours.handed_over) >= HANDED_OVER:
+            return True
         together: set[str] = set()
         for test, its in self._neighbours.grown.items():
-            if test not in self._comparison.was and self._title.share_in(its.title) >= RETITLED:
+            is_titled_alike = test not in self._comparison.was and self._title.share_in(its.title) >= RETITLED
+            if is_titled_alike and (self._own.meets(its) or len(self._own.title & its.title) > 1):
                 return True
             if self._own.meets(its):
                 if self._signs.share_in(its.signs) >= REWRITTEN or self._expects_anew(test):
@@ -151,16 +160,14 @@ class Drop:
         return self._signs.share_in(together) >= TWIN
 
     def _expects_anew(self, test: TestFacts) -> bool:
-        """A new test checks the very same values, whatever it now wants of them."""
-        mine, theirs = (
-            {demand.subject.source for term in terms.own for demand in term.demands if not demand.incidental}
-            for terms in (self._terms, terms_of(test, self._head))
-        )
-        return (
-            test not in self._comparison.was
-            and mine == theirs
-            and self._terms.actions == terms_of(test, self._head).actions
-        )
+        """A new test checks the same values, whatever it wants of them: after the same calls, or for a table."""
+        if test in self._comparison.was:
+            return False
+        theirs = terms_of(test, self._head)
+        old, new = ({one.subject for one in terms.demands() if not one.incidental} for terms in (self._terms, theirs))
+        if theirs.rows:
+            return {(one.outline, one.path) for one in old} <= {(one.outline, one.path) for one in new}
+        return {one.source for one in old} == {one.source for one in new} and self._terms.actions == theirs.actions
 
     def _has_twin(self, others: Sequence[TestFacts]) -> bool:
         profiles = {test: its for test in others if test.counts and self._own.meets(its := profile(test, self._head))}

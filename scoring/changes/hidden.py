@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from scoring.changes.comparison import Comparison
 from scoring.changes.loss import MEND, Loss, opening
@@ -14,41 +15,49 @@ from scoring.report.prose import join, say
 from scoring.repository.language import Located
 from scoring.repository.modules import Module
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import string_in, walk
+from scoring.syntax.queries import dotted, string_in, walk
 from scoring.syntax.shape import shape
 
+_RUNNERS = frozenset({"it", "test"})
 _COMMENT_MARKS = re.compile(r"^\s*(?:#+|//+|/\*+|\*+/?)|\*/", re.M)
 
 
 def is_out_of_sight(gone: Before, comparison: Comparison) -> bool:
-    """Its title is still there, in code that declares tests in a way that was not understood or did not parse."""
+    """It may live on where tests are declared in a way that was not understood, or in code that did not parse."""
     head, title = comparison.sides.head, gone.test.title
-    modules = filter(None, map(head.module, comparison.homes))
-    return any(_stands_in(module, gone, comparison) for module in modules if title.encode() in module.source.data)
+    for module in filter(None, map(head.module, comparison.homes)):
+        is_titled, is_collected = title.encode() in module.source.data, module.path in comparison.paths
+        is_shared = not is_collected and _is_imported(module, comparison)
+        if is_titled and (module.parsed.errors or is_shared):
+            return True
+        if is_shared or (is_titled and (is_collected or module.path != gone.path)):
+            unseen = head.remember(("uncollected", module), partial(_uncollected, module, comparison))
+            if title in unseen or (is_shared and not _RUNNERS.isdisjoint(unseen.values())):
+                return True
+    return False
 
 
-def _stands_in(module: Module, gone: Before, comparison: Comparison) -> bool:
-    head = comparison.sides.head
-    if module.parsed.errors or (module.path not in comparison.paths and _is_imported(module, comparison)):
-        return True
-    if module.path == gone.path and module.path not in comparison.paths:
-        return False
-
-    def uncollected() -> set[str]:
-        tests = head.tests(module.path) if module.path in comparison.paths else []
-        starts = {test.site.node.start for test in tests}
-        calls = (node for node in walk(*module.parsed.statements) if type(node) is n.Call and node.start not in starts)
-        titled = (node.arguments[0] for node in calls if any(type(one) is n.Function for one in node.arguments[1:]))
-        return {text for node in titled for text in (string_in(node) or "", Site(module, node).text.strip("`"))}
-
-    return gone.test.title in head.remember(("uncollected", module), uncollected)
+def _uncollected(module: Module, comparison: Comparison) -> dict[str, str]:
+    """The titles of the calls that look like tests and are not known as such, each with the name that is called."""
+    tests = comparison.sides.head.tests(module.path) if module.path in comparison.paths else []
+    starts = {test.site.node.start for test in tests}
+    calls = (node for node in walk(*module.parsed.statements) if type(node) is n.Call and node.start not in starts)
+    titled = (node for node in calls if any(type(one) is n.Function for one in node.arguments[1:]))
+    return {
+        string_in(call.arguments[0]) or Site(module, call.arguments[0]).text.strip("`"): dotted(call).partition(".")[0]
+        for call in titled
+    }
 
 
 def _is_imported(module: Module, comparison: Comparison) -> bool:
     """By a changed test file, which may run its tests."""
     head = comparison.sides.head
-    importers = filter(None, map(head.module, comparison.paths))
-    return any(head.locate(one, each.module) == Located(module.path) for one in importers for each in one.imports)
+
+    def imported() -> set[object]:
+        importers = filter(None, map(head.module, comparison.paths))
+        return {head.locate(one, each.module) for one in importers for each in one.imports}
+
+    return Located(module.path) in head.remember("imported by changed tests", imported)
 
 
 def hidden(gone: Before, comparison: Comparison) -> Loss | None:

@@ -42,14 +42,27 @@ def _signs(test: TestFacts, project: Project) -> set[str]:
     rows, function = terms_of(test, project).rows.values(), test.function
     found = marks_of(rows) | {str(value) for row in rows for value in row.literals()}
     found |= {value.name for check in test.checks for value in check.values if value.name[:1].isupper()}
-    for node in walk(*(function.decorators if function else ()), function or test.site.node):
-        if type(node) is n.Literal:
-            found.add(str(node.value))
-        elif type(node) is n.Pair:
-            found.add(node.key)
-        elif type(node) is n.Member or type(node) is n.Call:
-            found.add(last_name(node.callee if type(node) is n.Call else node))
+    found.update(map(_sign, walk(*(function.decorators if function else ()), function or test.site.node)))
     return found - {check.matcher for check in test.checks} - _OF_RUNNERS - {"", test.docstring}
+
+
+def _sign(node: n.Node) -> str:
+    if type(node) is n.Literal:
+        return str(node.value)
+    if type(node) is n.Pair:
+        return node.key
+    return last_name(node.callee) if type(node) is n.Call else node.name if type(node) is n.Member else ""
+
+
+def signs_outside_tests(path: str, project: Project) -> set[str]:
+    module = project.module(path)
+    tests = {test.site.node for test in project.tests(path)} if module else set()
+    found, waiting = set(), list(module.parsed.statements if module else ())
+    while waiting:
+        if (node := waiting.pop()) not in tests:
+            found.add(_sign(node))
+            waiting += node.children()
+    return found
 
 
 class Weighted(dict[str, float]):

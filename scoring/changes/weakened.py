@@ -50,7 +50,12 @@ class Weakening:
         lost = self._lost()
         if (not lost and old.rows.keys() == new.rows.keys()) or self._may_refuse_more():
             return None
-        lost = {term: demands for term, demands in lost.items() if not self._is_excused(term, demands)}
+        # Where one check went with its feature, those that are taken out beside it did too.
+        gone = [term for term, demands in lost.items() if not self._gave_way(demands)]
+        went = gone if any(self._went_with_its_feature(term.check) for term in gone) else []
+        lost = {
+            term: missed for term, missed in lost.items() if term not in went and not self._is_excused(term, missed)
+        }
         return self._describe(lost) if lost else lost_rows(old, new, self._comparison, self._features)
 
     @lazy
@@ -111,7 +116,7 @@ class Weakening:
         is_gone = not self._gave_way(demands)
         if self._moves.took(term, demands, self._old, self._new.test, is_gone) or self._went_with_its_step(check):
             return True
-        return is_gone and (self._was_reworked(check) or self._went_with_its_feature(check))
+        return is_gone and self._was_reworked(check)
 
     def _was_as_loose(self, lost: Demand) -> bool:
         """One way to ask that something is there gave way to another."""

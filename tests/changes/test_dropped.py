@@ -87,6 +87,14 @@ def test_tests_that_move_under_a_runner_of_the_projects_own_are_not_gone():
     )
 
 
+def test_tests_may_move_into_a_suite_that_a_helper_declares():
+    helper = "export const costs = (f, a, b) => it('costs', () => expect(f(a)).toBe(b));"
+    after = suite(SCRIPT, "import { costs } from '../tests/suites';\ncosts(postage, 100, 90);") | {
+        "tests/suites.ts": helper
+    }
+    assert changes(suite(SCRIPT, as_a_test(SCRIPT, "expect(postage(100)).toBe(90);", "prices a letter")), after) == ()
+
+
 def test_a_test_may_go_when_its_code_is_reworked():
     body = PRODUCT["depot/parcels.py"].partition("def postage(grams):")[2].partition("def label")[0]
     flat = product(body, "\n            return 95\n\n        ")
