@@ -52,6 +52,7 @@ def test_the_breaks_of_a_line(path, body, after):
     [
         ("a.py", '"""Takes 1 + 1."""'),
         ("a.py", "import os"),
+        ("a.py", "old = sys.version_info[1] == 9"),
         ("a.py", "@overload\n    def g(c: Literal[False] = False): ..."),
         ("a.py", "x: Literal[1, 2] = a"),
         ("a.py", "self.logger.info('%s', a + 1)"),

@@ -35,7 +35,7 @@ _ERROR = re.compile(r"(Error|Exception|Warning)$")
 _MESSAGE = re.compile(r"\b(msg|message|detail|description|help|help text|hint|verbose name|doc|placeholder)s?$")
 _ONLY_TYPES = re.compile(r"(\w+\.)?TYPE_CHECKING|import\.meta\.vitest")
 _ENVIRONMENT = re.compile(
-    r"sys\.(platform|version)|os\.name|platform\.\w+\(|process\.(platform|version|env\.NODE_ENV)|__DEV__|__name__ =="
+    r"sys\.(platform|version)|os\.name|platform\.\w+\(|process\??\.(platform|version|env\.NODE_ENV)|__DEV__|__name__ =="
     r"|require\.main|import\.meta\.(main|hot|env)|typeof (window|document|process|navigator|global\w*)\b"
     r"|typeof [A-Z]\w+ [!=]|^!?(Object|Array|Symbol|Error|Reflect|Intl)\.\w+$|\bconsole\.\w+"
     r"|\b_?(IS_?|is_?)?(WIN|WINDOWS|Windows|PYPY|PY\d+\w*)\b"
@@ -175,4 +175,5 @@ def is_excused(node: Node, line: bytes, line_above: bytes) -> bool:
         return "repr" in words(g.name_of(node)).split()
     if (done := g.performed(node)) and done.type in g.CALLS and g.callee(done).rpartition(".")[2] in ("print", "echo"):
         return all(map(is_wording, g.parts(g.field(done, "arguments"))[:1]))
-    return depends_on_environment(g.condition_of(node)) or g.label(node).startswith("__")
+    is_a_comparison = node.type in ("comparison_operator", "binary_expression")
+    return depends_on_environment(node if is_a_comparison else g.condition_of(node)) or g.label(node).startswith("__")
