@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.prove.bench import Bench
 from scoring.proof.breaks.plan import Planned
-from scoring.proof.record import Case, Record
+from scoring.proof.record import LEFT_OUT, Case, Record
 from scoring.proof.runs import Ending, Job, Result, Run, Suite
 
 _FIRST_SUSPECTS = 3
@@ -44,14 +44,17 @@ class Trials:
 
     def measure(self, suite: Suite, files: Sequence[str]) -> None:
         """Every test of these files, unbroken. One that hangs or crashes is left out, and the rest go on."""
-        remaining, seen = list(files), list[str]()
+        remaining, seen, with_results = list(files), list[str](), set[str]()
         while remaining:
             run = self.bench.run(Job(suite, tuple(remaining), without=tuple(seen)))
             seen += [turn.test for turn in run.turns]
             finished = len(remaining) if run.ending is Ending.DONE else 0
             finished = finished or (remaining.index(run.turns[-1].file) if run.turns else 0)
+            with_results |= {turn.file for turn in run.turns}
             for file in remaining[:finished]:
-                self.record.unrun.pop(file, None)
+                self.record.unrun[file] = LEFT_OUT
+                if file in with_results:
+                    del self.record.unrun[file]
             self.record.note_unbroken(suite, run)
             remaining = remaining[finished:]
             if run.ending is Ending.OUT_OF_TIME:

@@ -99,7 +99,7 @@ def proof_of(subject: Subject, record: Record) -> Proof:
         return Proof(ProofStatus.UNPROVED, tried, reason=str(reason))
 
     if not subject.cases:
-        return unproved(record.unrun.get(report.file, "it is skipped" if report.skipped else LEFT_OUT))
+        return unproved("it is skipped" if report.skipped else record.unrun.get(report.file, LEFT_OUT))
     if subject.trouble:
         return unproved(subject.trouble)
     if subject.catches:

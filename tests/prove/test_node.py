@@ -97,12 +97,16 @@ def test_a_change_of_many_kinds(runner, tmp_path):
     base = {
         "package.json": json.dumps({"scripts": {"test": script}}),
         ".gitignore": "node_modules",
+        "page.test.js": f"/** @{runner}-environment absent */\n{need.format('title', './page.js')}it('shows', title)",
         "stock.js": STOCK + offer.format(OFFERED["stock"]),
     }
     imports = "".join(need.format(names, module) for module, names in NEEDED.items())
-    project = Project(
-        tmp_path, base, {"shop.js": SHOP + offer.format(OFFERED["shop"]), "shop.test.js": imports + TESTS}
-    )
+    change = {
+        "shop.js": SHOP + offer.format(OFFERED["shop"]),
+        "shop.test.js": imports + TESTS,
+        "page.js": "const title = (count) => count + 1\n" + offer.format("title"),
+    }
+    project = Project(tmp_path, base, change)
     before = project.contents()
     (project.root / "node_modules").symlink_to(NODE_MODULES)
 
@@ -124,4 +128,7 @@ def test_a_change_of_many_kinds(runner, tmp_path):
     assert "only loopback" in run.proof("shop calls another host")["reason"]
     assert run.proof("shop subtracts")["caught"]["after"] == "  return owned + lent"
     assert run.findings("shop loops over nothing")[0] == ("dead-assertion", "proposal")
-    assert (project.contents(), project.left_behind(), run.not_reached) == (before, [], [])
+    assert [reason.partition(":")[0] for reason in run.not_reached] == [
+        "a test in page.test.js may guard it, but its file does not load"
+    ]
+    assert (project.contents(), project.left_behind()) == (before, [])

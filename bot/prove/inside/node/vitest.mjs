@@ -38,9 +38,10 @@ for (const one of await vitest.globTestSpecifications(filter)) {
 
 await serve([...specifications.keys()], async (file) => {
   for (const one of specifications.get(file) ?? []) {
-    const { testModules } = await vitest.runTestSpecifications([one]);
-    const [error] = testModules.filter(({ moduleId }) => moduleId === one.moduleId).flatMap((ran) => ran.errors());
-    if (error) return error;
+    const { testModules, unhandledErrors } = await vitest.runTestSpecifications([one]);
+    const ran = testModules.find(({ moduleId }) => moduleId === one.moduleId);
+    const [error] = ran?.children.size ? ran.errors() : [...(ran?.errors() ?? []), ...unhandledErrors];
+    if (error) return error.cause ?? error;
   }
 });
 await vitest.close();
