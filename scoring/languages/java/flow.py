@@ -144,6 +144,8 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
     """`try { parse(null); } catch (IllegalArgumentException expected) {}` lacks its `fail()`."""
     checks, gaps, calls = len(it.log.checks), len(it.log.gaps), len(it.log.calls)
     left = error_handling.attempt(it, node)
+    if len(it.log.gaps) == gaps and it.in_test(node):
+        _note_described_error(it, node, it.log.checks[checks:])
     for noted in it.log.checks[checks:] if it.at.loops or it.at.callbacks else ():
         if noted.flaw is Flaw.ONLY_IN_CATCH:  # only some rounds may be meant to throw
             noted.flaw = None
@@ -156,6 +158,16 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
                 "catches the error that it expects, but nothing fails the test if none is thrown. Use assertThrows."
             )
     return left
+
+
+def _note_described_error(it: Interpreter, node: n.Try, checks: list[Check]) -> None:
+    """What is denied of an error that is named `expected` describes it, and does not forbid it."""
+    for handler in node.handlers:
+        body = handler.body.statements
+        is_only_denied = all(one.site.node in body and one.negated for one in checks) and len(checks) == len(body)
+        if is_only_denied and _EXPECTED.match(name_of(handler.target)):
+            for noted in checks:
+                noted.spoil(Flaw.ONLY_IN_CATCH, it.site(handler))
 
 
 def _note_either_outcome(it: Interpreter, node: n.Try, checks: list[Check], calls: list[Call]) -> None:
