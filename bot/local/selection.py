@@ -38,29 +38,32 @@ def select(repository: Repository, head: Snapshot, arguments: Sequence[str], gon
     """`gone` are the paths that the change removed or renamed, which may be named too."""
     if not arguments:
         return Selection()
-    files, folders = set(), []
-    for argument in arguments:
-        candidates = list(_readings(repository, argument))
-        if not candidates:
-            raise RepositoryError(f"{argument} is outside the repository")
-        for path in candidates:
-            prefix = f"{path}/" if path else ""
-            on_disk = repository.root / path if isinstance(head, WorkingTree) else None
-            if path in head.paths or path in gone:
-                files.add(path)
-            elif any(known.startswith(prefix) for paths in (head.paths, gone) for known in paths):
-                folders.append(prefix)
-            elif isinstance(head, WorkingTree) and on_disk and os.path.isfile(on_disk):
-                head.add([path])  # git ignores it, but the user asked
-                files.add(path)
-            elif on_disk and os.path.exists(on_disk / ".git") and path:
-                raise RepositoryError(f"{argument} is a repository of its own; audit it with --repo")
-            elif not (on_disk and os.path.isdir(on_disk)):
-                continue
-            break
-        else:
-            raise RepositoryError(f"no such path in the {'repository' if on_disk else 'revision'}: {argument}")
-    return Selection(frozenset(files), tuple(folders))
+    parts = [_named_by(argument, repository, head, gone) for argument in arguments]
+    files = frozenset(path for part in parts for path in part.files)
+    return Selection(files, tuple(folder for part in parts for folder in part.folders))
+
+
+def _named_by(argument: str, repository: Repository, head: Snapshot, gone: Collection[str]) -> Selection:
+    candidates = list(_readings(repository, argument))
+    if not candidates:
+        raise RepositoryError(f"{argument} is outside the repository")
+    for path in candidates:
+        prefix, on_disk = f"{path}/" if path else "", repository.root / path
+        if path in head.paths or path in gone:
+            return Selection(frozenset([path]), ())
+        if any(known.startswith(prefix) for paths in (head.paths, gone) for known in paths):
+            return Selection(frozenset(), (prefix,))
+        if not isinstance(head, WorkingTree):
+            continue
+        if os.path.isfile(on_disk):
+            head.add([path])  # git ignores it, but the user asked
+            return Selection(frozenset([path]), ())
+        if path and os.path.exists(on_disk / ".git"):
+            raise RepositoryError(f"{argument} is a repository of its own; audit it with --repo")
+        if os.path.isdir(on_disk):
+            return Selection(frozenset(), ())
+    place = "repository" if isinstance(head, WorkingTree) else "revision"
+    raise RepositoryError(f"no such path in the {place}: {argument}")
 
 
 def _readings(repository: Repository, argument: str) -> Iterator[str]:

@@ -10,7 +10,7 @@ from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import ARITHMETIC_SYMBOLS, CHOOSING
-from scoring.syntax.queries import arguments_of, bound_names, dotted, name_of, string_in, walk
+from scoring.syntax.queries import bound_names, dotted, name_of, walk
 
 _LONGEST_EXIT = 4  # statements
 
@@ -34,12 +34,6 @@ class Branch:
 
 
 @record
-class Decorator:
-    callee: str
-    label: str | None  # its first argument, where that is a string such as a route
-
-
-@record
 class CodeFacts:
     kind: CodeKind
     parameters: tuple[str, ...] = ()
@@ -56,7 +50,7 @@ class CodeFacts:
     literals: list[object] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)  # dotted, with `self` for the receiver
     references: list[str] = field(default_factory=list)  # dotted; `Repository.references` follows them
-    decorators: list[Decorator] = field(default_factory=list)
+    decorators: list[str] = field(default_factory=list)
     exits: list[Branch] = field(default_factory=list)
     renders: list[str] = field(default_factory=list)  # components and tags
     props: list[str] = field(default_factory=list)  # those that it sets on what it renders
@@ -105,7 +99,7 @@ class _Reader:
             roots = [*node.bases, *filter(self._belongs_to_class, node.body.statements)]
         elif _is_spelt_out(self.module.unfrozen(node)):
             facts.kind = CodeKind.CONSTANT
-        facts.decorators = [self._decorator(decorator) for decorator in decorators]
+        facts.decorators = [own_path(decorator, self.module) for decorator in decorators]
         self._count([*roots, *decorators])
         facts.references = [path for path in self.references if path.partition(".")[0] not in facts.parameters]
         if facts.renders and facts.kind in (CodeKind.FUNCTION, CodeKind.VALUE):
@@ -116,10 +110,6 @@ class _Reader:
         if type(member) is not n.Assign or type(member.value) is not n.Function:
             return True
         return name_of(member.target) in self.module.language.constructors
-
-    def _decorator(self, node: Node) -> Decorator:
-        first = next(iter(arguments_of(node)), None)
-        return Decorator(own_path(node, self.module), string_in(first))
 
     def _count(self, stack: list[Node]) -> None:
         names, references, literals = self.facts.names, self.references, self.facts.literals

@@ -23,12 +23,12 @@ def _is_plain_class(cls: Definition, repository: Repository) -> bool:
         return False
     bases, decorators = repository.bases(cls), repository.code(cls).decorators
     has_plain_bases = all(isinstance(base, Dependency) and _PLAIN_BASES.match(base.path) for base in bases)
-    return has_plain_bases and all(decorator.callee.endswith("dataclass") for decorator in decorators)
+    return has_plain_bases and all(name.endswith("dataclass") for name in decorators)
 
 
 def _plain_fields(cls: Definition, repository: Repository) -> Collection[str] | None:
     """Those of a dataclass or model that convert nothing and set no limit; None when it has a validator."""
-    if any("valid" in one.callee for member in cls.members.values() for one in repository.code(member).decorators):
+    if any("valid" in name for member in cls.members.values() for name in repository.code(member).decorators):
         return None
     is_dataclass = bool(repository.code(cls).decorators)
     return [name for name, member in cls.members.items() if _is_plain_field(member, is_dataclass)]

@@ -9,9 +9,10 @@ from scoring.facts.tests import TestFacts
 from scoring.facts.values import External, Member, Result, constant, is_computed_by, string_of
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
+from scoring.repository.code import CodeFacts
 from scoring.repository.modules import Definition
 from scoring.repository.results import always_works_out, declared_result, hands_on_its_work, plain_function
-from scoring.syntax.nodes import UNDEFINED
+from scoring.syntax.nodes import UNDEFINED, Function
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
 from scoring.worthiness.boundaries import is_boundary
@@ -69,20 +70,21 @@ def _worked_out_by(check: Check, project: Project) -> Definition | None:
     is_its_own = made is subject or subject.name in code.names or subject.name in code.literals
     if not is_its_own or intent.UNPREDICTABLE.within(" ".join((definition.name, subject.name, *code.calls))):
         return None
-    if (
-        made is subject
-        and code.parameters
-        and (code.branches or code.loops)
-        and _is_declared(check, declared_result(function))
-    ):
-        return definition
+    return definition if _is_no_news(check, function, code, is_whole=made is subject) else None
+
+
+def _is_no_news(check: Check, function: Function, code: CodeFacts, *, is_whole: bool) -> bool:
+    """Whether the function's code already shows what the check asks of its result, or of a member of that."""
+    decides = code.parameters and (code.branches or code.loops)
+    if is_whole and decides and _is_declared(check, declared_result(function)):
+        return True
     if check.relation is Relation.INSTANCE and [kind.package for kind in check.expected] != [""]:
-        return None
-    if made is subject and always_works_out(function):
-        return definition
+        return False
+    if is_whole and always_works_out(function):
+        return True
     may_give_nothing = code.handlers or any(held is None or held is UNDEFINED for held in code.literals)
     may_be_an_answer = check.relation is Relation.TRUTHY
-    return definition if code.returns_value and code.arithmetic and not (may_give_nothing or may_be_an_answer) else None
+    return bool(code.returns_value and code.arithmetic) and not (may_give_nothing or may_be_an_answer)
 
 
 def _is_declared(check: Check, declared: str) -> bool:

@@ -52,14 +52,17 @@ def _declared(check: Check, test: TestFacts, project: Project) -> str | None:
         return _annotated(subject, test, project)
     if type(subject) is Computed and subject.operator is Operator.TYPE_OF and relation in EQUALITIES:
         return _typed(check, subject.operands[0], test, project)
-    if relation is Relation.HAS_MEMBER and type(subject) is Own and len(check.expected) == 1:
-        member = subject.definition.members.get(string_of(check.expected[0]) or "")
-        return member.full_name if member and _plain(subject, test, project) else None
-    if relation is Relation.HAS_MEMBER and type(subject) is Namespace and len(check.expected) == 1:
-        declared = (one for one in project.definitions(subject.file) if one.name == string_of(check.expected[0]))
-        return next((_plain(Own(one), test, project) for one in declared), None)
+    if relation is Relation.HAS_MEMBER and isinstance(subject, Own | Namespace) and len(check.expected) == 1:
+        return _declared_member(subject, string_of(check.expected[0]) or "", test, project)
     asked_about = _subclass(check, test, project) or _inspected(check, test) or _asked_about(check, test)
     return _plain(asked_about, test, project) if asked_about else None
+
+
+def _declared_member(holder: Own | Namespace, name: str, test: TestFacts, project: Project) -> str | None:
+    if isinstance(holder, Own):
+        member = holder.definition.members.get(name)
+        return member.full_name if member and _plain(holder, test, project) else None
+    return next((_plain(Own(one), test, project) for one in project.definitions(holder.file) if one.name == name), None)
 
 
 def _asked_about(check: Check, test: TestFacts) -> Value | None:

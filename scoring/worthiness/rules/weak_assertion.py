@@ -100,17 +100,22 @@ def _accepts_both(check: Check, test: TestFacts) -> Prose | None:
     subject, accepted = _alternatives(check)
     if subject is None:
         return None
-    if intent.EXIT_STATUS.within(subject.name) and {0, 1} <= {status_in(value) for value in accepted}:
-        return say("accepts both 0 and 1, so it passes on success and on failure. Assert the one that you expect.")
     if {repr(constant(value)) for value in accepted} == {"True", "False"}:
         return say("accepts both true and false, so it passes whatever the answer is. Assert the one that you expect.")
-    codes = [code for code in map(status_in, accepted) if code] if "status" in subject.name.lower() else []
-    good, bad = [code for code in codes if 200 <= code < 300], [code for code in codes if 400 <= code < 600]
-    if not (good and bad):
+    both = _success_and_failure(subject.name, [code for code in map(status_in, accepted) if code is not None])
+    if both is None:
         return None
+    good, bad = both
     return say(
-        f"accepts both {good[0]} and {bad[0]}, so it passes on success and on failure. Assert the one that you expect."
+        f"accepts both {good} and {bad}, so it passes on success and on failure. Assert the one that you expect."
     )
+
+
+def _success_and_failure(name: str, codes: list[int]) -> tuple[int, int] | None:
+    if intent.EXIT_STATUS.within(name) and {0, 1} <= set(codes):
+        return 0, 1
+    good, bad = [code for code in codes if 200 <= code < 300], [code for code in codes if 400 <= code < 600]
+    return (good[0], bad[0]) if good and bad and "status" in name.lower() else None
 
 
 def _compares_summaries(check: Check, test: TestFacts) -> bool:
