@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from scoring.facts.origin import MAYBE_PRODUCT
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Own
 from scoring.syntax import nodes as n
@@ -27,7 +28,7 @@ def steps_of(test: TestFacts) -> tuple[Step, ...]:
     local = [name for name in declared_names(function) if name not in kept]
     renames, callees = {name: f"${position}" for position, name in enumerate(local)}, _resolved_callees(test)
     checks = {check.site.node.start for check in test.checks if check.direct}
-    calls = [call.anchor.node.start for call in test.calls if call.anchor and call.definition]
+    calls = [call.anchor.node.start for call in test.calls if call.anchor and call.callee.origin & MAYBE_PRODUCT]
     return tuple(
         Step(
             _outline(_essence(node), callees),

@@ -17,7 +17,7 @@ from scoring.tracing.state import Exit
 
 def attempt(it: Interpreter, node: n.Try) -> Exit | None:
     log, at = it.log, it.at
-    checks_before, calls_before = len(log.checks), len(log.calls)
+    checks_before, calls_before, possible = len(log.checks), len(log.calls), log.possible_checks()
     at.expecting_error += bool(node.handlers)
     try:
         exits = [run_uncertain(it, node.body) if node.handlers else run_block(it, node.body)]
@@ -26,7 +26,7 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
     tried, called = log.checks[checks_before:], log.calls[calls_before:]
     run_uncertain(it, node.otherwise)
     # In a loop, only some rounds may be meant to get as far as the handler.
-    needs_no_error = len(log.checks) == checks_before and not (at.loops and at.expecting_error) and _may_throw(called)
+    needs_no_error = log.possible_checks() == possible and not (at.loops and at.expecting_error) and _may_throw(called)
     error = Unknown("error", origin_of([call.callee for call in called]) | DEPENDENCY)
     error.sort = Sort.CAUGHT
     for handler in node.handlers:

@@ -55,7 +55,8 @@ SURVIVES = Phrases(
     r"succe\w+ accept\w* allow\w* permit\w* valid pass passes ok okay compiles?",
     r"terminates? termination endless infinite avoids? regression (issue|gh|bug)\s?\d+",
     r"(import|pickl|hash|seriali[sz]|copy)e?able",
-    r"imports? can possible warm\s?up cleanly (does|do)\snothing bench\w* perf performance ts\sexpect\serror",
+    r"imports? context\sloads can able possible warm\s?up cleanly (does|do)\snothing",
+    r"bench\w* perf performance ts\sexpect\serror",
 )
 # A test of an odd input or state, with nothing to look at afterwards, is there to show that the code copes with it.
 ODD_CASE = Phrases(
@@ -137,7 +138,7 @@ SOMEONE_ELSE_DEPENDS = Phrases(
     r"wire protocol magic opcodes? headers? mime rfc\w* spec standard seriali[sz]\w+ persist\w* stored database db",
     r"schema abi api public compat\w* stable frozen contract pin(s|ned)? exit http urls? endpoints? sync",
     r"match(es)? mirrors? prices? pricing costs? fees? cents tax vat credits? plans? tiers? secur\w+ legal",
-    "analytics telemetry events?",
+    r"analytics telemetry events? (content|media)\stype",
 )
 CANARY = Phrases(
     r"canary upstream assum\w+ sanity smoke contract rel(y|ies)\son polyfill\w* patch\w* shim\w* environment setup",

@@ -204,10 +204,10 @@ def _count(it: Interpreter, call: Invocation) -> Value:
     return NOTHING
 
 
-@library.function("fail unreachable", on="expect assert assert/strict", of=ANY_OBJECT)
+@library.function("fail unreachable", on="expect assert assert/strict should should()", of=ANY_OBJECT)
 @library.function("fail unreachable", of=GLOBALS)
 def _fail(it: Interpreter, call: Invocation) -> Value | None:
-    if not _is_a_name(call.callee):
+    if not _is_a_name(call.callee) and call.callee.package != "chai":
         return None
     opaque_check(it, Relation.FAILS, call.args, call.node, call.callee.name)
     return NOTHING
