@@ -2,36 +2,28 @@
 
 import io
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from bot.cli import (
-    app_commands,
-    audit_command,
-    config_commands,
-    fix_command,
-    prove_command,
-    replay_command,
-    risk_commands,
-    rule_command,
-)
 from bot.cli.terminal import fail
 from bot.local.git import RepositoryError
 
-_COMMANDS = (
-    audit_command,
-    fix_command,
-    prove_command,
-    replay_command,
-    rule_command,
-    config_commands,
-    risk_commands,
-    app_commands,
+_MODULES = (
+    "audit_command",
+    "fix_command",
+    "prove_command",
+    "replay_command",
+    "rule_command",
+    "config_commands",
+    "risk_commands",
+    "app_commands",
 )
 
 
-def build_app() -> typer.Typer:
+def build_app(command: str = "") -> typer.Typer:
+    """With the name of a command that has a module to itself, the others are left out."""
     app = typer.Typer(
         name="testworth",
         help="Finds the tests that check nothing. It reads code; only `prove` runs it.",
@@ -42,8 +34,8 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     app.callback()(_options)
-    for commands in _COMMANDS:
-        commands.register(app)
+    for module in [own] if (own := f"{command}_command") in _MODULES else _MODULES:
+        import_module(f"{__name__}.{module}").register(app)
     return app
 
 
@@ -52,7 +44,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        build_app()(prog_name="testworth")
+        build_app("".join(sys.argv[1:2]))(prog_name="testworth")
     except RepositoryError as error:
         fail(str(error))
 

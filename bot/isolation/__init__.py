@@ -1,6 +1,7 @@
 """Runs the engine in worker processes, so that a file that crashes or stalls the parser costs only that file.
 
-Snapshots stay in the calling process and are read on the calling thread. Any number of threads may audit at once.
+Snapshots stay in the calling process and are read on the calling thread; only a working tree lends workers its `disk`.
+Any number of threads may audit at once.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""Inside a worker process: run jobs, and ask the parent for every file."""
+"""Inside a worker process: run jobs, and ask the parent for every file that is not on disk."""
 
 import contextlib
 import copyreg
@@ -15,6 +15,7 @@ from functools import cached_property
 from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
+from bot.local.disk import Disk
 from scoring.report import Evidence, Finding, Gap, TestReport
 from scoring.report.prose import Prose
 from scoring.report.scores import Risk, Usefulness
@@ -26,8 +27,8 @@ STALL_SIGNAL = signal.SIGPROF
 
 
 class RemoteSnapshot:
-    def __init__(self, parent: Connection, index: int, remote: bool) -> None:
-        self._parent, self._index, self.remote = parent, index, remote
+    def __init__(self, parent: Connection, index: int, remote: bool, disk: Disk | None) -> None:
+        self._parent, self._index, self.remote, self._disk = parent, index, remote, disk
 
     @cached_property
     def paths(self) -> Collection[str]:
@@ -35,10 +36,13 @@ class RemoteSnapshot:
         return dict.fromkeys(self._parent.recv()).keys()
 
     def read(self, paths: Sequence[str]) -> Mapping[str, bytes | Unreadable]:
-        if not paths:
-            return {}
-        self._parent.send(("read", self._index, list(paths)))
-        files: Mapping[str, bytes | Unreadable] = self._parent.recv()
+        files: dict[str, bytes | Unreadable] = {}
+        for path in paths:
+            if self._disk and path in self.paths and (content := self._disk.read(path)) is not None:
+                files[path] = content
+        if others := [path for path in paths if path not in files]:
+            self._parent.send(("read", self._index, others))
+            files |= self._parent.recv()
         return files
 
 
@@ -76,10 +80,10 @@ def serve(descriptor: int, note: int) -> NoReturn:
         parent, born_with = Connection(descriptor), _resident_bytes()
         heartbeat, current_audit, snapshots = Heartbeat(parent, note), None, []
         while True:
-            audit, remotes, job, avoid, stall_seconds = parent.recv()
+            audit, sources, job, avoid, stall_seconds = parent.recv()
             if audit != current_audit:
                 current_audit = audit
-                snapshots = [RemoteSnapshot(parent, index, remote) for index, remote in enumerate(remotes)]
+                snapshots = [RemoteSnapshot(parent, index, *source) for index, source in enumerate(sources)]
             heartbeat.begin_job(stall_seconds)
             parent.send((*_attempt(job, snapshots, heartbeat, avoid), _resident_bytes() - born_with))
     finally:

@@ -1,9 +1,10 @@
 """What a worker can be asked to do. The engine is imported in `run`, so a server process never loads the parser."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from scoring.common.classes import record
 from scoring.config import Config
 from scoring.report import Report, SkippedFile
 from scoring.snapshot import Change, Snapshot
@@ -39,7 +40,7 @@ class Job(Generic[Result]):
         raise AuditGaveUp(reason)
 
 
-@dataclass(frozen=True)
+@record
 class FindTestFiles(Job[list[str]]):
     config: Config
 
@@ -49,7 +50,7 @@ class FindTestFiles(Job[list[str]]):
         return find_test_files(snapshots[0], self.config)
 
 
-@dataclass(frozen=True)
+@record
 class AuditFiles(Job[Report]):
     files: tuple[str, ...]
     config: Config
@@ -79,7 +80,7 @@ class AuditFiles(Job[Report]):
         return Report(skipped=tuple(SkippedFile(file, reason) for file in self.files))
 
 
-@dataclass(frozen=True)
+@record
 class AuditChange(Job[Report]):
     changes: tuple[Change, ...]
     config: Config
@@ -92,7 +93,7 @@ class AuditChange(Job[Report]):
         return audit_change(head, base, self.changes, self.config, always=self.always, observer=observer, avoid=avoid)
 
 
-@dataclass(frozen=True)
+@record
 class Clean(Job[list["Cleaned"]]):
     orders: tuple["Order", ...]
     config: Config

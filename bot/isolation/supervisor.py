@@ -92,8 +92,8 @@ class Supervisor(Generic[Result]):
         self._running[worker] = attempt
         self._selector.register(worker.connection, selectors.EVENT_READ, worker)
         attempt.avoid |= self._fatal_files
-        remotes = [snapshot.remote for snapshot in self._snapshots]
-        _tell(worker, (self._number, remotes, attempt.job, attempt.avoid, self._stall_seconds))
+        sources = [(snapshot.remote, getattr(snapshot, "disk", None)) for snapshot in self._snapshots]
+        _tell(worker, (self._number, sources, attempt.job, attempt.avoid, self._stall_seconds))
 
     def _relieve(self, worker: workers.Worker) -> _Attempt[Result]:
         self._selector.unregister(worker.connection)

@@ -1,9 +1,9 @@
 """From what a user asked for to a report: which revisions, which files, which config."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Thread
 
 from bot.formats import Outcome, Scope
 from bot.isolation import audit_change_isolated, audit_files_isolated, find_test_files_isolated
@@ -33,10 +33,12 @@ class Request:
 
 
 def run_audit(repository: Repository, request: Request, on_progress: OnProgress) -> Outcome:
-    with ThreadPoolExecutor(1) as pool:  # git lists a large working tree in the time that the import takes
-        listing = pool.submit(_head_of, repository, request)
-        load_engine()
-    head = listing.result()
+    loading = Thread(target=load_engine)  # git lists a large working tree in the time that the import takes
+    loading.start()
+    try:
+        head = _head_of(repository, request)
+    finally:
+        loading.join()
     if request.everything:
         return _audit_everything(repository, head, request, on_progress)
     return _audit_change(repository, head, request, on_progress)

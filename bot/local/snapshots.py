@@ -1,20 +1,18 @@
 """A commit, the index and a working tree, as the engine sees them."""
 
-import os
 import re
-import stat
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from bot.local.git import Git, decode, encode
-from bot.local.objects import MAX_FILE_BYTES, TOO_LARGE, ObjectStore
+from bot.local.disk import SYMLINK, Disk
+from bot.local.git import Git, decode
+from bot.local.objects import ObjectStore
 from scoring.snapshot import Unreadable
 
 SYMLINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
 _CODE = re.compile(r"\.(py|[cm]?[jt]sx?|go|java|toml|cfg|ini|mod)$|(package|[jt]sconfig[^/]*)\.json$")
 
-SYMLINK = Unreadable("a symbolic link")
 NOT_THERE = Unreadable("no such file")
 NOT_FETCHED = Unreadable("its content is not in this partial clone, and could not be fetched")
 
@@ -86,10 +84,9 @@ class WorkingTree:
 
     def __init__(self, git: Git, objects: ObjectStore) -> None:
         self._objects = objects
-        self._root = encode(os.path.realpath(git.folder))
+        self.disk = Disk(str(git.folder))
         self._paths: dict[str, None] = {}
         self._outside_checkout: dict[str, str] = {}  # what a sparse checkout leaves in the index only
-        self._linked_folders: dict[bytes, bool] = {}
         self.untracked: list[str] = []
         deleted = []
         listing = git.run("ls-files", "-z", "-t", "--stage", "--cached", "--deleted", "--others", "--exclude-standard")
@@ -121,26 +118,9 @@ class WorkingTree:
         return {path: self._content(path) if path in self._paths else NOT_THERE for path in paths}
 
     def _content(self, path: str) -> bytes | Unreadable:
-        location = os.path.join(self._root, encode(path))
-        try:
-            status = os.lstat(location)
-            if stat.S_ISLNK(status.st_mode) or self._behind_link(os.path.dirname(location)):
-                return SYMLINK
-            if not stat.S_ISREG(status.st_mode):
-                return Unreadable("not a regular file")
-            if status.st_size > MAX_FILE_BYTES:
-                return TOO_LARGE
-            with open(location, "rb", buffering=0) as file:
-                return file.read()
-        except FileNotFoundError:
-            return self._objects.read(self._outside_checkout[path]) if path in self._outside_checkout else NOT_THERE
-        except OSError as error:
-            return Unreadable(f"it could not be read ({error.strerror})")
-
-    def _behind_link(self, folder: bytes) -> bool:
-        if folder not in self._linked_folders:
-            self._linked_folders[folder] = os.path.realpath(folder) != folder
-        return self._linked_folders[folder]
+        if (content := self.disk.read(path)) is not None:
+            return content
+        return self._objects.read(self._outside_checkout[path]) if path in self._outside_checkout else NOT_THERE
 
 
 LocalSnapshot = CommitSnapshot | StagedFiles | WorkingTree

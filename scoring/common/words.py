@@ -9,14 +9,15 @@ Term = tuple[str, ...]
 
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 # Scripts written without spaces match character by character.
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_WORD = r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+"  # slow to compile, and seldom needed
+_ASCII_WORD = re.compile(r"[a-z0-9]+|[A-Z]+?(?=[A-Z][a-z]{2})|[A-Z]+[a-z0-9]*")
 _ISE = re.compile(r"(?<=\w{3})is(?=(?:e|es|ed|ing|ation|er)$)")
 _ENDINGS = (("ies", "y"), ("ied", "y"), ("sses", "ss"), ("ss", "ss"), ("us", "us"), ("ing", ""), ("ed", ""), ("s", ""))
 # Cut down, these would be taken for other words: billing is not a bill, nor a setting a set.
 _KEPT_WHOLE = frozenset({"billing", "setting", "rating", "accounting", "padding", "ordering", "signing", "positioning"})
 
 _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_\W]+")
+_ASCII_PART = re.compile(r"[a-z0-9]+|[A-Z]+?(?=[A-Z][a-z])|[A-Z]+[a-z0-9]*")  # the same, several times faster
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -26,6 +27,8 @@ def word_set(text: str) -> frozenset[str]:
 @lru_cache(maxsize=20_000)
 def words(text: str) -> str:
     """`doesNotThrow` and `does_not_throw` both give `does not throw`."""
+    if text.isascii():
+        return " ".join(_ASCII_PART.findall(text.replace("'", ""))).lower()
     return _WORD_BREAK.sub(" ", text.replace("'", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "")).lower().strip()
 
 
@@ -46,12 +49,9 @@ def stem(word: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def stems(text: str) -> Term:
-    found = _ASCII_WORD.findall(text) if text.isascii() and text.islower() else _humped_words(text)
-    return tuple(map(stem, found))
-
-
-def _humped_words(text: str) -> list[str]:
-    return _WORD.findall(_HUMP.sub(" ", unicodedata.normalize("NFKC", text)))
+    if text.isascii():
+        return tuple(map(stem, _ASCII_WORD.findall(text)))
+    return tuple(map(stem, re.findall(_WORD, _HUMP.sub(" ", unicodedata.normalize("NFKC", text)))))
 
 
 def holds(words: Term, term: Term) -> bool:

@@ -1,6 +1,8 @@
 """What the front ends share in turning tree-sitter's nodes into ours."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from functools import cache
 from typing import TypeVar
 
 from tree_sitter import Language as Grammar
@@ -16,6 +18,9 @@ L = TypeVar("L", bound=Lower)
 
 class Table(dict[str, Lower]):
     """From the grammar's node types to the functions that lower them. Any other type becomes `Unlowered`."""
+
+    def __init__(self) -> None:
+        self.numbered: dict[Grammar, _ByNumber] = {}
 
     def on(self, *types: str) -> Callable[[L], L]:
         def register(lower: L) -> L:
@@ -36,12 +41,21 @@ class _ByNumber(dict[int, Lower]):
         return lower
 
 
+@cache
+def _field_numbers(grammar: Grammar) -> dict[str | None, int]:
+    """It searches for a field's name each time too. No child has the field numbered 0."""
+    return defaultdict(int, {grammar.field_name_for_id(number): number for number in range(1, grammar.field_count + 1)})
+
+
 class Lowerer:
     """Lowers the nodes of one file."""
 
     def __init__(self, table: Table, grammar: Grammar, data: bytes) -> None:
         self.data = data
-        self._lower = _ByNumber(table, grammar)
+        if grammar not in table.numbered:
+            table.numbered[grammar] = _ByNumber(table, grammar)
+        self._lower = table.numbered[grammar]
+        self._fields = _field_numbers(grammar)
 
     def text(self, syntax: Syntax | None) -> str:
         return "" if syntax is None else self.data[syntax.start_byte : syntax.end_byte].decode()
@@ -57,7 +71,7 @@ class Lowerer:
         return lowered
 
     def field(self, syntax: Syntax, field: str) -> Node:
-        child = syntax.child_by_field_name(field)
+        child = syntax.child_by_field_id(self._fields[field])
         return nothing(self, syntax) if child is None else self._lower[child.kind_id](self, child)
 
     def first(self, syntax: Syntax) -> Node:
@@ -78,14 +92,13 @@ class Lowerer:
 
     def member(self, syntax: Syntax, field: str) -> Node:
         """`object.name`. Members are so common that it pays to read a plain one's name straight from the text."""
-        base, end = syntax.child_by_field_name("object"), syntax.end_byte
-        if base is None:
+        written, end = syntax.child_by_field_id(self._fields["object"]), syntax.end_byte
+        if written is None:
             return n.Member(syntax.start_byte, end, nothing(self, syntax), self.text(syntax.child_by_field_name(field)))
-        rest = self.data[base.end_byte : end].decode()
-        label = rest[1:]
-        if rest[:1] != "." or not label.isidentifier():
+        before, _, label = self.data[written.end_byte : end].decode().partition(".")
+        if before or not label.isidentifier():
             label = self.text(syntax.child_by_field_name(field))
-        return n.Member(syntax.start_byte, end, self._lower[base.kind_id](self, base), label)
+        return n.Member(syntax.start_byte, end, self._lower[written.kind_id](self, written), label)
 
     def squeezed(self, syntax: Syntax | None) -> str | None:
         """A type as written, less what a formatter may change."""

@@ -13,7 +13,7 @@ KEPT = []
 READ = "read"
 
 
-@dataclass(frozen=True)
+@dataclass
 class ReadFiles(AuditFiles):
     """Reports each file's fate as its reason."""
 

@@ -15,6 +15,7 @@ table = Table()
 _SYMBOLS = {"===": "is", "!==": "is not", "&&": "and", "||": "or", "!": "not"}
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": n.UNDEFINED}
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.S)
+_PLAIN_KEY = re.compile(rb"\w+(?=:)")
 _SHORT_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0", "b": "\b", "f": "\f", "v": "\v", "\n": ""}
 
 table.on("identifier", "this", "super", "import", "type_identifier", "shorthand_property_identifier_pattern")(name)
@@ -52,7 +53,8 @@ def _constant(_: Lowerer, syntax: Syntax) -> Node:
 @table.on("string")
 def _string(lower: Lowerer, syntax: Syntax) -> Node:
     start, end = syntax.start_byte, syntax.end_byte
-    return n.Literal(start, end, _unescape(lower.data[start:end].decode()[1:-1]))
+    text = lower.data[start:end].decode()[1:-1]
+    return n.Literal(start, end, _unescape(text) if "\\" in text else text)
 
 
 @table.on("regex")
@@ -92,7 +94,8 @@ def _call(lower: Lowerer, syntax: Syntax) -> Node:
     if syntax.child_count != 2:
         return _call_of(lower, syntax, lower.field(syntax, "function"), is_new=False)
     callee, given = syntax.children
-    return n.Call(syntax.start_byte, syntax.end_byte, lower.one(callee), _arguments(lower, given))
+    arguments = lower.each(given) if given.type == "arguments" else _arguments(lower, given)
+    return n.Call(syntax.start_byte, syntax.end_byte, lower.one(callee), arguments)
 
 
 @table.on("new_expression")
@@ -193,7 +196,10 @@ def keyed(lower: Lowerer, key: Syntax | None, value: Node, at: Syntax) -> n.Pair
 
 @table.on("pair", "pair_pattern")
 def _pair(lower: Lowerer, syntax: Syntax) -> Node:
-    return keyed(lower, syntax.child_by_field_name("key"), lower.field(syntax, "value"), syntax)
+    start, end, value = syntax.start_byte, syntax.end_byte, lower.field(syntax, "value")
+    if plain := _PLAIN_KEY.match(lower.data, start, end):
+        return n.Pair(start, end, plain[0].decode(), value)
+    return keyed(lower, syntax.child_by_field_name("key"), value, syntax)
 
 
 @table.on("jsx_attribute")

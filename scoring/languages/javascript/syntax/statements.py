@@ -121,11 +121,14 @@ def _parameter_fields(lower: Lowerer, parameters: list[Syntax]) -> list[Node]:
 
 
 def _code(lower: Lowerer, syntax: Syntax, label: str) -> n.Code:
-    single, body = syntax.child_by_field_name("parameter"), syntax.child_by_field_name("body")
+    body = syntax.child_by_field_name("body")
     if body is None or body.type == "statement_block":
         statements = lower.statements(body)
     else:
         statements = [n.Return(body.start_byte, body.end_byte, [lower.one(body)])]
+    if lower.data.startswith((b"() =>", b"async () =>"), syntax.start_byte):
+        return n.Code([], block(statements, body or syntax))
+    single = syntax.child_by_field_name("parameter")
     written = [single] if single is not None else parts(syntax.child_by_field_name("parameters"))
     result = lower.text(syntax.child_by_field_name("return_type")).lstrip(": ")
     if not written:
