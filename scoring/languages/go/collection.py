@@ -7,12 +7,14 @@ from scoring.common.classes import lazy, record
 from scoring.repository.modules import Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import bound_names, dotted, name_of, string_in, walk
+from scoring.syntax.queries import bound_names, dotted, string_in, walk
 
 _NAME = re.compile(r"(Test|Benchmark|Fuzz|Example)(?![a-z])")
 _PARAMETER = {"Test": "T", "Benchmark": "B", "Fuzz": "F"}
+_HEADER = re.compile(r"func\s*(?:\([^)]*\)\s*)?\w+\s*\(\s*(?:(?:\w+\s*)?\*(?:\w+\.)?(\w+),?\s*)?\)")
 _OUTPUT = re.compile(r"(//|/\*)\s*(unordered )?output:", re.I)
 _HANDS_OVER_TO_A_RUNNER = re.compile(r"(^|\.)(RunSpecs\w*|suite\.Run|TestingT)$")
+_WORD = re.compile(r"(?<![.\w])\w+")
 _LITERAL_SUBTEST = re.compile(rb"\.Run\(\s*[\"`]")
 
 
@@ -49,7 +51,7 @@ class Case:
 
     @lazy
     def names(self) -> set[str]:
-        return set(map(name_of, walk(self.node)))
+        return set(_WORD.findall(self.module.source.text(self.node.start, self.node.end)))
 
     def with_subtests(self) -> Iterator["Case"]:
         yield self
@@ -84,8 +86,7 @@ def collect_cases(module: Module) -> Iterator[Collected]:
 
 
 def _is_run(module: Module, function: n.Function, kind: str, is_method: bool) -> bool:
-    header = module.source.text(function.start, function.end).partition("{")[0]
-    taken = re.search(rf"{re.escape(function.name)}\s*\(\s*(?:(?:\w+\s*)?\*(?:\w+\.)?(\w+),?\s*)?\)", header)
+    taken = _HEADER.match(module.source.text(function.start, function.end))
     if taken is None:
         return False
     if is_method:
