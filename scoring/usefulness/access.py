@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from scoring.common.words import stems
 from scoring.facts.events import Check, Effect, Relation
@@ -16,17 +17,17 @@ from scoring.usefulness.endpoints import address_in, labels_of, texts_in
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome, finds_nothing
 
-_NUMBERED = re.compile(r"(.*?[A-Za-z])_?(?:\d|(?<=[a-z])[AB]|(?<=_)[ab]|_?[Oo]ne|_?[Tt]wo)")
+_NUMBERED = r"(.*?[A-Za-z])_?(?:\d|(?<=[a-z])[AB]|(?<=_)[ab]|_?[Oo]ne|_?[Tt]wo)"
 
 
 def kept_out(exercise: Exercise) -> Prose | None:
+    if not exercise.is_black_box:
+        return _isolation(exercise) if exercise.has_real_data else None
     return _isolation(exercise) or _sent_to_sign_in(exercise) or _told_no(exercise) or _withheld_secret(exercise)
 
 
 def _isolation(exercise: Exercise) -> Prose | None:
     """Many services answer 404, or leave a row out, rather than admit that another account's data exists."""
-    if not (exercise.is_black_box or exercise.has_real_data):
-        return None
     expected = exercise.expectation
     fails = expected.outcome is not Outcome.SUCCESS or 404 in expected.statuses
     if not (fails or any(map(finds_nothing, exercise.checks))) or exercise.is_about_an_interface:
@@ -46,7 +47,7 @@ def _another_account(exercise: Exercise) -> str | None:
     for name in sorted(names):
         if v.OUTSIDERS.within(name) or (v.OTHERS.within(name) and len(stems(name)) <= 4):
             return name
-        if (found := _NUMBERED.fullmatch(name)) and numbered.setdefault(found[1], name) != name:
+        if (found := re.fullmatch(_NUMBERED, name)) and numbered.setdefault(found[1], name) != name:
             return name
     return None
 
@@ -57,6 +58,7 @@ def _written(exercise: Exercise) -> Iterator[n.Node]:
     return walk(*function.children()) if function else iter(())
 
 
+@lru_cache(maxsize=10_000)
 def _is_account(name: str) -> bool:
     return v.ACCOUNTS.within(re.sub(r"\d", "_", name)) or v.OUTSIDERS.within(name)
 
@@ -94,14 +96,16 @@ def _sent_to_sign_in(exercise: Exercise) -> Prose | None:
 
 
 def _told_no(exercise: Exercise) -> Prose | None:
-    checks = (check for check in exercise.checks if not check.negated and exercise.is_black_box)
+    checks = (check for check in exercise.checks if not check.negated)
     said = next((text for check in checks for text in labels_of(*check.values) if v.DENIALS.within(text[:200])), None)
     return say("it proves that access is refused ({})", said[:80]) if said else None
 
 
 def granted(exercise: Exercise) -> str | None:
     """How the test itself hands out a right, before it makes a request that needs one."""
-    calls = [node for node in _written(exercise) if type(node) is n.Call] if exercise.requests else []
+    if not exercise.requests or not v.GRANTS.may_be_in(exercise.test.site.text):
+        return None
+    calls = [node for node in _written(exercise) if type(node) is n.Call]
     names = (name for call in calls for name in (*dotted(call).split(".")[-2:], *keywords_of(call)))
     return next((name for name in names if v.GRANTS.within(name) and not v.FINDS_BY_ROLE.within(name)), None)
 
@@ -122,9 +126,10 @@ def _absent(check: Check) -> Iterator[str]:
 def sent_fields(exercise: Exercise) -> list[str]:
     """The keys of what its requests carry, those that it builds for a handler included."""
     first = exercise.requests[0].call.order if exercise.requests else 0
-    sending = (call for call in exercise.calls if call.order >= first and v.SENDS.within(call.callee.name))
-    calls = [call for call in sending if exercise.test.site.holds(call.site)]
+    calls = [call for call in exercise.written if v.SENDS.within(call.callee.name) and call.order >= first]
     calls += [request.call for request in exercise.requests]
+    if not calls:
+        return []
     bodies = [value.entries for call in calls for value in call.args if isinstance(value, Collection)]
     bodies += [{key: call.keywords[key] for key in v.BODY_KEYS if key in call.keywords} for call in calls]
     bodies += [

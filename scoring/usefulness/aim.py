@@ -27,8 +27,8 @@ def aimed_requests(test: TestFacts, checks: Sequence[Check]) -> list[Request]:
 
 def _answered(checks: Sequence[Check]) -> set[int]:
     """The calls whose result has a status that is checked."""
-    statuses = (check.subject for check in checks if check.subject.name in v.STATUS_FIELDS)
-    calls = (link for status in statuses for link in chain(status) if type(link) is Result)
+    statuses = [check.subject for check in checks if check.subject.name in v.STATUS_FIELDS]
+    calls = [link for status in statuses for link in chain(status) if type(link) is Result]
     return {call.order for call in calls if call.callee.definition is None and not isinstance(call.callee, Mock)}
 
 

@@ -10,12 +10,11 @@ from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.report.prose import join, say
 from scoring.report.scores import Bearing, Decision, Reach, Risk, Usefulness
-from scoring.risk.rating import rate
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.access import rules_file
-from scoring.usefulness.cover import find_cover
+from scoring.usefulness.end_to_end import has_end_to_end_tests
 from scoring.usefulness.exercise import Exercise
-from scoring.usefulness.flags import raised_flags
+from scoring.usefulness.flags import risk_of
 from scoring.usefulness.footprint import Footprint
 from scoring.usefulness.impact import Level, impact_of, stated_impact
 from scoring.usefulness.probability import probability_of
@@ -43,12 +42,11 @@ def assess(
     scores = Usefulness(
         impact.value, probability.value, impact.reason, probability.reason, known=impact is not _UNKNOWN
     )
-    if scores.decision != Decision.KEEP and not bearings:
+    if not bearings and has_end_to_end_tests(project) and scores.decision != Decision.KEEP:
+        from scoring.usefulness.cover import find_cover
+
         scores = replace(scores, covered_by=find_cover(exercise, stands))
-    standard = config.risk_standard
-    flags = raised_flags(exercise, subjects, standard)
-    inputs = ("risk", impact.value, probability.value, id(standard), *((id(f.flag), f.evidence) for f in flags))
-    return scores, project.remember(inputs, lambda: rate(impact.value, probability.value, standard, flags))
+    return scores, risk_of(scores, exercise, subjects)
 
 
 def _misses_the_product(exercise: Exercise, reaches: Collection[Reach]) -> bool:

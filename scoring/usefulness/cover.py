@@ -1,5 +1,6 @@
 """REVIEW's question: does an end-to-end test already cover this? Without proof, the answer is no."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -7,9 +8,9 @@ from scoring.common.words import stems
 from scoring.facts.events import Relation
 from scoring.facts.tests import TestFacts, Trait
 from scoring.report.scores import Cover
-from scoring.usefulness import frameworks as f
 from scoring.usefulness import vocabulary as v
-from scoring.usefulness.end_to_end import files_that_mention, has_end_to_end_tests, is_end_to_end
+from scoring.usefulness.clients import FAKES_THE_SERVER
+from scoring.usefulness.end_to_end import files_that_mention, is_end_to_end
 from scoring.usefulness.endpoints import RUN, VISIT, Endpoint, Request
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome
@@ -21,7 +22,7 @@ from scoring.usefulness.routes import decorated_routes
 def find_cover(exercise: Exercise, stands: Callable[[TestFacts], bool]) -> Cover | None:
     test, project = exercise.test, exercise.project
     # Two end-to-end tests must never excuse each other, and one run does not stand for a table of cases.
-    if not has_end_to_end_tests(project) or is_end_to_end(test.file) or test.has(Trait.SKIPPED, Trait.PARAMETRISED):
+    if is_end_to_end(test.file) or test.has(Trait.SKIPPED, Trait.PARAMETRISED):
         return None
     key = _key(exercise)
     texts = exercise.sought_texts if not exercise.requests and key and exercise.subjects[0].is_interface else None
@@ -56,7 +57,7 @@ def _witness(test: TestFacts, asking: Exercise) -> Exercise | None:
     """A test can vouch for another when it runs, drives the real product, and checks something that could fail."""
     if not test.counts or test.shadowed_by or not test.is_black_box:
         return None
-    if test.patches or any(f.FAKES_THE_SERVER.search(call.callee.path) for call in test.calls):
+    if test.patches or any(re.search(FAKES_THE_SERVER, call.callee.path) for call in test.calls):
         return None
     if any(check.flaw for check in test.checks):
         return None

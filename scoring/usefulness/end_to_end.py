@@ -16,8 +16,8 @@ _FOLDER = re.compile(
 )
 _FILE = re.compile(r"\.e2e[-.]")
 # A segment of a path in a string, or a word on a command line.
-_MENTION = re.compile(r"""(?<!\.)/([A-Za-z][\w-]*)(?=[/"'`?#])|[\[,(] ?["'](?:[\w.-]+ )*([a-z][\w:-]*)["'](?=[,\])])""")
-_RUNS_COMMANDS = re.compile(r"subprocess|child_process|execa|spawn|\brun\w*\(")
+_MENTION = r"""(?<!\.)/([A-Za-z][\w-]*)(?=[/"'`?#])|[\[,(] ?["'](?:[\w.-]+ )*([a-z][\w:-]*)["'](?=[,\])])"""
+_RUNS_COMMANDS = r"subprocess|child_process|execa|spawn|\brun\w*\("
 
 
 def is_end_to_end(path: str) -> bool:
@@ -45,8 +45,8 @@ def _near(key: Term, project: Project) -> list[str]:
 
 def _mentions(path: str, project: Project) -> set[Term]:
     text = _text(path, project)
-    runs_commands = bool(_RUNS_COMMANDS.search(text))
-    return {stems(segment or word) for segment, word in _MENTION.findall(text) if segment or runs_commands}
+    runs_commands = bool(re.search(_RUNS_COMMANDS, text))
+    return {stems(segment or word) for segment, word in re.findall(_MENTION, text) if segment or runs_commands}
 
 
 def _text(path: str, project: Project) -> str:

@@ -12,7 +12,7 @@ from scoring.facts.values import Collection, Computed, Literal, Member, Result, 
 from scoring.syntax import nodes as n
 from scoring.syntax.operators import Operator
 from scoring.syntax.queries import last_name, string_in, walk
-from scoring.usefulness import frameworks as f
+from scoring.usefulness import clients
 from scoring.usefulness import vocabulary as v
 
 ANY = "*"
@@ -75,7 +75,7 @@ def requests_of(test: TestFacts, answered: Container[int]) -> list[Request]:
     return [
         Request(endpoint, call)
         for call in made
-        if call.callee.package not in f.FAKE_SERVERS and (endpoint := _endpoint(call))
+        if call.callee.package not in clients.FAKE_SERVERS and (endpoint := _endpoint(call))
     ]
 
 
@@ -84,9 +84,9 @@ def _endpoint(call: Call) -> Endpoint | None:
     if call.effect is Effect.PROCESS:
         return _command_line(call)
     is_request = call.effect in (Effect.HTTP, None) or "request" in call.callee.path
-    if not is_request and not (call.effect is Effect.BROWSER and name.lower() in f.NAVIGATIONS):
+    if not is_request and not (call.effect is Effect.BROWSER and name.lower() in clients.NAVIGATIONS):
         return None
-    method = VISIT if not is_request else name.upper() if name.upper() in f.METHODS else _stated_method(call)
+    method = VISIT if not is_request else name.upper() if name.upper() in clients.METHODS else _stated_method(call)
     for argument in (*call.args[:3], *(_option(call, key) for key in ("url", "path"))):
         if argument and (found := address_in(argument)):
             is_a_host = not found.segments and "//" in (string_of(argument) or "") and "." not in call.callee.path
@@ -96,7 +96,7 @@ def _endpoint(call: Call) -> Endpoint | None:
 
 def _command_line(call: Call) -> Endpoint | None:
     words = [word for word in _command(call.args) if re.fullmatch(r"[A-Za-z][\w:.-]*", word)]
-    words = [word for word in words if not f.LAUNCHERS.fullmatch(word)]
+    words = [word for word in words if not re.fullmatch(clients.LAUNCHERS, word)]
     return Endpoint(RUN, tuple(words[:3])) if words else None
 
 
@@ -106,7 +106,7 @@ def address_in(value: Value, depth: int = 0) -> Endpoint | None:
     segments = segments_of(text)
     if _ROUTE.fullmatch(text) and segments != (ANY,) and (segments or not isinstance(value, Computed)):
         return Endpoint("", segments)
-    if isinstance(value, Result) and value.callee.name in f.BY_NAME and value.args:
+    if isinstance(value, Result) and value.callee.name in clients.BY_NAME and value.args:
         name = max(texts_in(value.args[0]), key=len, default=None)
         return Endpoint("", tuple(re.split(r"[:.]", name)), name.rpartition(":")[2]) if name else None
     return _address_inside(value, depth) if isinstance(value, Computed | Result) and depth < 3 else None
@@ -122,7 +122,7 @@ def _spelt_out(value: Value) -> str | None:
 def _address_inside(value: Value, depth: int) -> Endpoint | None:
     """A base URL may stand before it, or a function fill in its parameters."""
     parts = value.parts()
-    templates = [part.base for part in parts[:1] if isinstance(part, Member) and part.name in f.FILLS_IN]
+    templates = [part.base for part in parts[:1] if isinstance(part, Member) and part.name in clients.FILLS_IN]
     found = [address for part in (*templates, *parts) if (address := address_in(part, depth + 1))]
     is_root = bool(found) or (string_of(value) or "").startswith(("{}/", "/", "http"))
     return next((address for address in found if address.words), Endpoint("", ()) if is_root else None)
@@ -141,7 +141,7 @@ def _route_written_in(node: n.Node) -> str | None:
 def _operation(call: Call, address: Endpoint) -> Endpoint | None:
     if "graphql" not in address.segments:
         return None
-    found = next(filter(None, map(f.OPERATION.match, texts_in(*call.given))), None)
+    found = next(filter(None, (re.match(clients.OPERATION, text) for text in texts_in(*call.given))), None)
     return found and Endpoint("GET" if found[1] == "query" else "POST", (*address.segments, found[2]))
 
 
@@ -156,7 +156,7 @@ def _stated_method(call: Call) -> str:
     passed = (string_in(node) or "" for node in (walk(call.anchor.node) if call.anchor else ()))
     verb = [last_name(call.anchor.node.callee)] if call.anchor and type(call.anchor.node) is n.Call else []
     named = (text.upper().removeprefix("METHOD") for text in (*stated, *verb, *passed))
-    return next((method for method in named if method in f.METHODS), "GET")
+    return next((method for method in named if method in clients.METHODS), "GET")
 
 
 def _command(arguments: Sequence[Value]) -> Iterator[str]:
@@ -168,7 +168,7 @@ def _command(arguments: Sequence[Value]) -> Iterator[str]:
 def labels_of(*values: Value) -> Iterator[str]:
     """The texts and selectors by which these elements were found, or that these values are."""
     for value in values:
-        links = [link for link in chain(value) if isinstance(link, Result) and not f.OPENS.search(link.callee.name)]
+        links = [link for link in chain(value) if isinstance(link, Result) and link.callee.name not in clients.OPENS]
         given = [argument for link in reversed(links) for argument in (*link.args, *link.keywords.values())]
         for part in (value, *given):
             named = part.entries.get("name") if isinstance(part, Collection) else part

@@ -3,7 +3,6 @@
 import re
 from collections import abc
 from collections.abc import Container
-from functools import lru_cache
 
 from scoring.common.classes import lazy
 from scoring.facts.events import Call, Effect, Phase
@@ -11,29 +10,26 @@ from scoring.facts.origin import MOCK, PRODUCT, UNKNOWN
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
-    NOT_CONSTANT,
     Collection,
+    Literal,
     Member,
     Mock,
     Namespace,
     Result,
     Value,
     chain,
-    constant,
     string_of,
 )
 from scoring.repository.code import Branch, CodeKind
-from scoring.repository.modules import Definition
+from scoring.repository.modules import Definition, Module
 from scoring.syntax.nodes import UNDEFINED, Function
 from scoring.syntax.queries import dotted
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.aim import aimed_requests, is_entrance
+from scoring.usefulness.clients import METHODS
 from scoring.usefulness.endpoints import labels_of, texts_in
 from scoring.usefulness.expectation import Outcome, expectation_of, expects_no_result
 from scoring.usefulness.footprint import Footprint, Use, footprint
-from scoring.usefulness.frameworks import METHODS
-from scoring.usefulness.handlers import handler_of
-from scoring.usefulness.routes import serving
 
 MAX_SUBJECTS = 6
 MAX_HANDLERS = 3
@@ -41,8 +37,6 @@ MAX_CHECKS = 40
 MAX_CALLS = 200
 MAX_PAYLOAD = 200  # longer texts are documents
 _SETTER = re.compile(r"set[_A-Z]")
-_MALFORMED = re.compile(v.MALFORMED_INPUT, re.IGNORECASE)
-_HOSTILE = re.compile(v.HOSTILE_INPUT, re.IGNORECASE)
 
 
 class Exercise:
@@ -51,17 +45,29 @@ class Exercise:
         self.project = project
         checks = [check for check in test.checks if check.phase is Phase.BODY and not check.incidental][-MAX_CHECKS:]
         self.calls = test.body_calls[-MAX_CALLS:]
+        self.written = [call for call in self.calls if call.anchor is call.site]  # in the test's own code
         self.requests = aimed_requests(test, checks)
         self.is_black_box = test.is_black_box or bool(self.requests)
         # What a helper checks while it sets the scene says nothing of the outcome.
-        start = min((request.call.order for request in self.requests), default=0)
-        self.checks = [check for check in checks if check.direct or check.order >= start]
-        self.expectation = expectation_of(self.checks, self.calls)
+        if self.requests:
+            start = min(request.call.order for request in self.requests)
+            checks = [check for check in checks if check.direct or check.order >= start]
+        self.checks = checks
+        self.expectation = expectation_of(checks, self.calls if Effect.HTTP in test.effects else ())
+        self._dispatched = self._find_dispatched()
+        self._calls_of: dict[Definition | None, list[Call]] = {}
+        for call in self.calls:
+            self._calls_of.setdefault(call.definition, []).append(call)
+        for member, call in self._dispatched.items():
+            self._calls_of.setdefault(member, [call])
+        self._mocked = _mocked_by(test)
 
     @lazy
     def handlers(self) -> list[Footprint]:
         if not self.requests or any(map(_declares_route, self.calls)):
             return []
+        from scoring.usefulness.handlers import handler_of
+
         found = (handler_of(request.endpoint, self.project) for request in self.requests[-MAX_HANDLERS:])
         return [self._footprint(handler) for handler in dict.fromkeys(found) if handler]
 
@@ -71,6 +77,8 @@ class Exercise:
         if Effect.BROWSER in self.test.effects:
             return self.handlers
         named = [found for found in dict.fromkeys((*self._dispatched, *self.test.reached)) if found not in self._mocked]
+        if not self.is_black_box and len(named) < 2 and all(map(self._calls_of.__contains__, named)):
+            return list(map(self._footprint, named))
         checked = {link.definition for check in self.checks for link in chain(check.subject)}
         if self.is_black_box:
             named = [found for found in named if not v.SCENERY.within(found.name)]
@@ -85,8 +93,8 @@ class Exercise:
     @lazy
     def has_real_data(self) -> bool:
         """It stores rows through the product's own models or database, and no mock stands in for them."""
-        storing = (call.callee for call in self.test.calls if v.SEEDS.within(call.callee.name))
-        own = (callee for callee in storing if callee.origin & PRODUCT and not isinstance(callee, Mock))
+        own = [call.callee for call in self.test.calls if call.callee.origin & PRODUCT]
+        own = [callee for callee in own if v.SEEDS.within(callee.name) and not isinstance(callee, Mock)]
         return any(v.STORES.within(callee.path) or _is_called_on_a_class(callee) for callee in own)
 
     @property
@@ -106,14 +114,11 @@ class Exercise:
         written = {call.definition for call in self.calls if call.site.module is self.test.site.module}
         return written.union(self._dispatched)
 
-    @lazy
-    def _dispatched(self) -> dict[Definition, Call]:
+    def _find_dispatched(self) -> dict[Definition, Call]:
         """Methods that a framework reaches: of a row that it returns, or of a view that is handed a request."""
         found = {}
-        for call in self.calls:
-            if call.definition or not call.callee.origin & PRODUCT or not self.test.site.holds(call.site):
-                continue
-            if member := self._member_behind(call):
+        for call in self.written:
+            if not call.definition and call.callee.origin & PRODUCT and (member := self._member_behind(call)):
                 found[member] = call
         return found
 
@@ -121,12 +126,16 @@ class Exercise:
         links = list(chain(call.callee))
         made = [link for link in links if isinstance(link, Result)]
         # The class is at the start of the chain, or was handed to a container that builds it.
-        holders = [links[-1], *(given for link in made for given in link.args[:1])] if made else []
-        method = next((verb for given in call.args[:1] if (verb := given.name[:-2].upper()) in METHODS), "")
-        for owner in (holder.definition for holder in holders):
-            if owner and owner.is_class:
-                view = serving(owner, method, self.project) if method else None
-                member = view or self.project.member(owner, call.callee.name)
+        holders = [links[-1], *[link.args[0] for link in made if link.args]] if made else []
+        method = call.args[0].name[:-2].upper() if call.args else ""
+        for holder in holders:
+            if (owner := holder.definition) and owner.is_class:
+                if method in METHODS:
+                    from scoring.usefulness.routes import serving
+
+                    member: Definition | None = serving(owner, method, self.project)
+                else:
+                    member = self.project.member(owner, call.callee.name)
                 if member and member.is_function:
                     return member
         return None
@@ -157,7 +166,8 @@ class Exercise:
 
     def _footprint(self, definition: Definition) -> Footprint:
         found = footprint(definition, self.project)
-        return found if all(map(self.is_real, found.delegates)) else footprint(definition, self.project, alone=True)
+        is_whole = not self._mocked or all(map(self.is_real, found.delegates))
+        return found if is_whole else footprint(definition, self.project, alone=True)
 
     @lazy
     def meant_for(self) -> list[Footprint]:
@@ -177,16 +187,6 @@ class Exercise:
         holder = self._replaced_by(mock.parent)
         return holder and self.project.member(holder, mock.name)
 
-    @lazy
-    def _mocked(self) -> set[object]:
-        mocked: set[object] = set()
-        for patch in self.test.patches:
-            if self.test.replaces(patch):
-                mocked |= {patch.name, patch.name.rpartition(".")[2], patch.target.definition}
-                if isinstance(patch.target, Namespace):
-                    mocked.add(patch.target.file)
-        return mocked - {None, ""}
-
     def unmocked(self, uses: dict[str, Use]) -> abc.Collection[str]:
         return [name for name, use in uses.items() if self.is_real(use)] if self._mocked else uses.keys()
 
@@ -196,6 +196,8 @@ class Exercise:
     @lazy
     def actions(self) -> list[str]:
         """What a user does on the screen. A helper that signs in only prepares, unless that is all that happens."""
+        if not self.steps:
+            return []
         aimed = [label for label, is_own in self.steps if is_own or not is_entrance(label)]
         goes_elsewhere = any(not is_entrance(str(request.endpoint)) for request in self.requests)
         return aimed if aimed or goes_elsewhere else [label for label, _ in self.steps]
@@ -204,7 +206,7 @@ class Exercise:
     def steps(self) -> list[tuple[str, bool]]:
         """Each action by the words of its target, and whether the test's own code takes it."""
         found = []
-        for call in self.calls:
+        for call in self.calls if self.test.effects else ():
             if call.effect is Effect.INTERACT or (
                 call.effect is Effect.BROWSER and v.USER_ACTIONS.within(call.callee.name)
             ):
@@ -229,17 +231,20 @@ class Exercise:
 
     @property
     def sends_malformed_input(self) -> bool:
-        return any(map(_MALFORMED.search, self._inputs))
+        return any(re.search(v.MALFORMED_INPUT, text, re.I) for text in self._inputs)
 
-    @lazy
+    @property
     def hostile_input(self) -> str:
-        return next(filter(_is_hostile, self._inputs), "")
+        module = self.test.site.module
+        if not self.project.about(module.path, ("payloads", module), lambda: _may_hold_payloads(module)):
+            return ""
+        return next((text for text in self._inputs if re.search(v.HOSTILE_INPUT, text, re.I)), "")
 
-    @lazy
+    @property
     def checked_fields(self) -> list[str]:
-        fields = (check.subject.name for check in self.checks if isinstance(check.subject, Member))
-        keys = (key for check in self.checks for value in check.expected for key in _entries(value))
-        return list(dict.fromkeys((*fields, *keys)))
+        fields = [check.subject.name for check in self.checks if type(check.subject) is Member]
+        expected = [value for check in self.checks for value in check.expected if type(value) is Collection]
+        return fields + [key for value in expected for key in value.entries]
 
     def only_stores(self, subject: Footprint) -> bool:
         """No logic runs. A class may hold more than is seen: an inherited method, a validator that throws."""
@@ -248,43 +253,46 @@ class Exercise:
         unseen = (call for call in self.calls if call.callee.origin & PRODUCT and call.definition is None)
         return subject.code.kind is not CodeKind.CLASS or not any(unseen)
 
-    @lazy
-    def _calls_of(self) -> dict[Definition | None, list[Call]]:
-        found: dict[Definition | None, list[Call]] = {}
-        for call in self.calls:
-            found.setdefault(call.definition, []).append(call)
-        return {member: [call] for member, call in self._dispatched.items()} | found
-
-    def arguments_to(self, subject: Footprint) -> list[dict[str, Value]]:
-        """For each call of the subject, what it was given, by parameter."""
-        calls = self._calls_of.get(subject.definition, ())
-        return [dict(zip(subject.code.parameters, call.args, strict=False)) | call.keywords for call in calls]
+    def arguments_to(self, subject: Footprint) -> abc.Iterator[tuple[str, Value]]:
+        """What the subject was given, by parameter."""
+        for call in self._calls_of.get(subject.definition, ()):
+            yield from zip(subject.code.parameters, call.args, strict=False)
+            yield from call.keywords.items()
 
     def gives_nothing_to(self, subject: Footprint) -> bool:
         """Every call passes only empty values, which the first guard turns away."""
-        calls = self.arguments_to(subject) if subject.exits and not self.test.patches else []
-        return bool(calls) and all(given and all(map(is_empty, given.values())) for given in calls)
+        calls = self._calls_of.get(subject.definition, ()) if subject.exits and not self.test.patches else ()
+        for call in calls:
+            given = [*call.args[: len(subject.code.parameters)], *call.keywords.values()]
+            if not given or not all(map(is_empty, given)):
+                return False
+        return bool(calls)
 
     def gets_nothing_from(self, subject: Footprint) -> bool:
         """It expects only that nothing comes back or happens, which an early exit sees to."""
-        return bool(subject.exits and self.checks) and not self.requests and all(map(expects_no_result, self.checks))
+        return bool(subject.exits) and self._expects_nothing
+
+    @lazy
+    def _expects_nothing(self) -> bool:
+        return bool(self.checks) and not self.requests and all(map(expects_no_result, self.checks))
 
     @lazy
     def unfollowed(self) -> list[str]:
         """The product's methods that the test calls on an object whose class is not known."""
-        own = (call for call in self.calls if self.test.site.holds(call.site) and not call.effect)
-        blind = (call for call in own if call.definition is None and call not in self._dispatched.values())
-        methods = (call.callee for call in blind if isinstance(call.callee, Member) and call.callee.package is None)
-        names = [method.name for method in methods if method.origin & PRODUCT and not method.origin & MOCK]
-        return [] if self.requests else [name for name in dict.fromkeys(names) if not v.LOOKUPS.within(name)]
+        blind = [call for call in self.written if call.definition is None and call.callee.origin & PRODUCT]
+        if not blind or self.requests:
+            return []
+        methods = [call.callee for call in blind if not call.effect and call not in self._dispatched.values()]
+        names = [one.name for one in methods if type(one) is Member and one.package is None and not one.origin & MOCK]
+        return [name for name in dict.fromkeys(names) if not v.LOOKUPS.within(name)]
 
     def only_prepares_with(self, subjects: abc.Iterable[Footprint]) -> bool:
         """The test names none of them: they made or loaded the objects whose methods it calls."""
         return not any(subject.definition in self._own_calls or subject.definition.is_class for subject in subjects)
 
-    @property
+    @lazy
     def runs_concurrently(self) -> bool:
-        return any(v.AT_ONCE.within(call.callee.path[-30:]) for call in self.calls if self.test.site.holds(call.site))
+        return any(map(v.AT_ONCE.within, [call.callee.path[-30:] for call in self.written]))
 
     def exit_taken(self, subject: Footprint) -> tuple[Definition, Branch] | None:
         """The early `return` or `raise` that gives what the test expects."""
@@ -295,20 +303,24 @@ class Exercise:
         return best if best and expected.likeness(best[1]) else None
 
 
+def _mocked_by(test: TestFacts) -> set[object]:
+    mocked: set[object] = set()
+    for patch in test.patches:
+        if test.replaces(patch):
+            mocked |= {patch.name, patch.name.rpartition(".")[2], patch.target.definition}
+            if isinstance(patch.target, Namespace):
+                mocked.add(patch.target.file)
+    return mocked - {None, ""}
+
+
 def is_empty(value: Value) -> bool:
-    if isinstance(value, Collection):
+    if type(value) is Collection:
         return value.complete and not value.items and not value.entries
-    plain = constant(value)
-    return plain is not NOT_CONSTANT and plain in (None, UNDEFINED, "")
+    return type(value) is Literal and value.value in (None, UNDEFINED, "")
 
 
-@lru_cache(maxsize=10_000)
-def _is_hostile(text: str) -> bool:
-    return _HOSTILE.search(text) is not None
-
-
-def _entries(value: Value) -> dict[str, Value]:
-    return value.entries if isinstance(value, Collection) else {}
+def _may_hold_payloads(module: Module) -> bool:
+    return any(map(module.source.data.lower().__contains__, v.HOSTILE_SIGNS))
 
 
 def _is_called_on_a_class(callee: Value) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from scoring.facts.events import Call, Check, Effect, Form, Relation
@@ -15,7 +15,7 @@ _STATUS_NUMBER = re.compile(r"HTTP_(\d{3})")
 _STATUS_NAME = re.compile(r"(?:Status|SC_|is|assert_?)?([A-Za-z_]+)(?:\(\))?")
 
 
-class Outcome(Enum):
+class Outcome(IntEnum):
     SUCCESS = auto()
     REFUSAL = auto()  # someone is kept out
     MINOR_ERROR = auto()  # a missing thing, a malformed input
@@ -26,7 +26,7 @@ class Expectation(NamedTuple):
     outcome: Outcome
     evidence: str
     statuses: frozenset[int]
-    texts: frozenset[str]
+    texts: frozenset[str]  # of a failure
 
     def likeness(self, branch: Branch) -> int:
         """How well an early `return` or `raise` fits; 0 when it does not."""
@@ -36,22 +36,36 @@ class Expectation(NamedTuple):
         return 2 * same_text + same_kind
 
 
+_PLAIN_SUCCESS = Expectation(Outcome.SUCCESS, "", frozenset(), frozenset())
+
+
 def expectation_of(checks: Sequence[Check], calls: Sequence[Call]) -> Expectation:
     requests = {call.order for call in calls if call.effect is Effect.HTTP}
     has_status: dict[int, bool] = {}  # for each response that is checked
-    statuses, texts, errors = set[int](), list[str](), list[str]()
-    for check in checks:
-        if not check.negated:
-            values = ancestry(*check.expected, limit=12)
-            strings, stated = list(filter(None, map(string_of, values))), _statuses(check, values)
-            texts += strings
-            statuses |= stated
-            errors += _errors(check, values, strings)
-            if requests and (response := _response_behind(check, requests)):
-                has_status[response] = has_status.get(response, False) or bool(stated)
+    statuses, errors = set[int](), list[str]()
+    stated = [check for check in checks if not check.negated]
+    for check in stated:
+        subject = check.subject.path[-40:]
+        is_a_status = check.form is Form.CHAINED or v.STATUS.within(subject) or v.STATUS.within(check.matcher)
+        codes = set(filter(None, map(_as_status, _expected(check)))) if is_a_status else set()
+        statuses |= codes
+        if check.relation is Relation.RAISES:
+            errors += [*filter(None, (string_of(value) or value.name for value in _expected(check))), "an error"]
+        elif v.ERROR_FIELDS.within(subject):
+            errors += filter(None, map(string_of, _expected(check)))
+        if requests and (response := _response_behind(check, requests)):
+            has_status[response] = has_status.get(response, False) or bool(codes)
+    if not statuses and not errors:
+        return _PLAIN_SUCCESS
     # A response that is checked for its content alone, beside one that fails, is expected to succeed.
     implied = {200} if len(set(has_status.values())) == 2 else set()
-    return Expectation(*_outcome(statuses | implied, errors), frozenset(statuses), frozenset(texts))
+    outcome, evidence = _outcome(statuses | implied, errors)
+    values = () if outcome is Outcome.SUCCESS else (value for check in stated for value in _expected(check))
+    return Expectation(outcome, evidence, frozenset(statuses), frozenset(filter(None, map(string_of, values))))
+
+
+def _expected(check: Check) -> list[Value]:
+    return ancestry(*check.expected, limit=12)
 
 
 def finds_nothing(check: Check) -> bool:
@@ -69,14 +83,6 @@ def expects_no_result(check: Check) -> bool:
     return check.relation is Relation.NULL or (is_equality and constant(check.expected[0]) in (None, UNDEFINED, [], {}))
 
 
-def _statuses(check: Check, expected: list[Value]) -> set[int]:
-    codes = {code for value in expected if (code := _as_status(value))}
-    is_about_status = codes and (
-        check.form is Form.CHAINED or v.STATUS.within(check.subject.path[-40:]) or v.STATUS.within(check.matcher)
-    )
-    return codes if is_about_status else set()
-
-
 def _as_status(value: Value) -> int | None:
     if type(value) is Literal:
         return value.value if isinstance(value.value, int) and 200 <= value.value < 600 else None
@@ -84,12 +90,6 @@ def _as_status(value: Value) -> int | None:
         return int(numbered[1])
     named = _STATUS_NAME.fullmatch(value.name) if "status" in value.path.lower() else None
     return named and v.STATUS_NAMES.get(named[1].replace("_", "").lower())
-
-
-def _errors(check: Check, expected: list[Value], strings: list[str]) -> list[str]:
-    if check.relation is Relation.RAISES:
-        return [*filter(None, (string_of(value) or value.name for value in expected)), "an error"]
-    return strings if strings and v.ERROR_FIELDS.within(check.subject.path[-40:]) else []
 
 
 def _response_behind(check: Check, requests: set[int]) -> int | None:

@@ -1,28 +1,47 @@
-"""The red flags that the code under test raises."""
+"""A test's risk, with the red flags that the code under test raises."""
 
 from collections.abc import Sequence
 
 from scoring.common.words import first_mention
-from scoring.config.risk_standard import RedFlag, RiskStandard
+from scoring.facts.project import Project
 from scoring.report.prose import say
-from scoring.risk.rating import RaisedFlag
+from scoring.report.scores import Risk, Usefulness
+from scoring.risk.rating import RaisedFlag, rate
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome
 from scoring.usefulness.footprint import Footprint
 
+_Evidence = tuple[tuple[str, str], ...]  # the text that is searched, and how it is quoted
 
-def raised_flags(exercise: Exercise, subjects: Sequence[Footprint], standard: RiskStandard) -> list[RaisedFlag]:
-    """By the names of that code and of its parameters, the routes that the test drives, and a refusal."""
-    names = [name for subject in subjects for name in (subject.name, *subject.code.parameters)]
-    names += [str(request.endpoint) for request in exercise.requests]
-    evidence = {name: name for name in names}
+
+def risk_of(scores: Usefulness, exercise: Exercise, subjects: Sequence[Footprint]) -> Risk:
+    """Flags go by the names of that code and of its parameters, the routes that the test drives, and a refusal."""
+    project, evidence = exercise.project, list[tuple[str, str]]()
+    for subject in subjects:
+        evidence += subject.once(_flagged_names, project)
+    for request in exercise.requests:
+        evidence += _flagged(project, str(request.endpoint))
     if exercise.expectation.outcome is Outcome.REFUSAL:
-        evidence["access denied"] = exercise.expectation.evidence
-    flags_of = exercise.project.remember(("flags", id(standard)), dict[str, list[RedFlag]])
+        evidence.append(("access denied", exercise.expectation.evidence))
+    inputs = (scores.impact, scores.probability, tuple(evidence))
+    return project.remember(("risk", id(project.config.risk_standard), inputs), lambda: _rate(*inputs, project))
+
+
+def _flagged_names(subject: Footprint, project: Project) -> _Evidence:
+    return _flagged(project, subject.name, *subject.code.parameters)
+
+
+def _flagged(project: Project, *texts: str) -> _Evidence:
+    standard = project.config.risk_standard
+    keywords = project.remember(("flags", id(standard)), lambda: sum((flag.keywords for flag in standard.flags), ()))
+    return tuple((text, text) for text in texts if first_mention(text, keywords))
+
+
+def _rate(impact: int, probability: int, evidence: _Evidence, project: Project) -> Risk:
+    standard = project.config.risk_standard
     raised: dict[str, RaisedFlag] = {}
-    for text, quote in evidence.items():
-        if text not in flags_of:
-            flags_of[text] = [flag for flag in standard.flags if first_mention(text, flag.keywords)]
-        for flag in flags_of[text]:
-            raised.setdefault(flag.name + flag.id, RaisedFlag(flag, say("{}", quote)))
-    return list(raised.values())
+    for text, quote in evidence:
+        for flag in standard.flags:
+            if first_mention(text, flag.keywords):
+                raised.setdefault(flag.name + flag.id, RaisedFlag(flag, say("{}", quote)))
+    return rate(impact, probability, standard, list(raised.values()))

@@ -1,9 +1,9 @@
 """What a definition does together with its helpers. Cached, and bounded so that few files are read for it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from scoring.common.classes import record
 from scoring.facts.project import Project
@@ -11,6 +11,8 @@ from scoring.repository.code import Branch, CodeFacts, CodeKind
 from scoring.repository.language import Dependency, Located
 from scoring.repository.modules import Definition, Imported
 from scoring.usefulness import vocabulary as v
+
+T = TypeVar("T")
 
 MAX_PARTS = 10
 MAX_DELEGATES = 2
@@ -42,6 +44,15 @@ class Footprint:
     names: dict[str, None] = field(default_factory=dict)
     exits: list[tuple[Definition, Branch]] = field(default_factory=list)
     writes: str = ""  # a call that writes
+    _answers: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, question: Callable[..., T], *circumstances: Hashable) -> T:
+        """`question(self, *circumstances)`, asked only once however many tests reach this code."""
+        key = (question, circumstances)
+        if key not in self._answers:
+            self._answers[key] = question(self, *circumstances)
+        answer: T = self._answers[key]
+        return answer
 
     @property
     def name(self) -> str:
@@ -60,9 +71,15 @@ class Footprint:
         return self.branches + v.LOOP_AS_BRANCHES * self.loops
 
 
+_Footprints = dict[Definition, Footprint]
+
+
 def footprint(definition: Definition, project: Project, alone: bool = False) -> Footprint:
     """`alone` leaves out the code of other files that a thin wrapper hands its work to."""
-    return project.remember(("footprint", definition, alone), lambda: _trace(definition, project, alone))
+    known = project.remember(("footprints", alone), _Footprints)
+    if definition not in known:
+        known[definition] = _trace(definition, project, alone)
+    return known[definition]
 
 
 def _trace(definition: Definition, project: Project, alone: bool) -> Footprint:

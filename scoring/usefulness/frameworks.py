@@ -1,10 +1,9 @@
-"""How web frameworks declare a route, and how tests name one. The code that follows routes knows no framework."""
+"""How web frameworks declare a route. The code that follows routes knows no framework."""
 
 import re
 
 from scoring.common.words import word_set
-
-METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+from scoring.usefulness.clients import METHODS
 
 SOURCE = re.compile(r"\.(?:[cm]?[jt]sx?|py|go|java)$")
 PACKAGE_ROOT = "src/main/"  # below it a folder named `example` is part of a package's name
@@ -63,13 +62,3 @@ DECLARATION = re.compile(
     rf"|_resource\(\w+,|name=){_LABEL}"
     r"""|\.command\(\s*(?:["']([\w-]+)|[^\n]{0,200}\n(?:[^\n]{0,200}\n){0,20}?\s*(?:async )?def (\w+))"""
 )
-
-BY_NAME = word_set("reverse reverse_lazy url_for url_path_for")  # these take a route's name, and not its path
-FILLS_IN = word_set("format replace formatted")
-NAVIGATIONS = word_set("goto visit get url open navigate")
-OPENS = re.compile(r"^(?:visit|goto|render|mount|should|and|type|fill)$")
-LAUNCHERS = re.compile(r"(?:python[\d.]*|node|npx|npm|pnpm|yarn|uv|run|tsx|ts-node|sh|bash|manage\.py)")
-FAKE_SERVERS = word_set("msw nock responses respx requests_mock httpretty")  # their `get` takes a route too
-FAKES_THE_SERVER = re.compile(r"\.(?:intercept|route|routeFromHAR|route_from_har)$")
-# The first field of a GraphQL operation says what a request to the one route does.
-OPERATION = re.compile(r"^\s*(?:(query|mutation)\b[^{]*)\{\s*(?:\w+\s*:\s*)?(\w+)")

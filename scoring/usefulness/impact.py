@@ -1,11 +1,13 @@
 """What is lost if the code that a test exercises breaks."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from scoring.common.words import first_mention
 from scoring.config import Config, matches
 from scoring.facts.events import Effect
+from scoring.facts.project import Project
 from scoring.report.prose import Prose, join, say
 from scoring.repository.code import CodeKind
 from scoring.usefulness import vocabulary as v
@@ -24,7 +26,7 @@ class Level(NamedTuple):
 
 
 def _highest(levels: Iterator[Level] | list[Level]) -> Level | None:
-    return max(levels, key=lambda level: level.value, default=None)
+    return max(levels, key=attrgetter("value"), default=None)
 
 
 def stated_impact(exercise: Exercise, subjects: Sequence[Footprint], config: Config) -> Level | None:
@@ -56,11 +58,14 @@ def impact_of(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
         return _on_branch(5, say("it proves that access is refused ({})", expected.evidence), exercise, subjects)
     if hidden := kept_out(exercise):
         return Level(v.ACCESS.impact, hidden)
-    if exercise.hostile_input:
-        return Level(5, say("it proves that hostile input ({}) does no harm", exercise.hostile_input))
-    of_code = [_of_code(subject, exercise) for subject in subjects]
-    level = _highest([*of_code, *_from_outside(exercise), *_from_values(exercise, subjects), *_from_fields(exercise)])
-    level = level or _of_the_unseen(exercise)
+    if payload := exercise.hostile_input:
+        return Level(5, say("it proves that hostile input ({}) does no harm", payload))
+    levels = [_of_code(subject, exercise) for subject in subjects]
+    if exercise.is_black_box:
+        levels += _from_outside(exercise)
+    levels += _from_values(exercise, subjects)
+    levels += _from_fields(exercise)
+    level = _highest(levels) or _of_the_unseen(exercise)
     return _for_the_branch(level, exercise, subjects)
 
 
@@ -74,7 +79,7 @@ def _for_the_branch(level: Level, exercise: Exercise, subjects: Sequence[Footpri
         return _on_branch(2, say("it exercises only the branch for {}", expected.evidence), exercise, subjects)
     if level.value == v.FEATURE and subjects and exercise.gives_nothing_to(subjects[0]):
         return Level(2, say("it exercises only what {} does with empty input", subjects[0].name))
-    if _only_opens_a_page(exercise, level.value):
+    if exercise.requests and _only_opens_a_page(exercise, level.value):
         return Level(2, say("it checks only that {} opens", str(exercise.requests[-1].endpoint)))
     if level.value == v.FEATURE and subjects and exercise.gets_nothing_from(subjects[0]):
         return Level(2, say("it exercises only a branch in which {} does nothing", subjects[0].name))
@@ -104,13 +109,13 @@ def _from_values(exercise: Exercise, subjects: Sequence[Footprint]) -> Iterator[
         if topic := topic_in(name):
             yield Level(topic.impact, say(f"it calls {{}}, which {topic.does}", name))
     for subject in subjects[:1]:
-        for given in exercise.arguments_to(subject):
-            for name, value in given.items():
-                if v.ACCESS.words.within(name) and not is_empty(value):
-                    yield Level(v.ACCESS.impact, say("it passes {} to {}, which controls access", name, subject.name))
-    if all(subject.is_plain for subject in subjects) and not exercise.is_black_box:
+        for name, value in exercise.arguments_to(subject):
+            if v.ACCESS.words.within(name) and not is_empty(value):
+                yield Level(v.ACCESS.impact, say("it passes {} to {}, which controls access", name, subject.name))
+    telling = list(filter(v.ANY_TOPIC.within, exercise.checked_fields))
+    if telling and all(subject.is_plain for subject in subjects) and not exercise.is_black_box:
         return
-    for name in exercise.checked_fields:
+    for name in telling:
         if topic := next((topic for topic in v.CHECKED_TOPICS if topic.words.within(name)), None):
             yield Level(topic.impact, say(f"it checks {{}} from code that {topic.does}", name))
 
@@ -162,30 +167,38 @@ def _is_a_sign_in_page(endpoint: Endpoint) -> bool:
 
 
 def _from_fields(exercise: Exercise) -> Iterator[Level]:
-    changes = any(request.endpoint.method in ("PUT", "PATCH") for request in exercise.requests)
     if right := granted(exercise):
         yield Level(4, say("it depends on a right that it sets up ({})", right))
     for name in sent_fields(exercise):
         if v.SECRET_FIELDS.within(name):
+            changes = any(request.endpoint.method in ("PUT", "PATCH") for request in exercise.requests)
             yield Level(5 if changes else 4, say("it sends {}", name))
         elif v.ACCESS.words.within(name) or name == "role":
             yield Level(4, say("it sends {}, which controls access", name))
 
 
 def _of_code(code: Footprint, exercise: Exercise) -> Level:
-    name = code.name
-    topics = topics_of(code, exercise.project)
     if code.is_interface:
-        if not exercise.actions:
-            return Level(2, say("it checks only what {} shows", name))
-        if topics and topics[0].named:
-            return Level(4, say(f"it drives {{}}, which {topics[0].topic.does}", name))
-        return Level(v.FEATURE, say("it drives {} as a user would", name))
+        return code.once(_of_an_interface, bool(exercise.actions))
+    as_text = code.code.kind is CodeKind.CLASS and exercise.checks_only_text_forms
+    return code.once(_of_logic, as_text, exercise.only_stores(code), exercise.project)
+
+
+def _of_an_interface(code: Footprint, is_driven: bool) -> Level:
+    if not is_driven:
+        return Level(2, say("it checks only what {} shows", code.name))
+    if (topics := topics_of(code)) and topics[0].named:
+        return Level(4, say(f"it drives {{}}, which {topics[0].topic.does}", code.name))
+    return Level(v.FEATURE, say("it drives {} as a user would", code.name))
+
+
+def _of_logic(code: Footprint, as_text: bool, only_stores: bool, project: Project) -> Level:
+    name, topics = code.name, topics_of(code)
     if v.PRESENTATION.within(code.definition.name) and not code.writes:
         return Level(v.FEATURE if topics else 2, say("{} only presents a value", name))
-    if code.code.kind is CodeKind.CLASS and exercise.checks_only_text_forms:
+    if as_text:
         return Level(2, say("it checks only how {} is written as text", name))
-    if exercise.only_stores(code):
+    if only_stores:
         return Level(v.FEATURE if topics else 2, say("{} only holds or returns a value", name))
     if topics:
         found = topics[0]
@@ -193,11 +206,11 @@ def _of_code(code: Footprint, exercise: Exercise) -> Level:
         return Level(found.topic.impact, say(f"{{}} {found.topic.does}{evidence}", name, *found.evidence))
     if (code.logic or code.collaborators) and v.SENSITIVE_PLACES.within(place := code.definition.file):
         return Level(4, say("{} holds logic in {}", name, place))
-    return _of_ordinary_code(code, exercise)
+    return _of_ordinary_code(code, project)
 
 
-def _of_ordinary_code(code: Footprint, exercise: Exercise) -> Level:
-    name, public = code.name, is_public(code.definition, exercise.project)
+def _of_ordinary_code(code: Footprint, project: Project) -> Level:
+    name, public = code.name, is_public(code.definition, project)
     if public and code.logic >= v.MAIN_API_BRANCHES and code.code.kind is not CodeKind.CLASS:
         return Level(4, say("{} is part of this library's main API", name))
     if public:

@@ -1,8 +1,8 @@
 """How likely the code that a test exercises is to break."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from math import log2
+from operator import attrgetter
 from typing import NamedTuple
 
 from scoring.common.words import first_mention
@@ -56,35 +56,63 @@ class Hazards(NamedTuple):
         return 1 if self.plain else max(level, v.FLOW_PROBABILITY * self.flow, v.CRUD_PROBABILITY * self.real_data)
 
 
-def hazards_of(code: Footprint, exercise: Exercise) -> Hazards:
+def _of_subject(code: Footprint, exercise: Exercise) -> Level:
     outcome = exercise.expectation.outcome
     early_exit = outcome is Outcome.MINOR_ERROR or exercise.gives_nothing_to(code) or exercise.gets_nothing_from(code)
-    early_exit |= exercise.only_reads and bool(code.writes)  # the form is shown, and not submitted
-    is_flow = any(found.named and found.topic.is_flow for found in topics_of(code, exercise.project))
+    early_exit |= bool(code.writes) and exercise.only_reads  # the form is shown, and not submitted
     stores = bool(code.writes) or "a database" in code.layers
-    return Hazards(
-        name=code.name,
-        logic=code.logic,
-        collaborators=len(exercise.unmocked(code.collaborators)),
-        layers=tuple(exercise.unmocked(code.layers)),
-        asynchronous=code.awaits > 0,
-        arithmetic=code.arithmetic >= v.CALCULATION_OPERATORS,
-        interface=code.is_interface,
-        undriven=code.is_interface and not exercise.actions,
-        early_exit=early_exit,
-        steps=len(exercise.subjects),
-        plain=exercise.only_stores(code),
-        flow=is_flow and bool(code.logic or code.collaborators) and not (early_exit or code.is_interface),
-        at_once=exercise.runs_concurrently,
-        real_data=exercise.has_real_data and stores and code.logic > 1 and not early_exit,
+    return code.once(
+        _under_circumstances,
+        len(exercise.unmocked(code.collaborators)),
+        tuple(exercise.unmocked(code.layers)),
+        code.is_interface and not exercise.actions,
+        early_exit,
+        len(exercise.subjects),
+        exercise.only_stores(code),
+        exercise.runs_concurrently,
+        stores and code.logic > 1 and not early_exit and exercise.has_real_data,
+    )
+
+
+def _under_circumstances(
+    code: Footprint,
+    collaborators: int,
+    layers: tuple[str, ...],
+    undriven: bool,
+    early_exit: bool,
+    steps: int,
+    plain: bool,
+    at_once: bool,
+    real_data: bool,
+) -> Level:
+    is_flow = any(found.named and found.topic.is_flow for found in topics_of(code))
+    return _of_code(
+        Hazards(
+            name=code.name,
+            logic=code.logic,
+            collaborators=collaborators,
+            layers=layers,
+            asynchronous=code.awaits > 0,
+            arithmetic=code.arithmetic >= v.CALCULATION_OPERATORS,
+            interface=code.is_interface,
+            undriven=undriven,
+            early_exit=early_exit,
+            steps=steps,
+            plain=plain,
+            flow=is_flow and bool(code.logic or code.collaborators) and not (early_exit or code.is_interface),
+            at_once=at_once,
+            real_data=real_data,
+        )
     )
 
 
 def probability_of(exercise: Exercise, subjects: Sequence[Footprint], config: Config) -> Level:
-    levels = [_of_code(hazards_of(subject, exercise)) for subject in subjects]
+    levels = [_of_subject(subject, exercise) for subject in subjects]
     if exercise.is_black_box:
         levels.append(_from_outside(exercise))
-    level = max(levels, key=lambda level: level.value)
+    level = max(levels, key=attrgetter("value"))
+    if not config.context.stability:
+        return level
     unstable = [name for name, state in config.context.stability.items() if state == "unstable"]
     places = [f"{subject.definition.file} {subject.name}" for subject in subjects]
     places += [str(request.endpoint) for request in exercise.requests]
@@ -93,7 +121,6 @@ def probability_of(exercise: Exercise, subjects: Sequence[Footprint], config: Co
     return level
 
 
-@lru_cache(maxsize=5_000)
 def _of_code(hazards: Hazards) -> Level:
     if hazards.plain:
         return Level(1, say("{} only stores or returns values", hazards.name))

@@ -10,6 +10,7 @@ from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import arguments_of, dotted, keywords_of, last_name, name_of, string_in, walk
 from scoring.usefulness import frameworks as f
+from scoring.usefulness.clients import METHODS
 from scoring.usefulness.endpoints import ANY, RUN, Endpoint, segments_of
 
 MAX_ROUTER_DEPTH = 10
@@ -68,7 +69,7 @@ def _decorated(decorator: n.Node, definition: Definition) -> list[Endpoint]:
 
 def _stated_methods(keywords: dict[str, n.Node]) -> list[str]:
     nodes = walk(*(keywords[key] for key in f.METHOD_KEYWORDS if key in keywords))
-    return [method for node in nodes if (method := (string_in(node) or last_name(node)).upper()) in f.METHODS]
+    return [method for node in nodes if (method := (string_in(node) or last_name(node)).upper()) in METHODS]
 
 
 def _first_text(*nodes: n.Node) -> str:
@@ -138,7 +139,7 @@ class _Reader:
             return
         if method and label[:1] not in ("", "/") and not f.ROUTERS.search(dotted(call.callee)):
             return  # a dictionary has a `get` too
-        if (stated := label.partition(" "))[0] in f.METHODS:
+        if (stated := label.partition(" "))[0] in METHODS:
             method, label = stated[0], stated[2]
         name = next(filter(None, (string_in(keywords_of(call).get(key)) for key in f.NAMING_KEYWORDS)), "")
         endpoint = Endpoint(method or "", segments_of(label), name)

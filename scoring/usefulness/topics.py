@@ -1,9 +1,7 @@
 """What a piece of code or a route is about."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from scoring.facts.project import Project
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.footprint import Footprint
 
@@ -15,18 +13,19 @@ class Subject(NamedTuple):
 
 
 def topic_in(text: str) -> v.Topic | None:
-    return next((topic for topic in v.TOPICS if topic.words.within(text)), None)
+    return next((topic for topic in v.TOPICS if topic.words.within(text)), None) if v.ANY_TOPIC.within(text) else None
 
 
-def topics_of(code: Footprint, project: Project) -> list[Subject]:
+def topics_of(code: Footprint) -> list[Subject]:
     """Highest impact first."""
-    return project.remember(("topics", code), lambda: list(_topics(code)))
+    return code.once(_topics)
 
 
-def _topics(code: Footprint) -> Iterable[Subject]:
-    telling = [name for name in code.names if v.ANY_TOPIC.within(name)]
+def _topics(code: Footprint) -> list[Subject]:
+    found: list[Subject] = []
+    telling = list(filter(v.ANY_TOPIC.within, code.names))
     if not telling and not v.ANY_TOPIC.within(code.name):
-        return
+        return found
     place = " ".join(code.definition.file.split("/")[-2:])
     for topic in v.TOPICS:
         sure = [name for name in telling if topic.words.within(name)]
@@ -44,4 +43,6 @@ def _topics(code: Footprint) -> Iterable[Subject]:
             + v.IN_PATH * bool(topic.words.within(place))
         )
         if weight >= v.TOPIC_BAR:
-            yield Subject(topic, named, tuple(name for name in (*sure, *hinted) if name != code.definition.name)[:3])
+            evidence = tuple(name for name in (*sure, *hinted) if name != code.definition.name)
+            found.append(Subject(topic, named, evidence[:3]))
+    return found

@@ -1,36 +1,11 @@
 """Every word and weight that usefulness rests on. The logic that reads them holds none of its own."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-from functools import lru_cache
+from typing import NamedTuple
 
-from scoring.common.classes import lazy
-from scoring.common.words import Term, stems
+from scoring.usefulness.terms import Terms
 
 
-class Terms:
-    """Words, and phrases joined by `_`, to look for in identifiers and short texts."""
-
-    def __init__(self, terms: str) -> None:
-        self.source = terms
-        self.within = lru_cache(maxsize=20_000)(self._within)
-
-    @lazy
-    def _by_first_word(self) -> dict[str, list[Term]]:
-        index = defaultdict[str, list[Term]](list)
-        for term in self.source.split():
-            index[stems(term)[0]].append(stems(term))
-        return dict(index)
-
-    def _within(self, text: str) -> bool:
-        words, index = stems(text), self._by_first_word
-        return not index.keys().isdisjoint(words) and any(
-            words[at : at + len(term)] == term for at, word in enumerate(words) for term in index.get(word, ())
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class Topic:
+class Topic(NamedTuple):
     does: str  # completes "`name` ..."
     impact: int
     words: Terms  # mean this topic wherever they stand
@@ -223,6 +198,18 @@ HOSTILE_INPUT = (
     r"|\bon(?:error|load)\s*=|'\s*(?:or|union)\s.*(?:=|select)|;\s*drop\s+table|\.\./\.\./.*(?:etc|passwd)"
     r"|//evil|\$\(\w+.*\)|;\s*rm\s+-"
 )
+# Few files hold any of these, and only the tests of those are searched for a payload.
+HOSTILE_SIGNS: tuple[bytes, ...] = (
+    b"<script",
+    b"javascript:",
+    b"onerror",
+    b"onload",
+    b"' or ",
+    b"'or ",
+    b"union ",
+    b"drop table",
+)
+HOSTILE_SIGNS += (b"/etc", b"passwd", b"//evil", b"$(", b"rm -")
 
 # Real layers, by the dependencies that code imports and the names that it calls.
 LAYERS = {
@@ -241,8 +228,7 @@ LAYERS = {
 ANY_LAYER = Terms(" ".join(terms.source for terms in LAYERS.values()))
 
 
-@dataclass(frozen=True)
-class Weights:
+class Weights(NamedTuple):
     """Probability is a sum of points, cut into five levels."""
 
     per_doubling_of_branches: float = 1.0

@@ -1,0 +1,43 @@
+"""Looking for a list of words in identifiers and short texts."""
+
+from collections import defaultdict
+from functools import lru_cache
+
+from scoring.common.classes import lazy
+from scoring.common.words import Term, stems
+
+_FEW = 12
+
+
+class Terms:
+    """Words, and phrases joined by `_`."""
+
+    def __init__(self, terms: str) -> None:
+        self.source = terms
+        self.within = lru_cache(maxsize=20_000)(self._within)
+
+    @lazy
+    def _by_first_word(self) -> dict[str, list[Term]]:
+        index = defaultdict[str, list[Term]](list)
+        for term in self.source.split():
+            words = stems(term)
+            index[words[0]].append(words)
+        return dict(index)
+
+    @lazy
+    def _roots(self) -> list[str]:
+        """Of a short list, what every form of each word starts with. Most texts hold none, and need not be split."""
+        words = self._by_first_word
+        return [word.removesuffix("y").removesuffix("z") for word in words] if len(words) <= _FEW else [""]
+
+    def may_be_in(self, text: str) -> bool:
+        """Cheap, and right when it says no."""
+        return any(map(text.lower().__contains__, self._roots))
+
+    def _within(self, text: str) -> bool:
+        if not self.may_be_in(text):
+            return False
+        words, index = stems(text), self._by_first_word
+        return not index.keys().isdisjoint(words) and any(
+            words[at : at + len(term)] == term for at, word in enumerate(words) for term in index.get(word, ())
+        )
