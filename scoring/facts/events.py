@@ -74,6 +74,7 @@ class Flaw(IntEnum):
     IN_EMPTY_LOOP = auto()
     HALF_COMPARED = auto()
     NOT_ENTERED = auto()
+    NEVER_CALLED = auto()
     VALUE_AS_MESSAGE = auto()
     DISCARDED_COMPARISON = auto()
     DISCARDED_QUERY = auto()
@@ -108,6 +109,9 @@ class Certainty(IntEnum):
     ANSWERS = auto()
     NO_CONDITION = auto()
     IMPORTED = auto()
+    ASKS_NOTHING = auto()
+    MOCK = auto()
+    CONTAINER = auto()
 
 
 class Effect(IntEnum):

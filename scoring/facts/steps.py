@@ -81,7 +81,11 @@ def _resolved_callees(test: TestFacts) -> dict[Node, str]:
         node, callee = call.site.node, call.callee
         if type(callee) is Own and call.anchor is call.site and type(node) is n.Call and not callee.reexported:
             is_plain = all(isinstance(part, n.Name | n.Member) for part in walk(node.callee))
-            if is_plain and callee.definition.owner is None and dotted(node).endswith(callee.definition.name):
+            if (
+                is_plain
+                and callee.definition.owner is None
+                and dotted(node).rpartition(".")[2] == callee.definition.name
+            ):
                 named[node.callee] = f"{callee.definition.file} {callee.definition.name}"
     return named
 

@@ -28,6 +28,7 @@ class Sort(IntEnum):
     METHOD = auto()
     NEVER_NULL = auto()
     ALWAYS_THERE = auto()  # never null, and true as well
+    CONTAINER = auto()  # what a component is rendered into, which is there whatever it shows
     WRAPPER = auto()  # an object, even where its query found nothing
     IN_PLACE = auto()  # the nothing that a method gives after changing its object
     ANSWER = auto()  # a yes or a no, from a call that does nothing else

@@ -1,7 +1,8 @@
 """What a function of the product can give back, or hand on, as far as its own text shows."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from enum import Enum, auto
 
 from scoring.repository.modules import Definition
 from scoring.syntax import nodes as n
@@ -14,6 +15,41 @@ _ONE_TYPE = re.compile(r"(Promise<)?(?P<name>\w+)(\[[^|]*\]|<[^|]*>)?(?(1)>)", r
 _LEAVES_ROOM = re.compile(r"Optional|Union|Any|any|unknown|object|None|null|void|undefined|Promise|Maybe\w*|Nullable")
 
 
+class Kind(Enum):
+    """What a value is, as far as its code shows."""
+
+    UNKNOWN = auto()
+    NOTHING = auto()
+    ANSWER = auto()
+    NUMBER = auto()
+    TEXT = auto()
+    LIST = auto()
+    MAP = auto()
+    OBJECT = auto()
+    SOMETHING = auto()  # any but nothing
+
+
+def _by_name(**names: str) -> dict[str, Kind]:
+    return {name: Kind[kind] for kind, listed in names.items() for name in listed.split()}
+
+
+_OF_TYPES = _by_name(
+    ANSWER="bool boolean",
+    NUMBER="int float number",
+    TEXT="str string",
+    LIST="list List Array",
+    MAP="dict Dict Record",
+)
+# What the languages' own functions and methods make.
+_OF_CALLS = _OF_TYPES | _by_name(
+    ANSWER="isinstance hasattr any all startswith endswith includes startsWith endsWith Boolean isArray",
+    NUMBER="len round abs sum floor ceil Number",
+    TEXT="String strip lower upper dumps trim toFixed toString toLowerCase toUpperCase",
+    LIST="sorted split",
+)
+_OF_LITERALS = {bool: Kind.ANSWER, int: Kind.NUMBER, float: Kind.NUMBER, str: Kind.TEXT}
+
+
 def returned(function: n.Function) -> list[Node]:
     """The value of each of its own `return`s."""
     found = (node for node in walk(function, into_functions=False) if type(node) is n.Return)
@@ -23,7 +59,10 @@ def returned(function: n.Function) -> list[Node]:
 def plain_function(definition: Definition | None) -> n.Function | None:
     """One with no decorator that could change what it gives."""
     node = definition and definition.node
-    return node if type(node) is n.Function and len(node.decorators) <= (node.receiver is n.Receiver.GETTER) else None
+    if type(node) is not n.Function:
+        return None
+    wrappers = [one for one in node.decorators if name_of(one) not in ("staticmethod", "classmethod")]
+    return node if len(wrappers) <= (node.receiver is n.Receiver.GETTER) else None
 
 
 def declared_result(function: n.Function) -> str:
@@ -32,10 +71,67 @@ def declared_result(function: n.Function) -> str:
     return "" if not match or len(match["name"]) < 3 or _LEAVES_ROOM.fullmatch(match["name"]) else match["name"]
 
 
+def kind_named(type_name: str) -> Kind:
+    return _OF_TYPES.get(type_name, Kind.UNKNOWN)
+
+
+def result_kinds(function: n.Function) -> set[Kind]:
+    """Its declared type speaks for the results that its code does not show."""
+    if any(type(node) is n.Yield for node in walk(function, into_functions=False)):
+        return {Kind.OBJECT}
+    declared = declared_result(function)
+    kinds = {kind for node in returned(function) for kind in _kinds(node, function)}
+    if declared and Kind.NOTHING not in kinds:
+        return {_OF_TYPES.get(declared, Kind.OBJECT if declared[0].isupper() else Kind.SOMETHING)}
+    return kinds if _always_leaves(function.body) else kinds | {Kind.NOTHING}
+
+
+def _always_leaves(body: Sequence[Node]) -> bool:
+    last = body[-1] if body else None
+    if type(last) is n.If:
+        return _always_leaves(last.then.statements) and _always_leaves(last.otherwise.statements)
+    if type(last) is n.Try:
+        return all(_always_leaves(block.statements) for block in (last.body, *(one.body for one in last.handlers)))
+    if isinstance(last, n.With | n.Block):
+        return _always_leaves(last.statements if isinstance(last, n.Block) else last.body.statements)
+    return isinstance(last, n.Return | n.Raise)
+
+
+def _kinds(node: Node, function: n.Function, hops: int = _MOST_HOPS) -> set[Kind]:
+    options = _assigned(function, node.name) if type(node) is n.Name and hops else []
+    if type(node) is n.Operation and node.operator in (Operator.CONDITIONAL, Operator.AND, Operator.OR):
+        options = node.operands[node.operator is Operator.CONDITIONAL :]
+    changed = [one for one in options if type(one) is not n.Operation or one.operator is not Operator.UPDATE]
+    return {kind for one in changed for kind in _kinds(uncast(one), function, max(hops - 1, 0))} or {_kind(node)}
+
+
+def _kind(node: Node) -> Kind:
+    if isinstance(node, n.Literal | n.Nothing):
+        value = literal_of(node)
+        return Kind.NOTHING if value is None or value is n.UNDEFINED else _OF_LITERALS.get(type(value), Kind.SOMETHING)
+    if type(node) is n.Operation:
+        if node.operator in COMPARING or node.operator is Operator.NOT:
+            return Kind.ANSWER
+        if node.operator is Operator.INTERPOLATE:
+            return Kind.TEXT
+        return Kind.SOMETHING if node.symbol in ARITHMETIC_SYMBOLS else Kind.UNKNOWN
+    if type(node) is n.Call:
+        name = last_name(node.callee)
+        return _OF_CALLS.get(name, Kind.OBJECT if node.is_new or name[:1].isupper() else Kind.UNKNOWN)
+    if type(node) is n.Sequence:
+        return Kind.LIST if node.container is n.Container.LIST else Kind.SOMETHING
+    if type(node) is n.Comprehension:
+        return Kind.LIST if "list" in node.builds else Kind.SOMETHING
+    return Kind.MAP if type(node) is n.Mapping else Kind.UNKNOWN
+
+
 def only_answers(function: n.Function) -> bool:
     """It gives a yes or a no, and does nothing else."""
-    is_idle = not any(isinstance(node, n.Call | n.Assign | n.Raise | n.Assert | n.Unlowered) for node in walk(function))
-    return is_idle and _always(function, _is_an_answer)
+    for node in walk(function):
+        is_call = type(node) is n.Call and last_name(node.callee) not in _OF_CALLS
+        if is_call or isinstance(node, n.Assign | n.Raise | n.Assert | n.Unlowered):
+            return False
+    return result_kinds(function) == {Kind.ANSWER}
 
 
 def only_counts(function: n.Function, lengths: Collection[str]) -> bool:
@@ -80,15 +176,8 @@ def _may_be_a_status(node: Node) -> bool:
 
 
 def _always(function: n.Function, holds: Callable[[Node], bool]) -> bool:
-    ends_in_return = bool(function.body) and type(function.body[-1]) is n.Return
-    return ends_in_return and all(map(holds, returned(function)))
-
-
-def _is_an_answer(node: Node) -> bool:
-    if type(node) is not n.Operation:
-        return isinstance(literal_of(node), bool)
-    joins = node.operator in (Operator.AND, Operator.OR)
-    return all(map(_is_an_answer, node.operands)) if joins else node.operator in (*COMPARING, Operator.NOT)
+    results = returned(function)
+    return bool(results) and _always_leaves(function.body) and all(map(holds, results))
 
 
 def _name_read(node: Node) -> str:

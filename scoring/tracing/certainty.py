@@ -6,8 +6,19 @@ from typing import Any
 
 from scoring.facts.events import EQUALITIES, Certainty, Relation
 from scoring.facts.origin import REAL
-from scoring.facts.values import NOT_CONSTANT, Collection, Computed, Literal, Member, Result, Sort, Value, constant
-from scoring.repository.results import only_counts, plain_function
+from scoring.facts.values import (
+    NOT_CONSTANT,
+    Collection,
+    Computed,
+    Literal,
+    Member,
+    Mock,
+    Result,
+    Sort,
+    Value,
+    constant,
+)
+from scoring.repository.results import Kind, only_counts, plain_function, result_kinds
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
@@ -15,6 +26,7 @@ from scoring.syntax.queries import holds, name_of, walk
 from scoring.syntax.shape import shape
 from scoring.tracing.claims import Claim, claims_of, is_boolean, operand_nodes
 from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.ranges import leave_nothing_out
 from scoring.tracing.stability import literals_hold
 from scoring.tracing.values import Closure, Promise
 
@@ -22,11 +34,15 @@ _ALWAYS_TRUE: dict[Sort | None, Certainty] = {
     Sort.LOCATOR: Certainty.LOCATOR,
     Sort.GENERATOR: Certainty.GENERATOR,
     Sort.LIST: Certainty.LIST,
+    Sort.CONTAINER: Certainty.CONTAINER,
     Sort.METHOD: Certainty.UNCALLED,
     Sort.ALWAYS_THERE: Certainty.NEVER_NULL,
 }
 _PASSES_ONLY: dict[Sort | None, tuple[Certainty, tuple[Relation, ...]]] = {
     Sort.NULLABLE: (Certainty.NULL_IS_DEFINED, (Relation.DEFINED,)),
+    Sort.ANSWER: (Certainty.BOOLEAN, (Relation.DEFINED, Relation.NULL)),
+    Sort.CALL_COUNT: (Certainty.BOOLEAN, (Relation.DEFINED, Relation.NULL)),
+    Sort.CALL_LIST: (Certainty.LIST, (Relation.DEFINED, Relation.NULL)),
     Sort.NEVER_NULL: (Certainty.NEVER_NULL, (Relation.DEFINED, Relation.NULL)),
     Sort.WRAPPER: (
         Certainty.WRAPPER,
@@ -62,9 +78,29 @@ def certainty(it: Interpreter, claim: Claim) -> Certainty | None:
         other = claim.expected[0]
         if Sort.IN_PLACE in (subject.sort, other.sort) and subject.name == other.name:
             return Certainty.IN_PLACE
-        return Certainty.SELF if _compares_with_itself(it, claim) else None
-    asks_for_sign = (claim.relation, constant(claim.expected[0])) in ((Relation.AT_LEAST, 0), (Relation.ABOVE, -1))
-    return Certainty.NEVER_NEGATIVE if asks_for_sign and is_a_count(it, subject) else None
+        return Certainty.SELF if compares_with_itself(it, claim) else None
+    return _of_a_looser_claim(it, claim, claim.expected[0])
+
+
+def _of_a_looser_claim(it: Interpreter, claim: Claim, expected: Value) -> Certainty | None:
+    relation, written = claim.relation, claim.expected_node
+    if relation is Relation.OTHER:
+        return None
+    if relation is Relation.INSTANCE:
+        return Certainty.ASKS_NOTHING if name_of(written) == it.semantics.root_class else None
+    if relation is Relation.CONTAINS:
+        is_empty = type(written) is n.Literal and written.value == "" and is_a(it, claim.subject, Kind.TEXT)
+        return Certainty.ASKS_NOTHING if is_empty else None
+    asks_for_sign = (relation, constant(expected)) in ((Relation.AT_LEAST, 0), (Relation.ABOVE, -1))
+    return Certainty.NEVER_NEGATIVE if asks_for_sign and is_a_count(it, claim.subject) else None
+
+
+def is_a(it: Interpreter, value: Value, kind: Kind) -> bool:
+    """Whether the product's function that made it makes nothing else."""
+    function = plain_function(value.callee.definition) if type(value) is Result else None
+    return function is not None and it.repository.remember(("kinds", function), lambda: result_kinds(function)) == {
+        kind
+    }
 
 
 def is_a_count(it: Interpreter, value: Value) -> bool:
@@ -74,7 +110,7 @@ def is_a_count(it: Interpreter, value: Value) -> bool:
     made_by = value.callee.definition if type(value) is Result else value.definition
     function = plain_function(made_by)
     if function is None or function.is_async or (function.receiver is n.Receiver.GETTER) == (type(value) is Result):
-        return value.sort is Sort.COUNT
+        return value.sort is Sort.COUNT or (value.sort is Sort.CALL_COUNT and value.name.lower().endswith("count"))
     return only_counts(function, it.semantics.lengths)
 
 
@@ -122,7 +158,8 @@ def _is_always_something(it: Interpreter, claim: Claim) -> Certainty | None:
 
 def _of_operator(it: Interpreter, subject: Computed, relation: Relation) -> Certainty | None:
     if subject.operator is Operator.OR and relation is Relation.TRUTHY:
-        return _one_always_holds(it, subject) or _are_opposites(subject)
+        is_whole = leave_nothing_out(subject, lambda value: is_a_count(it, value))
+        return _one_always_holds(it, subject) or (Certainty.OPPOSITES if is_whole else None)
     if subject.sort is Sort.GENERATOR:
         return Certainty.GENERATOR
     if subject.sort is Sort.ANSWERS and relation is Relation.TRUTHY:
@@ -134,7 +171,8 @@ def _of_operator(it: Interpreter, subject: Computed, relation: Relation) -> Cert
     if subject.operator is Operator.INTERPOLATE:
         return Certainty.TEXT if any(type(part) is Literal and part.value for part in subject.operands) else None
     # Where there is no `undefined`, a class can make a comparison give anything, and that may be what is tested.
-    return Certainty.BOOLEAN if relation is Relation.DEFINED and is_boolean(subject) else None
+    has_plain_answers = it.semantics.empty_is_true and relation is not Relation.TRUTHY
+    return Certainty.BOOLEAN if has_plain_answers and is_boolean(subject) else None
 
 
 def _is_null_or_caught(variable: Computed) -> bool:
@@ -151,10 +189,20 @@ def _of_object(subject: Value, node: Node | None, asks_for_truth: bool) -> Certa
         if any(type(part) is n.Yield for part in walk(called, into_functions=False)):
             return Certainty.GENERATOR
         return Certainty.PROMISE if called.is_async else None
+    if type(subject) is Mock:
+        return Certainty.MOCK if type(node) is n.Name and node.name == subject.path and not subject.patch else None
     if asks_for_truth and type(subject) is Member and type(subject.base) is Result:
-        method = plain_function(subject.definition)
-        return Certainty.UNCALLED if method and method.receiver is not n.Receiver.GETTER else None
+        return Certainty.UNCALLED if _lacks_only_its_brackets(subject) else None
     return None
+
+
+def _lacks_only_its_brackets(read: Member) -> bool:
+    """Of a method that needs arguments or gives nothing, a test can only have meant that it is there."""
+    method = plain_function(read.definition)
+    if method is None or method.receiver is n.Receiver.GETTER or not read.definition or not read.definition.module:
+        return False
+    needed = {name_of(one) for one in method.parameters} - {"", *read.definition.module.language.receivers}
+    return not needed and result_kinds(method) != {Kind.NOTHING}
 
 
 def _one_always_holds(it: Interpreter, value: Computed) -> Certainty | None:
@@ -166,21 +214,7 @@ def _one_always_holds(it: Interpreter, value: Computed) -> Certainty | None:
     return None
 
 
-def _are_opposites(either: Computed) -> Certainty | None:
-    """`x is None or x is not None`, of a variable, which cannot change in between."""
-    sides = [claims_of(Claim(Relation.TRUTHY, operand)) for operand in either.operands]
-    if [len(side) for side in sides] != [1, 1]:
-        return None
-    [one], [other] = sides
-    same_values = one.subject is other.subject and all(
-        left is right or constant(left) == constant(right) is not NOT_CONSTANT
-        for left, right in zip(one.expected, other.expected, strict=False)
-    )
-    are_opposite = same_values and one.relation is other.relation and one.negated != other.negated
-    return Certainty.OPPOSITES if are_opposite else None
-
-
-def _compares_with_itself(it: Interpreter, claim: Claim) -> bool:
+def compares_with_itself(it: Interpreter, claim: Claim) -> bool:
     left, right = claim.subject_node, claim.expected_node
     if left is None or right is None or type(left) is not type(right):
         return False

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from scoring.facts.events import Check, Flaw, Relation
+from scoring.facts.events import Certainty, Check, Flaw, Relation
 from scoring.facts.site import Site
 from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import Trait
 from scoring.facts.values import Value
 from scoring.report import Edit
 from scoring.syntax.nodes import Node
-from scoring.tracing.certainty import certainty
+from scoring.tracing import naming
+from scoring.tracing.certainty import certainty, compares_with_itself
 from scoring.tracing.claims import Claim, claims_of
 from scoring.tracing.interpreter import Interpreter
 
@@ -29,6 +30,14 @@ def check(it: Interpreter, claim: Claim, node: Node, matcher: str) -> list[Check
 def opaque_check(it: Interpreter, relation: Relation, values: Sequence[Value], node: Node, matcher: str) -> Check:
     """The first value is its subject."""
     return it.note_check(relation, values[0] if values else Value(), values[1:], node, matcher)
+
+
+def note_likeness(it: Interpreter, noted: Check, left: Node | None, right: Node | None) -> None:
+    """An assertion that is not modelled, but is named for comparing, holds for any value and itself."""
+    if noted.expected and not noted.negated and naming.compares(noted.matcher):
+        claim = Claim(Relation.EQUAL, noted.subject, noted.expected[:1], False, left, right)
+        if left is not None and compares_with_itself(it, claim):
+            noted.certainty, noted.subject_site = Certainty.SELF, it.site(left)
 
 
 def flawed_check(it: Interpreter, flaw: Flaw, subject: Value, node: Node, matcher: str = "") -> Check:

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from scoring.facts.events import EQUALITIES, Relation
 from scoring.facts.origin import REAL, RECORD
-from scoring.facts.values import Collection, Computed, Literal, Result, Sort, Value
+from scoring.facts.values import Collection, Computed, Literal, Result, Sort, Value, constant
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import COMPARING, Operator
@@ -76,7 +76,7 @@ def claims_of(claim: Claim) -> list[Claim]:
         if not claim.subject.origin and claim.expected[0].origin and claim.relation in _MIRRORED:
             return claims_of(claim.mirrored(_MIRRORED[claim.relation]))
         claim = _against_nothing(claim) if claim.relation in EQUALITIES else _as_membership(claim)
-    if claim.subject.origin & RECORD and _only_counts_calls(claim.subject):
+    if claim.subject.origin & RECORD and _only_counts_calls(claim.subject) and not _says_nothing(claim):
         claim = claim._replace(relation=Relation.CALLED, negated=claim.negated != _says_never(claim))
     return [claim]
 
@@ -136,3 +136,9 @@ def _only_counts_calls(value: Value) -> bool:
 
 def _says_never(claim: Claim) -> bool:
     return claim.relation in EQUALITIES and any(type(value) is Literal and value.value == 0 for value in claim.expected)
+
+
+def _says_nothing(claim: Claim) -> bool:
+    """Of a count, which is always there and never negative."""
+    is_about_sign = claim.relation is Relation.AT_LEAST and list(map(constant, claim.expected)) == [0]
+    return is_about_sign or claim.relation in (Relation.NULL, Relation.DEFINED)

@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 
 from scoring.facts.events import Phase, Unseen
-from scoring.facts.origin import AS_DATA, CALLABLE, DEPENDENCY, MAYBE_PRODUCT, PRODUCT, REAL, UNKNOWN, WRITTEN, Origin
+from scoring.facts.origin import (
+    AS_DATA,
+    CALLABLE,
+    DEPENDENCY,
+    HELPER,
+    MAYBE_PRODUCT,
+    PRODUCT,
+    REAL,
+    UNKNOWN,
+    WRITTEN,
+    Origin,
+)
 from scoring.facts.site import Site
 from scoring.facts.values import Collection, External, Literal, Member, Own, Unknown, Value, origin_of
 from scoring.report import GapKind
@@ -101,6 +112,8 @@ def read_member(it: Interpreter, base: Instance | LocalClass, name: str, node: N
         at.is_self_contained = False
     if type(found) is Literal and base.touched:
         return Member(base, name, base.origin)
+    if type(found) is Literal and not base.is_suite and base.of.scope.module is not it.module:
+        return it.touch(unsure(found, HELPER))  # that other file may be the very thing under test
     if (type(found) is Literal or type(found) is Collection) and base.is_suite and _changed_unseen(it, base, name):
         it.escape(found, UNKNOWN)
         return found if type(found) is Collection else it.touch(Member(base, name, UNKNOWN))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from scoring.facts.events import Call, Certainty, Check, Flaw, Form, Relation
 from scoring.facts.origin import DEPENDENCY, REAL
 from scoring.facts.site import Site
-from scoring.facts.values import Literal, Sort, Unknown, origin_of
+from scoring.facts.values import Literal, Member, Sort, Unknown, Value, origin_of
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
 from scoring.syntax.queries import dotted, name_of, walk
@@ -13,6 +13,12 @@ from scoring.tracing import naming
 from scoring.tracing.blocks import run_block, run_uncertain
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.state import Exit
+
+_PRESENCE = (Relation.NULL, Relation.DEFINED, Relation.TRUTHY)
+_FAILURE_TAKEN = (
+    "cannot fail the test: line {line} catches the failure too, and is content with any error. Assert that the call "
+    "throws, and which error."
+)
 
 
 def attempt(it: Interpreter, node: n.Try) -> Exit | None:
@@ -36,6 +42,10 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
             caught = [check for check in tried if it.semantics.catches(handler.types, check)]
             if len(log.gaps) == gaps and not _still_shows(it, node, tried, log.checks[start:]):
                 body, in_handler = handler.body.statements, log.checks[start:]
+                if _takes_a_failure_for_the_error(caught, in_handler, error, it):
+                    for check in (*caught, *in_handler):
+                        check.incidental = False
+                        check.spoil_by_misuse(_FAILURE_TAKEN, it.site(handler))
                 is_dropped = swallow(body, name_of(handler.target), it.site(handler), caught, in_handler)
                 if is_dropped and not in_handler:
                     _note_caught(it, node, called)
@@ -45,6 +55,26 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
             if needs_no_error and not _returns(handler.body.statements):
                 catch_only(handler.body.statements, it.site(handler), log.checks[start:])
     return run_block(it, node.final) or (None if None in exits else exits[0])
+
+
+def _takes_a_failure_for_the_error(
+    caught: Sequence[Check], in_handler: Sequence[Check], error: Value, it: Interpreter
+) -> bool:
+    """`try { act(); expect(true).toBe(false) } catch (e) { expect(e).toBeDefined() }`"""
+    stated = [one for one in caught if one.direct and one.relation is not Relation.FINDS and not one.deferred]
+    tells_the_runner = not it.semantics.fail_throws and any(one.site.text.startswith("fail") for one in stated)
+    if not stated or len(stated) < len(caught) or not in_handler or tells_the_runner:
+        return False
+    return all(_holds_for_any(error, check, it) for check in in_handler)
+
+
+def _holds_for_any(error: Value, check: Check, it: Interpreter) -> bool:
+    subject = check.subject
+    if check.relation is Relation.INSTANCE and not check.negated:
+        return subject is error and all(kind.path in (*it.semantics.any_error, "Error") for kind in check.expected)
+    is_its_text = type(subject) is Member and subject.base is error and subject.name == "message"
+    asks_for_something = check.negated == (check.relation is Relation.NULL) and check.relation in _PRESENCE
+    return asks_for_something and (subject is error or is_its_text)
 
 
 def _note_caught(it: Interpreter, node: n.Try, called: Sequence[Call]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from scoring.facts.events import Flaw, Form, Relation
+from scoring.facts.events import Flaw, Form, Phase, Relation
 from scoring.facts.origin import MOCK, REAL
 from scoring.facts.values import Computed, Result, Sort, Unknown, Value
 from scoring.repository.modules import Imported
@@ -15,16 +15,35 @@ from scoring.tracing import blocks, naming
 from scoring.tracing.checks import flawed_check, prefixed, skip_here
 from scoring.tracing.error_handling import attempt
 from scoring.tracing.expressions import assignment
+from scoring.tracing.functions import call_back
 from scoring.tracing.interpreter import Execute, Interpreter
 from scoring.tracing.names import imported
 from scoring.tracing.state import Exit
-from scoring.tracing.values import NOTHING, Promise
+from scoring.tracing.values import NOTHING, Closure, Promise
 
 _GUARDS = (Relation.FAILS, Relation.FINDS)
 
 
 def _assign(it: Interpreter, node: n.Assign) -> None:
-    assignment(it, node)
+    value = assignment(it, node)
+    if type(value) is Closure and value.function is node.value and it.at.phase is Phase.BODY:
+        _note_if_never_called(it, value, node)
+
+
+def _note_if_never_called(it: Interpreter, closure: Closure, node: n.Assign) -> None:
+    """A function that the test declares, and never names again, checks nothing."""
+    if type(node.target) is not n.Name or closure.function.decorators or not it.test or not it.in_test(node):
+        return
+    is_local = node.binding is not Binding.EXISTING and len(it.at.frames) == 1
+    if is_local and it.test.text.count(node.target.name) == 1 and it.at.unreachable_from is None:
+        saved, it.log = it.log, it.log.copy()
+        before = len(saved.checks)
+        call_back(it, closure, Unknown())
+        inner, it.log = it.log.checks[before:], saved
+        for check in inner:
+            if check.direct and check.relation not in (*_GUARDS, Relation.TYPE):
+                check.spoil(Flaw.NEVER_CALLED, it.site(node))
+                saved.checks.append(check)
 
 
 def give_back(it: Interpreter, node: n.Return) -> Exit:

@@ -15,7 +15,7 @@ class Phrases:
     """Patterns, which spaces separate, to find as whole words. `doesNotThrow` reads as `does not throw`."""
 
     def __init__(self, *lines: str) -> None:
-        self.source = rf"\b({'|'.join(' '.join(lines).split())})\b"
+        self.source = rf"\b({'|'.join(' '.join(lines).split())})((?<=[a-z])\d+)?\b"  # `empty2` is a second `empty`
         self.within = lru_cache(maxsize=10_000)(self._within)
 
     @lazy
@@ -72,6 +72,7 @@ ONLY_SHOWS = Phrases(
     r"\w*(print|console|log|sleep|gather|run|promise|append|push|commit|write)\w* act$ wait\sfor add\w*"
 )
 SETTLES = Phrases("^(ready|listen|close|aclose)$")  # getting through these is all that there is to see of them
+STARTS_IT = Phrases("^(subscribe|then|catch|finally)$")  # these only set going what the call before them made
 AN_ERROR = Phrases("(error|exception|exit|interrupt)$")
 AN_ASSERTION = Phrases(r"^(expect|assert)\w*")
 BENCHMARK = Phrases(r"bench(mark\w*)?")

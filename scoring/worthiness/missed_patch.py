@@ -36,4 +36,5 @@ def _holds_the_original(function: Definition, patch: Patch, test: TestFacts, pro
     binding = function.module.bindings.get(patch.name) if function.module else None
     is_copy = isinstance(binding, Imported) and (binding.specifier, binding.name) == (patch.holder.path, patch.name)
     is_loaded = isinstance(test.site.module.bindings.get(function.top.name), Imported)
-    return is_copy and is_loaded and patch.name in project.code(function).calls and not project.references(function)[0]
+    calls_no_other = set(project.references(function)[0]) <= {patch.target.definition}
+    return is_copy and is_loaded and patch.name in project.code(function).calls and calls_no_other

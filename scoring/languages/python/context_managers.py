@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from scoring.facts.events import EQUALITIES, Call, Check, Flaw, Form, Relation
 from scoring.facts.origin import DEPENDENCY, MOCK, PRODUCT
-from scoring.facts.values import Computed, Member, Unknown, Value, constant, origin_of
+from scoring.facts.values import Computed, Member, Own, Unknown, Value, constant, origin_of
 from scoring.languages.python.libraries.assertions import catches
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
@@ -36,6 +36,8 @@ def with_statement(it: Interpreter, node: n.With) -> Exit | None:
         at.uncertainty -= may_stop
     if len(log.checks) > start and it.in_test(node):
         _judge_inner_checks(it, node, managers, opened, log.checks[start:])
+    elif opened and len(node.body.statements) > 1 and it.in_test(node):
+        _note_second_try(it, node, opened[-1])
     if _yields(it) == yields:  # a fixture's patch outlasts its own code
         for name in it.replaced:
             it.put(it.replaced, name, replaced.get(name, {}))
@@ -65,7 +67,8 @@ def _judge_inner_checks(
         if any(naming.is_a_failure(value.path) for value in raises.values):
             for check in inside:
                 check.incidental = True
-        elif type(node.body.statements[-1]) is not n.Raise:  # else the test raises the error itself
+        # Else the test raises the error itself, or a helper wants it only sometimes.
+        elif type(node.body.statements[-1]) is not n.Raise and len(raises.guards) <= len(it.at.guards):
             _after_raise(it, node, raises, [check for check in inside if check.direct])
     for item, manager in zip(node.items, managers, strict=True):
         suppressed = arguments_of(item.manager) if manager.path == "contextlib.suppress()" else []
@@ -87,6 +90,22 @@ def _after_raise(it: Interpreter, node: n.With, raises: Check, inside: Sequence[
         for check in trailing:
             if check.relation is not Relation.FAILS and constant(check.subject) not in (False, 0):
                 check.flaw, check.flaw_site = Flaw.AFTER_RAISE, cause
+
+
+def _note_second_try(it: Interpreter, node: n.With, raises: Check) -> None:
+    """A block that must raise hands one function several inputs. The first ends it, or is never checked."""
+    calls = [call for call in it.log.calls if call.site.node in node.body.statements]
+    if raises.relation is not Relation.RAISES or not raises.direct or len(calls) < len(node.body.statements):
+        return
+    firsts = [first for call in calls for first in arguments_of(call.site.node)[:1]]
+    inputs = {it.site(first).shape for first in firsts if not holds(first, n.Name)}
+    is_one_function = all(type(call.callee) is Own and call.definition is calls[0].definition for call in calls)
+    if is_one_function and len(inputs) == len(calls):
+        why = (
+            "shares its block with line {line}, and the first call to raise ends it. Give each call a block of its own."
+        )
+        noted = it.note_check(Relation.RAISES, calls[1].callee, (), calls[1].site.node, raises.matcher)
+        noted.spoil_by_misuse(why, calls[0].site)
 
 
 def _may_raise(check: Check, raises: Check, cause: Node, error_names: set[str], calls: Sequence[Call]) -> bool:

@@ -30,7 +30,7 @@ _INERT = word_set(
     """tmp_path tmpdir tmp_path_factory tmpdir_factory capsys capfd capsysbinary caplog recwarn monkeypatch mocker
     class_mocker module_mocker session_mocker request pytestconfig cache db transactional_db settings client
     admin_client async_client rf admin_user django_user_model mailoutbox event_loop subtests
-    doctest_namespace record_property"""
+    doctest_namespace record_property capfdbinary freezer time_machine faker anyio_backend unused_tcp_port"""
 )
 
 

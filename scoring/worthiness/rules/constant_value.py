@@ -12,6 +12,7 @@ from scoring.report.prose import say
 from scoring.report.scores import Bearing
 from scoring.repository.code import CodeKind
 from scoring.repository.modules import Definition
+from scoring.worthiness.declarations import is_fixed
 from scoring.worthiness.intent import FIXED_ELSEWHERE, SOMEONE_ELSE_DEPENDS
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
@@ -21,7 +22,7 @@ _LISTING = (*EQUALITIES, Relation.CONTAINS, Relation.HAS_MEMBER)
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     if test.writes or not all(_only_lists(call, test, context.project) for call in test.body_calls):
         return
-    checks = [one for one in test.real_checks if not _only_says_it_is_there(one)]
+    checks = [one for one in test.real_checks if not _only_says_it_is_there(one) and not _reads_back(one, test)]
     restated = [found for one in checks if (found := _restated(one, test, context.project))]
     if not checks or len(restated) < len(checks) or SOMEONE_ELSE_DEPENDS.stated(test, suite=True):
         return
@@ -45,7 +46,47 @@ def _others_depend_on(definition: Definition) -> bool:
 
 
 def _only_lists(call: Call, test: TestFacts, project: Project) -> bool:
-    return bool(test.idioms.lists_members.match(call.callee.path)) or _is_plain_enum(call.definition, test, project)
+    return (
+        bool(test.idioms.lists_members.match(call.callee.path))
+        or _is_plain_enum(call.definition, test, project)
+        or _takes_defaults(call, test, project)
+    )
+
+
+def _takes_defaults(call: Call, test: TestFacts, project: Project) -> bool:
+    """It makes a record, whose fields that it does not give are as the class declares them."""
+    cls = call.definition
+    if cls is None or not cls.is_class or test.site.module.language.constructors[0] in cls.members:
+        return False
+    return test.idioms.is_plain_class(cls, project) and test.idioms.plain_fields(cls, project) is not None
+
+
+def _record_behind(check: Check, test: TestFacts) -> Result | None:
+    """What the body has just made, where the check compares a field of that with something that it spells out."""
+    field, is_plain = check.subject, check.relation is Relation.NULL or check.relation in EQUALITIES
+    if type(field) is not Member or type(field.base) is not Result or not is_plain or check.negated:
+        return None
+    is_new = field.base.instance_of and any(call.order == field.base.order for call in test.body_calls)
+    return field.base if is_new and not any(one.origin & ~PRODUCT for one in check.expected) else None
+
+
+def _reads_back(check: Check, test: TestFacts) -> bool:
+    """Which is for `trivial-accessor`, unless it stands beside a default."""
+    made = _record_behind(check, test)
+    return made is not None and check.subject.name in made.keywords
+
+
+def _default(check: Check, test: TestFacts, project: Project) -> Definition | None:
+    made, field = _record_behind(check, test), check.subject.definition
+    if made is None or made.args or field is None or field.node is None or field.is_code:
+        return None
+    code, expected = project.code(field), [constant(one) for one in check.expected] or [None]
+    return field if code.literals == expected or (not code.literals and expected in ([[]], [{}])) else None
+
+
+def _is_about_defaults(test: TestFacts) -> bool:
+    """They are behaviour too, which many teams pin on purpose."""
+    return any(type(one.subject) is Member and one.subject.definition is not None for one in test.real_checks)
 
 
 def _is_plain_enum(definition: Definition | None, test: TestFacts, project: Project) -> bool:
@@ -73,12 +114,12 @@ def _only_says_it_is_there(check: Check) -> bool:
 def _restated(check: Check, test: TestFacts, project: Project) -> Definition | None:
     definition = _pinned(check, test)
     if definition is None:
-        return _of_an_enum(check, test, project)
+        return _default(check, test, project) or _of_an_enum(check, test, project)
     expected, code = constant(check.expected[0]), project.code(definition)
     # An empty collection is state, which the product fills.
     if expected is NOT_CONSTANT or isinstance(expected, bytes) or expected in ([], {}):
         return None
-    if code.kind is not CodeKind.CONSTANT or code.arithmetic or not _is_fixed(definition.top, test, project):
+    if code.kind is not CodeKind.CONSTANT or code.arithmetic or not is_fixed(definition.top, test, project):
         return None
     return (
         definition
@@ -103,20 +144,12 @@ def _is_about_sign(check: Check) -> bool:
     return check.relation in (Relation.ABOVE, Relation.AT_LEAST) and list(map(constant, check.expected)) == [0]
 
 
-def _is_fixed(top: Definition, test: TestFacts, project: Project) -> bool:
-    """A class's attribute may be a default that its base acts on, and a lower-case global may be state."""
-    if top.module is None or top.name in top.module.rebound or test.idioms.is_reassigned(top):
-        return False
-    if top.is_class:
-        return not project.bases(top) or test.idioms.is_enumeration(top, project)
-    return top.name[:1].isupper()
-
-
 RULE = Rule(
     "constant-value",
     Axis.WORTHINESS,
     "this test restates a constant",
     _check,
     OUTSIDE_THE_BODY,
+    only_advises=_is_about_defaults,
     bearing=Bearing(restates="it only restates a constant"),
 )

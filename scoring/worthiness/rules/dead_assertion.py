@@ -15,7 +15,14 @@ from scoring.worthiness.rules import tautology
 
 MAX_FINDINGS = 5
 # A literal beside sound checks is filler, or a check of the set-up.
-_DELIBERATE = (Certainty.LITERALS, Certainty.WRITTEN, Certainty.TEXT, Certainty.IMPORTED)
+_DELIBERATE = (
+    Certainty.LITERALS,
+    Certainty.WRITTEN,
+    Certainty.TEXT,
+    Certainty.IMPORTED,
+    Certainty.MOCK,
+    Certainty.CONTAINER,
+)
 _NEVER_A_FRAMEWORKS_INPUT = (Flaw.NO_MATCHER, Flaw.ONLY_IN_CATCH, Flaw.NOT_AWAITED)
 # Each follows "The check on line 3". `{line}` is that of the cause, and `{}` quotes the check or its matcher.
 _WHY = {
@@ -31,6 +38,7 @@ _WHY = {
     Flaw.IN_EMPTY_LOOP: "never runs: nothing fills the list that line {line} goes over. Hand it to the product first.",
     Flaw.HALF_COMPARED: "compares on one side of its else only; the other is a bare value. Bracket the expected value.",
     Flaw.NOT_ENTERED: "makes {} and never enters it, so nothing has to raise. Put the call in a with block.",
+    Flaw.NEVER_CALLED: "never runs: nothing calls the function on line {line}. Call it, or move the check out.",
     Flaw.NO_MATCHER: "has no matcher: {} on its own compares nothing. Add one.",
     Flaw.NOT_CALLED: "names {} without calling it, so nothing is checked. Add the call.",
     Flaw.MISSPELT: "uses a name that is no assertion, so it checks nothing. It should be {}.",
@@ -98,6 +106,10 @@ def _is_as_meant(dead: Check, test: TestFacts) -> bool:
         return test.has(Trait.GENERATED) or intent.forbids_errors(test) or _may_be_forced(dead, test)
     if dead.flaw in (None, Flaw.VALUE_AS_MESSAGE, Flaw.NO_MATCHER) and _guards_a_stronger_check(dead, test):
         return True
+    if dead.flaw is Flaw.NEVER_CALLED:
+        return intent.is_for_a_type_checker(test)
+    if dead.certainty is Certainty.NEVER_NULL and dead.flaw is None:  # it marks a call that must get through
+        return bool(test.real_checks) and (intent.denies_errors(test) or intent.RAISING.in_remarks(test))
     if dead.flaw is Flaw.RETURNED:  # before any check, it stands for a skip
         return bool(test.real_checks and dead.guards and dead.order < test.real_checks[0].order)
     if dead.flaw is Flaw.DISCARDED_ANSWER:

@@ -11,7 +11,15 @@ from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.repository.code import CodeFacts
 from scoring.repository.modules import Definition
-from scoring.repository.results import always_works_out, declared_result, hands_on_its_work, plain_function
+from scoring.repository.results import (
+    Kind,
+    always_works_out,
+    declared_result,
+    hands_on_its_work,
+    kind_named,
+    plain_function,
+    result_kinds,
+)
 from scoring.syntax.nodes import UNDEFINED, Function
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
@@ -26,7 +34,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     checks = [_as_a_type_check(check, test) for check in test.real_checks]
     if checks and all(map(_only_asks_for_something, checks)):
         makers = [_worked_out_by(check, context.project) for check in checks]
-        if makers[0] and all(makers) and not intent.PRESENCE.stated(test) and not intent.says_it_survives(test):
+        if makers[0] and all(makers) and not _is_the_point(test):
             reason = say(
                 "{} works a value out, and the test checks only that there is one, so any wrong value passes. Assert "
                 "the value that you expect.",
@@ -41,6 +49,10 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             checks[0].subject.path,
         )
         yield finding(test, checks[0], reason)
+
+
+def _is_the_point(test: TestFacts) -> bool:
+    return intent.PRESENCE.within(test.title) or intent.SURVIVES.within(test.title) or intent.NO_ERROR.in_remarks(test)
 
 
 def _as_a_type_check(check: Check, test: TestFacts) -> Check:
@@ -75,8 +87,8 @@ def _worked_out_by(check: Check, project: Project) -> Definition | None:
 
 def _is_no_news(check: Check, function: Function, code: CodeFacts, *, is_whole: bool) -> bool:
     """Whether the function's code already shows what the check asks of its result, or of a member of that."""
-    decides = code.parameters and (code.branches or code.loops)
-    if is_whole and decides and _is_declared(check, declared_result(function)):
+    decides = code.branches or code.loops
+    if is_whole and (decides or code.calls or code.arithmetic) and _is_given(check, function):
         return True
     if check.relation is Relation.INSTANCE and [kind.package for kind in check.expected] != [""]:
         return False
@@ -87,11 +99,15 @@ def _is_no_news(check: Check, function: Function, code: CodeFacts, *, is_whole: 
     return bool(code.returns_value and code.arithmetic) and not (may_give_nothing or may_be_an_answer)
 
 
-def _is_declared(check: Check, declared: str) -> bool:
-    """Whether the type that the function declares says as much as the check. An empty value is false in any type."""
+def _is_given(check: Check, function: Function) -> bool:
+    """Whether all that the function can give passes the check. An empty value is false in any type."""
+    kinds = result_kinds(function)
     if check.relation is Relation.INSTANCE or is_computed_by(check.subject, Operator.TYPE_OF):
-        return [(string_of(kind) or kind.name).lower() for kind in check.expected] == [declared.lower()] != [""]
-    return bool(declared) and check.relation is not Relation.TRUTHY
+        wanted = [string_of(kind) or kind.name for kind in check.expected]
+        return wanted == [declared_result(function)] != [""] or kinds == set(map(kind_named, wanted)) != {Kind.UNKNOWN}
+    if check.relation is Relation.TRUTHY:
+        return False
+    return kinds.isdisjoint((Kind.UNKNOWN, Kind.NOTHING))
 
 
 def _sent_unseen_by(check: Check, test: TestFacts, project: Project) -> Definition | None:

@@ -1,5 +1,6 @@
 """The test only asserts what it told a mock to return or do, with no product code in between."""
 
+import re
 from collections.abc import Iterator
 
 from scoring.facts.events import Call, Check, Effect, Phase, Relation
@@ -11,6 +12,8 @@ from scoring.report.prose import say
 from scoring.report.scores import Bearing, Reach
 from scoring.worthiness.queries import mock_behind
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
+
+_ANY_CALL = re.compile("toHaveBeenCalled|toBeCalled|assert_called")
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
@@ -56,8 +59,10 @@ def _echoes(check: Check, test: TestFacts) -> bool:
 def _calls_it_itself(check: Check, test: TestFacts, acting: list[Call]) -> bool:
     """Set-up elsewhere may have called the mock, so the test must be seen to do so."""
     mock = mock_behind(check.subject)
-    is_called = any(call.callee is mock and not call.deferred and call.anchor for call in test.calls)
-    return is_called and not any(call.phase is Phase.BODY for call in acting)
+    own = [call.order for call in test.calls if call.callee is mock and not call.deferred and call.anchor]
+    # Its own call alone satisfies "was called", whatever came before.
+    since = own[-1] if own and check.relation is Relation.CALLED and _ANY_CALL.fullmatch(check.matcher) else 0
+    return bool(own) and not any(call.phase is Phase.BODY and call.order > since for call in acting)
 
 
 def _is_the_stubbed_answer(check: Check, acting: list[Call]) -> bool:

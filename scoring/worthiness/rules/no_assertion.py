@@ -120,8 +120,9 @@ def _shows_it_survives(test: TestFacts, project: Project) -> bool:
 def _is_enough_to_call(last: Call, test: TestFacts, project: Project) -> bool | None:
     """None where the code does not tell."""
     code, is_discarded = project.code(last.definition) if last.definition else None, test.discards(last)
-    if is_discarded and last.effect is None and (code is None or intent.SETTLES.within(last.callee.name)):
-        return True  # code that cannot be read may well be a validator
+    may_be_a_validator = code is None and not intent.STARTS_IT.within(last.callee.name)  # since it cannot be read
+    if is_discarded and last.effect is None and (may_be_a_validator or intent.SETTLES.within(last.callee.name)):
+        return True
     if code is None:
         return None
     if code.returns_value:

@@ -48,8 +48,8 @@ _WHY = {
     Certainty.UNCALLED: ("asserts {} without calling it, and a function is always true", "Call it."),
     Certainty.TEXT: ("checks {}, a text that is never empty", "Compare it with the text that you expect."),
     Certainty.TYPE_NAME: ("checks {}, and every value has a type", "Compare it with the type that you expect."),
-    Certainty.BOOLEAN: ("checks that {} is defined, which false is too", "Assert that it is true."),
-    Certainty.OPPOSITES: ("asserts {}, a condition or its opposite", "Assert the one that you expect."),
+    Certainty.BOOLEAN: ("checks that {} is there, which false is too", "Assert that it is true."),
+    Certainty.OPPOSITES: ("asserts {}, whose alternatives leave no case out", "Assert the one that you expect."),
     Certainty.NEVER_NULL: ("checks that {} is there, which it always is", "Assert what it holds."),
     Certainty.WRAPPER: ("checks {}, a wrapper, which is there even when nothing matches", "Assert its exists()."),
     Certainty.STARTS_AS_NULL: (
@@ -63,6 +63,9 @@ _WHY = {
         "checks that {} is there, though a failed import of it is let go",
         "Import it at the top of the file, and assert on what it does.",
     ),
+    Certainty.ASKS_NOTHING: ("asks nothing of {} that any value could lack", "Say what it should hold."),
+    Certainty.MOCK: ("checks that {} is there, a mock that the test made itself", "Assert how it was called."),
+    Certainty.CONTAINER: ("checks that {} is there, which it is whatever was rendered", "Assert what the user sees."),
     Certainty.LIST: ("checks {}, a list, which exists even when it is empty", "Assert its length."),
 }
 
@@ -87,6 +90,8 @@ def applies(test: TestFacts, context: Context) -> bool:
 
 def _is_only_a_marker(test: TestFacts) -> bool:
     """The test's point is that it compiles, or that the call gets through."""
+    if all(check.certainty is Certainty.CONTAINER for check in test.live_checks):  # as good as a bare render
+        return not intent.promises_an_outcome(test) or intent.denies_errors(test)
     is_filler = all(check.certainty is Certainty.LITERALS for check in test.live_checks)
     acts = bool(to_product(test.body_calls))
     is_about_types = is_filler or intent.TYPE_LEVEL.stated(test) or (intent.is_in_a_type_suite(test) and acts)

@@ -121,6 +121,8 @@ def _may_load_project(call: Call, test: TestFacts, project: Project) -> bool:
     package, files = call.callee.package, project.files
     if not package or package in test.idioms.runners or _is_pure(call, test):
         return False
+    if "_" in package and project.resolver(test.site.module.language).is_project(package.partition("_")[0]):
+        return True  # a plugin, which is built on the project
     tools = {package.lstrip("@").partition("/")[0], package.rpartition("/")[2]}
     if any(_SETTINGS.search(path) for tool in tools for stem in (tool, f"{tool}-config") for path in files.named(stem)):
         return True

@@ -74,6 +74,8 @@ def _stored_later(
     cls: Definition, made: Result, test: TestFacts, project: Project
 ) -> list[tuple[int, str, Value]] | None:
     """When, where and what; None when anything with logic happens to the object."""
+    if any(made in call.given for call in test.calls if call.order > made.order):
+        return None
     stores = []
     for call in to_product(test.calls):
         if call.order > made.order:

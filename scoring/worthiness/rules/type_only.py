@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from scoring.facts.events import EQUALITIES, Check, Relation
+from scoring.facts.events import EQUALITIES, Call, Check, Relation
+from scoring.facts.origin import PRODUCT, REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
@@ -25,15 +26,22 @@ from scoring.report.prose import say
 from scoring.report.scores import Bearing
 from scoring.repository.code import CodeKind
 from scoring.syntax.operators import Operator
-from scoring.worthiness.intent import PUBLIC_CONTRACT
+from scoring.worthiness.declarations import is_fixed, is_hollow_error, only_makes_an_object
+from scoring.worthiness.intent import IS_ACCEPTED, PUBLIC_CONTRACT, denies_errors
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
-    if not test.real_checks or test.writes or to_product(test.body_calls):
+    project = context.project
+    if not test.real_checks or test.writes:
         return
-    declared = [_declared(one, test, context.project) for one in test.real_checks]
+    if hollow := _only_hollow_errors(test, project):
+        declared: list[str | None] = [hollow]
+    elif not (calls := to_product(test.body_calls)) or _only_make_objects(calls, test, project):
+        declared = [_declared(one, test, project) or _of_an_instance(one, test, project) for one in test.real_checks]
+    else:
+        return
     if all(declared) and not PUBLIC_CONTRACT.in_titles(test):
         reason = say(
             "It checks only what the declaration of {} already says, and runs none of its code. Call it and assert the "
@@ -41,6 +49,49 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             declared[0] or "",
         )
         yield finding(test, test.real_checks[0], reason, proposes=Verdict.DELETE)
+
+
+def _only_make_objects(calls: list[Call], test: TestFacts, project: Project) -> bool:
+    is_idle = all(only_makes_an_object(call, test, project) for call in calls)
+    return is_idle and not IS_ACCEPTED.within(test.title) and not denies_errors(test)
+
+
+def _only_hollow_errors(test: TestFacts, project: Project) -> str | None:
+    """The test makes, raises or compares error classes that have no code, and touches nothing else of the product."""
+    if not test.reached or not all(is_hollow_error(one, project) for one in test.reached) or test.gaps:
+        return None
+    if test.origin & REAL != PRODUCT or any(call.callee.package not in (None, "") for call in test.calls):
+        return None
+    named = [value for value in ancestry(*(v for one in test.real_checks for v in one.values)) if type(value) is Own]
+    names = [_plain(value, test, project) for value in named]
+    return names[0] if names and all(names) else None
+
+
+def _of_an_instance(check: Check, test: TestFacts, project: Project) -> str | None:
+    """That an object which was just made is there, is of its class, or has a method that the class declares."""
+    if check.negated != (check.relation is Relation.NULL):
+        return None
+    subject, wanted = check.subject, check.expected[0] if check.expected else None
+    if is_computed_by(subject, Operator.TYPE_OF) and check.relation in EQUALITIES:
+        asked = subject.parts()[0]
+    else:
+        asked = _asked_about(check, test) or subject
+    made = asked.base if type(asked) is Member else asked
+    if type(made) is not Result or (cls := made.instance_of) is None or not _plain(made.callee, test, project):
+        return None
+    if check.relation is Relation.HAS_MEMBER and made is asked:
+        method = cls.members.get(string_of(wanted) or "")
+    elif asked is subject and not _asked_about(check, test):
+        method = (
+            cls
+            if made is asked and check.relation is Relation.INSTANCE and wanted and wanted.definition is cls
+            else None
+        )
+    else:
+        method = cls if made is asked else cls.members.get(asked.name)
+    if method is cls:  # where the set-up makes it, this may be the one test that shows that it can be made
+        return cls.full_name if any(call.order == made.order for call in test.body_calls) else None
+    return method.full_name if method and method.is_function else None
 
 
 def _declared(check: Check, test: TestFacts, project: Project) -> str | None:
@@ -120,6 +171,7 @@ def _plain(value: Value, test: TestFacts, project: Project) -> str | None:
     declared, code = value.definition, project.code(value.definition)
     is_code = (declared.is_function or declared.is_class) and not code.decorators
     is_constant = code.kind is CodeKind.CONSTANT and declared.owner is None and declared.name.isupper()
+    is_constant = is_constant and is_fixed(declared, test, project)
     return declared.full_name if is_code or is_constant else None
 
 

@@ -29,6 +29,7 @@ _CHAI_LINKS = word_set(
 )
 _CHAI_PROPERTIES = word_set("ok true false null undefined exist")
 _CHAI_METHODS = word_set("equal equals eq eql throw throws above below match instanceOf instanceof property calledWith")
+_OF_OTHER_LIBRARIES = {"truthy": "ok", "falsy": "not.ok", "defined": "not.undefined"}
 _CHANGES_SUBJECT = word_set("property length lengthOf keys members")
 _POLL = "poll"
 _ASYNC_LINKS = word_set(f"resolves rejects eventually {_POLL}")
@@ -125,7 +126,7 @@ class Expectation(Modelled):
             return claim._replace(relation=Relation.RAISES, negated=False)
         if name in ("toHaveLength", "lengthOf", "length"):
             return claim._replace(relation=Relation.EQUAL, subject=length(claim.subject))
-        if name == "toBeInTheDocument" and claim.subject.sort is Sort.ALWAYS_THERE:
+        if name == "toBeInTheDocument" and claim.subject.sort in (Sort.ALWAYS_THERE, Sort.CONTAINER):
             return claim._replace(relation=Relation.TRUTHY)
         if name in ("toBeTypeOf", "a", "an"):
             return claim._replace(relation=Relation.EQUAL, subject=computed(Operator.TYPE_OF, claim.subject))
@@ -145,7 +146,7 @@ def _meant(name: str) -> str | None:
         return None
     recased = (known for known in MATCHERS if known.startswith("to") and known.lower() == name.lower())
     shuffled = (known for known in _CHAI_PROPERTIES if sorted(known) == sorted(name))
-    return next(recased, None) or next(shuffled, None)
+    return _OF_OTHER_LIBRARIES.get(name) or next(recased, None) or next(shuffled, None)
 
 
 def _is_a_name(callee: Value) -> bool:
@@ -196,6 +197,14 @@ def _should(it: Interpreter, base: Value, name: str, node: Node) -> Value | None
     if base.package == "cypress" or type(base) is External:
         return None
     return Expectation(_Opened(node, base, next(iter(node.children()), None)), None, name, ())
+
+
+def note_unfinished_should(it: Interpreter, chain: Value, node: Node) -> None:
+    """`total.should.equal;`"""
+    if not isinstance(chain, Expectation) or type(node) is not n.Member or chain.name not in _CHAI_METHODS:
+        return
+    if not any(it.site(node).holds(one.site) for one in it.log.checks[-1:]):
+        flawed_check(it, Flaw.NOT_CALLED, chain.opened.subject, node, chain.name)
 
 
 @library.function("assertions hasAssertions", on="expect")

@@ -2,12 +2,13 @@
 
 import re
 
-from scoring.facts.events import Check, Relation
+from scoring.facts.events import Certainty, Check, Relation
 from scoring.facts.origin import CALLABLE, DEPENDENCY
 from scoring.facts.values import Literal, Result, constant
-from scoring.syntax.nodes import UNDEFINED, Function, Mapping, Sequence
+from scoring.syntax.nodes import UNDEFINED, Function, Mapping, Node, Sequence
 from scoring.syntax.operators import Operator
-from scoring.tracing.checks import check
+from scoring.syntax.queries import arguments_of, dotted
+from scoring.tracing.checks import check, note_likeness
 from scoring.tracing.claims import NO_VALUE, Claim, Matcher, matchers
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.values import Closure, Invocation, computed
@@ -62,7 +63,7 @@ def by_name(claim: Claim, name: str, deep: bool = False) -> Claim:
 
 def record(it: Interpreter, claim: Claim, call: Invocation, name: str) -> list[Check]:
     """Notes the claim, and calls the functions that its matcher would."""
-    misuse = _misuse(claim, name)
+    misuse = _misuse(claim, name, call.callee.package)
     if claim.relation is Relation.RAISES or name == _RETRIES or name.startswith("toThrow"):
         claim = _after_calling_subject(it, claim, name)
     for value in call.args:
@@ -73,17 +74,28 @@ def record(it: Interpreter, claim: Claim, call: Invocation, name: str) -> list[C
         ):
             it.escape(value, claim.subject.origin)
     checks = check(it, claim, call.node, name)
+    if claim.relation is Relation.OTHER:
+        note_likeness(it, checks[0], claim.subject_node, claim.expected_node)
+    elif not claim.negated and _matches_any_list(claim.expected_node):
+        checks[0].certainty = Certainty.ASKS_NOTHING
     for noted in checks if misuse else ():
         noted.spoil_by_misuse(misuse)
     return checks
 
 
-def _misuse(claim: Claim, name: str) -> str:
+def _matches_any_list(wanted: Node | None) -> bool:
+    given = arguments_of(wanted)
+    is_empty = len(given) == 1 and type(given[0]) is Sequence and not given[0].items
+    return is_empty and wanted is not None and dotted(wanted) == "expect.arrayContaining"
+
+
+def _misuse(claim: Claim, name: str, package: str | None) -> str:
     subject = claim.subject
     if not claim.negated:
         return ""
-    if name == "toBe" and isinstance(claim.expected_node, Mapping | Sequence):
-        return "compares by identity with an object that is made on the spot, so it always holds. Use toEqual."
+    is_by_identity = name in ("toBe", "notStrictEqual") or (package == "chai" and claim.relation is Relation.SAME)
+    if is_by_identity and isinstance(claim.expected_node, Mapping | Sequence):
+        return "compares by identity with an object that is made on the spot, so it always holds. Compare deeply."
     if name in ("toThrow", "toThrowError") and type(claim.subject_node) is Function and type(subject) is Closure:
         why = "is given an async function, which never throws: it rejects. Await the call instead."
         return why if subject.function.is_async else ""

@@ -9,9 +9,11 @@ from scoring.facts.origin import REAL, WRITTEN
 from scoring.facts.values import Collection, External, Member, Sort, Unknown, Value
 from scoring.languages.javascript.packages import GLOBALS
 from scoring.languages.javascript.runner import NAMES as RUNNER_NAMES
+from scoring.repository.results import Kind
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
 from scoring.tracing.calls import foreign, mark
+from scoring.tracing.certainty import is_a
 from scoring.tracing.checks import flawed_check
 from scoring.tracing.classes import Parent
 from scoring.tracing.interpreter import Interpreter
@@ -95,6 +97,13 @@ def _includes(it: Interpreter, call: Invocation) -> Value | None:
     if type(options) is Collection and not options.touched and len(call.args) == 1 and call.args[0].origin & REAL:
         return computed(Operator.IN, call.args[0], options)
     return None
+
+
+@library.function("filter", of=ANY_OBJECT)
+def _filter(it: Interpreter, call: Invocation) -> Value | None:
+    holder = call.callee.base if type(call.callee) is Member else NOTHING
+    is_list = holder.sort in (Sort.LIST, Sort.CALL_LIST) or is_a(it, holder, Kind.LIST)
+    return mark(it, foreign(it, call), WRITTEN, Sort.LIST) if is_list else None
 
 
 @library.function(" ".join(_DOM_QUERIES), of=ANY_OBJECT)

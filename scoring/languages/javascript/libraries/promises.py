@@ -41,8 +41,9 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
         elif (call.callee.name == "catch" or position == 1) and it.in_test(handler.function):
             if any(map(naming.tells_someone, walk(handler.function))):
                 log.traits.add(Trait.RECORDS_ERRORS)
-            if not earlier and before == start and not naming.settles(call.node):
-                catch_only(handler.function.body, it.site(handler.function), log.checks[before:])
+            if not earlier and before == start and not _may_have_checked(it, call.node.children()[0]):
+                if not naming.settles(call.node):
+                    catch_only(handler.function.body, it.site(handler.function), log.checks[before:])
             elif handler.function in call.nodes and len(log.gaps) == gaps and not log.counts_assertions:
                 _swallow(it, handler.function, earlier, log.checks[before:])
     result = Result(call.callee, call.args, {}, origin)
@@ -52,10 +53,16 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
     return continued
 
 
+def _may_have_checked(it: Interpreter, chain: Node) -> bool:
+    """An earlier link's callback called something that was not followed, which may be what fails the test."""
+    return any(gap.in_callback and it.site(chain).holds(gap.site) for gap in it.log.gaps)
+
+
 def _swallow(it: Interpreter, handler: n.Function, earlier: list[Check], in_handler: list[Check]) -> None:
     """`.catch((error) => log(error))`, as the `catch` block that it stands for."""
     body = [node.value if type(node) is n.Return and node.value else node for node in handler.body]
     stated = [check for check in earlier if check.direct and check.relation is not Relation.FINDS]
+    stated = [check for check in stated if not naming.settles(check.site.node)]  # `done.fail()` throws nothing
     swallow(body, name_of(next(iter(handler.parameters), None)), it.site(handler), stated, in_handler)
 
 
@@ -78,7 +85,8 @@ def note_unread_outcomes(it: Interpreter, value: Value, node: Node) -> None:
     """`Promise.allSettled` never rejects, so a failure shows only to code that reads what it gives."""
     if type(value) is Result and value.path == "Promise.allSettled()" and value.args and _ends_the_test(it, node):
         promises = (item for item in value.args[0].parts() if type(item) is Promise and not item.is_awaited)
-        for check in (check for promise in promises for check in promise.checks if check.direct):
+        mapped = [one for one in it.log.checks if one.deferred and it.site(node).holds(one.site)]
+        for check in (*mapped, *(check for promise in promises for check in promise.checks if check.direct)):
             check.spoil(Flaw.SWALLOWED, it.site(node))
 
 

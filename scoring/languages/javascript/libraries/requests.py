@@ -1,7 +1,9 @@
 """HTTP clients, and supertest's assertions on what they get back."""
 
-from scoring.facts.events import Effect, Form, Relation
+from scoring.facts.events import Effect, Flaw, Form, Relation
 from scoring.facts.values import Member, Value
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
 from scoring.tracing.calls import foreign
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_OBJECT, LANGUAGE, Library
@@ -20,3 +22,13 @@ def _expect(it: Interpreter, call: Invocation) -> Value | None:
     result = foreign(it, call, Effect.HTTP, trusted=True)
     it.note_check(Relation.EQUAL, result, call.args, call.node, "expect").form = Form.CHAINED
     return result
+
+
+def note_unsent(it: Interpreter, request: Value, node: Node) -> None:
+    """supertest sends a request once it is awaited, or is handed a callback."""
+    if request.package != "supertest" or request.name != "expect()" or type(node) is not n.Call:
+        return
+    if all(isinstance(given, n.Literal | n.Mapping) for given in node.arguments):
+        for check in it.log.checks:
+            if check.form is Form.CHAINED and it.site(node).holds(check.site):
+                check.spoil(Flaw.NOT_AWAITED, it.site(node))

@@ -61,6 +61,15 @@ def _render_by_name(it: Interpreter, call: Invocation) -> None:
         )
 
 
+@library.member(["container", "baseElement"])
+def _container(it: Interpreter, base: Value, name: str, node: Node) -> Value | None:
+    if base.name != "render()" or "testing-library" not in (base.package or ""):
+        return None
+    container = Member(base, name, base.origin)
+    container.sort = Sort.CONTAINER
+    return container
+
+
 @library.function("find findComponent", of="@vue/test-utils enzyme")
 def _find(it: Interpreter, call: Invocation) -> Value | None:
     holder = call.callee.base if type(call.callee) is Member else NOTHING

@@ -21,9 +21,9 @@ from scoring.languages.python.libraries import mock
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import COMPARING, Operator
-from scoring.syntax.queries import dotted, literal_of
+from scoring.syntax.queries import dotted, literal_of, name_of, string_in
 from scoring.tracing.calls import foreign
-from scoring.tracing.checks import check, flawed_check, opaque_check
+from scoring.tracing.checks import check, flawed_check, note_likeness, opaque_check
 from scoring.tracing.claims import Claim
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_OBJECT, Library
@@ -47,7 +47,8 @@ def _type_check(it: Interpreter, call: Invocation) -> Value:
 @by_name.function("assert*")
 def _any_assertion(it: Interpreter, call: Invocation) -> Value:
     result = foreign(it, call, trusted=True)
-    opaque_check(it, Relation.OTHER, call.args or [result], call.node, call.callee.name)
+    noted = opaque_check(it, Relation.OTHER, call.args or [result], call.node, call.callee.name)
+    note_likeness(it, noted, call.node_of(0), call.node_of(1))
     return result
 
 
@@ -57,7 +58,7 @@ def assert_statement(it: Interpreter, node: n.Assert) -> None:
         message: Value | None = None
         if type(written) is n.Literal:
             message = None if isinstance(written.value, str) else Literal(written.value)
-        elif written is not None and _is_an_expected_value(node.value):
+        elif written is not None and (_is_an_expected_value(node.value) or isinstance(written, n.Sequence | n.Name)):
             message = it.evaluate(written)
         truth(it, claim, message, node, "assert")
 
@@ -83,10 +84,10 @@ def truth(it: Interpreter, claim: Claim, message: Value | None, node: Node, matc
     elif subject is not mock.MISSPELT and not (type(subject) is Computed and mock.MISSPELT in subject.operands):
         for noted in check(it, claim, node, matcher):
             if not claim.negated:
-                _note_slip(noted, claim, message)
+                _note_slip(it, noted, claim, message)
 
 
-def _note_slip(noted: Check, claim: Claim, message: Value | None) -> None:
+def _note_slip(it: Interpreter, noted: Check, claim: Claim, message: Value | None) -> None:
     written = claim.subject_node
     if _is_an_expected_value(written):
         if message is not None and message.origin:
@@ -94,27 +95,34 @@ def _note_slip(noted: Check, claim: Claim, message: Value | None) -> None:
             noted.spoil(Flaw.VALUE_AS_MESSAGE)
         elif string_of(claim.subject) and not noted.guards:
             noted.certainty = Certainty.NO_CONDITION
-    elif message is not None and _was_meant_as_value(claim.subject, message):
+    elif message is not None and _was_meant_as_value(it, claim.subject, message, noted.site.node):
         noted.spoil(Flaw.VALUE_AS_MESSAGE)
+    elif noted.certainty is Certainty.LITERALS and noted.subject_site and string_in(noted.subject_site.node):
+        is_one_of_several = type(written) is n.Operation and written.operator is Operator.AND  # `"a" and "b" in text`
+        noted.certainty = Certainty.NO_CONDITION if is_one_of_several else noted.certainty
     elif type(written) is n.Operation and written.operator is Operator.CONDITIONAL:
         _, then, otherwise = written.operands
         if type(then) is n.Operation and then.operator is Operator.EQUAL and _is_an_expected_value(otherwise):
             noted.spoil(Flaw.HALF_COMPARED)
 
 
-def _was_meant_as_value(subject: Value, message: Value) -> bool:
+def _was_meant_as_value(it: Interpreter, subject: Value, message: Value, at: Node) -> bool:
     """`assertTrue(count, 3)` passes for any count but 0. `assertTrue(form.is_valid(), form.errors)` is as meant."""
     if is_computed_by(subject, *COMPARING, Operator.NOT, Operator.AND, Operator.OR):
         return False
     if type(message) is Literal and not isinstance(message.value, str):
         return message.value is not True and message.value is not None and bool(subject.origin)
-    if type(message) is Own and message.definition.is_class:
+    if (type(message) is Own and message.definition.is_class) or subject.path == "type()":
         return bool(subject.origin)
-    is_question = subject.name.lstrip("_").startswith(_QUESTIONS)
+    is_question = subject.name.lstrip("_").startswith(_QUESTIONS) or subject.sort is Sort.ANSWER
+    name = name_of(at.children()[-1])
+    if name.startswith("expected") and it.test and it.in_test(at) and it.test.text.count(name) == 2:
+        return not is_question  # it was made for this line alone
     if type(message) is Collection:
         return not is_question and not message.origin and bool(subject.origin)
     if (text := string_of(message)) is not None:
-        return type(message) is Literal and type(subject) is Member and not is_question and " " not in text
+        is_data = type(subject) is Member or subject.path in ("str()", "repr()")
+        return type(message) is Literal and is_data and not is_question and " " not in text
     is_count = is_computed_by(subject, Operator.LENGTH) or subject.name in _COUNTS
     return is_count and message.name.isupper()
 

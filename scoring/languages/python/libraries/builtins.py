@@ -4,12 +4,13 @@ import builtins
 
 from scoring.facts.events import Effect
 from scoring.facts.origin import UNKNOWN, WRITTEN
-from scoring.facts.values import Collection, External, Member, Sort, Unknown, Value, origin_of, string_of
+from scoring.facts.values import Collection, Computed, External, Member, Sort, Unknown, Value, origin_of, string_of
 from scoring.report import GapKind
-from scoring.syntax.nodes import Comprehension, Container, Operation
+from scoring.repository.results import Kind
+from scoring.syntax.nodes import Comprehension, Container, Node, Operation
 from scoring.syntax.operators import COMPARING, Operator
 from scoring.tracing.calls import foreign, mark
-from scoring.tracing.certainty import is_a_count
+from scoring.tracing.certainty import is_a, is_a_count
 from scoring.tracing.classes import Parent
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_OBJECT, LANGUAGE, TOP, Library
@@ -75,10 +76,25 @@ def _text(it: Interpreter, call: Invocation) -> Value:
     return mark(it, foreign(it, call), WRITTEN, Sort.NEVER_NULL)
 
 
+@library.function("type", on=TOP)
+def _type(it: Interpreter, call: Invocation) -> Value:
+    return mark(it, foreign(it, call), WRITTEN, Sort.ALWAYS_THERE)
+
+
+@library.member(("all", "any"))
+def _summary(it: Interpreter, base: Value, name: str, node: Node) -> Value | None:
+    """What a comparison of arrays has."""
+    if type(base) is not Computed or base.operator not in COMPARING:
+        return None
+    method = Member(base, name, base.origin)
+    method.sort = Sort.METHOD
+    return method
+
+
 @library.function("sort", of=ANY_OBJECT)
 def _sort(it: Interpreter, call: Invocation) -> Value | None:
     holder = call.callee.base if type(call.callee) is Member else NOTHING
-    is_list = type(holder) is Collection or holder.path == "list()"
+    is_list = type(holder) is Collection or holder.path in ("list()", "sorted()") or is_a(it, holder, Kind.LIST)
     return mark(it, foreign(it, call), WRITTEN, Sort.IN_PLACE) if is_list else None
 
 

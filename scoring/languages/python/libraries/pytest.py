@@ -2,7 +2,7 @@
 
 from scoring.facts.events import Form, Relation
 from scoring.facts.origin import UNKNOWN, WRITTEN
-from scoring.facts.values import Collection, Unknown, Value, string_of
+from scoring.facts.values import Collection, Sort, Unknown, Value, string_of
 from scoring.languages.python.fixtures import Fixtures
 from scoring.languages.python.libraries.assertions import expect_error
 from scoring.syntax.nodes import Container, Node
@@ -27,6 +27,11 @@ def _fails(it: Interpreter, call: Invocation) -> Value:
     relation = Relation.FAILS if always else Relation.OTHER
     it.note_check(relation, Unknown(), call.args, call.node, call.callee.path).form = Form.RUNNER_FAILURE
     return NOTHING if always else mark(it, result, UNKNOWN)
+
+
+@library.function("approx", on="pytest")
+def _approx(it: Interpreter, call: Invocation) -> Value:
+    return mark(it, foreign(it, call), WRITTEN, Sort.ALWAYS_THERE)
 
 
 @library.function("skip xfail", on="pytest")

@@ -1,8 +1,9 @@
 """`threading`. A failed check ends only the thread that made it."""
 
 from scoring.facts.events import Flaw
-from scoring.facts.values import Value
+from scoring.facts.values import Result, Value
 from scoring.languages.python.settings import settings_for
+from scoring.syntax.nodes import Node
 from scoring.tracing.calls import foreign
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import Library
@@ -22,6 +23,15 @@ def _thread(it: Interpreter, call: Invocation) -> Value:
         if check.site.node is last:
             check.spoil(Flaw.IN_THREAD, it.site(call.node))
     return result
+
+
+def note_unread_future(it: Interpreter, future: Result, node: Node) -> None:
+    """A pool keeps a failure in the future, which the test has thrown away."""
+    target = future.args[0] if future.args else None
+    last = target.function.body[-1:] if type(target) is Closure else []
+    for check in it.log.checks:
+        if check.deferred and check.site.node in last:
+            check.spoil(Flaw.IN_THREAD, it.site(node))
 
 
 def _fails_the_test(it: Interpreter) -> bool:

@@ -1,9 +1,10 @@
 """The methods of `TestCase`, whoever's subclass they are read from."""
 
 from scoring.facts.events import Flaw, Relation
-from scoring.facts.values import External, Literal, Sort, Unknown, Value
+from scoring.facts.values import External, Literal, Result, Sort, Unknown, Value
 from scoring.languages.python.libraries.assertions import expect_error, truth
 from scoring.languages.python.libraries.mock import ASSERTIONS as MOCK_ASSERTIONS
+from scoring.languages.python.libraries.threads import note_unread_future
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.tracing.checks import check, flawed_check, opaque_check, skip_here
@@ -82,6 +83,10 @@ def on_discard(it: Interpreter, value: Value, node: Node) -> None:
     """An assertion that is named and not called, or an expected error with nothing to raise it."""
     if type(node) is n.Member and (value.name in MOCK_ASSERTIONS or value.name in _ASSERTIONS):
         flawed_check(it, Flaw.NOT_CALLED, value, node, value.name)
+    elif type(value) is Result and value.callee.package == "" and value.callee.path == "AssertionError":
+        it.note_check(Relation.FAILS, value, (), node, "").spoil_by_misuse("makes {} and never raises it. Add raise.")
+    elif type(value) is Result and value.package == "concurrent" and value.callee.name == "submit":
+        note_unread_future(it, value, node)
     elif value.sort is Sort.ERROR_CATCHER and type(node) is n.Call and node.arguments:
         error, *rest = node.arguments
         if it.log.checks[-1].site.node is node and type(error) is not n.Spread and not any(map(_may_be_callable, rest)):
