@@ -3,9 +3,10 @@
 from scoring.facts.events import Relation
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Patch
+from scoring.facts.values import Namespace, Patch
 from scoring.report import Finding
 from scoring.report.prose import say
+from scoring.repository.language import Located
 from scoring.repository.modules import Definition, Imported
 from scoring.worthiness.queries import patch_behind, to_product
 from scoring.worthiness.rule import finding
@@ -34,7 +35,12 @@ def missed_patch(test: TestFacts, project: Project) -> Finding | None:
 def _holds_the_original(function: Definition, patch: Patch, test: TestFacts, project: Project) -> bool:
     """Its module was loaded with the test file, and it calls no other code that might meet the mock."""
     binding = function.module.bindings.get(patch.name) if function.module else None
-    is_copy = isinstance(binding, Imported) and (binding.specifier, binding.name) == (patch.holder.path, patch.name)
+    if not isinstance(binding, Imported) or binding.name != patch.name or function.module is None:
+        return False
+    is_own = type(patch.holder) is Namespace and project.locate(function.module, binding.specifier) == Located(
+        patch.holder.file
+    )
+    is_copy = is_own or binding.specifier == patch.holder.path
     is_loaded = isinstance(test.site.module.bindings.get(function.top.name), Imported)
     calls_no_other = set(project.references(function)[0]) <= {patch.target.definition}
     return is_copy and is_loaded and patch.name in project.code(function).calls and calls_no_other

@@ -58,8 +58,10 @@ def assert_statement(it: Interpreter, node: n.Assert) -> None:
         message: Value | None = None
         if type(written) is n.Literal:
             message = None if isinstance(written.value, str) else Literal(written.value)
-        elif written is not None and (_is_an_expected_value(node.value) or isinstance(written, n.Sequence | n.Name)):
+        elif written is not None and (_is_an_expected_value(node.value) or type(written) is n.Sequence):
             message = it.evaluate(written)
+        elif type(written) is n.Name:
+            message = Value()  # only its name tells
         truth(it, claim, message, node, "assert")
 
 
