@@ -5,17 +5,21 @@ import json
 import time
 from pathlib import Path
 
+import tree_sitter_go
+import tree_sitter_java
 import tree_sitter_python
 import tree_sitter_typescript
 from tree_sitter import Language, Parser
 
 from benchmarks.measure import TESTWORTH, measure
-from benchmarks.suites import SUITES, linters, suite, test_files
+from benchmarks.suites import SUITES, TYPED_SUITES, linters, suite, test_files
 
 
 def parse_seconds(folder: Path, files: list[str]) -> float:
     """With the files in memory and the grammars loaded."""
     parsers = {
+        ".go": Parser(Language(tree_sitter_go.language())),
+        ".java": Parser(Language(tree_sitter_java.language())),
         ".py": Parser(Language(tree_sitter_python.language())),
         ".ts": Parser(Language(tree_sitter_typescript.language_typescript())),
     }
@@ -29,7 +33,7 @@ def parse_seconds(folder: Path, files: list[str]) -> float:
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("suites", nargs="*", default=SUITES, help=", ".join(SUITES))
+    options.add_argument("suites", nargs="*", default=SUITES + TYPED_SUITES, help=", ".join(SUITES + TYPED_SUITES))
     options.add_argument("--runs", type=int, default=3)
     options.add_argument("--no-linters", action="store_true")
     arguments = options.parse_args()

@@ -12,6 +12,7 @@ from scoring.config import Config
 
 WORK = Path(os.environ.get("TESTWORTH_BENCH_DIR") or Path(__file__).with_name(".work")).absolute()
 SUITES = ("wordpress-components", "ra-core", "django")
+TYPED_SUITES = ("github-cli", "commons-lang")
 
 _ESLINT_CONFIG = """\
 import parser from "@typescript-eslint/parser";
@@ -80,6 +81,8 @@ def large_change() -> tuple[Path, list[str]]:
 def linters(files: list[str]) -> dict[str, list[str | Path]]:
     """The commands that lint those files with test rules only, and with no cache."""
     python, node = WORK / "python-linters/bin", WORK / "node_modules/.bin"
+    if files[0].endswith((".go", ".java")):
+        return {}  # none is compared
     if files[0].endswith(".py"):
         return {
             "flake8-pytest-style": [python / "flake8", "--isolated", "--select=PT", "--count", *files],
