@@ -24,6 +24,7 @@ class Idioms:
     frameworks: Collection[str] = ()  # a repository that is the home of one of these is a test framework
     screen_libraries: tuple[str, ...] = ()  # the starts of names of those whose strings are text on a screen
     has_open_builtins: bool = True  # a program can add methods to the language's own types
+    overloads_operators: bool = False  # a class can say what `==` means for it
     imports_are_copies: bool = False  # a name that was imported stays as it was when its module's is replaced
     # Patterns for a value's dotted path.
     ambient: re.Pattern[str] = ALWAYS  # holds state that the project may have set, or loads the project by name

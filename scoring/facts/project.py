@@ -13,6 +13,7 @@ from scoring.repository.language import Dependency, Language
 from scoring.repository.modules import Definition, Imported, Module
 from scoring.repository.repository import Repository
 from scoring.snapshot import Unreadable
+from scoring.syntax.nodes import Assign, Function
 
 
 @record
@@ -75,6 +76,11 @@ class Project(Repository):
                     return True
                 if isinstance(binding, Imported) and not self.is_dependency(module, binding.specifier):
                     return True
+                is_loaded = span is not test.site.node and type(span) is Assign and type(span.value) is not Function
+                if is_loaded and test.idioms.ambient.match(
+                    binding.specifier if isinstance(binding, Imported) else name
+                ):
+                    return True  # as the repository's data files are, when the test file loads
                 if isinstance(binding, Definition) and binding.statement and not test.idioms.is_fixture(binding):
                     spans.append(binding.statement)
         return False

@@ -40,7 +40,7 @@ _ALWAYS_TRUE: dict[Sort | None, Certainty] = {
 }
 _PASSES_ONLY: dict[Sort | None, tuple[Certainty, tuple[Relation, ...]]] = {
     Sort.NULLABLE: (Certainty.NULL_IS_DEFINED, (Relation.DEFINED,)),
-    Sort.ANSWER: (Certainty.BOOLEAN, (Relation.DEFINED, Relation.NULL)),
+    Sort.ANSWER: (Certainty.BOOLEAN, (Relation.DEFINED,)),  # a search's "no" may be null
     Sort.CALL_COUNT: (Certainty.BOOLEAN, (Relation.DEFINED, Relation.NULL)),
     Sort.CALL_LIST: (Certainty.LIST, (Relation.DEFINED, Relation.NULL)),
     Sort.NEVER_NULL: (Certainty.NEVER_NULL, (Relation.DEFINED, Relation.NULL)),
@@ -69,7 +69,8 @@ def certainty(it: Interpreter, claim: Claim) -> Certainty | None:
     if not subject.origin and _folds(it, claim) is (not claim.negated):
         if _is_written_here(claim.subject_node) and _is_written_here(claim.expected_node):
             return Certainty.LITERALS
-        return Certainty.WRITTEN if literals_hold(it) else None
+        asks_a_method = type(claim.subject_node) is n.Call and type(claim.subject_node.callee) is n.Member
+        return Certainty.WRITTEN if not asks_a_method and literals_hold(it) else None
     if _ASKS_FOR_SOMETHING.get(claim.relation) is claim.negated:
         return _is_always_something(it, claim)
     if claim.negated or not claim.expected:

@@ -92,15 +92,21 @@ _ONLY_RUNS = Phrases(
 )
 _A_SENTENCE = re.compile(r"(should|must|[a-z]+[^su]s) ")
 PRESENCE = Phrases(
-    r"defined undefined exists? presen\w+ none null something types? instances? has have includes? contains?",
-    r"(returns?|is|be)\s(an?\s)?(str|string|number|int|integer|float|bool|boolean|list|array|dict|object|tuple|function)",
+    r"defined undefined exists? presen\w+ none null something instances? has have includes? contains?",
+    r"exposes? exports? creat\w+ construct\w* instantiat\w+ init\w* loads? builds?",
 )
+A_TYPE = Phrases(
+    r"types? typed (str|string|number|numeric|int|integer|float|bool|boolean|list|array|dict|object|tuple|function)s?",
+    r"bytes text unicode promise map date cast conver\w+ coerc\w+",
+)
+EITHER = Phrases("or either optional none null")
+ON_PURPOSE = Phrases(r"intentional\w* deliberate\w* on\spurpose empty\stest")
 UNPREDICTABLE = Phrases(r"id ids uuid\w* rand\w* now time\w* date\w* today token\w* secrets? hash\w* crypto nonce salt")
 LOGGING = Phrases(r"console log logs logg\w+ print\w* warn\w* echo debug")
 HOW_OFTEN = Phrases(r"once twice times each every only retr\w+ again cach\w+ debounc\w+ throttl\w+ when if")
 ABOUT_ARGUMENTS = Phrases(r"with\w* any\s(call|await) has\s(calls|awaits)")
 EXIT_STATUS = Phrases(r"(exit|return)\s?(code|status)")
-IS_ACCEPTED = Phrases(r"validat\w+ accepts? allows?")  # the point is that no check turns the value away
+IS_ACCEPTED = Phrases(r"validat\w+ accepts? allows? works")  # the point is that no check turns the value away
 A_QUESTION = Phrases(r"^(is|has|can|should|supports?)")
 _NOT_ITS_SUBJECT = re.compile(r"^tests? | tests?( case)?$")
 _TEST_TOOL = Phrases(r"stand\sin helper fake stub double")
@@ -139,7 +145,7 @@ SOMEONE_ELSE_DEPENDS = Phrases(
     r"wire protocol magic opcodes? headers? mime rfc\w* spec standard seriali[sz]\w+ persist\w* stored database db",
     r"schema abi api public compat\w* stable frozen contract pin(s|ned)? exit http urls? endpoints? sync",
     r"match(es)? mirrors? prices? pricing costs? fees? cents tax vat credits? plans? tiers? secur\w+ legal",
-    r"analytics telemetry events? (content|media)\stype",
+    r"analytics telemetry events? (content|media)\stype order",
 )
 CANARY = Phrases(
     r"canary upstream assum\w+ sanity smoke contract rel(y|ies)\son polyfill\w* patch\w* shim\w* environment setup",

@@ -63,6 +63,7 @@ def _is_fixture(definition: Definition) -> bool:
 
 IDIOMS = Idioms(
     imports_are_copies=True,
+    overloads_operators=True,
     runners=("pytest", "unittest"),
     standard_library=sys.stdlib_module_names,
     pure_packages=word_set("math decimal statistics re base64 hashlib hmac uuid datetime"),

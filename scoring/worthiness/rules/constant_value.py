@@ -6,12 +6,23 @@ from scoring.facts.events import EQUALITIES, Call, Check, Relation
 from scoring.facts.origin import DEPENDENCY, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import NOT_CONSTANT, Collection, Literal, Member, Own, Result, ancestry, constant
+from scoring.facts.values import (
+    NOT_CONSTANT,
+    Collection,
+    Literal,
+    Member,
+    Own,
+    Result,
+    ancestry,
+    constant,
+    is_computed_by,
+)
 from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import say
 from scoring.report.scores import Bearing
 from scoring.repository.code import CodeKind
 from scoring.repository.modules import Definition
+from scoring.syntax.operators import Operator
 from scoring.worthiness.declarations import is_fixed
 from scoring.worthiness.intent import FIXED_ELSEWHERE, SOMEONE_ELSE_DEPENDS
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
@@ -113,7 +124,7 @@ def _only_says_it_is_there(check: Check) -> bool:
 
 def _restated(check: Check, test: TestFacts, project: Project) -> Definition | None:
     definition = _pinned(check, test)
-    if definition is None:
+    if definition is None or definition.is_class:
         return _default(check, test, project) or _of_an_enum(check, test, project)
     expected, code = constant(check.expected[0]), project.code(definition)
     # An empty collection is state, which the product fills.
@@ -121,15 +132,18 @@ def _restated(check: Check, test: TestFacts, project: Project) -> Definition | N
         return None
     if code.kind is not CodeKind.CONSTANT or code.arithmetic or not is_fixed(definition.top, test, project):
         return None
+    is_its_size = is_computed_by(check.subject, Operator.LENGTH)
     return (
         definition
-        if isinstance(expected, list | dict) or _is_about_sign(check) or code.literals == [expected]
+        if isinstance(expected, list | dict) or _is_about_sign(check) or code.literals == [expected] or is_its_size
         else None
     )
 
 
 def _pinned(check: Check, test: TestFacts) -> Definition | None:
     subject = check.subject
+    if is_computed_by(subject, Operator.LENGTH) and check.relation in EQUALITIES:
+        subject = subject.parts()[0]
     if type(subject) is Member and subject.name == "value":  # of an enum member
         subject = subject.base
     elif type(subject) is Result and test.idioms.lists_members.match(subject.callee.path) and len(subject.args) == 1:

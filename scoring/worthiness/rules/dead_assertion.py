@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scoring.facts.events import Certainty, Check, Flaw, Phase, Relation
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Member, ancestry, chain, is_computed_by
+from scoring.facts.values import Member, Sort, ancestry, chain, is_computed_by
 from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
 from scoring.syntax.operators import Operator
@@ -23,6 +23,7 @@ _DELIBERATE = (
     Certainty.MOCK,
     Certainty.CONTAINER,
 )
+_ERRORS = (Sort.CAUGHT, Sort.ERROR_CATCHER)
 _NEVER_A_FRAMEWORKS_INPUT = (Flaw.NO_MATCHER, Flaw.ONLY_IN_CATCH, Flaw.NOT_AWAITED)
 # Each follows "The check on line 3". `{line}` is that of the cause, and `{}` quotes the check or its matcher.
 _WHY = {
@@ -108,8 +109,9 @@ def _is_as_meant(dead: Check, test: TestFacts) -> bool:
         return True
     if dead.flaw is Flaw.NEVER_CALLED:
         return intent.is_for_a_type_checker(test)
-    if dead.certainty is Certainty.NEVER_NULL and dead.flaw is None:  # it marks a call that must get through
-        return bool(test.real_checks) and (intent.denies_errors(test) or intent.RAISING.in_remarks(test))
+    if dead.certainty is Certainty.NEVER_NULL and dead.flaw is None and dead.relation is Relation.NULL:
+        # `str(x) is not None` runs the product's code for it, which must get through. An error's text has none.
+        return bool(test.real_checks) and not any(one.sort in _ERRORS for one in ancestry(dead.subject, limit=6))
     if dead.flaw is Flaw.RETURNED:  # before any check, it stands for a skip
         return bool(test.real_checks and dead.guards and dead.order < test.real_checks[0].order)
     if dead.flaw is Flaw.DISCARDED_ANSWER:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from scoring.facts.events import Check, Relation
+from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.project import Project
-from scoring.facts.tests import TestFacts
-from scoring.facts.values import External, Member, Result, constant, is_computed_by, string_of
+from scoring.facts.tests import TestFacts, Trait
+from scoring.facts.values import Collection, External, Member, Result, Value, chain, constant, is_computed_by, string_of
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
-from scoring.repository.code import CodeFacts
 from scoring.repository.modules import Definition
 from scoring.repository.results import (
     Kind,
@@ -33,14 +33,13 @@ _IS_THERE = ((Relation.DEFINED, False), (Relation.NULL, True), (Relation.TRUTHY,
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     checks = [_as_a_type_check(check, test) for check in test.real_checks]
     if checks and all(map(_only_asks_for_something, checks)):
-        makers = [_worked_out_by(check, context.project) for check in checks]
-        if makers[0] and all(makers) and not _is_the_point(test):
+        if (loose := _accepting_any(checks, test, context.project)) and not _is_to_get_through(test):
             reason = say(
-                "{} works a value out, and the test checks only that there is one, so any wrong value passes. Assert "
-                "the value that you expect.",
-                makers[0].full_name,
+                "The test checks only that {} is there, or has a type, so any wrong value passes. Assert the value "
+                "that you expect.",
+                (loose.subject_site or loose.site).text,
             )
-            yield finding(test, checks[0], reason)
+            yield finding(test, loose, reason)
     elif len(checks) == 1 and (sender := _sent_unseen_by(checks[0], test, context.project)):
         reason = say(
             "{} works out what it hands to {}, and the test checks only that there was a call, so any wrong value "
@@ -51,8 +50,34 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         yield finding(test, checks[0], reason)
 
 
-def _is_the_point(test: TestFacts) -> bool:
-    return intent.PRESENCE.within(test.title) or intent.SURVIVES.within(test.title) or intent.NO_ERROR.in_remarks(test)
+def _is_to_get_through(test: TestFacts) -> bool:
+    return intent.SURVIVES.within(test.title) or intent.NO_ERROR.in_remarks(test)
+
+
+def _accepting_any(checks: list[Check], test: TestFacts, project: Project) -> Check | None:
+    """The first check that tells nothing, where the others tell no more or only ask for members of the same value."""
+    loose = [check for check in checks if _tells_nothing(check, test, project)]
+    wholes = {_asked_about(check) for check in loose}
+    for check in checks:
+        read = _asked_about(check)
+        is_a_part = type(read) is Member and read.base in wholes and not intent.AN_ERROR.within(read.name)
+        if check not in loose and read not in wholes and (not is_a_part or intent.is_named_after(test, read.name)):
+            return None
+        if check not in loose and check.relation is Relation.INSTANCE and not _wanted_types(check):
+            return None  # which class it is may be the decision
+    return next(iter(loose), None)
+
+
+def _asked_about(check: Check) -> Value:
+    return check.subject.parts()[0] if is_computed_by(check.subject, Operator.TYPE_OF) else check.subject
+
+
+def _wanted_types(check: Check) -> list[str]:
+    """The language's own, if the check asks for nothing else."""
+    if is_computed_by(check.subject, Operator.TYPE_OF):
+        return [name for name in map(string_of, check.expected) if name not in (None, "undefined", "function") and name]
+    kinds = [kind for given in check.expected for kind in (given.parts() if type(given) is Collection else [given])]
+    return [kind.name for kind in kinds] if all(kind.package == "" for kind in kinds) else []
 
 
 def _as_a_type_check(check: Check, test: TestFacts) -> Check:
@@ -71,43 +96,49 @@ def _only_asks_for_something(check: Check) -> bool:
     return (check.relation, check.negated) in _IS_THERE
 
 
-def _worked_out_by(check: Check, project: Project) -> Definition | None:
-    """A function that works its result out, never gives nothing, and gives the same each time."""
-    subject = check.subject.parts()[0] if is_computed_by(check.subject, Operator.TYPE_OF) else check.subject
-    made = subject.base if type(subject) is Member else subject
+def _tells_nothing(check: Check, test: TestFacts, project: Project) -> bool:
+    subject = _asked_about(check)
+    made = next((link for link in chain(subject) if type(link) is Result), None)
     definition = made.callee.definition if type(made) is Result else None
-    if definition is None or not definition.is_function or (function := plain_function(definition)) is None:
-        return None
+    if made is None or not subject.origin & (PRODUCT | OBSERVED) or intent.UNPREDICTABLE.within(subject.name):
+        return False
+    if definition is not None and definition.is_class and made is subject:
+        is_its_class = [kind.definition for kind in check.expected] in ([], [definition])
+        return is_its_class and intent.promises_an_outcome(test) and not intent.PRESENCE.within(test.title)
+    function, is_about_a_type = plain_function(definition), bool(check.expected)
+    if definition and function and intent.UNPREDICTABLE.within(" ".join(project.code(definition).calls)):
+        return False
+    if is_about_a_type:
+        return _has_no_other_type(check, test, function if made is subject else None)
+    if definition is None or function is None or intent.PRESENCE.within(test.title):
+        return False
     code = project.code(definition)
-    is_its_own = made is subject or subject.name in code.names or subject.name in code.literals
-    if not is_its_own or intent.UNPREDICTABLE.within(" ".join((definition.name, subject.name, *code.calls))):
-        return None
-    return definition if _is_no_news(check, function, code, is_whole=made is subject) else None
-
-
-def _is_no_news(check: Check, function: Function, code: CodeFacts, *, is_whole: bool) -> bool:
-    """Whether the function's code already shows what the check asks of its result, or of a member of that."""
-    decides = code.branches or code.loops
-    if is_whole and (decides or code.calls or code.arithmetic) and _is_given(check, function):
-        return True
-    if check.relation is Relation.INSTANCE and [kind.package for kind in check.expected] != [""]:
-        return False
-    if is_whole and always_works_out(function):
-        return True
+    if made is subject:
+        computes = bool(code.branches or code.loops or code.calls or code.arithmetic)
+        return always_works_out(function) or (computes and _is_never_nothing(check, function))
+    is_its_own = subject.parts()[0] is made and (subject.name in code.names or subject.name in code.literals)
     may_give_nothing = code.handlers or any(held is None or held is UNDEFINED for held in code.literals)
-    may_be_an_answer = check.relation is Relation.TRUTHY
-    return bool(code.returns_value and code.arithmetic) and not (may_give_nothing or may_be_an_answer)
+    return is_its_own and bool(code.arithmetic) and not may_give_nothing and check.relation is not Relation.TRUTHY
 
 
-def _is_given(check: Check, function: Function) -> bool:
-    """Whether all that the function can give passes the check. An empty value is false in any type."""
+def _is_never_nothing(check: Check, function: Function) -> bool:
+    """An empty list, a zero and a "no" are false, so asking for truth tells something of those."""
     kinds = result_kinds(function)
-    if check.relation is Relation.INSTANCE or is_computed_by(check.subject, Operator.TYPE_OF):
-        wanted = [string_of(kind) or kind.name for kind in check.expected]
-        return wanted == [declared_result(function)] != [""] or kinds == set(map(kind_named, wanted)) != {Kind.UNKNOWN}
     if check.relation is Relation.TRUTHY:
-        return False
+        return kinds <= {Kind.OBJECT, Kind.TEXT}
     return kinds.isdisjoint((Kind.UNKNOWN, Kind.NOTHING))
+
+
+def _has_no_other_type(check: Check, test: TestFacts, function: Function | None) -> bool:
+    """The function declares that type. Or it is one of the language's, and neither title nor code makes it a choice."""
+    names = [string_of(kind) or kind.name for kind in check.expected]
+    kinds = result_kinds(function) if function else {Kind.UNKNOWN}
+    if function and (declared := declared_result(function)) and not intent.PRESENCE.within(test.title):
+        return names == [declared] or kinds == set(map(kind_named, names))
+    is_a_choice = Kind.NOTHING in kinds or len(kinds - {Kind.UNKNOWN, Kind.SOMETHING}) > 1
+    is_plain = any(kind_named(name) is not Kind.UNKNOWN for name in _wanted_types(check))
+    is_the_point = intent.A_TYPE.stated(test, suite=True) or intent.PRESENCE.within(test.title)
+    return is_plain and not is_a_choice and not is_the_point and not test.has(Trait.PARAMETRISED)
 
 
 def _sent_unseen_by(check: Check, test: TestFacts, project: Project) -> Definition | None:

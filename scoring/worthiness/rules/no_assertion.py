@@ -6,7 +6,7 @@ from scoring.facts.events import Call, Check, Effect, Form, Phase, Relation
 from scoring.facts.origin import PRODUCT, REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import ancestry
+from scoring.facts.values import Member, Result, ancestry
 from scoring.report import Axis, Finding, GapKind
 from scoring.report.prose import say
 from scoring.repository.code import CodeKind
@@ -26,7 +26,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     if test.has(Trait.TESTS_FRAMEWORK) and not test.origin & PRODUCT:
         return
     if test.is_empty:
-        if not _leaves_it_to_the_set_up(test) and not test.idioms.runnable_example.search(test.docstring):
+        is_meant = test.idioms.runnable_example.search(test.docstring) or intent.ON_PURPOSE.in_remarks(test)
+        if not _leaves_it_to_the_set_up(test) and not is_meant:
             reason = say(
                 "The body is empty, so it passes whatever the product does. Write the test, or skip it openly."
             )
@@ -48,7 +49,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 
 
 def _only_calls_that_it_drops(test: TestFacts) -> Call | None:
-    calls = [call for call in test.body_calls if call.callee.origin & REAL or call.effect]
+    acting = [call for call in test.body_calls if call.callee.origin & REAL or call.effect]
+    calls = [call for call in acting if not (call.definition and call.definition.is_class)] or acting
     is_reported = any(check.flaw or check.phase is Phase.TEARDOWN for check in test.checks)
     if not calls or is_reported or not all(call.caught for call in calls):
         return None
@@ -121,6 +123,8 @@ def _is_enough_to_call(last: Call, test: TestFacts, project: Project) -> bool | 
     """None where the code does not tell."""
     code, is_discarded = project.code(last.definition) if last.definition else None, test.discards(last)
     may_be_a_validator = code is None and not intent.STARTS_IT.within(last.callee.name)  # since it cannot be read
+    if _is_a_step_for_the_next_test(last, test, project):
+        return True
     if is_discarded and last.effect is None and (may_be_a_validator or intent.SETTLES.within(last.callee.name)):
         return True
     if code is None:
@@ -128,6 +132,18 @@ def _is_enough_to_call(last: Call, test: TestFacts, project: Project) -> bool | 
     if code.returns_value:
         return None if is_discarded else False
     return True if code.kind is CodeKind.CLASS or code.raises or not code.statements else None  # it has nothing to show
+
+
+def _is_a_step_for_the_next_test(last: Call, test: TestFacts, project: Project) -> bool:
+    """It acts on an object that outlives it, and the test below checks that very object."""
+    if not test.has(Trait.SHARES_STATE) or type(last.callee) is not Member or last.effect:
+        return False
+    shared = last.callee.base
+    is_made_for_it = type(shared) is not Result or any(call.callee is shared.callee for call in test.calls)
+    below = next((one for one in project.tests(test.file) if one.site.line > test.site.line), None)
+    if is_made_for_it or below is None or below.suite != test.suite:
+        return False
+    return any(shared in ancestry(check.subject, limit=20) for check in below.real_checks)
 
 
 def _consumes_the_result(last: Call) -> bool:

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 
 from scoring.facts.events import Certainty, Check, Phase, Relation
-from scoring.facts.origin import PARAMETER
+from scoring.facts.origin import PARAMETER, REAL
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Result, ancestry
 from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
 from scoring.report.scores import Bearing, Reach
+from scoring.repository.results import Kind, plain_function, result_kinds
+from scoring.syntax import nodes as n
+from scoring.syntax.queries import declared_names, name_of
 from scoring.worthiness import intent
 from scoring.worthiness.queries import is_smoke_test, to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
@@ -95,13 +98,15 @@ def _is_only_a_marker(test: TestFacts) -> bool:
     is_filler = all(check.certainty is Certainty.LITERALS for check in test.live_checks)
     acts = bool(to_product(test.body_calls))
     is_about_types = is_filler or intent.TYPE_LEVEL.stated(test) or (intent.is_in_a_type_suite(test) and acts)
-    if is_about_types and test.states_types and intent.is_for_a_type_checker(test):
+    is_compiled = test.states_types or (is_filler and test.function is not None and len(test.function.body) > 1)
+    if is_about_types and is_compiled and intent.is_for_a_type_checker(test):
         return True
-    return is_filler and acts and intent.denies_errors(test)
+    return is_filler and (test.has(Trait.OVERRIDES) or (acts and intent.denies_errors(test)))
 
 
 def _marks_a_smoke_test(test: TestFacts) -> bool:
-    return all(check.certainty is Certainty.LITERALS for check in test.live_checks) and is_smoke_test(test)
+    says_so = intent.SURVIVES.within(test.title) and bool(to_product(test.body_calls))
+    return all(check.certainty is Certainty.LITERALS for check in test.live_checks) and (says_so or is_smoke_test(test))
 
 
 def always_true(check: Check, test: TestFacts, context: Context) -> bool:
@@ -110,6 +115,8 @@ def always_true(check: Check, test: TestFacts, context: Context) -> bool:
         return not intent.PROMISES.stated(test)
     if check.certainty is not Certainty.SELF:
         return check.certainty is not None
+    if test.real_checks and _may_try_its_own_equality(check, test):
+        return False
     rows = ancestry(check.subject, limit=12) if check.subject.origin & PARAMETER else [check.subject]
     classes = filter(None, (value.instance_of for value in rows if type(value) is Result))
     has_equality = any(context.project.member(cls, name) for cls in classes for name in test.idioms.equality_methods)
@@ -117,6 +124,22 @@ def always_true(check: Check, test: TestFacts, context: Context) -> bool:
     unequal = (other.values for other in test.checks if other.negated and other.relation is Relation.EQUAL)
     return not (
         has_equality or intent.EQUALITY.stated(test, suite=True) or any(check.subject in one for one in unequal)
+    )
+
+
+def _may_try_its_own_equality(check: Check, test: TestFacts) -> bool:
+    """Where a class can decide what `==` means: the value's class is not known, and no other variable was meant."""
+    subject, written = check.subject, check.subject_site.node if check.subject_site else None
+    if not test.idioms.overloads_operators or type(written) is n.Member or test.function is None:
+        return False
+    function = plain_function(subject.callee.definition) if type(subject) is Result else None
+    if not subject.origin & REAL or (function and result_kinds(function).isdisjoint((Kind.UNKNOWN, Kind.OBJECT))):
+        return False
+    name = name_of(written)
+    others = set(declared_names(test.function)) - {name}
+    return not any(
+        one.startswith("expected") or (name and one.rstrip("_0123456789") == name.rstrip("_0123456789"))
+        for one in others
     )
 
 

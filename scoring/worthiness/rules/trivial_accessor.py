@@ -1,11 +1,13 @@
 """It stores a value and reads it back through code with no logic."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from scoring.facts.events import Call, Check, Relation
+from scoring.facts.origin import REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import NOT_CONSTANT, Literal, Member, Own, Result, Value, constant
+from scoring.facts.values import NOT_CONSTANT, Literal, Member, Own, Result, Value, chain, constant
 from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import say
 from scoring.report.scores import Bearing
@@ -23,9 +25,9 @@ Fields = dict[str, Value]
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     checks = test.real_checks
-    if not checks or test.is_black_box or any(one.relation not in _READS_BACK or one.negated for one in checks):
+    if test.is_black_box or not any(one.relation in _READS_BACK and not one.negated for one in checks[:1]):
         return
-    if IS_ACCEPTED.within(test.title):
+    if IS_ACCEPTED.within(test.title) or IS_ACCEPTED.within(test.docstring):
         return
     if found := _through_object(test, context.project) or _through_hook(test):
         reason = say(
@@ -37,7 +39,9 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 
 
 def _is_expected(check: Check, stored: Value | None) -> bool:
-    if stored is None or constant(stored) == "":  # that nothing is accepted as a value is a decision
+    if stored is None or check.negated or check.relation not in _READS_BACK:
+        return False
+    if constant(stored) == "":  # that nothing is accepted as a value is a decision
         return False
     if check.relation is Relation.NULL:
         return type(stored) is Literal and stored.value is None
@@ -55,8 +59,9 @@ def _read_from(value: Value) -> Member | None:
 
 
 def _through_object(test: TestFacts, project: Project) -> Definition | None:
-    read = _read_from(test.real_checks[0].subject)
-    made = read and read.base
+    made = next(
+        (link for link in chain(test.real_checks[0].subject) if type(link) is Result and link.instance_of), None
+    )
     if type(made) is not Result or type(made.callee) is not Own or (cls := made.instance_of) is None:
         return None
     if not test.idioms.is_plain_class(cls, project) or (later := _stored_later(cls, made, test, project)) is None:
@@ -65,9 +70,19 @@ def _through_object(test: TestFacts, project: Project) -> Definition | None:
         return None
     for one in test.real_checks:
         held = fields | {name: value for order, name, value in later if order < one.order}
-        if not _is_expected(one, held.get(_field_read(one.subject, made) or "")):
+        if not _is_expected(one, held.get(_field_read(one.subject, made) or "")) and not _looks_into(one, held, made):
             return None
     return cls
+
+
+def _looks_into(check: Check, held: Fields, made: Result) -> bool:
+    """It asks for a part of what was stored, its length or its sign, which says as little."""
+    links = list(takewhile(lambda link: link is not made, chain(check.subject)))
+    if not links or any(type(link) is Result for link in links) or any(value.origin for value in check.expected):
+        return False
+    stored = held.get(_field_read(links[-1], made) or "")
+    is_whole = len(links) == 1 and check.relation in _READS_BACK and not check.negated
+    return stored is not None and not stored.origin & REAL and not is_whole
 
 
 def _stored_later(

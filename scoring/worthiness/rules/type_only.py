@@ -27,7 +27,7 @@ from scoring.report.scores import Bearing
 from scoring.repository.code import CodeKind
 from scoring.syntax.operators import Operator
 from scoring.worthiness.declarations import is_fixed, is_hollow_error, only_makes_an_object
-from scoring.worthiness.intent import IS_ACCEPTED, PUBLIC_CONTRACT, denies_errors
+from scoring.worthiness.intent import AN_ERROR, IS_ACCEPTED, PUBLIC_CONTRACT, denies_errors
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
@@ -89,6 +89,8 @@ def _of_an_instance(check: Check, test: TestFacts, project: Project) -> str | No
         )
     else:
         method = cls if made is asked else cls.members.get(asked.name)
+    if type(subject) is Result and made is asked is not subject:
+        return None  # whether an object can be called is more than that it is there
     if method is cls:  # where the set-up makes it, this may be the one test that shows that it can be made
         return cls.full_name if any(call.order == made.order for call in test.body_calls) else None
     return method.full_name if method and method.is_function else None
@@ -175,11 +177,18 @@ def _plain(value: Value, test: TestFacts, project: Project) -> str | None:
     return declared.full_name if is_code or is_constant else None
 
 
+def _is_about_lineage(test: TestFacts) -> bool:
+    """Callers catch an error, and accept an object, by its base. A library's owners pin that on purpose."""
+    calls = (call.callee for call in test.body_calls)
+    return any(test.idioms.asks_for_a_base.fullmatch(one.path) or AN_ERROR.within(one.name) for one in calls)
+
+
 RULE = Rule(
     "type-only",
     Axis.WORTHINESS,
     "this test restates a declaration",
     _check,
     OUTSIDE_THE_BODY,
+    only_advises=_is_about_lineage,
     bearing=Bearing(restates="it only restates a declaration", impact=1),
 )

@@ -9,6 +9,7 @@ from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
     Collection,
     Computed,
+    Literal,
     Member,
     Result,
     Value,
@@ -93,8 +94,8 @@ def _is_about_circumstances(condition: Value) -> bool:
 def _accepts_both(check: Check, test: TestFacts) -> Prose | None:
     if _compares_summaries(check, test):
         return say("compares only whether each array is true throughout, so unequal arrays pass. Compare the arrays.")
-    if _is_nothing_or_any(check):
-        return say("accepts nothing at all as well as any value of a type. Assert the result that you expect.")
+    if _accepts_nothing_too(check, test):
+        return say("also passes when the product gives nothing at all. Assert the result that you expect.")
     if _only_rules_out_a_crash(check) and not intent.denies_errors(test) and not intent.ODD_CASE.within(test.title):
         return say("accepts both 200 and 404, so it passes on success and on failure. Assert the one that you expect.")
     subject, accepted = _alternatives(check)
@@ -125,15 +126,25 @@ def _compares_summaries(check: Check, test: TestFacts) -> bool:
     return is_equality and any(side.package in test.idioms.array_libraries for side in sides)
 
 
-def _is_nothing_or_any(check: Check) -> bool:
-    """`found is None or isinstance(found, dict)`"""
+def _accepts_nothing_too(check: Check, test: TestFacts) -> bool:
+    """`found is None or isinstance(found, dict)`, `found === null || found.title === "Rye"`"""
     if check.negated or check.relation is not Relation.TRUTHY or not is_computed_by(check.subject, Operator.OR):
         return False
-    asked = {one.operator: one.operands for one in check.subject.parts() if type(one) is Computed}
-    nothing, typed = asked.get(Operator.SAME), asked.get(Operator.INSTANCE_OF)
-    return bool(
-        nothing and typed and nothing[0] is typed[0] and constant(nothing[1]) is None and typed[0].origin & PRODUCT
+    asked = [one for one in check.subject.parts() if type(one) is Computed and len(one.operands) == 2]
+    nothing = next((one for one in asked if _is_equality(one) and constant(one.operands[1]) is None), None)
+    if nothing is None or len(asked) != 2 or check.repeated or not nothing.operands[0].origin & PRODUCT:
+        return False
+    [other] = [one for one in asked if one is not nothing]
+    subject, wanted = other.operands
+    is_a_type = other.operator is Operator.INSTANCE_OF or is_computed_by(subject, Operator.TYPE_OF)
+    is_a_value = (
+        _is_equality(other) and type(wanted) is Literal and bool(wanted.value) and not intent.EITHER.within(test.title)
     )
+    return nothing.operands[0] in chain(subject) and (is_a_type or is_a_value)
+
+
+def _is_equality(value: Computed) -> bool:
+    return value.operator in (Operator.EQUAL, Operator.SAME)
 
 
 def _only_rules_out_a_crash(check: Check) -> bool:
@@ -151,7 +162,7 @@ def _alternatives(check: Check) -> tuple[Value | None, list[Value]]:
     options = [check.subject]
     for option in options:
         options += [one for one in option.operands if type(one) is Computed and option.operator is Operator.OR]
-    compared = [one.operands for one in options if one.operator in (Operator.EQUAL, Operator.SAME)]
+    compared = [one.operands for one in options if _is_equality(one)]
     first = compared[0][0] if compared[1:] else None
     return first, [right for left, right in compared if first and (left is first or left.path == first.path != "")]
 

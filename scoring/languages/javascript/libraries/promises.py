@@ -10,7 +10,7 @@ from scoring.languages.javascript.libraries.testing_library import finds
 from scoring.report import GapKind
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import last_name, name_of, walk
+from scoring.syntax.queries import arguments_of, last_name, name_of, walk
 from scoring.tracing import naming
 from scoring.tracing.calls import foreign
 from scoring.tracing.error_handling import catch_only, swallow
@@ -54,8 +54,11 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
 
 
 def _may_have_checked(it: Interpreter, chain: Node) -> bool:
-    """An earlier link's callback called something that was not followed, which may be what fails the test."""
-    return any(gap.in_callback and it.site(chain).holds(gap.site) for gap in it.log.gaps)
+    """An earlier link has a named handler, or calls something that was not followed. Either may fail the test."""
+    links = (node for node in walk(chain, into_functions=False) if type(node) is n.Call)
+    handlers = (one for link in links if last_name(link.callee) == "then" for one in arguments_of(link))
+    is_named = any(type(handler) is not n.Function for handler in handlers)
+    return is_named or any(gap.in_callback and it.site(chain).holds(gap.site) for gap in it.log.gaps)
 
 
 def _swallow(it: Interpreter, handler: n.Function, earlier: list[Check], in_handler: list[Check]) -> None:
