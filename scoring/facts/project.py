@@ -13,7 +13,7 @@ from scoring.repository.language import Dependency, Language
 from scoring.repository.modules import Definition, Imported, Module
 from scoring.repository.repository import Repository
 from scoring.snapshot import Unreadable
-from scoring.syntax.nodes import Assign, Function
+from scoring.syntax.nodes import Assign, Class, Function
 
 
 @record
@@ -76,7 +76,7 @@ class Project(Repository):
                     return True
                 if isinstance(binding, Imported) and not self.is_dependency(module, binding.specifier):
                     return True
-                is_loaded = span is not test.site.node and type(span) is Assign and type(span.value) is not Function
+                is_loaded = span is not test.site.node and type(span) is Assign and not isinstance(span.value, Function | Class)
                 if is_loaded and test.idioms.ambient.match(
                     binding.specifier if isinstance(binding, Imported) else name
                 ):
