@@ -76,7 +76,9 @@ class Project(Repository):
                     return True
                 if isinstance(binding, Imported) and not self.is_dependency(module, binding.specifier):
                     return True
-                is_loaded = span is not test.site.node and type(span) is Assign and not isinstance(span.value, Function | Class)
+                is_loaded = (
+                    span is not test.site.node and type(span) is Assign and not isinstance(span.value, Function | Class)
+                )
                 if is_loaded and test.idioms.ambient.match(
                     binding.specifier if isinstance(binding, Imported) else name
                 ):

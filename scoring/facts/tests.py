@@ -53,6 +53,8 @@ class Declaration:
     code: Site | None = None  # its function, where that is written for this test
     shadowed_by: Site | None = None
     never_runs: tuple[Prose, Site] | None = None  # why else its runner leaves it out, and the place that shows it
+    is_unheard: tuple[Prose, Site] | None = None  # likewise, why its failure would not fail the run
+    copied_from: Sequence[str] = ()  # earlier files that share its names, and have its code
     context: Hashable = None  # equal for tests of one file that have the same set-up
     switches: tuple[Switch, ...] = ()  # conditional ones too, which leave the traits alone
 

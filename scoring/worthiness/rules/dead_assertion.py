@@ -59,11 +59,12 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     if test.shadowed_by is not None:
         reason = say(f"It never runs: line {test.shadowed_by.line} defines the same name again. Rename one of the two.")
         yield finding(test, test.site, reason, citations=[test.shadowed_by.evidence])
-    elif test.never_runs is not None:
-        why, cause = test.never_runs
+    elif idle := test.never_runs or test.is_unheard:
+        why, cause = idle
+        opening = say("It never runs:" if test.never_runs else "It cannot fail the run:")
         cited = [] if test.site.holds(cause) else [cause.evidence]
         shared = f"{cause.file} {cause.line} never runs"  # one repair mends all the tests that it keeps from running
-        yield finding(test, test.site, join([say("It never runs:"), why]), citations=cited, cause=shared)
+        yield finding(test, test.site, join([opening, why]), citations=cited, cause=shared)
     elif Trait.NEVER_AWAITED in test.traits:
         reason = say(
             "Its body never runs: unittest's TestCase does not await a coroutine. Use IsolatedAsyncioTestCase."

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from scoring.facts.events import Call, Check, Effect, Phase, Relation
-from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, REAL, RECORD
+from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, OBSERVED, REAL, RECORD, UNKNOWN
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Mock, Own, Result, chain
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.report.scores import Bearing, Reach
+from scoring.repository.storage import storage
 from scoring.worthiness.queries import mock_behind
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
@@ -22,6 +23,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         return
     mock = mock_behind(checks[0].subject)
     echoes = all(one.subject.origin & MOCK and not one.origin & REAL and _echoes(one, test) for one in checks)
+    echoes = echoes or (all(_hands_back(one, test) for one in checks) and _only_handles_data(test))
     if echoes and (mock or not test.own_logic):  # a pasted copy that only uses a mock is for `tests-library`
         reason = say(
             "It asserts on {}, a mock, and no product code runs between setting that up and checking it. "
@@ -36,6 +38,27 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             shown.path,
         )
         yield finding(test, checks[0], reason)
+
+
+def _hands_back(check: Check, test: TestFacts) -> bool:
+    """It is about what a mock gave the test itself, which may be one of the product's records or errors."""
+    if check.relation is Relation.CALLED:
+        return not check.negated and _calls_it_itself(check, test, [])
+    answer = next((link for link in chain(check.subject) if type(link) is Result and type(link.callee) is Mock), None)
+    is_told = answer is not None and any(stub.mock is answer.callee and stub.phase is Phase.BODY for stub in test.stubs)
+    return is_told and not any(value.origin & (UNKNOWN | OBSERVED) for value in check.values)
+
+
+def _only_handles_data(test: TestFacts) -> bool:
+    """Of the product, its body runs only constructors that get no mock, and accessors."""
+
+    def is_plain(call: Call) -> bool:
+        if call.definition is None or any(value.origin & MOCK for value in call.given):
+            return False
+        kept = storage(call.definition)
+        return call.definition.is_class or kept.only_stores or kept.returns_field is not None
+
+    return all(is_plain(call) for call in test.body_calls if _may_act(call, test))
 
 
 def _rendered_stand_in(test: TestFacts) -> Mock | None:

@@ -72,7 +72,7 @@ def _report(test: TestFacts) -> Iterator[Finding]:
             own[-1].text,
         )
         yield finding(test, own[-1], reason)
-    elif not test.origin & PRODUCT:
+    elif not test.origin & PRODUCT or _only_prints(test):
         reason = say("Nothing in it, or in the helpers that it calls, checks anything. Assert what the title promises.")
         yield finding(test, test.site, reason)
 
@@ -94,7 +94,8 @@ def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
 
 def _only_prints(test: TestFacts) -> bool:
     calls = test.body_calls
-    is_idle = all(call.callee.package == "" and intent.LOGGING.within(call.callee.path) for call in calls)
+    plain = ("", *test.idioms.pure_packages)
+    is_idle = all(call.callee.package in plain and intent.LOGGING.within(call.callee.path) for call in calls)
     return bool(calls) and is_idle and not test.has(Trait.TAKES_FROM_OUTSIDE) and not holds(test.site.node, Import)
 
 

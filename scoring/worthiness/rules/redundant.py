@@ -8,9 +8,9 @@ from scoring.facts.steps import Step
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Collection, Literal, Value
 from scoring.report import Axis, Finding, Verdict
-from scoring.report.prose import say
+from scoring.report.prose import join, say
 from scoring.worthiness.intent import RUNS_TWICE_ON_PURPOSE, documented_call
-from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding
+from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding, place
 from scoring.worthiness.rules import composition
 
 
@@ -21,16 +21,24 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     earlier = project.about(test.file, "look-alikes", lambda: _LookAlikes(project.tests(test.file))).twin_of(
         test, context
     )
+    earlier = earlier or _twin_elsewhere(test, context)
     if earlier is None:
         yield from composition.check(test, context)
         return
-    reason = say(
-        f"{{}} on line {earlier.site.line} has the same set-up and steps, and makes all of these assertions. "
-        "Delete this one, or change it to test what its title says.",
-        earlier.title,
+    advice = say(
+        "has the same set-up and steps, and makes all of these assertions. "
+        "Delete this one, or change it to test what its title says."
     )
+    reason = join([say("{} on", earlier.title), place(test, earlier.site), advice])
     cited = [earlier.site.evidence, *(one.site.evidence for one in earlier.live_checks[-1:])]
     yield finding(test, test.site, reason, proposes=Verdict.DELETE, citations=cited)
+
+
+def _twin_elsewhere(test: TestFacts, context: Context) -> TestFacts | None:
+    if not test.copied_from or test.has(Trait.SHARES_STATE) or RUNS_TWICE_ON_PURPOSE.stated(test):
+        return None
+    others = (other for path in test.copied_from for other in context.project.tests(path))
+    return next((other for other in others if _repeats(test, other, context) and _may_be_cited(other, context)), None)
 
 
 class _LookAlikes:
