@@ -82,7 +82,7 @@ def result_kinds(function: n.Function) -> set[Kind]:
     declared = declared_result(function)
     kinds = {kind for node in returned(function) for kind in _kinds(node, function)}
     if declared and Kind.NOTHING not in kinds:
-        shown = {Kind.SOMETHING if kind is Kind.UNKNOWN else kind for kind in kinds}
+        shown: set[Kind] = {Kind.SOMETHING if kind is Kind.UNKNOWN else kind for kind in kinds}
         return {_OF_TYPES[declared]} if declared in _OF_TYPES else shown or {Kind.UNKNOWN}
     return kinds if _always_leaves(function.body) else kinds | {Kind.NOTHING}
 
