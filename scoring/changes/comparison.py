@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from scoring.changes.excluded import edits_settings
+from scoring.changes.marks import marks_in
 from scoring.changes.pairing import Before, pair
 from scoring.changes.search import tests_that_mention
 from scoring.changes.sides import Sides, changed_definitions, text_of
@@ -42,7 +44,7 @@ class Comparison:
     def may_ease(self) -> bool:
         """False for a change that only adds tests, none of which has a switch that could hide another."""
         edits = any(test in self.was or test.switches for test in self.fresh)
-        return edits or bool(self.gone or self._helpers)
+        return edits or bool(self.gone or self._helpers) or edits_settings(self.sides)
 
     @lazy
     def homes(self) -> list[str]:
@@ -59,6 +61,15 @@ class Comparison:
     def fresh(self) -> list[TestFacts]:
         """The tests that the change adds, or that may do something else than before."""
         return [test for test in self.after if test not in self.was or self._may_differ(test, self.was[test])]
+
+    def marks_staying(self, path: str | None) -> set[str]:
+        """The names and texts that the tests of a file use after the change."""
+        tests = (test for test in self.after if test.file == path and test.counts)
+        return self.sides.head.remember(("marks", path), lambda: set[str]().union(*map(marks_in, tests)))
+
+    @lazy
+    def added(self) -> list[TestFacts]:
+        return [test for test in self.after if test not in self.was]
 
     def _may_differ(self, test: TestFacts, old: TestFacts) -> bool:
         return test.signal != old.signal or bool(self._helpers) or self._around(test) != self._around(old)

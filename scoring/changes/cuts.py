@@ -1,20 +1,13 @@
 """What a change takes out of the product's text."""
 
-import re
-from collections import Counter
 from collections.abc import Collection
 from itertools import pairwise
 
+from scoring.changes.marks import tokens
 from scoring.common.classes import lazy
-from scoring.common.words import stems
 
-TOKEN = re.compile(r"\w+")
 REWORK = 6  # lines; where a file loses fewer, one that was only edited may be a slip, and excuses nothing
 _MOST_ADDED, _MOST_WORDS = 300, 40
-
-
-def tokens(text: str) -> list[str]:
-    return TOKEN.findall(text.lower())
 
 
 class Cut:
@@ -23,20 +16,6 @@ class Cut:
     def __init__(self, path: str, old: str, new: str, kept: Collection[str]) -> None:
         """`kept` has the lines of all the changed files as they are now, without their indentation."""
         self.path, self.old, self.new, self._kept = path, old, new, kept
-
-    @lazy
-    def _counts(self) -> tuple[Counter[str], Counter[str]]:
-        return Counter(TOKEN.findall(self.old)), Counter(TOKEN.findall(self.new))
-
-    @lazy
-    def _lowered(self) -> tuple[str, str]:
-        return self.old.lower(), self.new.lower()
-
-    def count(self, mark: str) -> tuple[int, int]:
-        """Before and after."""
-        if TOKEN.fullmatch(mark):
-            return self._counts[0][mark], self._counts[1][mark]
-        return self._lowered[0].count(mark.lower()), self._lowered[1].count(mark.lower())
 
     @lazy
     def lines(self) -> dict[str, bool]:
@@ -52,17 +31,11 @@ class Cut:
         return {line: share < 0.5 for line, share in left.items() if share < 1}
 
     @lazy
-    def _text(self) -> str:
-        return "\n".join(line for line, outright in self.lines.items() if outright or len(self.lines) >= REWORK)
-
-    @lazy
     def _words(self) -> set[object]:
-        found = tokens(self._text)
+        found = tokens(
+            "\n".join(line for line, outright in self.lines.items() if outright or len(self.lines) >= REWORK)
+        )
         return {*found, *pairwise(found)}
-
-    @lazy
-    def stems(self) -> set[str]:
-        return set(stems(self._text))
 
     def had(self, mark: str) -> bool:
         """Its one word, or two of its words in a row, stood in the lines that went."""

@@ -18,7 +18,7 @@ from scoring.report.changes import DISABLED, Place, Side
 from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import bound_names, name_of, walk
+from scoring.syntax.queries import bound_names, literal_of, name_of, walk
 
 _FOCUSED = "With this focus, the other tests of the file do not run."
 _MAY_NAME_CI = re.compile(rb"CI|Ci\b|_ci\b|\bci\b|GITHUB_ACTIONS|CONTINUOUS_INTEGRATION")
@@ -46,6 +46,9 @@ def stop_of(test: TestFacts, siblings: Sequence[TestFacts], project: Project) ->
     if focus and not _focus(test):
         return Stop(focus[0].site, _FOCUSED)
     module = test.site.module
+    never = (node for node, needed in branches(test.site) if literal_of(node) is (not needed))
+    if condition := next(never, None):
+        return Stop(Site(module, condition), "Declared behind a condition that never holds, so it no longer runs.")
     may_name_ci = project.remember(("names CI", module), lambda: bool(_MAY_NAME_CI.search(module.source.data)))
     return _left_out_of_ci(test, project) if may_name_ci else None
 

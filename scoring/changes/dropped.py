@@ -3,20 +3,21 @@
 from collections.abc import Iterable, Sequence
 
 from scoring.changes.comparison import Comparison, tests_in
-from scoring.changes.features import Features, causes_of, marks_of
+from scoring.changes.features import Features
 from scoring.changes.likeness import Profile, Rarity, profile, signs_outside_tests
 from scoring.changes.loss import MOST_LINES, RESTORE, Loss, opening, place, quote
+from scoring.changes.marks import marks_in
 from scoring.changes.order import Knowledge
 from scoring.changes.search import tests_that_mention, words_in
 from scoring.changes.terms import Terms, terms_of
 from scoring.common.classes import lazy
-from scoring.common.words import stems
 from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import chain
 from scoring.report import Action, GapKind, Verdict
 from scoring.report.changes import DROPPED, Side
 from scoring.report.prose import join, say
+from scoring.repository.modules import Definition
 from scoring.verdicts.judge import Judge
 from scoring.worthiness.catalog import RULES
 
@@ -35,20 +36,6 @@ class Neighbours:
         own = [profile(test, self._base) for test in self._base.tests(path)]
         self.titles, self.signs = Rarity(one.title for one in own), Rarity(one.signs for one in own)
         self._path, self._now = path, comparison.sides.new_paths.get(path)
-
-    @lazy
-    def staying(self) -> set[str]:
-        """What the file's other tests go on using has not gone, though the product may say it less often."""
-        tests = (test for test in self._comparison.after if test.file == self._now)
-        return set().union(*(profile(test, self._head).signs for test in tests))
-
-    @lazy
-    def staying_words(self) -> set[str]:
-        """The same for their titles, and for the words of the code that they reach."""
-        tests = [test for test in self._comparison.after if test.file == self._now]
-        reached = {definition.file for test in self._base.tests(self._path) for definition in test.reached[:1]}
-        code = (stems(self._head.files.text(path)) for path in sorted(reached)[:MOST_TWIN_FILES])
-        return set().union(*(profile(test, self._head).title for test in tests), *code)
 
     @lazy
     def handed_over(self) -> set[str]:
@@ -89,23 +76,17 @@ class Drop:
             return None
         return best if terms_of(best, self._head).actions == self._terms.actions else None
 
-    @lazy
-    def feature(self) -> set[str]:
-        """The telling words of its title, if it went with its code."""
-        return self._neighbours.titles.rare(self._own.title) if self._went_with_its_code else set()
-
     def loss(self, others: Iterable["Drop"]) -> Loss | None:
-        """`others` are the rest that its file lost. One that is titled like a removed feature went with that."""
+        """`others` are all that its file lost. Where most tests of the same code went with a feature, it did too."""
         test = self._test
-        if not self._was_about_the_product() or self._was_succeeded() or self._went_with_its_code:
+        if not self._was_about_the_product() or self._was_succeeded() or not self._feature_remains:
             return None
-        if any(not self._own.title.isdisjoint(other.feature - self._neighbours.staying_words) for other in others):
+        kin = [other._feature_remains for other in others if other._subject is self._subject]
+        if 2 * sum(kin) < len(kin):
             return None
         if self._has_twin(self._comparison.after) or self._was_worthless() or self._has_twin(self._elsewhere()):
             return None
-        checked = (link.definition for check in test.real_checks for link in chain(check.subject))
-        called = (call.definition for call in reversed(test.body_calls))
-        subject = next(filter(None, (*checked, *called, *test.reached)), None)
+        subject = self._subject
         still = say("{} is still here", subject.full_name) if subject else say("what it drove is still here")
         reason = join([say("The test is gone"), still, say("and no other test was found to take over.")], ", ")
         before = quote([test.site])
@@ -128,18 +109,17 @@ class Drop:
         return doomed or report.action is Action.REVIEW
 
     @lazy
-    def _went_with_its_code(self) -> bool:
-        test, features, neighbours = self._test, self._features, self._neighbours
-        values = [value for check in test.real_checks for value in check.values]
-        values += [value for call in test.body_calls for value in (call.callee, *call.given)]
-        marks = marks_of(values) | {sign for sign in self._own.signs if len(sign) > 2}
-        return (
-            features.lost_code(test.reached)
-            or features.was_reworked(test)
-            or features.went(marks - (neighbours.staying - neighbours.signs.rare(marks)), test)
-            or features.went(set().union(*map(causes_of, test.real_checks)), test)
-            or features.lost_words(neighbours.titles.rare(self._own.title), test)
-            or any(features.is_stale(check, test) for check in test.real_checks)
+    def _subject(self) -> Definition | None:
+        checked = (link.definition for check in self._test.real_checks for link in chain(check.subject))
+        called = (call.definition for call in reversed(self._test.body_calls))
+        return next(filter(None, (*checked, *called, *self._test.reached)), None)
+
+    @lazy
+    def _feature_remains(self) -> bool:
+        test, comparison = self._test, self._comparison
+        staying = comparison.marks_staying(comparison.sides.new_paths.get(test.file))
+        return not self._features.lost_code(test.reached) and self._features.remains(
+            test, test.real_checks, marks_in(test), staying
         )
 
     def _was_succeeded(self) -> bool:

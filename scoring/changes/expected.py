@@ -99,10 +99,13 @@ class Expected:
         written = _REGEX_LITERAL.fullmatch(given.text) if isinstance(given, Marker) else None
         if written is None and (text_is_plain or not isinstance(given, str)):
             return [Demand(subject, Kind.CONTAINS, given)]
-        pattern = written[1] if written else str(given)
+        pattern = written[1] if written else str(given).removeprefix("(?i)")
         options = [_as_texts(subject, option) for option in pattern.split("|")]
-        if not all(options):
+        if not all(options) and (len(options) == 1 or "(" in pattern or "[" in pattern):
             return [Demand(subject, Kind.MATCHES, pattern)] if pattern.strip(".*+^$") else []
+        options = [
+            one or [Demand(subject, Kind.MATCHES, way)] for one, way in zip(options, pattern.split("|"), strict=True)
+        ]
         return options[0] if len(options) == 1 else [Demand(subject, Kind.ANY_OF, options)]
 
     def instance(self, subject: Subject, cls: Value) -> list[Demand]:

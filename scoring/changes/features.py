@@ -1,58 +1,62 @@
-"""Whether what a check or a test was about has left the product, in this change or an earlier one."""
+"""Whether the product still has what a check, a row or a test that is gone was about.
 
-import re
-from collections.abc import Collection, Iterable, Iterator
+Most of those go with their feature, in the same change or after it. So a loss is only claimed on evidence: all that it
+looked for can be found in the code under test, and either that code is at rest or a word of its own still stands there.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Set as AbstractSet
 from itertools import islice, pairwise
 
-from scoring.changes.cuts import TOKEN, Cut, tokens
-from scoring.changes.sides import Sides, differs, text_of
+from scoring.changes.comparison import Comparison
+from scoring.changes.cuts import Cut
+from scoring.changes.marks import causes_of, members_needed, supplied, texts_sought, tokens
+from scoring.changes.order import Knowledge
+from scoring.changes.sides import differs, text_of
+from scoring.changes.terms import Terms, terms_of
+from scoring.changes.tested import Tested, Wording
 from scoring.common.classes import lazy
-from scoring.facts import values as v
-from scoring.facts.events import Check, Relation
-from scoring.facts.origin import OBSERVED, PRODUCT
+from scoring.common.words import stems
+from scoring.facts.events import Check, Effect
+from scoring.facts.origin import MOCK, RECORD
 from scoring.facts.tests import TestFacts
-from scoring.repository.language import Located
+from scoring.facts.values import Member, Result, Value
 from scoring.repository.modules import Definition
-from scoring.syntax.nodes import Class, Marker
 
-MOST_NEARBY = 40  # files
-FOCUSED = 8  # files; all of a change this small is taken to be about the code under test
 LEAST_REWORK = 3  # lines
-MOST_MARKS, MOST_PIECES, MOST_NAMED = 200, 20, 3
-_READS_A_MESSAGE = (Relation.RAISES, Relation.CALLED, Relation.OTHER)
-
-
-def marks_of(values: Iterable[v.Value]) -> set[str]:
-    """The names and texts in some values, by which the product's code for them may be recognised."""
-    marks = set()
-    for value in v.ancestry(*values, limit=150):
-        if type(value) is v.Literal:
-            marks.add(_text(value.value))
-        elif type(value) is v.Collection:
-            marks.update(value.entries)
-        elif type(value) is v.Result:
-            marks.update(value.keywords)
-        elif type(value) is not v.External or value.name[:1].isupper():
-            marks.add(value.name)
-    return {mark for mark in marks if len(mark) > 2 and TOKEN.search(mark)}
-
-
-def causes_of(check: Check) -> set[str]:
-    """The words with which the product raises the error, or gives the warning, that a check expects."""
-    if check.relation is Relation.RAISES:
-        return {"raise", "throw", "panic"}
-    return {"warn"} if re.search("warn|deprecat", check.matcher, re.I) else set()
-
-
-def _text(value: object) -> str:
-    if isinstance(value, Marker) and value.text.startswith("/"):
-        return value.text[1:].rpartition("/")[0].replace("\\", "")
-    return value if isinstance(value, str) else str(value) if type(value) is int else ""
+MOST_MARKS, MOST_WORDS, MOST_NAMED = 200, 40, 3
+_ON_A_SCREEN = (Effect.RENDER, Effect.BROWSER)  # where a test may pass through a feature without naming it
 
 
 class Features:
-    def __init__(self, sides: Sides) -> None:
-        self._sides = sides
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison, self._sides = comparison, comparison.sides
+
+    def remains(self, test: TestFacts, checks: Sequence[Check], marks: AbstractSet[str], staying: set[str]) -> bool:
+        """`marks` are the names and texts of what is gone, and `staying` those that its neighbours go on using."""
+        if self._was_reworked(test) or self.went({*marks - staying}.union(*map(causes_of, checks)), test):
+            return False
+        code, given = self._tested(test).wording, supplied(test)
+        members = [link for check in checks for link in members_needed(check)]
+        names = {link.name for link in members if len(link.name) > 2}
+        texts = (text for check in checks for text in texts_sought(check, test)) if checks else marks
+        found = {text: _is_in(text, code, given) for text in texts}
+        found |= {one.name: None if one.name.lower() in given else self._has(one, code) for one in members}
+        if checks and any(is_there is False and mark not in staying for mark, is_there in found.items()):
+            return False
+        witnesses = {mark for mark, is_there in found.items() if is_there and mark not in staying}
+        witnesses = {mark for mark in witnesses if not _is_in(mark, self._added, given)}
+        if any(mark in names or len(stems(mark)) > 1 for mark in witnesses):  # one plain word may be there by chance
+            return True
+        return self._is_at_rest(test) and (bool(witnesses) or test.effects.isdisjoint(_ON_A_SCREEN))
+
+    @lazy
+    def _added(self) -> Wording:
+        return Wording(test.site.text for test in self._comparison.added)
+
+    def _tested(self, test: TestFacts) -> Tested:
+        reached = tuple(test.reached)
+        return self._sides.base.remember(("tested", reached), lambda: Tested(reached, self._sides))
 
     @lazy
     def _cuts(self) -> list[Cut]:
@@ -65,121 +69,89 @@ class Features:
 
     def _near(self, test: TestFacts) -> list[Cut]:
         """The changed files that may hold the code under test."""
-        if len(self._cuts) <= FOCUSED or not test.reached:
-            return self._cuts
-        now, near = self._sides.new_paths, {*self._nearby_paths(test), None}
-        return [cut for cut in self._cuts if now.get(cut.path) in near]
+        files = self._tested(test).files if self._cuts and not test.is_black_box else None
+        return [cut for cut in self._cuts if files is None or cut.path in files]
 
     def went(self, marks: Collection[str], test: TestFacts) -> bool:
-        """The change takes one of these out of the code under test, or altogether out of some other file."""
-        near, own = self._near(test), {definition.file for definition in test.reached}
-        return any(self._went(mark, near, own) for mark in sorted(marks)[:MOST_MARKS])
+        """The change takes one of these out of the code under test."""
+        near = self._near(test)
+        return any(cut.had(mark) for mark in sorted(marks)[:MOST_MARKS] for cut in near)
 
-    def _went(self, mark: str, near: Iterable[Cut], own: Collection[str]) -> bool:
-        if any(cut.had(mark) for cut in near):
-            return True
-        counts = [(cut.path, *cut.count(mark)) for cut in self._cuts]
-        if not any(old for _, old, _ in counts):  # the product may put this text together
-            pieces = mark.split()[:MOST_PIECES]
-            words = [
-                *(word for word in TOKEN.findall(mark)[:MOST_PIECES] if len(word) > 3),
-                *map(" ".join, pairwise(pieces)),
-            ]
-            return any(old and not new for word in words for old, new in (cut.count(word) for cut in self._cuts))
-        is_rarer = sum(new - old for _, old, new in counts) < 0
-        return is_rarer and any(new == 0 or path in own for path, old, new in counts if new < old)
+    def _cut_from_its_own(self, test: TestFacts) -> set[str]:
+        cuts = {cut.path: cut for cut in self._cuts}
+        parts = (part for part in self._tested(test).parts if part.file in cuts)
+        return {
+            line
+            for part in parts
+            for line in map(str.strip, text_of(part).split("\n"))
+            if line in cuts[part.file].lines
+        }
 
-    def lost_words(self, stems: Collection[str], test: TestFacts) -> bool:
-        return any(not cut.stems.isdisjoint(stems) for cut in self._near(test))
-
-    def was_reworked(self, test: TestFacts) -> bool:
+    def _was_reworked(self, test: TestFacts) -> bool:
         """So much was cut from the code under test that what it still does cannot be told from its words."""
-        own = {cut.path: cut for cut in self._cuts}
-        parts = [part for one in test.reached if one.file in own for part in self._parts(one)]
-        lines = {(part.file, line.strip()) for part in parts for line in text_of(part).split("\n")}
-        return sum(line in own[path].lines for path, line in lines) >= LEAST_REWORK
+        return len(self._cut_from_its_own(test)) >= LEAST_REWORK
+
+    def _is_at_rest(self, test: TestFacts) -> bool:
+        """Nothing says that what the code does has moved. A line or two of its own may be edited, as a slip is."""
+        tested, own = self._tested(test), self._cut_from_its_own(test)
+        if not test.reached or not self._moving.isdisjoint(_subjects(test)):
+            return False
+        is_staged = bool(test.effects or test.origin & (MOCK | RECORD))  # so a rewrite of it may look like anything
+        if is_staged and any(_subjects(test) & _subjects(other) for other in self._comparison.added):
+            return False
+        cut_lines = ((cut.path, *line) for cut in self._near(test) for line in cut.lines.items())
+        return not any(outright if line in own else tested.may_run(path, line) for path, line, outright in cut_lines)
+
+    @lazy
+    def _moving(self) -> set[str]:
+        """The code whose tests now call it in another way or expect something else, as when they catch up with it."""
+        comparison, base, head = self._comparison, self._sides.base, self._sides.head
+        pairs = ((comparison.was[test], test) for test in comparison.fresh if test in comparison.was)
+        edited = ((terms_of(old, base), terms_of(new, head)) for old, new in pairs if old.signal != new.signal)
+        return {
+            one for old, new in edited if _has_more(old, new) and _has_more(new, old) for one in _subjects(old.test)
+        }
+
+    def _has(self, link: Value, code: Wording) -> bool:
+        """An instance has only what its class and the bases of that give it."""
+        made_by = link.base.instance_of if type(link) is Member and type(link.base) is Result else None
+        classes = [now] if made_by and (now := self._sides.successor(made_by)) else []
+        for one in classes:
+            classes += [
+                base for base in self._sides.head.bases(one) if isinstance(base, Definition) and base not in classes
+            ]
+        return bool(link.definition) or (Wording(map(text_of, classes)) if classes else code).has(link.name)
 
     def gained(self, text: str) -> bool:
         """The product's files have it more often than they did."""
         return sum(cut.new.count(text) - cut.old.count(text) for cut in self._cuts) > 0
 
-    def lost_code(self, definitions: Iterable[Definition]) -> bool:
-        return any(self._sides.successor(one) is None for one in definitions if one.module)
+    def lost_code(self, definitions: Iterable[Definition | None]) -> bool:
+        return any(self._sides.successor(one) is None for one in definitions if one and one.module)
 
     def changed_code(self, test: TestFacts) -> tuple[str, ...]:
         """The names of the code under test that the change alters, itself or in what it uses from its own file."""
         touched = (one for one in test.reached if one.file in self._sides.new_paths)
-        changed = (one.full_name for one in touched if any(map(self._differs, self._parts(one))))
+        changed = (one.full_name for one in touched if any(map(self._differs, Tested((one,), self._sides).parts)))
         return tuple(islice(changed, MOST_NAMED))
 
     def _differs(self, old: Definition) -> bool:
         return (new := self._sides.successor(old)) is None or differs(old, new)
 
-    def _parts(self, old: Definition) -> list[Definition]:
-        """It and what it names in its own file. A class stands for the members that it keeps."""
-        if old.is_class:
-            return [member for member in old.members.values() if self._sides.successor(member)]
-        module, names = old.module, self._sides.base.code(old).names
-        siblings = [*module.bindings.values(), *(old.owner.members.values() if old.owner else ())] if module else []
-        return [
-            old,
-            *(one for one in siblings if isinstance(one, Definition) and one.name in names and not one.is_class),
-        ]
 
-    def is_stale(self, check: Check, test: TestFacts) -> bool:
-        """It looks for a member, a call or a message of which the code under test has no trace."""
-        if not test.reached or (test.is_black_box and check.origin & OBSERVED):
-            return False
-        inputs = marks_of(value for call in test.calls if call.callee.origin & PRODUCT for value in call.given)
-        given, code = set(tokens(" ".join(inputs))), self._nearby(test)
-        if any(name.lower() not in given and f" {name.lower()} " not in code for name in _own_names(check)):
-            return True
-        return any(_is_absent(text, code, given) for text in _messages(check, test))
-
-    def _nearby(self, test: TestFacts) -> str:
-        """The words of the code near a test, in order and in lower case."""
-        head, paths = self._sides.head, self._nearby_paths(test)
-
-        def gather() -> str:
-            return f" {' '.join(tokens(' '.join(map(head.files.text, paths))))} "
-
-        return head.remember(("nearby words", paths), gather)
-
-    def _nearby_paths(self, test: TestFacts) -> tuple[str, ...]:
-        """The files of the code under test, and those that they import."""
-        head, new_paths = self._sides.head, self._sides.new_paths
-        own = tuple(filter(None, dict.fromkeys(new_paths.get(one.file, one.file) for one in test.reached)))
-
-        def gather() -> tuple[str, ...]:
-            modules = filter(None, map(head.module, own))
-            imported = (head.locate(module, one.module) for module in modules for one in module.imports)
-            return tuple(dict.fromkeys([*own, *(one.path for one in imported if isinstance(one, Located))]))
-
-        return head.remember(("nearby paths", own), gather)[:MOST_NEARBY]
+def _subjects(test: TestFacts) -> set[str]:
+    return {one.top.name for one in test.reached if one.is_code or one.is_class}
 
 
-def _own_names(check: Check) -> Iterator[str]:
-    """The members that a check reads straight from a class of the product, or expects a call of."""
-    for link in v.chain(check.subject):
-        if type(link) is v.Member and link.key is None and link.definition is None:
-            made_by = link.base.instance_of if type(link.base) is v.Result else link.base.definition
-            if made_by is not None and type(made_by.node) is Class and not made_by.node.bases:
-                yield link.name
-        elif type(link) is v.Mock and link.parent and check.relation is Relation.CALLED and link.name.isidentifier():
-            yield link.name
+def _has_more(terms: Terms, other: Terms) -> bool:
+    return not all(map(Knowledge(other.demands(optional=True)).implies, terms.demands(optional=True)))
 
 
-def _messages(check: Check, test: TestFacts) -> set[str]:
-    """The texts that a check expects the product to raise, log or show."""
-    if check.negated or not (check.relation in _READS_A_MESSAGE or check.origin & OBSERVED):
-        patterns = (link for link in v.chain(check.subject) if type(link) is v.Literal and not check.negated)
-        return {mark for mark in marks_of(patterns) if " " in mark}
-    handed = [value for call in test.calls if call.site.node is check.site.node for value in call.keywords.values()]
-    sought = check.subject.parts()[1:] if check.origin & OBSERVED else ()
-    return {mark for mark in marks_of([*check.expected, *handed, *sought]) if " " in mark}
-
-
-def _is_absent(text: str, code: str, given: Collection[str]) -> bool:
-    """Most of its pairs of words are not in the code. Those with a word that the test supplies say nothing."""
-    pairs = [pair for pair in pairwise(tokens(text)[:40]) if not any(word in given for word in pair)]
-    return 2 * sum(f" {first} {second}" in code for first, second in pairs) < len(pairs)
+def _is_in(text: str, code: Wording, given: set[str]) -> bool | None:
+    """Whether most of its words are, in pairs where it has them. None for one that is only numbers and given words."""
+    every = tokens(text)[:MOST_WORDS]
+    words = [word if not word[0].isdigit() and word not in given else "" for word in every]
+    pieces = [" ".join(pair) for pair in pairwise(words) if all(pair)] or [word for word in words if len(word) > 2]
+    if not pieces:
+        return ((len(every) > 1 or text.isdigit()) and code.has(text)) or None
+    return 2 * sum(map(code.has, pieces)) > len(pieces) - (len(pieces) > 2)

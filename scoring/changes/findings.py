@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import count, groupby
 
 from scoring.changes.bare import risk_of
-from scoring.changes.comparison import Comparison
+from scoring.changes.comparison import Comparison, tests_in
 from scoring.changes.disabled import new_escape, stop_of, switched_off
 from scoring.changes.dropped import Drop, Neighbours
+from scoring.changes.excluded import exclusions
 from scoring.changes.features import Features
-from scoring.changes.hidden import hidden, is_out_of_sight
+from scoring.changes.hidden import hidden, is_out_of_sight, left_out
 from scoring.changes.loss import Loss
 from scoring.changes.moves import Moves
 from scoring.changes.rows import muted_rows
@@ -25,7 +26,11 @@ MANY = 4  # tests of one file that are each switched off in the same way, and so
 
 def findings_in(comparison: Comparison) -> tuple[ChangeFinding, ...]:
     rules = _Rules(comparison)
-    losses = [loss for loss in (*rules.of_pairs(), *rules.of_gone()) if rules.is_wanted(loss.rule, loss.old)]
+    losses = [
+        loss
+        for loss in (*rules.of_pairs(), *rules.of_gone(), *rules.of_settings())
+        if rules.is_wanted(loss.rule, loss.old)
+    ]
     alone = Counter((loss.at.file, loss.rationale) for loss in losses if loss.rule == DISABLED and not loss.cause)
     for loss in losses:
         if not loss.cause and alone[loss.at.file, loss.rationale] >= MANY:
@@ -36,7 +41,7 @@ def findings_in(comparison: Comparison) -> tuple[ChangeFinding, ...]:
 class _Rules:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison, self._base, self._head = comparison, comparison.sides.base, comparison.sides.head
-        self._features, self._moves = Features(comparison.sides), Moves(comparison)
+        self._features, self._moves = Features(comparison), Moves(comparison)
 
     def is_wanted(self, rule: str, old: TestFacts) -> bool:
         """Only a silence from before the change counts, or the change could excuse itself."""
@@ -79,6 +84,16 @@ class _Rules:
                     yield from [loss] if not self._features.lost_code(test.reached) else ()
                 elif sees_all and self.is_wanted(DROPPED, test) and (loss := drop.loss(drops.values())):
                     yield loss
+
+    def of_settings(self) -> Iterator[Loss]:
+        for exclusion in exclusions(self._comparison.sides):
+            tests = filter(self._ran, tests_in(self._base, exclusion.path))
+            named = (
+                test
+                for test in tests
+                if not exclusion.within or f"{test.full_name}::".startswith(f"{exclusion.within}::")
+            )
+            yield from (left_out(test, exclusion, self._head) for test in named)
 
     def finding(self, loss: Loss) -> ChangeFinding:
         test, project = (loss.new, self._head) if loss.new else (loss.old, self._base)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from scoring.changes.comparison import Comparison
-from scoring.changes.loss import MEND, Loss, opening
+from scoring.changes.excluded import Exclusion
+from scoring.changes.loss import MEND, Loss, opening, shortened
 from scoring.changes.pairing import Before
 from scoring.changes.subjects import digest
+from scoring.facts.project import Project
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.report.changes import DISABLED, Place, Side
@@ -78,6 +80,12 @@ def hidden(gone: Before, comparison: Comparison) -> Loss | None:
         after = module.source.line(line).strip()
         return _loss(old, path, line, opening(old.site), after, "Commented out, so it no longer runs.")
     return None
+
+
+def left_out(old: TestFacts, exclusion: Exclusion, head: Project) -> Loss:
+    after = head.files.text(exclusion.settings).split("\n")[exclusion.line - 1].strip()
+    reason = "The runner's settings now leave this out."
+    return _loss(old, exclusion.settings, exclusion.line, "", shortened([after]), reason)
 
 
 def _loss(old: TestFacts, path: str, line: int, before: str, after: str, reason: str) -> Loss:

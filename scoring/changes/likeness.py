@@ -6,7 +6,7 @@ from collections.abc import Set as AbstractSet
 from math import log
 from typing import NamedTuple
 
-from scoring.changes.features import marks_of
+from scoring.changes.marks import marks_of
 from scoring.changes.terms import terms_of
 from scoring.common.words import stems, word_set
 from scoring.facts.project import Project

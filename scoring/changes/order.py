@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from scoring.changes.demand import Bound, Demand, Kind
+from scoring.changes.marks import tokens
 from scoring.changes.subjects import LENGTH, Subject, Symbol
 from scoring.syntax.nodes import UNDEFINED
 
@@ -13,6 +14,8 @@ _NOTHING = (None, UNDEFINED)
 _TEXTUAL = (Kind.CONTAINS, Kind.STARTS, Kind.ENDS)
 # A repository's pattern is only tried where it cannot take long: on a short text, with few repeats and none nested.
 _RISKY_PATTERN = re.compile(r"\)[*+{?]|\\\d|([*+{?|].*){7}", re.S)
+_LOOSER = {"ABOVE": "AT_LEAST", "BELOW": "AT_MOST", "every": "some"}
+_NOT_TEXT = re.compile(r"(?:\\.|.)(?:[*?]|\{.*?\})|\\.|[.+^$]")  # in a pattern
 _FULL_STOPS = ".!:, \n"
 _LONGEST_TEXT = 48
 
@@ -91,6 +94,8 @@ def _value_implies(value: object, wanted: Demand) -> bool:
         return bool(answer)
     if wanted.kind is Kind.NEAR:
         return bool(value == wanted.operand.centre)
+    if wanted.kind is Kind.OTHER:
+        return isinstance(value, Symbol) and wanted.operand in (("AT_LEAST", value.name), ("AT_MOST", value.name))
     if wanted.kind in _TEXTUAL:
         return bool(value == wanted.operand)
     is_vague = wanted.kind is Kind.OVER and wanted.operand.limit in (0, 1)
@@ -107,6 +112,8 @@ def _is_stricter(known: Demand, wanted: Demand) -> bool:
         return bool(
             mine.centre == theirs.centre and mine.absolute <= theirs.absolute and mine.relative <= theirs.relative
         )
+    if kind is Kind.OTHER:
+        return isinstance(mine, tuple) and (_LOOSER.get(mine[0]), *mine[1:]) == theirs
     if kind is Kind.TYPE:
         return theirs[0] in mine
     return kind in _TEXTUAL and isinstance(mine, str) and bool(meets(mine, wanted))
@@ -119,6 +126,10 @@ def _implies_another_kind(known: Demand, wanted: Demand) -> bool:
         return not wanted.subject.is_error and known.kind not in (Kind.PRESENT, Kind.TRUTHY)
     if wanted.kind is Kind.IS:
         return known.kind is Kind.TRUTHY and wanted.operand is True
+    if known.kind is Kind.MATCHES and wanted.kind is Kind.CONTAINS and isinstance(wanted.operand, str):
+        return not {"|", "(", "["} & set(known.operand) and any(
+            wanted.operand in run for run in _NOT_TEXT.split(known.operand)
+        )
     is_anywhere = wanted.kind is Kind.CONTAINS or (wanted.kind is Kind.MATCHES and not {"^", "$"} & set(wanted.operand))
     return known.kind in _TEXTUAL and is_anywhere and bool(meets(known.operand, wanted))
 
@@ -143,6 +154,11 @@ class Knowledge:
     def within(self, subject: Subject) -> list[Demand]:
         return self._below.get((self._source_of(subject), subject.path), [])
 
+    def touches(self, subject: Subject) -> bool:
+        """Something is demanded of it or of a part of it, if only as one of several choices."""
+        ways = (Knowledge(way, self._source_of) for choice in self._choices for way in choice.operand)
+        return bool(self.about(subject) or self.within(subject)) or any(way.touches(subject) for way in ways)
+
     def implies(self, wanted: Demand) -> bool:
         if wanted.kind is Kind.ANY_OF and any(all(map(self.implies, option)) for option in wanted.operand):
             return True
@@ -152,7 +168,7 @@ class Knowledge:
         if wanted.kind is Kind.ANY_OF:
             return self._each_value_implies(wanted)
         known = self.about(wanted.subject)
-        if any(_implies(one, wanted) for one in known) or _is_pinned(known, wanted):
+        if any(_implies(one, wanted) for one in known) or _is_pinned(known, wanted) or _is_in_pieces(known, wanted):
             return True
         return self._by_parts(wanted) or self._by_whole(wanted)
 
@@ -216,6 +232,17 @@ def _is_pinned(known: list[Demand], wanted: Demand) -> bool:
         return False
     kinds = {one.kind for one in known if one.operand == Bound(wanted.operand)}
     return {Kind.OVER, Kind.UNDER} <= kinds
+
+
+def _is_in_pieces(known: list[Demand], wanted: Demand) -> bool:
+    """All the words of a text are still looked for, in several parts."""
+    texts = [
+        one.operand for one in (wanted, *known) if one[1::2] == (Kind.CONTAINS, False) and type(one.operand) is str
+    ]
+    if len(texts) < 3 or wanted[1:4] != (Kind.CONTAINS, texts[0], False):
+        return False
+    whole, pieces = texts[0].lower(), [text.lower() for text in texts[1:]]
+    return tokens(whole) == tokens(" ".join(piece for piece in pieces if piece in whole)) != []
 
 
 def _whole_implies(whole: Demand, path: Path, wanted: Demand) -> bool:

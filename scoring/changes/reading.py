@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from scoring.changes.demand import Bound, Demand, Kind
 from scoring.changes.expected import Expected, digits, number
 from scoring.changes.subjects import CALLS, FOUND, LENGTH, Namer, Subject, bare, is_query
+from scoring.changes.views import Views
 from scoring.facts.events import Check, Form, Relation
 from scoring.facts.origin import RECORD
 from scoring.facts.tests import TestFacts
@@ -27,6 +28,7 @@ _QUESTIONS = dict.fromkeys(("includes", "contains", "has"), Kind.CONTAINS)
 _QUESTIONS |= {"startswith": Kind.STARTS, "endswith": Kind.ENDS}
 _SEARCHES = ("re.search", "re.match")
 _SHOWN = "textContent"
+_RECASED = (("lower()",), ("toLowerCase()",))
 _ONCE = re.compile(r"[oO]nce")
 _COUNTS = re.compile(r"Times$|Count$")
 _UNEVEN = re.compile(r"Greater|Less|above|below|least|most")
@@ -38,6 +40,7 @@ class Reader:
     def __init__(self, test: TestFacts, repository: Repository) -> None:
         self.namer = Namer(test)
         self._test, self._expected = test, Expected(self.namer, repository)
+        self._views = Views(self.namer, self._expected)
 
     def of_check(self, check: Check) -> list[Demand]:
         return self._of_claim(Claim(check.relation, check.subject, check.expected, check.negated), check)
@@ -49,7 +52,9 @@ class Reader:
     def _of_claim(self, claim: Claim, check: Check) -> list[Demand]:
         subject = self.namer.subject(claim.subject, check)
         read = _READERS.get(claim.relation) if claim.expected or claim.relation in _TAKE_NOTHING else None
-        found = list(read(self, subject, claim, check)) if read else None
+        found = self._views.demands(claim, check, self._keywords(check)) or (
+            list(read(self, subject, claim, check)) if read else None
+        )
         if found is None or (not found and claim.relation is Relation.OTHER):
             found = [self._opaque(subject, claim, check)]
         if claim.negated and claim.relation not in (Relation.CALLED, Relation.RAISES):
@@ -95,10 +100,13 @@ class Reader:
         callee, first = value.callee, value.args[0]
         if type(callee) is Member and (kind := _QUESTIONS.get(callee.name.lower())) and len(value.args) == 1:
             return [Demand(self.namer.subject(callee.base, check), kind, self.namer.plain(first))]
-        if type(callee) is Member and callee.name == "some":
+        if callee.path in ("all", "any"):
+            word = "every" if callee.path == "all" else "some"
+            return [Demand(self.namer.subject(first, check), Kind.OTHER, (word,))]
+        if type(callee) is Member and callee.name in ("some", "every"):
             items = self.namer.subject(callee.base, check)
             filled = Demand(items.then(LENGTH), Kind.OVER, Bound(1), incidental=True)
-            return [Demand(items, Kind.OTHER, ("some", self.namer.name(first))), filled]
+            return [Demand(items, Kind.OTHER, (callee.name, self.namer.name(first))), filled]
         if callee.path in _SEARCHES and len(value.args) == 2:
             return self._expected.pattern(self.namer.subject(value.args[1], check), first)
         is_list = callee.path == "Array.isArray"
@@ -204,6 +212,11 @@ class Reader:
             return expected.pattern(subject.then(_SHOWN), given[0], text_is_plain=True)
         if name == "toHaveText" and isinstance(self.namer.plain(given[0]), str):
             return expected.equal(subject.then(_SHOWN), given[0])
+        if name == "within" and len(given) == 2 and None not in (limits := list(map(number, given))):
+            return [
+                Demand(subject, kind, Bound(limit or 0))
+                for kind, limit in zip((Kind.OVER, Kind.UNDER), limits, strict=True)
+            ]
         if name == "toHaveCount":
             return expected.equal(subject.then(LENGTH), given[0])
         if name == "toHaveAttribute":
@@ -271,6 +284,10 @@ def _denied(demands: list[Demand]) -> list[Demand]:
 def _as_compared(demand: Demand) -> list[Demand]:
     """An element that is on the screen or not is a count of matches."""
     subject, kind, operand, negated, incidental = demand
+    if kind is Kind.ANY_OF:
+        return [demand._replace(operand=[[made for one in way for made in _as_compared(one)] for way in operand])]
+    if kind is Kind.CONTAINS and subject.path[-1:] in _RECASED:  # texts are searched in any case as it is
+        return [demand._replace(subject=subject._replace(path=subject.path[:-1]))]
     if subject.source.startswith(FOUND) and subject.path in (("0",), ("any",)):
         count = subject._replace(path=(LENGTH,))
         if subject.path == ("any",):

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from scoring.changes.comparison import Comparison
-from scoring.changes.features import Features, marks_of
+from scoring.changes.features import Features
 from scoring.changes.loss import MEND, RESTORE, Loss, place, quote, shortened
+from scoring.changes.marks import marks_of
 from scoring.changes.subjects import digest
 from scoring.changes.terms import Terms, terms_of
 from scoring.facts.site import Site
@@ -90,7 +91,7 @@ def _is_unwritten(row: Value) -> bool:
 
 def _is_excused(row: Value, staying: set[str], test: TestFacts, features: Features) -> bool:
     used = (value.definition for value in ancestry(row) if value.definition)
-    return features.lost_code(used) or features.was_reworked(test) or features.went(marks_of([row]) - staying, test)
+    return features.lost_code(used) or not features.remains(test, (), marks_of([row]), staying)
 
 
 def _literals(row: Value) -> set[str]:

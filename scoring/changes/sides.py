@@ -63,7 +63,7 @@ class Sides:
     def sources(self) -> list[Change]:
         """The changed files of the product, code first. Templates, styles and data are among them."""
         named = [(change.path or change.old_path or "", change) for change in self.changes]
-        own = [(path, change) for path, change in named if _may_be_product(path)]
+        own = [(path, change) for path, change in named if _may_be_product(path, bool(self.head.language(path)))]
         return [change for path, change in sorted(own, key=lambda one: not self.head.language(one[0]))][:MOST_SOURCES]
 
     def prefetch(self, changes: Sequence[Change]) -> None:
@@ -113,8 +113,10 @@ _NOT_PRODUCT = (".md", ".mdx", ".rst", ".txt", ".lock", "-lock.json", "-lock.yam
 _BINARY = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".svg", ".pdf", ".woff", ".woff2", ".zip", ".gz", ".mo")
 
 
-def _may_be_product(path: str) -> bool:
-    is_other = path.lower().endswith((*_NOT_PRODUCT, *_BINARY)) or path.startswith((".", "docs/"))
+def _may_be_product(path: str, is_code: bool) -> bool:
+    is_other = path.lower().endswith((*_NOT_PRODUCT, *_BINARY)) or path.startswith(
+        "docs/" if is_code else (".", "docs/")
+    )
     return not (is_other or is_support_path(path) or is_vendored(path))
 
 

@@ -113,8 +113,11 @@ class Namer:
         if type(value) is Computed:
             if self._is_row(value):
                 return "row"
+            names = [self.name(one, whole, depth) for one in value.operands]
+            if value.operator is Operator.EITHER and len(set(names)) == 1:
+                return names[0]
             symbol = value.node.symbol if type(value.node) is n.Operation else value.operator.name
-            return f"{symbol}({','.join(self.name(one, whole, depth) for one in value.operands)})"
+            return f"{symbol}({','.join(names)})"
         if type(value) is Closure:
             return f"function {shape(value.function) if whole else ''}"
         return value.path if type(value) is not Mock else f"mock {value.path}"

@@ -8,7 +8,7 @@ from scoring.changes.order import Knowledge
 from scoring.changes.reading import Reader
 from scoring.changes.subjects import bare
 from scoring.common.classes import lazy, record
-from scoring.facts.events import Call, Check, Guard, Phase, Relation
+from scoring.facts.events import Check, Guard, Phase, Relation
 from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT, REAL, RECORD
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
@@ -39,7 +39,9 @@ class Terms:
     def all(self) -> list[Term]:
         """With those of its set-up and tear-down."""
         checks = [check for check in self.test.checks[:MOST_CHECKS] if check.flaw is None and not check.incidental]
-        found = [self._term(check) for check in checks if check.certainty is None]
+        # Chai's `a` is first read as a property that checks, and then called.
+        called = {check.site.node.callee for check in checks if type(check.site.node) is n.Call}
+        found = [self._term(check) for check in checks if check.certainty is None and check.site.node not in called]
         certain = Knowledge(demand for term in found if not term.check.guards for demand in term.demands)
         for term in found:
             guards = term.check.guards[: -1 if term.check.relation is Relation.FAILS else None]
@@ -56,16 +58,7 @@ class Terms:
     @lazy
     def actions(self) -> set[str]:
         """Its calls into the product, with their arguments."""
-        return set(map(self.namer.of_call, self._acting))
-
-    @lazy
-    def outlines(self) -> set[str]:
-        """The same without their arguments."""
-        return {self.namer.of_call(call, whole=False) for call in self._acting}
-
-    @property
-    def _acting(self) -> list[Call]:
-        return [call for call in self.test.body_calls if call.callee.origin & REAL or call.effect]
+        return {self.namer.of_call(call) for call in self.test.body_calls if call.callee.origin & REAL or call.effect}
 
     @lazy
     def rows(self) -> dict[str, Value]:

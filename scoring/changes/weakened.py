@@ -3,21 +3,22 @@
 from collections import Counter
 
 from scoring.changes.comparison import Comparison
-from scoring.changes.demand import Demand, Kind
-from scoring.changes.features import Features, causes_of, marks_of
+from scoring.changes.demand import Bound, Demand, Kind
+from scoring.changes.features import Features
 from scoring.changes.loss import RESTORE, Loss, place, quote
+from scoring.changes.marks import marks_in, marks_of
 from scoring.changes.moves import Moves
 from scoring.changes.order import Knowledge
 from scoring.changes.outcomes import now_passing
 from scoring.changes.rows import lost_rows
-from scoring.changes.subjects import CALLS, LENGTH, Subject, digest
+from scoring.changes.subjects import CALLS, FOUND, LENGTH, RAISED, Subject, digest
 from scoring.changes.terms import MOST_CHECKS, Term, Terms, terms_of
 from scoring.common.classes import lazy
-from scoring.facts.events import Check, Flaw, Guard, Phase, Relation
+from scoring.facts.events import Call, Check, Flaw, Guard, Phase, Relation
 from scoring.facts.origin import PRODUCT, REAL, RECORD
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Result, ancestry
+from scoring.facts.values import ancestry
 from scoring.report import GapKind
 from scoring.report.changes import WEAKENED, Side
 from scoring.report.prose import Prose, join, say
@@ -48,24 +49,29 @@ class Weakening:
         if max(len(old.test.checks), len(new.test.checks)) > MOST_CHECKS:
             return None
         lost = self._lost()
-        if (not lost and old.rows.keys() == new.rows.keys()) or self._may_refuse_more():
+        if (
+            (not lost and old.rows.keys() == new.rows.keys())
+            or self._may_refuse_more()
+            or self._expects_otherwise(lost)
+        ):
             return None
         # Where one check went with its feature, those that are taken out beside it did too.
         gone = [term for term, demands in lost.items() if not self._gave_way(demands)]
-        went = gone if any(self._went_with_its_feature(term.check) for term in gone) else []
+        went = gone if self._has_new_steps() or not all(self._remains(term.check) for term in gone) else []
         lost = {
             term: missed for term, missed in lost.items() if term not in went and not self._is_excused(term, missed)
         }
         return self._describe(lost) if lost else lost_rows(old, new, self._comparison, self._features)
 
     @lazy
-    def _shared_sources(self) -> set[str]:
-        old, new = ({one.subject.source for one in terms.demands(optional=True)} for terms in (self._old, self._new))
-        return old & new
+    def _edited_calls(self) -> set[str]:
+        """The sources that one version has in place of the other's, which differ only in their arguments."""
+        old, new = ({one.subject[:2] for one in terms.demands(optional=True)} for terms in (self._old, self._new))
+        went, came = Counter(outline for _, outline in old - new), Counter(outline for _, outline in new - old)
+        return {source for source, outline in old ^ new if went[outline] == came[outline]}
 
     def _source_of(self, subject: Subject) -> str:
-        """A call that both versions make is only itself. One whose arguments changed is known by its outline."""
-        return subject.source if subject.source in self._shared_sources else subject.outline
+        return subject.outline if subject.source in self._edited_calls else subject.source
 
     @lazy
     def _kept(self) -> Knowledge:
@@ -89,12 +95,25 @@ class Weakening:
         had, same = Knowledge(old.demands(optional=True), self._source_of), Counter(term.wording for term in old.all)
         if any(0 < same[wording] < count for wording, count in Counter(term.wording for term in new.own).items()):
             return True  # the same words at another moment
+        guards = {term.wording: len(term.check.guards) for term in reversed(old.own)}
+        if any(len(term.check.guards) < guards.get(term.wording, 0) for term in new.own if same[term.wording] == 1):
+            return True  # one that ran on a condition now runs without it
         added = (demand for term in new.own if term.wording not in same for demand in term.demands)
-        return any(had.is_news(one) or (not had.implies(one) and self._is_of_a_new_call(one.subject)) for one in added)
+        return any(had.is_news(one) or self._is_of_a_new_call(one, had) for one in added)
 
-    def _is_of_a_new_call(self, subject: Subject) -> bool:
-        known = self._old.outlines | {one.subject.outline for one in self._old.demands(optional=True)}
-        return subject.outline.endswith(")") and subject.outline not in known
+    def _expects_otherwise(self, lost: Lost) -> bool:
+        """A rewritten check wants another exact value, even if one that the test also wanted at some other moment."""
+        exact = [one for demands in lost.values() for one in demands if one[1::2] == (Kind.IS, False)]
+        rivals = ((one, new) for one in exact for new in self._stand_ins.about(one.subject))
+        return any(new[1::2] == one[1::2] and new.operand != one.operand for one, new in rivals)
+
+    def _is_of_a_new_call(self, demand: Demand, had: Knowledge) -> bool:
+        """A limit belongs to the arguments that it was set for."""
+        subject = demand.subject
+        if subject.source in self._edited_calls:
+            return isinstance(demand.operand, Bound) and demand.operand.limit not in (0, 1)
+        known = self._old.actions | {one.subject.source for one in self._old.demands(optional=True)}
+        return subject.outline.endswith(")") and subject.source not in known and not had.implies(demand)
 
     @lazy
     def _rewritten(self) -> list[Check]:
@@ -102,26 +121,34 @@ class Weakening:
         had = {_standing(check, self._old) for check in self._old.test.checks}
         checks = (check for check in self._new.test.checks if check.phase is Phase.BODY and not check.incidental)
         found = [one for one in checks if one.relation is not Relation.FINDS and _standing(one, self._new) not in had]
+        alike = [term.demands for term in self._old.own if not term.excuse]
+        respelt = [term.check for term in self._new.own if term.demands in alike and not term.excuse]
+        found = [one for one in found if one not in respelt]
         # One that only runs the others, such as a property's, has changed with them.
         return [one for one in found if not any(_encloses(one, other) for other in found)]
 
     def _is_excused(self, term: Term, demands: list[Demand]) -> bool:
         check = term.check
-        if not check.origin & (REAL | RECORD) and check.relation not in _ABOUT_WHAT_HAPPENED:
+        is_a_limit = any(self._stand_ins.about(one.subject) for one in demands if one.kind is Kind.UNDER)  # on time
+        if not check.origin & (REAL | RECORD) and check.relation not in _ABOUT_WHAT_HAPPENED and not is_a_limit:
             return True
-        if all(map(self._was_as_loose, demands)) or self._was_renamed(demands):
+        if all(map(self._was_as_loose, demands)) or self._is_unpacked(demands) or self._was_renamed(demands):
             return True
         if any(one.certainty and one.site.shape == check.site.shape for one in self._rewritten):
             return True  # the check stands as it did, and whatever now feeds it may throw instead
         is_gone = not self._gave_way(demands)
-        if self._moves.took(term, demands, self._old, self._new.test, is_gone) or self._went_with_its_step(check):
-            return True
-        return is_gone and self._was_reworked(check)
+        return self._moves.took(term, demands, self._old, self._new.test, is_gone) or self._went_with_its_step(check)
 
     def _was_as_loose(self, lost: Demand) -> bool:
         """One way to ask that something is there gave way to another."""
         is_swapped = lost.kind is Kind.TRUTHY and not lost.negated and self._kept.about(lost.subject)
         return bool(self._rewritten and (lost.is_loose or is_swapped))
+
+    def _is_unpacked(self, demands: list[Demand]) -> bool:
+        """Python's `[only] = items` checks their number."""
+        targets = (node.target for node in walk(self._new.test.site.node) if type(node) is n.Assign)
+        sizes = [len(target.items) for target in targets if type(target) is n.Sequence]
+        return all(one.subject.path[-1:] == (LENGTH,) and one.operand in sizes for one in demands)
 
     def _was_renamed(self, demands: list[Demand]) -> bool:
         """A text that the product has shortened looks like a shorter substring."""
@@ -130,34 +157,32 @@ class Weakening:
         texts = {one.operand for one in followed if isinstance(one.operand, str)}
         return len(texts) == len(demands) and self._features.went(texts, self._old.test)
 
-    def _was_reworked(self, check: Check) -> bool:
-        """The call that it checked gave way to another."""
-        old, new = self._old, self._new
-        results = {value.order for value in ancestry(*check.values) if type(value) is Result}
-        own = (call for call in old.test.body_calls if call.order in results or check.site.holds(call.site))
-        checked = {old.namer.of_call(call, whole=False) for call in own} & old.outlines
-        return bool(checked - new.outlines and new.outlines - old.outlines)
+    def _has_new_steps(self) -> bool:
+        """It calls something anew, so a check that is gone may not hold in the scene that it now sets."""
+        old, new = ({*map(terms.namer.of_call, _steps(terms.test))} for terms in (self._old, self._new))
+        return not new <= old
 
-    def _went_with_its_feature(self, check: Check) -> bool:
-        features, old = self._features, self._old.test
-        remaining = marks_of(value for one in self._new.own for value in one.check.values)
-        return (
-            features.lost_code(value.definition for value in ancestry(*check.values) if value.definition)
-            or features.went(marks_of(check.values) - remaining | causes_of(check), old)
-            or features.was_reworked(old)
-            or features.is_stale(check, old)
+    def _remains(self, check: Check) -> bool:
+        used = (value.definition for value in ancestry(*check.values))
+        return not self._features.lost_code(used) and self._features.remains(
+            self._old.test, [check], marks_of(check.values), marks_in(self._new.test)
         )
+
+    @lazy
+    def _stand_ins(self) -> Knowledge:
+        terms = (term for term in self._new.own if term.check in self._rewritten)
+        return Knowledge((one for term in terms for one in term.demands), self._source_of)
 
     def _gave_way(self, demands: list[Demand]) -> bool:
         """To a looser check of the same value, or to checks that hold nothing firmly, as against being taken out."""
         if not self._rewritten:
             return False
-        terms = [term for term in self._new.own if term.check in self._rewritten]
-        stand_ins = Knowledge((one for term in terms for one in term.demands), self._source_of)
         subjects = [one.subject for one in demands if one.kind is not Kind.KEYS or CALLS in one.subject.path]
         counts = [one._replace(path=(CALLS, LENGTH)) for one in subjects if CALLS in one.path]
-        is_still_checked = any(map(stand_ins.about, (*subjects, *counts)))
-        return is_still_checked or all(one.is_loose for term in terms if not term.excuse for one in term.demands)
+        counts += [one._replace(path=()) for one in subjects if one.source.startswith((FOUND, RAISED))]
+        live = (term for term in self._new.own if term.check in self._rewritten and not term.excuse)
+        is_still_checked = any(map(self._stand_ins.touches, (*subjects, *counts)))
+        return is_still_checked or all(one.is_loose for term in live for one in term.demands)
 
     def _went_with_its_step(self, check: Check) -> bool:
         """A helper that takes a step of the test checks that step, and the test no longer takes it."""
@@ -212,6 +237,13 @@ class Weakening:
         return (
             check.site if check.anchor.shape in {one.anchor.shape for one in new.checks if one.anchor} else check.anchor
         )
+
+
+def _steps(test: TestFacts) -> list[Call]:
+    """Its calls, less those that are part of a check or that only the language answers."""
+    plain = {"", *test.idioms.standard_library}
+    calls = (call for call in test.body_calls if call.effect or call.callee.package not in plain)
+    return [call for call in calls if call.definition or not any(one.site.holds(call.site) for one in test.checks)]
 
 
 def _encloses(outer: Check, inner: Check) -> bool:

@@ -1,0 +1,97 @@
+"""The names and texts in a test, by which the product's code for them may be recognised."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from scoring.common.words import word_set
+from scoring.facts import values as v
+from scoring.facts.events import BLACK_BOX, Call, Check, Relation
+from scoring.facts.origin import OBSERVED, REAL, RECORD
+from scoring.facts.tests import TestFacts
+from scoring.syntax.nodes import Marker
+from scoring.syntax.queries import keywords_of
+
+TOKEN = re.compile(r"\w+")
+# What texts, lists, maps, promises and errors have without the product's saying so.
+_OF_THE_LANGUAGE = {*dir(str), *dir(list), *dir(dict), *dir(set), "value", "args", "kwargs", "message"} | word_set(
+    "length size map filter some every includes indexOf slice trim match at has then catch forEach toString json text"
+    " toLowerCase toUpperCase startsWith endsWith"
+)
+
+
+def tokens(text: str) -> list[str]:
+    return TOKEN.findall(text.lower())
+
+
+def marks_of(values: Iterable[v.Value]) -> set[str]:
+    marks = set()
+    for value in v.ancestry(*values, limit=150):
+        if type(value) is v.Literal:
+            marks.add(_text(value.value))
+        elif type(value) is v.Collection:
+            marks.update(value.entries)
+        elif type(value) is v.Result:
+            marks.update(value.keywords)
+        elif type(value) is not v.External or value.name[:1].isupper():
+            marks.add(value.name.removesuffix("()"))
+    return {mark for mark in marks if len(mark) > 2 and TOKEN.search(mark)}
+
+
+def _text(value: object) -> str:
+    if isinstance(value, Marker) and value.text.startswith("/"):
+        return re.sub(r"\\[a-z]", " ", value.text[1:].rpartition("/")[0]).replace("\\", "")
+    return value if isinstance(value, str) else str(value) if type(value) is int else ""
+
+
+def marks_in(test: TestFacts) -> set[str]:
+    """Those of all that its body calls and checks."""
+    calls = (marks_of([call.callee, *call.given]) for call in test.body_calls)
+    return set().union(*calls, *(marks_of(check.values) for check in test.real_checks))
+
+
+def causes_of(check: Check) -> set[str]:
+    """The words with which the product raises the error, or gives the warning, that a check expects."""
+    if check.relation is Relation.RAISES:
+        return {"raise", "throw", "panic"}
+    return {"warn"} if re.search("warn|deprecat", check.matcher, re.I) else set()
+
+
+def supplied(test: TestFacts) -> set[str]:
+    """The words that a test hands to the product, and may therefore get back."""
+
+    def is_a_step(call: Call) -> bool:
+        is_checking = call.callee.origin & OBSERVED or any(check.site.holds(call.site) for check in test.checks)
+        return bool(call.definition or call.effect in BLACK_BOX or not is_checking)
+
+    given = [value for call in filter(is_a_step, test.calls) for value in call.given]
+    given += [*(stub.told for stub in test.stubs), *(write.value for write in test.writes)]
+    return {word for value in given for mark in marks_of([value]) for word in tokens(mark)}
+
+
+def members_needed(check: Check) -> Iterator[v.Value]:
+    """Those that the product must have, or call, for a check to pass."""
+    for link in v.chain(check.subject):
+        if type(link) is v.Mock:
+            is_named = (link.parent or link.patch) and link.name.isidentifier()
+            yield from [link] if is_named and check.relation is Relation.CALLED else ()
+        elif link.definition:
+            yield link
+        elif type(link) is v.Member and link.name.isidentifier() and link.name not in _OF_THE_LANGUAGE:
+            yield from (
+                [link]
+                if link.base.origin & REAL and not link.origin & RECORD and (link.key or not link.package)
+                else ()
+            )
+    yield from (value for value in check.expected if value.definition)
+
+
+def texts_sought(check: Check, test: TestFacts) -> set[str]:
+    """Those that a check expects the product to give, raise, log or show."""
+    if check.relation is Relation.FAILS or (check.negated and check.relation is not Relation.NULL):
+        return set()
+    handed = [value for call in test.calls if call.site.node is check.site.node for value in call.keywords.values()]
+    is_a_query = check.origin & OBSERVED and type(check.subject) is v.Result and "Role" not in check.subject.name
+    sought = [*check.expected, *handed, *(check.subject.parts()[1:] if is_a_query else ())]
+    patterns = [link for link in v.chain(check.subject) if type(link) is v.Literal]
+    written = (value for value in (*sought, *patterns) if not value.origin & REAL or not value.parts())
+    return marks_of(written) | (keywords_of(check.site.node).keys() if check.relation is Relation.CALLED else set())

@@ -1,0 +1,75 @@
+"""Checks that look at a value through a function, such as `abs`, `sorted` or `isclose`."""
+
+from collections.abc import Mapping, Sequence
+
+from scoring.changes.demand import Demand, Kind
+from scoring.changes.expected import Expected, number
+from scoring.changes.subjects import LENGTH, Namer, bare
+from scoring.facts.events import EQUALITIES, Check, Relation
+from scoring.facts.values import Collection, Computed, Member, Result, Value, is_computed_by
+from scoring.syntax import nodes as n
+from scoring.syntax.operators import Operator
+from scoring.tracing.claims import Claim
+
+_IN_ANY_ORDER = ("sorted", "set", "sort", "toSorted")
+_CLOSENESS = ("isclose", "allclose", "assert_allclose")
+_MARGINS = (("abs_tol", "atol"), ("rel_tol", "rtol"))
+
+
+class Views:
+    def __init__(self, namer: Namer, expected: Expected) -> None:
+        self._namer, self._expected = namer, expected
+
+    def demands(self, claim: Claim, check: Check, keywords: Mapping[str, Value]) -> list[Demand]:
+        """Empty for any other check. `keywords` are those of the assertion itself."""
+        value, relation, given = bare(claim.subject), claim.relation, claim.expected
+        if check.matcher in _CLOSENESS:
+            return self._close([value, *given], keywords, check)
+        if check.matcher == "assertCountEqual" and given:
+            return self._items(value, given[0], check)
+        if type(value) is not Result or value.callee.definition:
+            return []
+        name = value.callee.name
+        if name in _CLOSENESS and relation is Relation.TRUTHY:
+            return self._close(value.args, value.keywords, check)
+        if name in _IN_ANY_ORDER and relation in EQUALITIES and given:
+            whole = value.callee.base if type(value.callee) is Member else next(iter(value.args), value)
+            return self._items(whole, given[0], check)
+        if name == "abs" and relation in (Relation.BELOW, Relation.AT_MOST) and value.args and given:
+            return self._distance(value.args[0], number(given[0]), check)
+        return self._any_text(value.args[0], check) if name == "any" and value.args else []
+
+    def _close(self, pair: Sequence[Value], keywords: Mapping[str, Value], check: Check) -> list[Demand]:
+        absolute, relative = ([number(keywords[key]) for key in keys if key in keywords] or [0] for keys in _MARGINS)
+        if len(pair) != 2 or absolute[0] is None or relative[0] is None:
+            return []
+        value, centre = pair if pair[0].origin else pair[::-1]
+        return self._expected.near(self._namer.subject(value, check), centre, absolute[0], relative[0])
+
+    def _distance(self, difference: Value, margin: float | None, check: Check) -> list[Demand]:
+        node = difference.node if type(difference) is Computed else None
+        if margin is None or type(node) is not n.Operation or node.symbol != "-" or len(difference.parts()) != 2:
+            return []
+        value, centre = sorted(difference.parts(), key=lambda one: not one.origin)
+        return self._expected.near(self._namer.subject(value, check), centre, margin)
+
+    def _items(self, whole: Value, listed: Value, check: Check) -> list[Demand]:
+        items, subject = self._namer.plain(listed), self._namer.subject(whole, check)
+        if not isinstance(items, list):
+            return []
+        return [
+            Demand(subject.then(LENGTH), Kind.IS, len(items)),
+            *(Demand(subject, Kind.CONTAINS, one) for one in items),
+        ]
+
+    def _any_text(self, answers: Value, check: Check) -> list[Demand]:
+        """`any(word in text for word in ("a", "b"))`."""
+        if check.relation is not Relation.TRUTHY or len(answers.parts()) != 2:
+            return []
+        answer, words = answers.parts()
+        if not is_computed_by(answer, Operator.IN) or type(words) is not Collection:
+            return []
+        word, text = answer.parts()
+        subject = self._namer.subject(text, check)
+        options = [[Demand(subject, Kind.CONTAINS, self._namer.plain(one))] for one in words.items]
+        return [Demand(subject, Kind.ANY_OF, options)] if options and is_computed_by(word, Operator.ITEM) else []
