@@ -79,3 +79,25 @@ def test_many_duplicates_take_linear_time():
 
     seconds(2)  # loads the front end
     assert seconds(1500) < 30 * seconds(150)  # quadratic work would take 100 times as long
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.test.ts", 'export type * from "./a";'),
+        ("a.test.ts", 'export { a } from "./a.json" with { type: "json" };'),
+        ("a.test.ts", 'import defer * as a from "./a";'),
+        ("a.test.ts", "interface Sink<in T, out U> {}"),
+        ("a.test.ts", "type Row = [key: string, object: Item];"),
+        ("a.test.ts", "type Use = {\n  (): State<S>\n  <U>(pick: U): U\n}"),
+        ("a.test.ts", "const Box = styled.div<{\n  wide: boolean;\n}>`color: red`;"),
+        ("a.test.ts", "for (using file of files) {}"),
+        ("a.test.js", r"const home = String.raw`C:\users\xavier`;"),
+        ("test_a.py", "class Box[T = list[int]]: ..."),
+        ("test_a.py", "lazy import json"),
+    ],
+)
+def test_recent_syntax_is_no_syntax_error(path, code):
+    idle = "def test_it():\n    assert 1 == 1" if path.endswith(".py") else 'it("a", () => { expect(1).toBe(1); });'
+    report = report_on({path: f"{code}\n{idle}\n"})
+    assert (report.skipped, report.tests[0].findings[0].rule) == ((), "tautology")

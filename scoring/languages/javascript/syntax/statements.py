@@ -8,9 +8,10 @@ from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
 from scoring.languages.javascript.syntax.common_js import as_export
+from scoring.languages.javascript.syntax.disguises import DISGUISES
 from scoring.languages.javascript.syntax.expressions import keyed, string_value, table
-from scoring.languages.javascript.syntax.repairs import parse_leniently
 from scoring.syntax import nodes as n
+from scoring.syntax.disguises import parse_leniently
 from scoring.syntax.lowering import Lowerer, block, jump, keyword, literal, name, nothing, opaque, parts
 from scoring.syntax.nodes import Binding, Node, Receiver
 from scoring.syntax.queries import name_of
@@ -44,7 +45,7 @@ def parse(source: Source) -> Parsed:
 def parse_script(source: Source, data: bytes, has_markup: bool) -> Parsed:
     # The TSX grammar also reads JavaScript and most Flow; only `<T>value` casts need the other.
     grammar = _grammar(plain_typescript=not has_markup)
-    tree = parse_leniently(grammar, data)
+    tree = parse_leniently(grammar, data, DISGUISES)
     return Parsed(source, tree, [as_export(node) for node in Lowerer(table, grammar, data).statements(tree.root_node)])
 
 

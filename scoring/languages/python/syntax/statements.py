@@ -4,12 +4,13 @@ import re
 from functools import cache, partial
 
 import tree_sitter_python
-from tree_sitter import Language, Parser
+from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
 from scoring.languages.python.syntax.expressions import table
 from scoring.snapshot import Unreadable
 from scoring.syntax import nodes as n
+from scoring.syntax.disguises import Disguise, parse_leniently
 from scoring.syntax.lowering import Lowerer, block, jump, keyword, nothing, only_evaluates, opaque, operation, parts
 from scoring.syntax.nodes import Binding, Node, Receiver
 from scoring.syntax.queries import dotted
@@ -18,6 +19,10 @@ from scoring.syntax.source import Parsed, Source
 # Python stops at 100 levels of indentation, and the grammar's scanner crashes at about 500.
 _DEEP_BLOCK = re.compile(rb"^[ \t]{300,}(?:if|for|while|try|with|def|class|async|match)\b", re.M)
 
+_DISGUISES = (
+    Disguise(rb"\b(def|class|type) \w+(?P<hide>\[[^\n=]*=(?:[^\[\]\n]|\[[^\[\]\n]*\])*\])"),  # class Box[T = int]
+    Disguise(rb"^(?P<hide>lazy) (import|from) ", b"0;"),
+)
 _LAYOUT = re.compile(r"#.*|[\s,()'\"]")
 
 table.on("pass_statement", "future_import_statement", "keyword_separator", "positional_separator")(nothing)
@@ -40,7 +45,7 @@ def _grammar() -> Language:
 def parse(source: Source) -> Parsed | Unreadable:
     if (b" " * 300 in source.data or b"\t" * 300 in source.data) and _DEEP_BLOCK.search(source.data):
         return Unreadable("nested too deeply")
-    tree = Parser(_grammar()).parse(source.data)
+    tree = parse_leniently(_grammar(), source.data, _DISGUISES)
     return Parsed(source, tree, Lowerer(table, _grammar(), source.data).statements(tree.root_node))
 
 
