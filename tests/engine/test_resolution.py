@@ -48,6 +48,8 @@ JAVASCRIPT_LAYOUTS = {
         "tests/look.ts",
         {"tsconfig.json": '{"compilerOptions": {"rootDirs": ["src", "tests"]}}'},
     ),
+    "a build folder that is not committed": ("../lib/testing/look.js", "src/testing/look.ts", {}),
+    "a bundler's alias for a source folder": ("@testing/look", "src/testing/look.ts", {"package.json": '{"a": 1}'}),
     "package imports": ("#look", "tests/look.ts", {"package.json": '{"imports": {"#look": "./tests/look.ts"}}'}),
     "a workspace's built entry": (
         "@shop/test-utils",
@@ -96,6 +98,7 @@ PYTHON_LAYOUTS = {
     "beside the test": ("from eyes import look", "tests/eyes.py", {}),
     "a namespace package": ("from tests.support.eyes import look", "tests/support/eyes.py", {}),
     "a star import": ("from tests.all import *", "tests/eyes.py", {"tests/all.py": "from .eyes import *"}),
+    "a package put on the path": ("from eyes import look", "api/tests/eyes.py", {"api/tests/__init__.py": ""}),
     "a src layout": ("from kiln.testing.eyes import look", "src/kiln/testing/eyes.py", {}),
 }
 
@@ -179,6 +182,19 @@ def test_a_composed_story_is_scored_as_its_component(story):
 def test_a_python_package_of_the_repository_is_never_a_dependency(layout):
     suite = "from extras import glaze\ndef test_it():\n    assert glaze.COATS == 3\n"
     assert rules_in(layout | {"tests/test_glaze.py": suite}) == {"test_it": ["constant-value"]}
+
+
+def test_a_namespace_that_holds_only_packages_is_the_projects():
+    files = {"requirements.txt": "acme", "acme/glaze/__init__.py": "def coats():\n    return 3"}
+    suite = "import acme.glaze\ndef test_it():\n    assert acme.glaze.coats() == 3\n"
+    assert rules_in(files | {"tests/test_glaze.py": suite}) == {"test_it": []}
+
+
+@pytest.mark.parametrize("manifest", ["requirements/tests.txt", "test-requirements.txt"])
+def test_a_dependency_is_known_from_any_list_of_requirements(manifest):
+    suite = "import glazes\ndef test_it():\n    glazes.mix()\n"
+    (test,) = report_on({manifest: "django-glazes==2", "tests/test_glaze.py": suite}).tests
+    assert [gap.kind for gap in test.gaps] == ["dependency"]
 
 
 def test_a_declared_encoding_is_honoured_in_a_suggested_fix():

@@ -15,8 +15,8 @@ EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs")
 MAX_MANIFESTS = 400
 _ENDINGS = ("", *EXTENSIONS, *(f"/index{extension}" for extension in EXTENSIONS), ".json")
 _COMPILED_ENDING = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
-_BUILD_FOLDER = re.compile(r"^(\./)?(dist|build|lib|out|es|esm|cjs)/((esm?|cjs|src|types)/)?")
-_SOURCE_ALIAS = re.compile(r"^(@|~|~~|\$lib)/")
+_BUILD_FOLDER = re.compile(r"^(\./)?(dist|build|lib|out|es|esm|cjs)/((esm?|cjs|src|lib|types)/)?")
+_SOURCE_ALIAS = re.compile(r"^((@|~|~~|\$lib)/|[@~])")
 _CONDITIONS = ("node", "import", "require", "default")
 _DEPENDENCY_TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
@@ -45,7 +45,7 @@ class JavaScriptResolver:
     def _resolve_from(self, folder: str, specifier: str) -> Located | Dependency | None:
         if specifier.startswith("."):
             path = inside(folder, specifier)
-            return self._file(path) or self._entry(path, "") or self._in_other_root(folder, path)
+            return self._file(path) or self._entry(path, "") or self._in_other_root(folder, path) or self._unbuilt(path)
         bare = specifier.removeprefix("node:")
         package = "/".join(bare.split("/")[: 2 if bare.startswith("@") else 1])
         if bare != specifier or package in TEST_PACKAGES:
@@ -79,6 +79,12 @@ class JavaScriptResolver:
         roots = [inside(home, root) for root in strings(listed)]
         rests = [path[len(root) + 1 :] for root in roots if path.startswith(f"{root}/")]
         return next(filter(None, (self._file(inside(root, rest)) for rest in rests for root in roots)), None)
+
+    def _unbuilt(self, path: str) -> Located | None:
+        """The source of a file in a build folder that is not in the repository."""
+        home = next((folder for folder in ancestors(path) if folder in self._files.folders), "")
+        sources = (inside(home, source) for source in _sources_of(path[len(home) :].lstrip("/")))
+        return next(filter(None, map(self._file, sources)), None)
 
     def _file(self, path: str) -> Located | None:
         paths = self._files.paths
@@ -140,7 +146,7 @@ class JavaScriptResolver:
             p for p in manifests if (name := p.split("/")[-2:][0]) in short or name.endswith(short) or "/" not in p
         ]
         for group in (likely, manifests[:MAX_MANIFESTS] if is_certain else []):
-            candidates = [path for path in group if is_certain or not is_support_path(path)]
+            candidates = [path for path in group if is_certain or package != short or not is_support_path(path)]
             self._files.prefetch(candidates)
             if found := next((path for path in candidates if self._json(path).get("name") == package), None):
                 return found.rpartition("/")[0]

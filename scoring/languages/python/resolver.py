@@ -2,7 +2,8 @@
 
 import re
 import sys
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 
 from scoring.common.words import word_set
 from scoring.languages.python.settings import settings_for
@@ -19,7 +20,9 @@ WELL_KNOWN_PACKAGES = word_set(
     alembic requests httpx aiohttp numpy pandas yaml babel dateutil pytz freezegun hypothesis pytest_asyncio pytest_mock
     typing_extensions rest_framework playwright selenium redis boto3 twisted attr attrs"""
 )
-_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "requirements-dev.txt", "Pipfile")
+_MANIFEST = re.compile(r"(^|/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|[\w-]*requirements[\w-]*(/[\w-]+)?\.txt)$")
+_MOST_MANIFESTS = 12
+_PREFIX = re.compile(r"^(py(thon-)?|django-)")
 
 
 class PythonResolver:
@@ -27,7 +30,7 @@ class PythonResolver:
         self._files = files
         self._resolve = cache(self._resolve_from)
         self._declared = cache(self._read_manifests)
-        self._homes = cache(self._find_homes)
+        self._holders = cache(self._find_holders)
         self._import_path = cache(lambda folder: settings_for(files, folder).paths("pythonpath"))
 
     def resolve(self, importer: str, specifier: str) -> Located | Dependency | None:
@@ -66,7 +69,11 @@ class PythonResolver:
                 return found
             if found and not is_known and self._holds_code(found.path):
                 return found
-        return Dependency(top, dotted) if is_known or (is_declared and not self._homes(top)) else None
+        if is_declared:
+            return Dependency(top, dotted) if is_known or not self._homes(top) else None
+        # Set-up may put a package itself on the path, which makes those inside it top-level.
+        holders = self._holders(top)
+        return self._module(inside(holders[0], relative)) if len(holders) == 1 else None
 
     def _roots(self, folder: str, top: str, is_known: bool) -> list[str]:
         nearby = [folder, *ancestors(folder)]
@@ -75,25 +82,31 @@ class PythonResolver:
 
     def _holds_code(self, folder: str) -> bool:
         """As a namespace package does. A folder of tests may well be named after the library that they use."""
-        paths = self._files.by_folder.get(folder, ())
+        packages = (path for path in self._files.by_stem.get("__init__", ()) if path.startswith(f"{folder}/"))
+        paths = chain(self._files.by_folder.get(folder, ()), packages)
         return not is_support_path(f"{folder}/") and any(path.endswith(".py") for path in paths)
 
     def _is_package(self, folder: str) -> bool:
         return bool(folder) and inside(folder, "__init__.py") in self._files.paths
 
-    def _find_homes(self, top: str) -> list[str]:
+    def _homes(self, top: str) -> list[str]:
         """Folders anywhere in the repository from which this top-level name could be imported."""
-        packages = [p for p in self._files.by_stem.get("__init__", ()) if f"/{p}".endswith(f"/{top}/__init__.py")]
-        modules = [path for path in self._files.named(top) if path.endswith(f"{top}.py")]
-        homes = [ancestors(path)[1] for path in packages] + [ancestors(path)[0] for path in modules]
-        return sorted(
-            (home for home in homes if not self._is_package(home) and not is_vendored(home)), key=lambda h: (len(h), h)
-        )
+        return [folder for folder in self._holders(top) if not self._is_package(folder)]
+
+    def _find_holders(self, name: str) -> list[str]:
+        packages = [p for p in self._files.by_stem.get("__init__", ()) if f"/{p}".endswith(f"/{name}/__init__.py")]
+        modules = [path for path in self._files.named(name) if path.endswith(f"{name}.py")]
+        folders = [ancestors(path)[1] for path in packages] + [ancestors(path)[0] for path in modules]
+        return sorted((folder for folder in folders if not is_vendored(folder)), key=lambda one: (len(one), one))
 
     def _read_manifests(self, folder: str) -> frozenset[str]:
         """Every word of the files that list dependencies: `python-dateutil` declares `dateutil`, and `PyJWT` `jwt`."""
-        text = " ".join(
-            self._files.text(inside(home, name)) for home in (folder, *ancestors(folder)) for name in _MANIFESTS
-        )
-        names = re.findall(r"[a-z][\w-]+", text.lower())
-        return frozenset(form for name in names for form in (name.replace("-", "_"), re.sub("^py(thon-)?", "", name)))
+        places = (place for home in (folder, *ancestors(folder)) for place in (home, inside(home, "requirements")))
+        paths = [path for place in places for path in self._files.by_folder.get(place, ()) if _MANIFEST.search(path)]
+        return frozenset().union(*[_names_in(self._files.text(path)) for path in paths[:_MOST_MANIFESTS]])
+
+
+@lru_cache(maxsize=64)
+def _names_in(manifest: str) -> frozenset[str]:
+    names = set(re.findall(r"[a-z][\w-]+", manifest.lower()))
+    return frozenset(form for name in names for form in (name.replace("-", "_"), _PREFIX.sub("", name)))
