@@ -19,7 +19,7 @@ _SUPPORT_FOLDER = re.compile(
 )
 _SUPPORT_FILE = re.compile(
     r"^(conftest|tests?|test_.*|.*_tests?|setup[-_.]?tests?|[\w-]*test[-_]?(util|helper)s?)\.\w+$"
-    r"|\.(test|spec|cy|e2e|stories|story|mocks?|fixtures?)\.\w+$",
+    r"|\.(test|spec|cy|e2e(-spec)?|stories|story|mocks?|fixtures?)\.\w+$",
     re.I,
 )
 

@@ -13,7 +13,19 @@ def found(*paths, settings=None):
 
 @pytest.mark.parametrize(
     "path",
-    ["test_a.py", "a_test.py", "shop/tests.py", "a.test.ts", "a.spec.jsx", "__tests__/a.js", "test/a.mjs", "a.cy.ts"],
+    [
+        "test_a.py",
+        "a_test.py",
+        "shop/tests.py",
+        "a.test.ts",
+        "a.spec.jsx",
+        "__tests__/a.js",
+        "test/a.mjs",
+        "a.cy.ts",
+        "a.e2e-spec.ts",
+        "spec/lib/KilnSpec.js",
+        "tests/test.kiln.js",
+    ],
 )
 def test_each_runners_default_pattern_is_known(path):
     assert found(path) == [path]
@@ -21,7 +33,16 @@ def test_each_runners_default_pattern_is_known(path):
 
 @pytest.mark.parametrize(
     "path",
-    ["contest.py", "conftest.py", "latest.ts", "a.test.d.ts", "node_modules/x/a.test.js", "test/fixtures/a.test.js"],
+    [
+        "contest.py",
+        "conftest.py",
+        "latest.ts",
+        "a.test.d.ts",
+        "node_modules/x/a.test.js",
+        "test/fixtures/a.test.js",
+        "src/openapi-spec.ts",
+        "tests/kiln_tests.py",
+    ],
 )
 def test_other_files_are_no_test_files(path):
     assert found(path) == []
@@ -35,6 +56,11 @@ def test_other_files_are_no_test_files(path):
         ("check_a.py", {"setup.cfg": b"\xef\xbb\xbf[tool:pytest]\r\npython_files = check_*.py\r\n"}),
         ("src/a.check.js", {"package.json": '{"jest": {"testMatch": ["**/*.check.[jt]s?(x)"]}}'}),
         ("src/a.check.js", {"jest.config.js": 'module.exports = { testRegex: "\\\\.check\\\\.js$" };'}),
+        ("lib/a.it.ts", {"jest-slow.json": '{"testRegex": ".it.ts$"}'}),
+        ("ui/a.pw.ts", {"playwright.config.ts": r"export default { testDir: 'ui', testMatch: /\.pw\.ts$/ }"}),
+        ("ui/flows/a.js", {"cypress.config.js": "module.exports = { e2e: { specPattern: 'ui/flows/' } }"}),
+        ("tests/unit/a.js", {"karma.conf.js": "module.exports = (c) => c.set({ files: ['tests/index.js'] })"}),
+        ("tests/a_tests.py", {"Makefile": "test:\n\tpython -m unittest discover -s tests -p '*_tests.py'"}),
         ("web/a.check.ts", {"web/vitest.config.ts": 'export default { test: { include: ["*.check.{ts,tsx}"] } };'}),
     ],
 )
@@ -120,6 +146,9 @@ def test_what_some_runner_would_run_is_found(settings, path):
         ({"pytest.ini": "[pytest]\ntestpaths = unit"}, "mail/test_server.py"),
         ({"pytest.ini": ""}, "dist/test_a.py"),
         ({"tox.ini": "[pytest]\nnorecursedirs = old*"}, "older/test_a.py"),
+        ({"pytest.ini": "[pytest]\naddopts = -q --ignore=./old/"}, "old/test_a.py"),
+        ({"pytest.ini": "[pytest]\naddopts = --ignore-glob '*_py2.py'"}, "unit/test_a_py2.py"),
+        ({"playwright.config.ts": "export default { testIgnore: /old/ }"}, "old/a.spec.ts"),
         ({"unit/conftest.py": "collect_ignore_glob = ['*_py2.py']"}, "unit/test_a_py2.py"),
         ({"package.json": '{"jest": {"testPathIgnorePatterns": ["<rootDir>/old/"]}}'}, "old/a.test.js"),
         ({"vitest.config.ts": "export default { test: { exclude: ['**/old/**'] } }"}, "lib/old/a.test.ts"),

@@ -4,10 +4,14 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from scoring.languages.javascript.settings import KEYS, RunnerSettings, Section, without_root
+from scoring.languages.javascript.settings import KEYS, Regex, RunnerSettings, Section, without_root
 from scoring.repository.files import Files, ancestors, inside, is_vendored
 
-_DEFAULT = re.compile(r"(^|/)(__tests__|test)/|(^|[/._-])test\.\w+$|(^|/)test-[^/]*$|(^|[/.])(spec|cy)\.\w+$", re.I)
+_DEFAULT = re.compile(
+    r"(^|/)(__tests__|test)/|(^|[/._-])test\.\w+$|(^|/)test-[^/]*$|(^|[/.])(spec|cy)\.\w+$"
+    r"|\.e2e([-_]spec)?\.\w+$|(^|/)(tests|specs?|e2e|cypress)/(.*/)?(test\.[^/]*|[^/]*spec)\.\w+$",
+    re.I,
+)
 # A test file among a test's fixtures is that test's input.
 _NEVER = re.compile(r"\.(d\.ts|vue|svelte)$|(^|/)(__fixtures__|(__tests__|tests?|e2e)/(.*/)?fixtures)/")
 _NAMES_ITS_RUNNER = re.compile(r"""["'](?:(node|bun):test|@(playwright)/test|(vitest|ava))["']""")
@@ -26,7 +30,7 @@ class _Suite:
         if not self._takes or None in given:
             self._takes.append(lambda path: path.startswith(self._root) and _DEFAULT.search(path))
         ignored = [*filter(None, section.given(keys.ignored_globs)), *(one[1:] for one in globs if one[0] == "!")]
-        self._ignores = [self._glob(one + ending) for one in ignored for ending in ("", "/**")]
+        self._ignores = list(map(self._glob, ignored))
         rooted = re.escape(f"/{self._root}".rstrip("/"))
         patterns = filter(None, section.given(keys.ignored_regexes))
         self._ignores += [_regex(pattern.replace("<rootDir>", f"^{rooted}")) for pattern in patterns]
@@ -38,12 +42,16 @@ class _Suite:
         return any(matches(path) for matches in self._takes) and not self.ignores(path)
 
     def _glob(self, pattern: str) -> Matcher:
+        """A file, or a folder with all that is in it."""
+        if isinstance(pattern, Regex):
+            matches = _regex(pattern)
+            return lambda path: path.startswith(self._root) and matches(path)
         from wcmatch import glob
 
         whole = inside(self._root, f"**/{pattern}" if self.runner == "playwright" else without_root(pattern))
         flags = glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.DOTGLOB | glob.FORCEUNIX
         try:
-            return glob.compile(whole, flags=flags).match
+            return glob.compile([whole, f"{whole}/**"], flags=flags).match
         except Exception:  # the library raises its own private type for a pattern that expands too far
             return lambda path: False
 

@@ -13,12 +13,15 @@ from scoring.syntax.queries import dotted, string_in, walk
 from scoring.syntax.source import Source
 
 _CONFIG_FILE = re.compile(
-    r"(?P<runner>jest|vitest|vite|playwright|cypress|ava)[.-]([\w.-]+\.)?(config|workspace|projects)(\.[\w-]+)+"
+    r"(?P<runner>jest|vitest|vite|playwright|cypress|ava|karma)"
+    r"([.-]([\w.-]+\.)?(conf|config|workspace|projects)(\.[\w-]+)+|(?<=jest)[.-][\w-]+\.json)"
     r"|\.(?P<rc>mocha)rc\.(c?js|jsonc?|ya?ml)|package\.json"
 )
 _TAKES_PATHS = re.compile(r"(?<![\w-])(?:_?mocha|tape?|ava|node\s+--test)\s+([^&|;<>]*)")
 _OPTION = re.compile(r"(?<!\S)(--(require|import|file|config|ignore|exclude|opts|reporter)\s+|-[rR]\s+|-)\S+")
-_STEMS = ("jest", "vitest", "vite", "playwright", "cypress", "ava", "", "package")
+_CONFIG_STEM = re.compile(r"((jest|vitest|vite|playwright|cypress|ava|karma)(-.*)?|package|)")
+# Karma lists the product's files among the tests, or one file that imports them all.
+_KARMA_FILES = {"files": ("tests/**", "spec/**")}
 
 
 class Keys(NamedTuple):
@@ -38,7 +41,7 @@ KEYS = {
         root=("rootDir",),
         globs=("testMatch",),
         regexes=("testRegex",),
-        ignored_regexes=("testPathIgnorePatterns",),
+        ignored_regexes=("testPathIgnorePatterns", "modulePathIgnorePatterns"),
         set_up=("setupFiles", "setupFilesAfterEnv"),
     ),
     "vitest": _VITEST,
@@ -47,7 +50,13 @@ KEYS = {
     "cypress": Keys(globs=("specPattern",), ignored_globs=("excludeSpecPattern",), set_up=("supportFile",)),
     "mocha": Keys(globs=("spec",), ignored_globs=("ignore", "exclude"), set_up=("require", "file")),
     "ava": Keys(globs=("files",), set_up=("require",)),
+    "karma": Keys(globs=("files",)),
 }
+
+
+class Regex(str):
+    """A regular expression, where a setting takes globs too."""
+
 
 Values = Mapping[str, Sequence[str | None]]  # None stands for a value that is computed
 
@@ -71,7 +80,9 @@ class RunnerSettings:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._configs: dict[str, list[tuple[str, str]]] = {}
-        for path in (path for stem in _STEMS for path in files.named(stem)):
+        for path in (
+            path for stem in sorted(filter(_CONFIG_STEM.fullmatch, files.by_stem)) for path in files.named(stem)
+        ):
             folder, _, name = path.rpartition("/")
             if match := _CONFIG_FILE.fullmatch(name):
                 self._configs.setdefault(folder, []).append((path, match["runner"] or match["rc"]))
@@ -92,6 +103,8 @@ class RunnerSettings:
         return found + [("", path) for path in by_default if path in self._files.paths]
 
     def _read(self, config: str, runner: str | None) -> list[Section]:
+        if runner == "karma":
+            return [Section(config, runner, _KARMA_FILES)]
         text = self._files.text(config)
         if runner is None:
             data = read_json(text)
@@ -114,7 +127,7 @@ def _named_in(script: str) -> Iterator[str]:
     for command in _TAKES_PATHS.findall(script):
         for word in (one.strip("'\"") for one in _OPTION.sub(" ", command).split()):
             if re.search("test|spec", word):
-                yield word if re.search(r"[*.][^/]*$", word) else f"{word.rstrip('/')}/**"
+                yield word
 
 
 def _read_yaml(text: str) -> object:
@@ -146,9 +159,8 @@ def _in_script(config: str, text: str, runner: str) -> Iterator[Values]:
         entries = [one for one in node.entries if type(one) is n.Pair] if type(node) is n.Mapping else []
         if values := {one.key: _values(one.value) for one in entries if one.key in keys}:
             yield outer_root | values
-            outer_root = outer_root or {
-                key: values[key] for key in ("testDir",) if key in values
-            }  # projects inherit it
+            if not outer_root and "testDir" in values:  # projects inherit it
+                outer_root = {"testDir": values["testDir"]}
 
 
 def _values(node: n.Node) -> list[str | None]:
@@ -160,4 +172,6 @@ def _path(node: n.Node) -> str | None:
     """A string, or strings that `path.join` and its like put together from the file's own folder."""
     if type(node) is n.Call and dotted(node).rpartition(".")[2] in ("resolve", "join", "fileURLToPath", "URL"):
         return "/".join(filter(None, map(_path, node.arguments))) or None
+    if type(node) is n.Literal and isinstance(node.value, n.Marker) and node.value.text.startswith("/"):
+        return Regex(node.value.text[1:].rpartition("/")[0])
     return string_in(node)

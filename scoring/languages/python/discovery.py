@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
+from typing import NamedTuple
 
 from scoring.languages.python.settings import Settings, settings_for
 from scoring.languages.python.syntax.statements import parse
@@ -17,11 +17,14 @@ from scoring.syntax.source import Parsed, Source
 _DEFAULT_FILES = re.compile(r"(^|/)(tests?\.py|test_[^/]*\.py|[^/]*_test\.py)$")
 _UNITTEST_FILES = re.compile(r"(^|/)tests?/(.*/)?test[^/]*\.py$")
 _LOOKS_LIKE_TESTS = re.compile(r"^\s*(assert\b|(import|from)\s.*(pytest|unittest|\.test|TestCase))", re.M)
+_COMMAND_FILES = ("Makefile", "tox.ini", "pyproject.toml")
+_PATTERN_IN_COMMAND = re.compile(
+    r"""(?:unittest discover\b.*?\s(?:-p|--pattern)[ =]|python_files=)\\?["']?([\w*?-]+\.py)"""
+)
 _NOT_ENTERED = ("*.egg", ".*", "_darcs", "build", "CVS", "dist", "venv", "{arch}")
 
 
-@dataclass(frozen=True)
-class Patterns:
+class Patterns(NamedTuple):
     classes: tuple[str, ...]
     functions: tuple[str, ...]
 
@@ -39,15 +42,22 @@ def select_tests(files: Files, paths: Iterable[str]) -> list[str]:
     settings_in = cache(lambda folder: settings_for(files, folder))
     globs_in = cache(lambda folder: settings_in(folder).listed("python_files"))
     ignored_in = cache(lambda folder: _ignored_by_conftest(files, folder))
+    in_commands = cache(lambda: _PATTERN_IN_COMMAND.findall("\n".join(map(files.text, _COMMAND_FILES))))
+
+    def is_named_like_a_test(path: str, folder: str) -> bool:
+        if _DEFAULT_FILES.search(path) or _UNITTEST_FILES.search(path) or _fits(path, globs_in(folder)):
+            return True
+        return "test" in path.rpartition("/")[2] and is_support_path(f"{folder}/") and _fits(path, in_commands())
 
     def is_collected(path: str) -> bool:
         folder = path.rpartition("/")[0]
-        if not (_DEFAULT_FILES.search(path) or _UNITTEST_FILES.search(path) or _fits(path, globs_in(folder))):
+        if not is_named_like_a_test(path, folder):
             return False
-        folders = ancestors(path)
+        folders, settings = ancestors(path), settings_in(folder)
         ignored = [glob for home in folders for glob in ignored_in(home)]
+        ignored += settings.option("--ignore") + settings.option("--ignore-glob")
         is_ignored = any(fnmatchcase(part, glob) for glob in ignored for part in (path, *folders))
-        return not is_ignored and _is_reached(path, settings_in(folder), files)
+        return not is_ignored and _is_reached(path, settings, files)
 
     return [path for path in paths if not is_vendored(path) and is_collected(path)]
 

@@ -5,6 +5,7 @@ import shlex
 import tomllib
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from scoring.repository.files import Files, ancestors, inside
@@ -25,6 +26,11 @@ class Settings(NamedTuple):
             return tuple(shlex.split(value))
         except ValueError:
             return tuple(value.split())
+
+    def option(self, name: str) -> list[str]:
+        """Its values among the options that every run gets."""
+        words = [part for word in self.listed("addopts") for part in word.split("=", 1)]
+        return [inside(self.home or "", value) for word, value in pairwise(words) if word == name]
 
     def paths(self, key: str) -> list[str]:
         return [inside(self.home or "", path) for path in self.listed(key)]
