@@ -164,6 +164,15 @@ def hands_on_its_work(function: n.Function, callee: str) -> bool:
     return any(_is_worked_out(unkeyed(given), function) for call in calls for given in call.arguments)
 
 
+def only_calls_later(function: n.Function, position: int, waits: Callable[[str], object]) -> bool:
+    """Each use of the parameter is among the arguments of a call that `waits`, by its name."""
+    name = name_of(function.parameters[position]) if position < len(function.parameters) else ""
+    waiting = (node for node in walk(function) if type(node) is n.Call and waits(last_name(node.callee)))
+    later = {node for call in waiting for node in walk(*call.arguments)}
+    uses = [node for node in walk(*function.body) if name and name_of(node) == name]
+    return bool(uses) and later.issuperset(uses)
+
+
 def response_makers(definition: Definition) -> list[str]:
     """The function that each `return` calls. Empty unless all call one, and none says anything like a status."""
     results = returned(definition.node) if type(definition.node) is n.Function else []

@@ -89,6 +89,7 @@ def _on_discard(it: Interpreter, value: Value, at: Node) -> None:
     if browsers.is_answer(value) or testing_library.is_quiet_query(value, at):
         testing_library.note_discarded(it, value, at)
     promises.note_unread_outcomes(it, value, at)
+    promises.note_unawaited_callback(it, value, at)
     requests.note_unsent(it, value, at)
     expect.note_unfinished_should(it, value, at)
 

@@ -8,6 +8,7 @@ from scoring.facts.tests import Trait
 from scoring.facts.values import External, Literal, Member, Result, Value
 from scoring.languages.javascript.libraries.testing_library import finds
 from scoring.report import GapKind
+from scoring.repository.results import only_calls_later, plain_function
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.queries import arguments_of, last_name, name_of, walk
@@ -19,6 +20,11 @@ from scoring.tracing.library import ANY_OBJECT, ANYTHING, LANGUAGE, TOP, Library
 from scoring.tracing.values import Closure, Invocation, Promise, item_of, settled
 
 _TIMER = re.compile(r"setTimeout|setImmediate|nextTick|requestAnimationFrame|queueMicrotask")
+_LATER = re.compile(f"{_TIMER.pattern}|then|catch")
+_CALLS_BACK = re.compile(r"(read|write|append)File|readdir|l?stat|access|mkdir|unlink|end")
+_NOT_WAITED_FOR = (
+    "runs after the test has ended: nothing waits for the callback on line {line}. Take done, and call it."
+)
 
 library = Library(LANGUAGE)
 
@@ -44,13 +50,21 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
             if not earlier and before == start and not _may_have_checked(it, call.node.children()[0]):
                 if not naming.settles(call.node):
                     catch_only(handler.function.body, it.site(handler.function), log.checks[before:])
-            elif handler.function in call.nodes and len(log.gaps) == gaps and not log.counts_assertions:
+            elif (
+                handler.function in call.nodes
+                and not log.counts_assertions
+                and all(_is_a_bare_done(gap.site.node) for gap in log.gaps[gaps:])
+            ):
                 _swallow(it, handler.function, earlier, log.checks[before:])
     result = Result(call.callee, call.args, {}, origin)
     result.package = None
     continued = Promise(result, earlier + log.checks[start:], result)
     continued.is_continuation = True
     return continued
+
+
+def _is_a_bare_done(node: Node) -> bool:
+    return type(node) is n.Call and not node.arguments and name_of(node.callee) == "done"
 
 
 def _may_have_checked(it: Interpreter, chain: Node) -> bool:
@@ -66,6 +80,8 @@ def _swallow(it: Interpreter, handler: n.Function, earlier: list[Check], in_hand
     body = [node.value if type(node) is n.Return and node.value else node for node in handler.body]
     stated = [check for check in earlier if check.direct and check.relation is not Relation.FINDS]
     stated = [check for check in stated if not naming.settles(check.site.node)]  # `done.fail()` throws nothing
+    if not any(check.matcher.startswith("to") for check in stated):  # which Jasmine notes, and does not throw
+        body = [node for node in body if not _is_a_bare_done(node)]
     swallow(body, name_of(next(iter(handler.parameters), None)), it.site(handler), stated, in_handler)
 
 
@@ -91,6 +107,20 @@ def note_unread_outcomes(it: Interpreter, value: Value, node: Node) -> None:
         mapped = [one for one in it.log.checks if one.deferred and it.site(node).holds(one.site)]
         for check in (*mapped, *(check for promise in promises for check in promise.checks if check.direct)):
             check.spoil(Flaw.SWALLOWED, it.site(node))
+
+
+def note_unawaited_callback(it: Interpreter, value: Value, node: Node) -> None:
+    """The test's last line hands a callback to something that calls it later, and nothing makes the runner wait."""
+    if type(value) is not Result or not value.args or type(callback := value.args[-1]) is not Closure:
+        return
+    if not _ends_the_test(it, node) or _may_call_done(it) or type(node) is not n.Call or it.replaced or it.log.patches:
+        return
+    function, callee = plain_function(value.callee.definition), value.callee
+    is_of_node = callee.package in ("fs", "supertest") and _CALLS_BACK.fullmatch(callee.name)
+    if is_of_node or (function and only_calls_later(function, len(value.args) - 1, _LATER.fullmatch)):
+        for check in it.log.checks:
+            if check.deferred and it.site(callback.function).holds(check.site):
+                check.spoil_by_misuse(_NOT_WAITED_FOR, it.site(node))
 
 
 @library.function("setTimeout setImmediate", on=TOP)
