@@ -57,6 +57,7 @@ class Declaration:
     copied_from: Sequence[str] = ()  # earlier files that share its names, and have its code
     context: Hashable = None  # equal for tests of one file that have the same set-up
     switches: tuple[Switch, ...] = ()  # conditional ones too, which leave the traits alone
+    size: int = 0  # of its code, in nodes, where its signal counted them
 
     @property
     def file(self) -> str:

@@ -53,7 +53,9 @@ def _declare(declared: Declared, of_file: set[Trait]) -> TestFacts:
     site, title, suites = declared.site, declared.title, declared.suites
     names = tuple([suite.title for suite in suites if suite.title])
     traits = declared.traits.union(of_file, *[suite.traits for suite in suites])
-    test = TestFacts(title, " ".join((*names, title)), names, site, signal("", shape(site.node)), IDIOMS, traits)
+    form = shape(site.node)
+    test = TestFacts(title, " ".join((*names, title)), names, site, signal("", form), IDIOMS, traits)
+    test.size = form.count("\0") + 1
     test.switches = (*[switch for suite in suites for switch in suite.switches], *declared.switches)
     test.gaps = [Unseen(gap.kind, gap.subject, gap.site, True) for suite in suites for gap in suite.gaps[:1]]
     if any(site.node.start <= start and end <= site.node.end for start, end in site.module.parsed.errors):

@@ -89,10 +89,9 @@ class _File:
             traits.add(Trait.BORROWED)
         if is_repeated or (not classes and self._is_only_named_like_a_test(found)):
             traits.add(Trait.SHARED)
-        title, code = function.name, Site(found.module, function)
-        test = TestFacts(
-            title, "::".join((*names, title)), names, site, signal(title, shape(function)), IDIOMS, traits, code
-        )
+        title, code, form = function.name, Site(found.module, function), shape(function)
+        test = TestFacts(title, "::".join((*names, title)), names, site, signal(title, form), IDIOMS, traits, code)
+        test.size = form.count("\0") + 1
         test.shadowed_by = Site(module, found.shadowed_by) if found.shadowed_by else None
         if function.is_broken:
             test.leave_untraced(GapKind.SYNTAX, title)
