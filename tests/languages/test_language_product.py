@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from scoring.audit import audit, find_test_files
+from scoring.audit import audit, find_test_files, open_project
 from scoring.config import Config
 from scoring.snapshot import MemorySnapshot
 from tests.engine.repo import report_on, rules_in, snapshot
@@ -99,6 +99,43 @@ def test_a_workspace_leads_to_the_helpers_of_another_module():
         """,
     }
     assert rules_in(files) == {"TestCents": ["no-assertion"]}
+
+
+@pytest.mark.parametrize(("header", "rules"), [("", ["redundant"]), ("//go:build slow\n\n", [])])
+def test_a_copy_in_another_file_of_the_package_is_redundant_if_both_are_always_built(header, rules):
+    files = with_tests(GO, one_test(GO, "assert.Equal(t, 230, Cents(2))"))
+    files["fare/early_test.go"] = header + files[GO].replace("TestOne", "TestNear")
+    assert rules_in(files) == {"TestNear": [], "TestOne": rules}
+
+
+THROUGH_AN_INTERFACE = {
+    GO: {
+        "fare/till.go": """
+            package fare
+
+            type Till interface{ Refund(cents int) int }
+            type till struct{}
+
+            func NewTill() Till { return &till{} }
+            func (t *till) Refund(cents int) int { return cents - cents/10 }
+        """,
+    }
+    | with_tests(GO, one_test(GO, "assert.Equal(t, 9, NewTill().Refund(10))")),
+    JAVA: {
+        "src/main/java/taxi/Till.java": "package taxi;\ninterface Till { int refund(int cents); }",
+        "src/main/java/taxi/TillImpl.java": """
+            package taxi;
+            class TillImpl implements Till { public int refund(int cents) { return cents - cents / 10; } }
+        """,
+    }
+    | with_tests(JAVA, "@Inject Till till;\n" + one_test(JAVA, "assertEquals(9, till.refund(10));")),
+}
+
+
+@pytest.mark.parametrize(("path", "method"), [(GO, "till.Refund"), (JAVA, "TillImpl.refund")])
+def test_an_interface_leads_to_its_one_implementation(path, method):
+    project = open_project(snapshot(THROUGH_AN_INTERFACE[path]), Config())
+    assert project.tests(path)[0].calls[-1].definition.full_name == method
 
 
 def test_a_request_is_scored_from_its_handler():

@@ -1,8 +1,8 @@
-"""The statements and operators that are Go's own: pointers, channels, several values, and `if` as an assertion."""
+"""The statements and operators that are Go's own: pointers, channels and several values."""
 
 from collections.abc import Mapping
 
-from scoring.facts.events import Check, Form, Relation
+from scoring.facts.events import Relation
 from scoring.facts.origin import DEPENDENCY, MOCK, PRODUCT, REAL, UNKNOWN, WRITTEN
 from scoring.facts.values import Collection, Computed, Literal, Mock, Own, Result, Value, constant, origin_of
 from scoring.languages.go import structs
@@ -10,23 +10,19 @@ from scoring.languages.go.libraries.standard import Difference
 from scoring.languages.go.libraries.testing import reporter_for
 from scoring.languages.go.syntax.expressions import ADDRESS, POINTEE, RECEIVE
 from scoring.languages.go.syntax.statements import GO, SEND
-from scoring.languages.typed.assertions import stand_in, truth
+from scoring.languages.typed.assertions import stand_in
 from scoring.languages.typed.objects import cell, class_of
 from scoring.report import GapKind
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Container, Node
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import name_of
-from scoring.tracing import blocks
-from scoring.tracing.checks import check
+from scoring.syntax.queries import dotted, name_of
 from scoring.tracing.expressions import EXPRESSIONS, assignment
 from scoring.tracing.functions import call_closure
 from scoring.tracing.interpreter import Evaluate, Interpreter, Modelled
 from scoring.tracing.members import item, set_member
-from scoring.tracing.state import Exit
 from scoring.tracing.values import NOTHING, Closure, Instance, Invocation, either, item_of, likeliest, unsure
 
-IF = "if"
 MAX_BYTES_OF_HELPERS = 8_000  # followed for one test, after which a call between helpers of other files is a gap
 _CORE_CALL, _CORE_OPERATION = EXPRESSIONS[n.Call], EXPRESSIONS[n.Operation]
 _HAS_IDENTITY = (Result, Instance, Mock, Modelled, Own)
@@ -35,6 +31,8 @@ _UNTYPED = ("", "any", "string", "bool", *structs.NUMBERS)
 
 def call(it: Interpreter, node: n.Call) -> Value:
     if not node.is_new:
+        if it.seen.aliases and type(node.callee) is n.Member:
+            _may_differ(it, node.callee)
         result = _CORE_CALL(it, node)
         if node.arguments and type(last := node.arguments[-1]) is n.Spread and type(last.value) is n.Name:
             it.escape(it.evaluate(last.value), result.origin)  # `f(items...)` hands over the slice itself
@@ -48,6 +46,12 @@ def call(it: Interpreter, node: n.Call) -> Value:
         else:
             made.keywords[str(position)] = item_of(it.evaluate(one.computed_key), it.evaluate(one.value))
     return structs.build(it, made)
+
+
+def _may_differ(it: Interpreter, changed: Node) -> None:
+    """`b := a` copies a struct, so a change to one leaves the other as it was."""
+    variable = dotted(changed).partition(".")[0]
+    it.seen.aliases -= {names for names in it.seen.aliases if variable in names}
 
 
 def call_helper(it: Interpreter, call: Invocation) -> Value:
@@ -89,6 +93,7 @@ def _address(it: Interpreter, node: n.Operation) -> Value:
     """Whoever gets the pointer may change the variable, so from here on both stand for one cell."""
     target = node.operands[0]
     value = it.evaluate(target)
+    _may_differ(it, target)
     if isinstance(value, _HAS_IDENTITY) or type(target) not in (n.Name, n.Member, n.Index) or value.origin & REAL:
         return value
     held = cell(value)
@@ -115,6 +120,7 @@ def _send(it: Interpreter, node: n.Operation) -> Value:
 
 def _go(it: Interpreter, node: n.Operation) -> Value:
     stand_in(it, node, GO)  # the race detector judges it
+    before = len(it.log.checks)
     it.at.callbacks += 1
     it.at.uncertainty += 1
     try:
@@ -122,7 +128,18 @@ def _go(it: Interpreter, node: n.Operation) -> Value:
     finally:
         it.at.callbacks -= 1
         it.at.uncertainty -= 1
+    for noted in it.log.checks[before:] if _ends_the_test(it, node) else ():
+        noted.spoil_by_misuse("is in a goroutine that the test ends without waiting for. Wait for it.", it.site(node))
     return NOTHING
+
+
+def _ends_the_test(it: Interpreter, node: Node) -> bool:
+    """Nothing follows that could wait: no line, deferred call or tear-down."""
+    if len(it.at.frames) != 1 or not it.in_test(node) or it.log.gaps or not it.at.frames[0].function.name:
+        return False
+    frame = it.at.frames[0]
+    cleans_up = frame.deferred or any(call.callee.name.endswith("Cleanup") for call in it.log.calls)
+    return frame.function.body[-1] is node and frame.function.receiver is n.Receiver.NONE and not cleans_up
 
 
 def _slice(it: Interpreter, node: n.Operation) -> Value:
@@ -184,6 +201,7 @@ def _part(it: Interpreter, value: Value, position: int, count: int, at: Node) ->
 
 def bind_field(it: Interpreter, target: n.Member, value: Value, _: Binding) -> None:
     base = likeliest(it.evaluate(target.base))
+    _may_differ(it, target)
     if type(base) is Instance and it.at.uncertainty:
         it.member(base, target.name, target)  # so that it may still hold its zero value
     set_member(it, base, target.name, value, target)
@@ -198,27 +216,3 @@ def bind_reporter(it: Interpreter, parameter: n.Cast, value: Value, binding: Bin
     """A fake that the test hands over stays a fake."""
     is_known = isinstance(value, Instance | Mock | Modelled)
     it.bind(parameter.value, value if is_known else reporter_for(parameter.type), binding)
-
-
-def branch(it: Interpreter, node: n.If) -> Exit | None:
-    """`if got != want { t.Errorf(...) }` asserts that they are equal."""
-    before, guards = len(it.log.checks), it.at.guards
-    left = blocks.branch(it, node)
-    checks = it.log.checks
-    if len(checks) == before:
-        return left
-    failures = [one for one in checks[before:] if _is_failure_in(one, node.then)]
-    for one in checks[before:] if node.otherwise.statements else ():
-        if one.matcher == IF and one.site.module is it.scope.module and one.site.node.start >= node.otherwise.start:
-            one.guards = guards  # the branches of a chain check one thing together
-    if failures and type(node.condition) is not n.Opaque and len(failures[0].guards) == len(guards) + 1:
-        first, later = failures[0], [one for one in checks[before:] if one not in failures]
-        del checks[before:]
-        for noted in check(it, truth(first.guards[-1].condition, False, node.condition), node, IF):
-            noted.guards, noted.order, noted.form = guards, first.order, first.form
-        checks += later
-    return left
-
-
-def _is_failure_in(one: Check, block: n.Block) -> bool:
-    return one.relation is Relation.FAILS and one.form is Form.RUNNER_FAILURE and one.site.node in block.statements

@@ -3,7 +3,7 @@
 import re
 
 from scoring.common.words import word_set
-from scoring.facts.idioms import Idioms
+from scoring.facts.idioms import NEVER, Idioms
 from scoring.languages.go.libraries.ginkgo import GOMEGA
 from scoring.languages.go.libraries.mocking import GOMOCK, TESTIFY_MOCK
 from scoring.languages.go.libraries.testify import TESTIFY
@@ -12,7 +12,7 @@ from scoring.syntax import nodes as n
 
 _PURE = word_set("bytes context errors fmt maps math regexp slices sort strconv strings sync time unicode")
 _TOOLS = ("testing", f"{TESTIFY}/assert", f"{TESTIFY}/require", TESTIFY_MOCK, GOMEGA, *GOMOCK)
-_STATELESS = "|".join((*_PURE, "assert", "gomega", "atomic", "json", "base64", "hex", "url", "cmp"))
+_STATELESS = "|".join((*_PURE, "assert", "gomega", "atomic", "json", "base64", "hex", "url", "cmp", "httptest", "io"))
 
 
 def _is_variable(declared: Definition) -> bool:
@@ -21,16 +21,17 @@ def _is_variable(declared: Definition) -> bool:
 
 IDIOMS = Idioms(
     runners=_TOOLS,
-    pure_packages=_PURE,
+    pure_packages={*_PURE, GOMEGA},
     passive_packages={*_PURE, *_TOOLS},
     file_systems=("os", "path/filepath"),
     frameworks=(TESTIFY, GOMEGA, "github.com/onsi/ginkgo/v2", "go.uber.org/mock"),
     has_open_builtins=False,
     # A package's `init` can register itself with any other library.
-    ambient=re.compile(rf"(?!({_STATELESS}|make\(\)|append\(\))(\.|$))\w+\."),
+    ambient=re.compile(rf"(?!http\.(?!DefaultServeMux|Handle(Func)?\b)|({_STATELESS}|make\(\)|append\(\))(\.|$))\w+\."),
     standard_matcher=re.compile(r"[A-Z]"),
     equality_methods=("Equal",),
+    entry_file=NEVER,
     is_reassigned=_is_variable,
-    is_plain_class=lambda cls, repository: not repository.bases(cls),
+    is_plain_class=lambda cls, repository: not repository.bases(cls) and "Unwrap" not in cls.members,
     plain_fields=lambda cls, repository: [name for name, member in cls.members.items() if not member.is_code],
 )

@@ -42,6 +42,11 @@ def package_name(path: str) -> str:
     return _DECORATION.sub("", above[-1] if is_version else last).rpartition("-")[2]
 
 
+def clause_of(text: str) -> str:
+    """The name that a file gives its package."""
+    return found[1] if (found := _CLAUSE.search(text)) else ""
+
+
 def sources_in(files: Files, folder: str, tests: bool) -> list[str]:
     paths = [path for path in files.by_folder.get(folder, ()) if path.endswith(".go") and is_test_file(path) == tests]
     files.prefetch(paths)
@@ -56,7 +61,7 @@ class _Index:
         self.declarers: dict[str, list[str]] = defaultdict(list)
         for path in paths:
             text = files.text(path)
-            self.clauses[path] = clause[1] if (clause := _CLAUSE.search(text)) else ""
+            self.clauses[path] = clause_of(text)
             for name in set(_names_in(text)):
                 self.declarers[name].append(path)
 

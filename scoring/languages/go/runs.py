@@ -1,21 +1,29 @@
 """What a package's other test files say about whether, and how, its tests are run."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
 
 from scoring.common.classes import lazy
 from scoring.facts.events import Unseen
 from scoring.facts.site import Site
-from scoring.languages.go.packages import sources_in
+from scoring.languages.go.packages import clause_of, sources_in
 from scoring.report import GapKind
 from scoring.report.prose import Prose, say
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import bound_names, dotted, name_of, walk
+from scoring.syntax.queries import bound_names, dotted, literal_of, name_of, walk
 
 _MAIN = re.compile(r"^func TestMain\(\w+ \*\w+\.M\)", re.M)
+_BUILD_TAG = re.compile(r"//(go:| \+)build ")
+_FOR_A_PLATFORM = re.compile(r"_(linux|windows|darwin|\w+bsd|plan9|solaris|aix|android|js|wasm|386|a(md|rm)(64)?)_test")
 _TEST_FUNCTION = re.compile(r"^func Test", re.M)
 _HOOK_OF_ALL_SPECS = re.compile(r"^var _ = (\w+\.)?(Just)?AfterEach\(", re.M)
 _OUTSIDE_THE_STANDARD_LIBRARY = re.compile(r'^(?:import|\t)[\w. ]*"(?!github\.com/stretchr/)\w+\.\w', re.M)
+
+
+def _lines_of(text: str) -> Iterator[str]:
+    return (line for line in map(str.strip, text.split("\n")) if line and not line.startswith("//"))
 
 
 class Package:
@@ -24,38 +32,80 @@ class Package:
         read = {path: repository.files.read(path) for path in sources_in(repository.files, folder, tests=True)}
         self._texts = {path: data.decode() for path, data in read.items() if isinstance(data, bytes)}
         self._is_whole = len(self._texts) == len(read)
+        self._squeezed = cache(lambda path: "\n".join(_lines_of(self._texts[path])))
 
     @lazy
-    def _mains(self) -> list[Site]:
+    def _mains(self) -> list[tuple[Site, n.Function]]:
         modules = (self._repository.module(path) for path, text in self._texts.items() if "func TestMain(" in text)
         found = ((module, self._repository.lookup(module, "TestMain")) for module in modules if module)
         return [
-            Site(module, node)
+            (Site(module, node), node)
             for module, main in found
             if _MAIN.search(self._texts[module.path]) and type(node := getattr(main, "node", None)) is n.Function
         ]
 
     @lazy
     def never_runs(self) -> tuple[Prose, Site] | None:
+        for main, function in self._only_main:
+            if set(bound_names(*function.parameters)).isdisjoint(map(name_of, walk(*function.body))):
+                return say(f"TestMain, on line {main.line} of {{}}, does not call m.Run(). Call it.", main.file), main
+        return None
+
+    @lazy
+    def is_unheard(self) -> tuple[Prose, Site] | None:
+        """A TestMain that only returns has the result of `m.Run()` passed on for it."""
+        for main, function in self._only_main:
+            run = f"{next(bound_names(*function.parameters))}.Run"
+            values = [
+                one.value if type(one) is n.Assign and name_of(one.target) == "_" else one for one in function.body
+            ]
+            calls = [(dotted(one), *map(literal_of, one.arguments)) for one in values if type(one) is n.Call]
+            if (run,) in calls and ("os.Exit", 0) in calls[calls.index((run,)) :] and main.text.count("Exit(") == 1:
+                why = f"TestMain, on line {main.line} of {{}}, exits with 0 whatever m.Run() gives. Exit with that."
+                return say(why, main.file), main
+        return None
+
+    @lazy
+    def _only_main(self) -> list[tuple[Site, n.Function]]:
         """Twins for different platforms prove nothing."""
-        if len(self._mains) != 1 or not self._is_whole or "//go:build" in self._texts[self._mains[0].file]:
-            return None
-        main = self._mains[0]
-        assert isinstance(main.node, n.Function)
-        if main.node.is_broken or set(bound_names(*main.node.parameters)) & set(map(name_of, walk(*main.node.body))):
-            return None
-        return say(f"TestMain, on line {main.line} of {{}}, does not call m.Run(). Call it.", main.file), main
+        if len(self._mains) != 1 or not self._is_whole or self._is_conditional(self._mains[0][0].file):
+            return []
+        return [] if self._mains[0][1].is_broken else self._mains
+
+    def _is_conditional(self, path: str) -> bool:
+        return bool(_FOR_A_PLATFORM.search(path) or _BUILD_TAG.search(self._texts.get(path, "")))
 
     @lazy
     def gaps(self) -> list[Unseen]:
         """Code that is handed `m` may check something around the tests, such as that no goroutine is left."""
         found = []
-        for main in self._mains:
-            assert isinstance(main.node, n.Function)
-            taken = set(bound_names(*main.node.parameters))
-            for call in walk(*main.node.body):
+        for main, function in self._mains:
+            taken = set(bound_names(*function.parameters))
+            for call in walk(*function.body):
                 if type(call) is n.Call and taken & set(map(name_of, call.arguments)):
                     found.append(Unseen(GapKind.CALL, dotted(call), Site(main.module, call), True))
+        return found
+
+    def earlier_copies(self, code: Site) -> list[str]:
+        """The files before its own that have a function's body line for line, and are always built with it."""
+        own, first, text = code.file, self._first_with_line, code.text.partition("\n")[2].rpartition("\n")[0]
+        if not all(first.get(line, own) < own for line in _lines_of(text)):
+            return []
+        body = "\n".join(_lines_of(text))
+        needed = [f'"{one.module}"' for one in code.module.imports if any(f"{x}." in body for _, x in one.names)]
+        clause = clause_of(self._texts.get(own, ""))
+        return [
+            path
+            for path, other in self._texts.items()
+            if body and path < own and body in self._squeezed(path) and not self._is_conditional(path)
+            if clause_of(other) == clause and all(one in other for one in needed) and not self._is_conditional(own)
+        ]
+
+    @lazy
+    def _first_with_line(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for path in sorted(self._texts, reverse=True):
+            found.update(dict.fromkeys(map(str.strip, self._texts[path].split("\n")), path))
         return found
 
     def texts_beside(self, path: str) -> list[str]:

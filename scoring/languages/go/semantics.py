@@ -4,7 +4,7 @@ import re
 
 from scoring.common.words import word_set
 from scoring.facts.values import Computed, External, Literal, Member, Mock, Own, Result, Unknown, Value
-from scoring.languages.go import flow, structs
+from scoring.languages.go import branches, flow, structs
 from scoring.languages.go.libraries import ginkgo, mocking, standard, testify, testing
 from scoring.languages.go.packages import GoResolver, package_name
 from scoring.languages.go.syntax.declarations import RECEIVER
@@ -72,7 +72,7 @@ def _from_dot_import(packages: list[str], name: str) -> Value:
 SEMANTICS = Semantics(
     tables=Tables(
         expressions={n.Call: flow.call, n.Class: structs.define, n.Index: flow.index, n.Operation: flow.operation},
-        statements={n.Assign: flow.declare, n.Call: call_statement, n.If: flow.branch},
+        statements={n.Assign: flow.declare, n.Call: call_statement, n.If: branches.branch},
         patterns={
             n.Cast: flow.bind_reporter,
             n.Member: flow.bind_field,
@@ -94,6 +94,7 @@ SEMANTICS = Semantics(
     ),
     global_value=_global_value,
     mutators=(),
+    lengths=("len",),
     implicit_members=re.compile(r"(?!)"),
     receiver_name=RECEIVER,
     entries_are_members=True,

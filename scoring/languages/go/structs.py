@@ -2,8 +2,8 @@
 
 from scoring.common.words import word_set
 from scoring.facts.origin import AS_DATA, CALLABLE, DEPENDENCY, UNKNOWN, WRITTEN
-from scoring.facts.site import Site
 from scoring.facts.values import Collection, Literal, Member, Own, Result, Unknown, Value, origin_of
+from scoring.languages.go.claims import Written
 from scoring.languages.go.libraries import mocking, testify
 from scoring.languages.go.libraries.testing import Reporter, reporter_for
 from scoring.languages.go.syntax.declarations import REPORTER_TYPE, UNDERLYING
@@ -21,13 +21,6 @@ from scoring.tracing.values import Closure, Instance, Invocation, LocalClass, Sc
 NUMBERS = word_set("int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr byte rune float32 float64")
 _ZEROS: dict[str, object] = {**dict.fromkeys(NUMBERS, 0), "string": "", "bool": False, "error": None, "any": None}
 _NEVER_NIL = ("<struct_type>", "<array_type>")
-
-
-class Written:
-    """The literals of the product's structs, each with the test that wrote it."""
-
-    def __init__(self, it: Interpreter) -> None:
-        self.by: dict[Value, Site | None] = {}
 
 
 def define(it: Interpreter, node: n.Class) -> Value:
@@ -178,6 +171,7 @@ def _closure(it: Interpreter, method: Definition, receiver: Value) -> Value:
 def read_from_result(it: Interpreter, base: Value, name: str, node: Node) -> Value:
     """A field of a literal is what the test wrote, until anything else has had the struct in hand."""
     if type(base) is Result and name in base.keywords and _is_as_written(it, base):
+        it.put(it.state(Written).read_at, node, base.keywords[name])
         return it.touch(base.keywords[name])
     found = typed_member(it, base, name, node)
     method = found.definition
@@ -187,13 +181,9 @@ def read_from_result(it: Interpreter, base: Value, name: str, node: Node) -> Val
 
 
 def _is_as_written(it: Interpreter, struct: Result) -> bool:
-    if struct in it.seen.escaped or it.at.loops or it.at.callbacks or not was_written(it, struct):
+    if struct in it.seen.escaped or it.at.loops or it.at.callbacks or it.test is None:
         return False
-    return all(write.order < struct.order for write in it.log.writes)
-
-
-def was_written(it: Interpreter, value: Value) -> bool:
-    return it.test is not None and it.state(Written).by.get(value) is it.test
+    return it.state(Written).by.get(struct) is it.test and all(write.order < struct.order for write in it.log.writes)
 
 
 def read_from_nil(it: Interpreter, base: Literal, name: str, node: Node) -> Value:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Hashable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
-from scoring.facts.events import Phase, Relation, Unseen
-from scoring.facts.origin import AS_DATA, HELPER, OBSERVED, PRODUCT, REAL, UNKNOWN, WRITTEN
+from scoring.facts.events import Call, Effect, Phase, Relation, Unseen
+from scoring.facts.origin import AS_DATA, HELPER, MAYBE_PRODUCT, OBSERVED, PRODUCT, UNKNOWN, WRITTEN
 from scoring.facts.site import Site
 from scoring.facts.switches import Turn
 from scoring.facts.tests import TestFacts, Trait
@@ -47,11 +48,21 @@ def collect(repository: Repository, module: Module) -> list[TestFacts]:
     for test in tests:
         test.gaps += package.gaps
         test.never_runs = test.never_runs or package.never_runs
+        test.is_unheard = package.is_unheard
+        test.copied_from = package.earlier_copies(test.code) if test.context is not None and test.code else ()
         if any(call.callee.path == NAME_OF_THE_TEST for call in test.calls) or _hands_on_its_name(test):
             test.context = None  # a golden file may be looked up by it
-        if not test.origin & REAL and _checks_a_tool(test, tests, package):
-            test.origin |= HELPER
+        if not test.origin & (MAYBE_PRODUCT | HELPER):
+            if _checks_a_tool(test, tests, package):
+                test.origin |= HELPER
+            elif any(map(_serves_a_handler, test.calls)):  # then its requests reach no running system
+                test.calls = [replace(one, effect=None) if one.effect is Effect.HTTP else one for one in test.calls]
     return sorted(tests, key=lambda test: test.site.node.start)
+
+
+def _serves_a_handler(call: Call) -> bool:
+    is_served = call.callee.path in ("httptest.NewServer", "httptest.NewTLSServer", "httptest.NewRecorder")
+    return is_served and not any(type(one) is Literal for one in call.args)
 
 
 def _checks_a_tool(test: TestFacts, tests: list[TestFacts], package: Package) -> bool:
@@ -242,6 +253,8 @@ def _trace_spec(it: Interpreter, tracer: Tracer, spec: Spec) -> TestFacts:
         test.traits.add(Trait.SKIPPED)
     if spec.rows is not None:
         test.traits.add(Trait.PARAMETRISED)
+        if not spec.rows.parts():
+            test.never_runs = say("the table has no Entry. Add some."), spec.site
 
     def call(functions: list[Value], given: Value | None = None) -> None:
         for function in functions:

@@ -7,9 +7,11 @@ from scoring.facts.origin import AS_DATA, CALLABLE, DEPENDENCY, HELPER, UNKNOWN,
 from scoring.facts.tests import Trait
 from scoring.facts.values import Collection, External, Literal, Member, Own, Result, Unknown, Value, origin_of
 from scoring.languages.java.syntax.declarations import FIELD, INITIALISER, STATIC_INITIALISER
-from scoring.languages.java.syntax.expressions import CONSTRUCTOR, THIS
-from scoring.languages.typed.objects import supplied
+from scoring.languages.java.syntax.expressions import CONSTRUCTOR, ENUM_CONSTANT, THIS
+from scoring.languages.typed.objects import is_interface, supplied
 from scoring.report import GapKind
+from scoring.repository.modules import Definition
+from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
 from scoring.syntax.queries import dotted, name_of
@@ -63,11 +65,23 @@ def type_named(it: Interpreter, scope: Scope, name: str) -> Value:
 def set_elsewhere(it: Interpreter, scope: Scope, kind: str | None) -> Value:
     """A value of a type, which a container, a runner or code that was not read has made."""
     found = type_named(it, scope, kind or "")
+    if type(found) is Own and is_interface(found.definition):
+        found = Own(_implementation(it.repository, found.definition))
     if type(found) is not LocalClass:
         return it.touch(Unknown()) if type(found) is Unknown else supplied(it, found)
     made = Instance(found, found.path, found.origin & AS_DATA | UNKNOWN)
     made.touched = True
     return it.touch(made)
+
+
+def _implementation(repository: Repository, interface: Definition) -> Definition:
+    """The one class that is named after it by convention, or else the interface itself."""
+    names = (f"{interface.name}Impl", f"Default{interface.name}")
+    paths = [path for name in names for path in repository.files.named(name) if path.endswith(".java")]
+    module = repository.module(paths[0]) if len(paths) == 1 else None
+    found = (one for one in repository.definitions(module.path) if one.name in names) if module else ()
+    is_product = module is not None and not module.is_support
+    return next((one for one in found if is_product and interface in repository.bases(one)), interface)
 
 
 def read_field(it: Interpreter, base: Holder, name: str, node: Node) -> Value:
@@ -104,10 +118,14 @@ def _static(it: Interpreter, holder: LocalClass, name: str, field: n.Assign) -> 
     if key not in holder.members:
         holder.members[key] = Unknown(name)  # while it is evaluated
         with it.aside(holder.scope):
-            is_set_later = field.value is None or type(field.value) is n.Opaque
+            is_set_later = field.value is None or type(field.value) is n.Opaque or _is_enum_constant(field.value)
             made = it.evaluate(field.value) if field.value and not is_set_later else None
             holder.members[key] = made or set_elsewhere(it, holder.scope, field.annotation)
     return holder.members[key]
+
+
+def _is_enum_constant(value: Node) -> bool:
+    return type(value) is n.Cast and value.type == ENUM_CONSTANT
 
 
 def write_field(it: Interpreter, base: Holder, name: str, value: Value) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from scoring.facts.site import Site
 from scoring.languages.java import classes
 from scoring.languages.java.syntax.declarations import Header, header_of
+from scoring.languages.java.syntax.expressions import VOID
 from scoring.report.prose import Prose, say
 from scoring.repository.modules import Module
 from scoring.syntax import nodes as n
@@ -16,6 +17,7 @@ from scoring.tracing.names import top_level
 from scoring.tracing.values import LocalClass
 
 _MAKES_A_TEST = re.compile(r"(?!Before|After|Not|Disabled|Ignore)\w*Test$|(TestFactory|TestTemplate|Theory|Property)$")
+_READS_AS_A_TEST = re.compile(r"^(test|should)|^(?!assert|verify|check|expect).*(When|Then|Should|Returns|Throws)[A-Z]")
 _ASSERTS = re.compile(rb"\b(assert\w+|verify\w*|fail)\s*\(")
 
 
@@ -90,7 +92,7 @@ def _is_test(cls: LocalClass, holder: LocalClass, function: n.Function) -> bool:
     ):
         return False
     words = header(holder, function).words
-    return "public" in words and "static" not in words and function.returns == ("void",) and not function.parameters
+    return "public" in words and "static" not in words and function.returns == VOID and not function.parameters
 
 
 def _is_of_jupiter(module: Module) -> bool:
@@ -104,6 +106,8 @@ def _is_hidden(holder: LocalClass, function: n.Function) -> tuple[Prose, Site] |
     if "Test" not in marks_of(function):
         return None
     if _is_of_jupiter(module):
+        if function.returns != VOID:
+            return say("JUnit leaves out a method that returns a value. Make it void."), site
         words = module.source.text(function.start, function.end).partition(f" {function.name}(")[0]
         word = ("private" in words or "static" in words) and header(holder, function).words & {"private", "static"}
         return (say(f"JUnit leaves out a {min(word)} method. Remove that word."), site) if word else None
@@ -136,12 +140,12 @@ def _lacks_nested(module: Module, inner: LocalClass) -> tuple[Prose, Site] | Non
 def _lacks_its_annotation(holder: LocalClass, function: n.Function) -> bool:
     """It looks like the annotated tests beside it, checks something, and nothing calls it."""
     module, data = holder.scope.module, holder.scope.module.source.data
-    if function.decorators or function.returns != ("void",) or not _ASSERTS.search(data, function.start, function.end):
+    if function.decorators or function.returns != VOID or not _ASSERTS.search(data, function.start, function.end):
         return False
     own, beside = header(holder, function), [one for _, one in methods_of(holder) if "Test" in marks_of(one)]
     if not beside or own.annotations or own.words & {"private", "protected", "static"} or function.parameters:
         return False
     is_inherited = any(function.name in base.declared for base in holder.local_classes[1:]) or holder.foreign_bases
-    is_named_so = function.name.startswith(("test", "should"))
+    is_named_so = bool(_READS_AS_A_TEST.search(function.name))
     is_switched_off = re.search(rb"//\s*@\w*Test\b[^\n]*\s*$", data[max(0, function.start - 200) : function.start])
     return is_named_so and not (is_inherited or is_switched_off or is_mentioned_again(module, function.name))

@@ -6,18 +6,17 @@ from collections.abc import Sequence
 from scoring.common.words import word_set
 from scoring.facts.events import Call, Check, Flaw, Form, Guard, Relation
 from scoring.facts.origin import CALLABLE, PRODUCT, UNKNOWN
-from scoring.facts.values import Collection, Literal, Mock, Own, Result, Unknown, Value
+from scoring.facts.values import Literal, Mock, Own, Result, Unknown, Value
 from scoring.languages.java import classes, names
 from scoring.languages.java.syntax.declarations import ABSTRACT
-from scoring.languages.java.syntax.expressions import REFERENCE
-from scoring.languages.typed.assertions import truth
-from scoring.languages.typed.objects import class_of, typed_member
+from scoring.languages.java.syntax.expressions import REFERENCE, VOID
+from scoring.languages.typed.assertions import call_statement, truth
+from scoring.languages.typed.objects import class_named, class_of, typed_member
 from scoring.report import GapKind
-from scoring.repository.modules import Definition
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
 from scoring.syntax.queries import last_name, name_of
-from scoring.tracing import error_handling, members
+from scoring.tracing import error_handling, members, statements
 from scoring.tracing.checks import check
 from scoring.tracing.expressions import EXPRESSIONS, assignment
 from scoring.tracing.interpreter import Interpreter, Modelled
@@ -108,15 +107,10 @@ def read_from_product(it: Interpreter, base: Own, name: str, node: Node) -> Valu
     return members.own_member(it, base, name, node) if base.definition.is_class else typed_member(it, base, name, node)
 
 
-def read_from_array(it: Interpreter, base: Collection, name: str, node: Node) -> Value:
-    return members.length(base) if name == "length" else members.collection_member(it, base, name, node)
-
-
 def declare(it: Interpreter, node: n.Assign) -> None:
     value = assignment(it, node)
     if type(value) is Result and node.annotation and value.origin & PRODUCT and not class_of(it.repository, value):
-        declared = it.repository.follow(it.scope.module, node.annotation)
-        value.declared_type = declared if isinstance(declared, Definition) else None
+        value.declared_type = class_named(it.repository, it.scope.module, node.annotation)
 
 
 def bind_field(it: Interpreter, target: n.Member, value: Value, _: Binding) -> None:
@@ -125,6 +119,14 @@ def bind_field(it: Interpreter, target: n.Member, value: Value, _: Binding) -> N
         classes.write_field(it, base, target.name, value)
     else:
         members.set_member(it, base, target.name, value, target)
+
+
+def give_back(it: Interpreter, node: n.Return) -> Exit:
+    function = it.scope.function
+    if function is None or function.returns != VOID or type(node.value) is not n.Call:
+        return statements.give_back(it, node)
+    call_statement(it, node.value)
+    return Exit.RETURNS
 
 
 def assert_statement(it: Interpreter, node: n.Assert) -> None:

@@ -2,8 +2,9 @@
 
 import re
 
-from scoring.facts.idioms import Idioms
+from scoring.facts.idioms import NEVER, Idioms
 from scoring.languages.java.packages import JDK
+from scoring.languages.java.syntax.declarations import header_of
 from scoring.languages.java.syntax.expressions import CONSTRUCTOR
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
@@ -37,15 +38,22 @@ def _is_plain_class(cls: Definition, repository: Repository) -> bool:
     return True
 
 
+def _is_enumeration(cls: Definition, repository: Repository) -> bool:
+    return cls.module is not None and cls.node is not None and "enum" in header_of(cls.module.parsed, cls.node).words
+
+
 IDIOMS = Idioms(
     runners=_TOOLS,
-    pure_packages=(JDK,),
+    pure_packages=(JDK, "org.hamcrest"),
     passive_packages=(JDK, *_TOOLS),
     frameworks=("org.junit.runner", "org.junit.jupiter.api", "org.testng"),
     has_open_builtins=False,
     ambient=re.compile(rf"(?!{_STATELESS})[a-z]+\.[a-z]"),
     standard_matcher=re.compile(r"assert|is|has|contains"),
     equality_methods=("equals",),
+    entry_file=NEVER,
+    lists_members=re.compile(r"[\w.]*(\.(values|valueOf)|\.[A-Z_\d]+\.(name|toString))$"),
+    is_enumeration=_is_enumeration,
     is_plain_class=_is_plain_class,
     plain_fields=lambda cls, repository: (),
 )

@@ -2,7 +2,7 @@
 
 import re
 
-from scoring.facts.values import Collection, Computed, External, Member, Own, Result, Value
+from scoring.facts.values import Computed, External, Member, Own, Result, Value
 from scoring.languages.java import classes, flow, names
 from scoring.languages.java.libraries import assertions, clients, fluent, mockito, standard
 from scoring.languages.java.syntax.expressions import THIS
@@ -33,13 +33,13 @@ SEMANTICS = Semantics(
             n.Assert: flow.assert_statement,
             n.Assign: flow.declare,
             n.Call: call_statement,
+            n.Return: flow.give_back,
             n.Try: flow.attempt,
         },
         patterns={n.Member: flow.bind_field, n.Name: names.assign},
         members={
             **dict.fromkeys((Value, Result, Member, Computed), typed_member),
             **dict.fromkeys((Instance, LocalClass), classes.read_field),
-            Collection: flow.read_from_array,
             External: _read_from_library,
             Own: flow.read_from_product,
         },
@@ -51,6 +51,7 @@ SEMANTICS = Semantics(
     ),
     global_value=names.global_value,
     mutators=(),
+    lengths=("size", "length"),
     implicit_members=re.compile(r"(?!)"),
     receiver_name=THIS,
     any_error=("Exception", "Throwable"),

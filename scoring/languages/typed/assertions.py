@@ -3,13 +3,15 @@
 from collections.abc import Collection, Sequence
 
 from scoring.facts.events import Certainty, Check, Flaw, Relation
-from scoring.facts.origin import AS_DATA, DEPENDENCY
-from scoring.facts.values import Computed, Literal, Result, Unknown, Value, ancestry, origin_of
-from scoring.languages.typed.objects import declared_types
+from scoring.facts.origin import AS_DATA, DEPENDENCY, MOCK
+from scoring.facts.values import Collection as Written
+from scoring.facts.values import Computed, Literal, Mock, Result, Unknown, Value, ancestry, origin_of
+from scoring.languages.typed.objects import is_declared_as
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import COMPARING, Operator
 from scoring.syntax.queries import last_name
+from scoring.syntax.shape import shape
 from scoring.tracing.checks import check, flawed_check
 from scoring.tracing.claims import NO_VALUE, Claim, Matcher, is_boolean
 from scoring.tracing.interpreter import Interpreter, Modelled
@@ -19,6 +21,9 @@ from scoring.tracing.values import NOTHING, Invocation
 
 SKIPPED = Value(path="skipped")  # what a call gives that ends the test there
 _OPPOSITES = {
+    Operator.AND: Operator.OR,
+    Operator.EQUAL: Operator.NOT_EQUAL,
+    Operator.NOT_EQUAL: Operator.EQUAL,
     Operator.ABOVE: Operator.AT_MOST,
     Operator.AT_MOST: Operator.ABOVE,
     Operator.BELOW: Operator.AT_LEAST,
@@ -64,6 +69,11 @@ class Unfinished(Played):
         it.note_check(Relation.OTHER, self.subject, (), self.start, self.name)  # whoever has it may finish it
 
 
+def one_of(subject: Value, options: Sequence[Value], negated: bool, node: Node | None) -> Claim:
+    listed = Written(n.Container.LIST, list(options), {}, origin_of(options))
+    return Claim(Relation.WITHIN, subject, (listed,), negated, node)
+
+
 def call_statement(it: Interpreter, node: n.Call) -> Exit | None:
     value = it.evaluate(node)
     if value is NOTHING:
@@ -96,9 +106,17 @@ def truth(subject: Value, holds: bool, node: Node | None) -> Claim:
     """Only a boolean can be asserted, so to be true is to equal `true`."""
     if type(subject) is not Computed:
         return Claim(Relation.EQUAL, subject, (Literal(holds),), False, node)
-    if not holds and subject.operator in _OPPOSITES:
-        subject, holds = Computed(_OPPOSITES[subject.operator], subject.operands, subject.origin, subject.node), True
-    return Claim(Relation.TRUTHY, subject, (), not holds, node)
+    opposite = None if holds else _opposite(subject)
+    return Claim(Relation.TRUTHY, opposite or subject, (), not holds and opposite is None, node)
+
+
+def _opposite(value: Value) -> Value | None:
+    """Where `a != 1 && a != 2` is false, `a == 1 || a == 2` is true."""
+    if type(value) is not Computed or value.operator not in _OPPOSITES:
+        return None
+    operands = list(filter(None, map(_opposite, value.operands))) if value.operator is Operator.AND else value.operands
+    is_whole = len(operands) == len(value.operands)
+    return Computed(_OPPOSITES[value.operator], operands, value.origin, value.node) if is_whole else None
 
 
 class Size:
@@ -127,6 +145,8 @@ def assert_that(it: Interpreter, claim: Claim, node: Node, word: str, never_null
     for noted in checks:
         if noted.relation is Relation.NULL and noted.negated and _is_never_null(noted.subject, never_null):
             noted.certainty = Certainty.NEVER_NULL
+        if noted.relation is Relation.TRUTHY and not noted.negated and _is_either_way(claim.subject_node):
+            noted.certainty = Certainty.OPPOSITES
         if noted.certainty is Certainty.SELF and ("JSON" in word or "YAML" in word):
             noted.certainty = None  # it fails on text that does not parse
         if noted.relation is Relation.EQUAL and noted.expected[1:]:  # a tolerance follows the value
@@ -139,9 +159,15 @@ def assert_that(it: Interpreter, claim: Claim, node: Node, word: str, never_null
 def _is_never_null(value: Value, types: Collection[str]) -> bool:
     if type(value) is Computed:
         return is_boolean(value) or value.operator is Operator.LENGTH
-    source = value.callee.definition if type(value) is Result else None
-    declared = declared_types(source) if source is not None and source.is_code else ()
-    return bool(declared) and all(name in types for name in declared)
+    return is_declared_as(value, types)
+
+
+def _is_either_way(node: Node | None) -> bool:
+    """`cart.isEmpty() || !cart.isEmpty()`"""
+    if type(node) is not n.Operation or node.operator is not Operator.OR:
+        return False
+    denied = [one.operands[0] for one in node.operands if type(one) is n.Operation and one.operator is Operator.NOT]
+    return len(denied) == 1 and shape(denied[0]) in map(shape, node.operands)
 
 
 def note_called(it: Interpreter, method: Value, args: Sequence[Value], node: Node) -> Check:
@@ -164,7 +190,7 @@ def stand_in(it: Interpreter, node: Node, word: str, *values: Value) -> None:
 
 def run_expecting_error(it: Interpreter, code: Value, node: Node) -> Value:
     """Calls a function that is meant to throw, and gives the error."""
-    before = len(it.log.checks)
+    before, calls = len(it.log.checks), len(it.log.calls)
     it.at.expecting_error += 1
     it.at.uncertainty += 1
     try:
@@ -174,4 +200,9 @@ def run_expecting_error(it: Interpreter, code: Value, node: Node) -> Value:
         it.at.uncertainty -= 1
     for inner in it.log.checks[before:]:
         inner.incidental, inner.flaw = True, None
+    made = it.log.calls[calls:]
+    if len(made) == 1 and type(mock := made[0].callee) is Mock and mock.returns is not None:
+        thrown = Result(mock, made[0].args, {}, MOCK, made[0].order)
+        thrown.stub = NOTHING
+        return thrown
     return Unknown("thrown", it.log.origin & AS_DATA | DEPENDENCY)

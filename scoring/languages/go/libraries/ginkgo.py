@@ -9,14 +9,14 @@ from scoring.facts.origin import AS_DATA, DEPENDENCY, PARAMETER
 from scoring.facts.site import Site
 from scoring.facts.switches import Switch, Turn
 from scoring.facts.values import Computed, External, Literal, Result, Unknown, Value, constant
-from scoring.languages.go.libraries.testify import NEVER_NIL
+from scoring.languages.go.claims import claim
 from scoring.languages.go.libraries.testing import Reporter, fail, poll
 from scoring.languages.typed.assertions import (
     SKIPPED,
     Size,
     Unfinished,
-    assert_that,
     claim_of,
+    one_of,
     run_expecting_error,
     truth,
 )
@@ -113,7 +113,12 @@ def _body(call: Invocation) -> Value | None:
     return next((one for one in given if type(one) is Closure), given[0] if given else None)
 
 
-@library.function(_with_prefixes(_CONTAINERS))
+def _rows(call: Invocation) -> Value | None:
+    entries = [*call.args[2:], *filter(None, [call.spread])]
+    return item_of(*entries, origin=PARAMETER) if "Table" in call.callee.name else None
+
+
+@library.function(_with_prefixes(f"{_CONTAINERS} DescribeTableSubtree"))
 def _container(it: Interpreter, call: Invocation) -> Value:
     specs, body = it.state(Specs), _body(call)
     if it.mode is Mode.DECLARING and type(body) is Closure:
@@ -121,7 +126,7 @@ def _container(it: Interpreter, call: Invocation) -> Value:
         specs.groups = (*around, Group(_title(it, call), _switches(it, call)))
         it.suite_functions.add(body.function)
         try:
-            follow(it, body, Invocation(body, [], {}, call.node))
+            follow(it, body, Invocation(body, [], {}, call.node, _rows(call)))
         finally:
             specs.groups = around
     return NOTHING
@@ -131,9 +136,7 @@ def _container(it: Interpreter, call: Invocation) -> Value:
 def _spec(it: Interpreter, call: Invocation) -> Value:
     specs, site = it.state(Specs), it.site(call.node)
     if it.mode is Mode.DECLARING and site.module is it.module:
-        entries = [*call.args[2:], *filter(None, [call.spread])]
-        rows = item_of(*entries, origin=PARAMETER) if call.callee.name.endswith("Table") else None
-        spec = Spec(site, _title(it, call), specs.groups, _switches(it, call), _body(call), rows)
+        spec = Spec(site, _title(it, call), specs.groups, _switches(it, call), _body(call), _rows(call))
         specs.found.setdefault(call.node.start, spec)
     return NOTHING
 
@@ -215,13 +218,28 @@ class _Expectation(Unfinished):
         elif name in _MATCHERS:
             known = _MATCHERS[name]
             known = known._replace(negated=known.negated != negated)
-            assert_that(it, claim_of(known, subject, self.node, args[:1], next(iter(nodes), None)), at, name, NEVER_NIL)
+            claim(it, claim_of(known, subject, self.node, args[:1], next(iter(nodes), None)), at, name)
+        elif options := _options(matcher):
+            claim(it, one_of(subject, options, negated, self.node), at, name)
         elif name.startswith("Panic"):
             thrown = run_expecting_error(it, subject, at)
             it.note_check(Relation.RAISES, thrown, args, at, name).negated = negated
         else:
             it.escape(subject, DEPENDENCY)
             it.note_check(Relation.OTHER, subject, args, at, name).negated = negated
+
+
+def _options(matcher: Value) -> list[Value]:
+    """The values that a matcher accepts, where it spells them out."""
+    if type(matcher) is not Result or matcher.package != GOMEGA:
+        return []
+    name, args = matcher.callee.name, matcher.args
+    if name in ("Or", "SatisfyAny"):
+        found = list(map(_options, args))
+        return [one for listed in found for one in listed] if all(found) else []
+    if name in ("BeTrue", "BeFalse"):
+        return [Literal(name == "BeTrue")]
+    return list(args) if name in ("Equal", "BeElementOf") and all(type(one) is Literal for one in args) else []
 
 
 def is_of_gomega(name: str) -> bool:

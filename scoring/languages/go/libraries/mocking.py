@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-from scoring.facts.events import Check
+from scoring.facts.events import Check, Phase
 from scoring.facts.origin import DEPENDENCY, MOCK, RECORD
 from scoring.facts.values import External, Mock, Unknown, Value, constant, string_of
 from scoring.languages.typed.assertions import Played, note_called, note_count, stand_in
@@ -82,7 +82,8 @@ def read_member(it: Interpreter, mock: Mock, name: str, node: Node) -> Value:
 
 def note_unexpected_calls(it: Interpreter, at: Node) -> None:
     """A mock that was told of no call fails the test at the first."""
-    mocked = [stub.mock for stub in it.log.stubs]
+    is_active = it.log.calls and it.log.calls[-1].phase is Phase.BODY
+    mocked = [stub.mock for stub in it.log.stubs] if is_active or it.log.writes else []
     if silent := {one for one in mocked if one.parent is None} - {one.parent for one in mocked}:
         stand_in(it, at, "unexpected call", *silent)
 

@@ -5,9 +5,9 @@ from http import HTTPStatus
 
 from scoring.facts.events import Effect, Flaw, Form, Relation
 from scoring.facts.origin import AS_DATA, DEPENDENCY, UNKNOWN
-from scoring.facts.values import External, Literal, Unknown, Value, origin_of, string_of
+from scoring.facts.values import External, Literal, Member, Unknown, Value, origin_of, string_of
 from scoring.languages.typed.assertions import stand_in
-from scoring.syntax.nodes import Node
+from scoring.syntax.nodes import Call, Node
 from scoring.syntax.operators import Operator
 from scoring.tracing.calls import foreign
 from scoring.tracing.checks import flawed_check, opaque_check
@@ -16,6 +16,7 @@ from scoring.tracing.library import ANY_LIBRARY, LANGUAGE, TOP, Library
 from scoring.tracing.members import external_member, length
 from scoring.tracing.values import NOTHING, Invocation, computed
 
+RECOVERED = "recover()"
 _CMP = "github.com/google/go-cmp/cmp"
 _HTTP = "net/http net/http/httptest"
 _STATUSES = {"Status" + status.name.title().replace("_", ""): status.value for status in HTTPStatus} | {"StatusOK": 200}
@@ -61,6 +62,11 @@ def on_discard(it: Interpreter, value: Value, node: Node) -> None:
         noted.spoil_by_misuse("makes an error with {} and drops it, so the test goes on and passes. Call t.Errorf.")
 
 
+@library.member(["Code"])
+def _status(it: Interpreter, base: Value, name: str, node: Node) -> Value | None:
+    return Member(base, "StatusCode", base.origin) if base.path == "httptest.NewRecorder()" else None
+
+
 @library.function("len", on=TOP)
 def _len(it: Interpreter, call: Invocation) -> Value | None:
     return length(call.args[0]) if len(call.args) == 1 else None
@@ -82,8 +88,14 @@ def _abort(it: Interpreter, call: Invocation) -> Value:
 
 @library.function("recover", on=TOP)
 def _recover(it: Interpreter, call: Invocation) -> Value:
-    stand_in(it, call.node, "recover")
-    return it.touch(Unknown("recover()", UNKNOWN | it.log.origin & AS_DATA))
+    """Where the test has checked nothing else, it drops the panics of the calls after its `defer`."""
+    if it.log.possible_checks() or not it.in_test(call.node) or len(it.at.frames) < 2:
+        stand_in(it, call.node, "recover")
+    else:
+        start, end = call.node.end, it.at.frames[-2].function.end
+        for made in it.log.calls:
+            made.caught = made.may_raise = bool(made.anchor and start < made.anchor.node.start < end)
+    return it.touch(Unknown(RECOVERED, UNKNOWN | it.log.origin & AS_DATA))
 
 
 @library.function("Go Wait", of="sync golang.org/x/sync/errgroup")
@@ -99,7 +111,13 @@ def _equal(it: Interpreter, call: Invocation) -> Value | None:
 
 @library.function("Diff", of=_CMP)
 def _diff(it: Interpreter, call: Invocation) -> Value | None:
-    return Difference(call.args, call.node) if len(call.args) == 2 else None
+    """Options loosen the comparison, which a value meets with itself all the same."""
+    sides = call.args[:2]
+    if len(call.args) == 2:
+        return Difference(sides, call.node)
+    if len(sides) < 2 or sides[0] is not sides[1] or not call.nodes:
+        return None
+    return Difference(sides, Call(call.node.start, call.node.end, call.nodes[0], list(call.nodes[:2])))
 
 
 @library.function("Is", on="errors", of="errors")

@@ -2,24 +2,23 @@
 
 import re
 
-from scoring.facts.events import Certainty, Check, Relation
-from scoring.facts.origin import AS_DATA, DEPENDENCY, REAL, UNKNOWN, WRITTEN
-from scoring.facts.values import Computed, External, Literal, Mock, Own, Result, Value, origin_of
+from scoring.facts.events import Certainty, Relation
+from scoring.facts.origin import AS_DATA, DEPENDENCY, UNKNOWN, WRITTEN
+from scoring.facts.values import External, Literal, Mock, Own, Value, origin_of
+from scoring.languages.go.claims import claim
 from scoring.languages.go.libraries.testing import Reporter, fail, poll, run_subtest
-from scoring.languages.typed.assertions import Played, Size, assert_that, claim_of, run_expecting_error
+from scoring.languages.typed.assertions import Played, Size, claim_of, run_expecting_error
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
 from scoring.syntax.queries import last_name
-from scoring.syntax.shape import shape
 from scoring.tracing.checks import opaque_check
-from scoring.tracing.claims import NO_VALUE, Matcher, matchers
+from scoring.tracing.claims import NO_VALUE, Claim, Matcher, matchers
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import Library
-from scoring.tracing.values import NOTHING, Instance, Invocation, computed, identity
+from scoring.tracing.values import NOTHING, Instance, Invocation, computed
 
 TESTIFY = "github.com/stretchr/testify"
-NEVER_NIL = ("string", "bool", "int", "int32", "int64", "uint", "uint32", "uint64", "float32", "float64")
 # The expected value comes first in these.
 _COMPARISONS = matchers(
     {
@@ -53,6 +52,7 @@ _ASSERTIONS = _COMPARISONS | matchers(
         "ErrorIs ErrorAs EqualError ErrorContains": Matcher(Relation.RAISES),
     }
 )
+_REFLEXIVE = ("ErrorIs", "ElementsMatch", "Subset", "EqualExportedValues", "GreaterOrEqual", "LessOrEqual")
 _POLLING = ("Eventually", "Never", "Condition")
 _AN_ERROR = re.compile(r"[Ee]rr[A-Z]|EOF$")
 
@@ -133,6 +133,8 @@ def _note(it: Interpreter, name: str, call: Invocation) -> None:
         fail(it, call)
     elif not args or (call.spread is not None and not args[1:]):
         opaque_check(it, Relation.OTHER, [*args, *filter(None, [call.spread])], node, name)
+    elif name in _REFLEXIVE and args[1:] and args[0] is args[1]:
+        claim(it, Claim(Relation.EQUAL, args[0], args[1:2], False, call.node_of(0), call.node_of(1)), node, name)
     elif name in _ASSERTIONS:
         _compare(it, name, call)
     elif name == "Error":
@@ -162,27 +164,8 @@ def _compare(it: Interpreter, name: str, call: Invocation) -> None:
     if name == "ErrorAs":
         it.escape_all(given, args[0].origin)
     has_other = matcher.implied is NO_VALUE or isinstance(matcher.implied, Size)
-    claim = claim_of(matcher, args[subject], call.node_of(subject), given, call.node_of(other) if has_other else None)
-    for noted in assert_that(it, claim, call.node, name, NEVER_NIL):
-        if noted.certainty is None and _only_meets_what_it_wrote(noted):
-            noted.certainty = Certainty.WRITTEN
-
-
-def _only_meets_what_it_wrote(noted: Check) -> bool:
-    """A struct literal is not nil, and one of its fields is the constant that the test put there."""
-    subject, node = noted.subject, noted.subject_site.node if noted.subject_site else None
-    if noted.relation is Relation.NULL and noted.negated:
-        return type(subject) is Result and type(subject.callee) is Own and bool(subject.keywords)
-    if noted.relation is not Relation.EQUAL or noted.negated or type(node) is not n.Member or node.name == subject.name:
-        return False
-    return _is_same_constant(subject, noted.expected[0])
-
-
-def _is_same_constant(one: Value, other: Value) -> bool:
-    if type(one) is Computed and type(other) is Computed and one.node and other.node and not one.origin & REAL:
-        is_spelt_out = all(isinstance(part, Literal | External) for part in (*one.operands, *other.operands))
-        return is_spelt_out and shape(one.node) == shape(other.node)
-    return isinstance(one, Own | External) and identity(one) == identity(other)
+    made = claim_of(matcher, args[subject], call.node_of(subject), given, call.node_of(other) if has_other else None)
+    claim(it, made, call.node, name)
 
 
 def _note_error_as_message(it: Interpreter, call: Invocation) -> None:

@@ -7,14 +7,14 @@ from scoring.facts.origin import AS_DATA, DEPENDENCY, REAL
 from scoring.facts.site import Site
 from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import Trait
-from scoring.facts.values import Computed, Literal, Result, Unknown, Value, constant, string_of
+from scoring.facts.values import Computed, Literal, Mock, Own, Result, Unknown, Value, constant, string_of
 from scoring.languages.java.classes import PRIMITIVES
 from scoring.languages.java.packages import JDK
-from scoring.languages.typed.assertions import Size, assert_that, claim_of, run_expecting_error
+from scoring.languages.typed.assertions import Size, assert_that, claim_of, one_of, run_expecting_error
 from scoring.languages.typed.objects import class_of, declared_types
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import arguments_of
+from scoring.syntax.queries import arguments_of, last_name, string_in
 from scoring.tracing import naming
 from scoring.tracing.calls import foreign
 from scoring.tracing.checks import opaque_check
@@ -71,7 +71,19 @@ def claim(it: Interpreter, made: Claim, node: Node, word: str) -> list[Check]:
             and _may_define_equals(it, noted.subject)
         ):
             noted.certainty = None
+        elif noted.relation is Relation.NULL and noted.negated and noted.certainty is None:
+            _note_presence(noted)
     return checks
+
+
+def _note_presence(noted: Check) -> None:
+    subject = noted.subject
+    if type(subject) is Mock and subject.parent is None:
+        noted.certainty = Certainty.WRITTEN
+    elif (
+        type(subject) is Result and subject.order and type(subject.callee) is Own and subject.callee.definition.is_class
+    ):
+        noted.incidental = True  # `new` gives no null, so this only marks that the constructor got through
 
 
 def _may_define_equals(it: Interpreter, value: Value) -> bool:
@@ -161,9 +173,24 @@ def _throws(it: Interpreter, call: Invocation) -> Value | None:
     if not args:
         return None
     expected = args[:1] if args[1:] else []
+    before = len(it.log.checks)
     thrown = thrown_by(it, args[len(expected)], expected, call.node)
-    it.note_check(Relation.RAISES, thrown, expected, call.node, call.callee.name)
+    noted = it.note_check(Relation.RAISES, thrown, expected, call.node, call.callee.name)
+    if expected and _only_throws(args[1], expected[0]):
+        del it.log.checks[before:-1]
+        noted.certainty = Certainty.WRITTEN
     return thrown
+
+
+def _only_throws(code: Value, error: Value) -> bool:
+    body = code.function.body if type(code) is Closure else []
+    made = body[0].value if len(body) == 1 and type(body[0]) is n.Raise else None
+    return (
+        type(made) is n.Call
+        and made.is_new
+        and last_name(made.callee) == error.name
+        and all(map(string_in, made.arguments))
+    )
 
 
 @library.function("assertDoesNotThrow assertTimeout assertTimeoutPreemptively")
@@ -211,6 +238,9 @@ def _hamcrest(it: Interpreter, call: Invocation) -> Value | None:
     at = call.node_of(len(call.args) - 2)
     while _is_matcher(matcher, "is", "not") and _is_matcher(matcher.parts()[-1]) and arguments_of(written):
         matcher, written, negated = matcher.parts()[-1], arguments_of(written)[0], negated != (matcher.name == "not()")
+    if (options := options_of(matcher))[1:]:
+        claim(it, one_of(subject, options, negated, at), call.node, "assertThat")
+        return NOTHING
     if type(matcher) is not Result or not _is_matcher(matcher, *_HAMCREST) or any(map(_is_matcher, matcher.args)):
         it.escape_all(call.args, subject.origin)
         it.note_check(Relation.OTHER, subject, (matcher,), call.node, "assertThat").negated = negated
@@ -221,6 +251,14 @@ def _hamcrest(it: Interpreter, call: Invocation) -> Value | None:
         it, claim_of(known, subject, at, matcher.args, next(iter(arguments_of(written)), None)), call.node, "assertThat"
     )
     return NOTHING
+
+
+def options_of(matcher: Value) -> list[Value]:
+    """The values that a matcher accepts, where it spells them out."""
+    if type(matcher) is not Result or not _is_matcher(matcher, "is", "equalTo", "anyOf", "oneOf", "isOneOf"):
+        return [matcher] if type(matcher) is Literal else []
+    found = list(map(options_of, matcher.args))
+    return [one for listed in found for one in listed] if all(found) else []
 
 
 def _is_matcher(value: Value, *names: str) -> bool:

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from http import HTTPStatus
 
 from scoring.facts.events import Check, Effect, Form, Relation
-from scoring.facts.origin import AS_DATA, DEPENDENCY, OBSERVED
-from scoring.facts.values import External, Literal, Member, Result, Unknown, Value, chain
+from scoring.facts.origin import AS_DATA, DEPENDENCY, OBSERVED, WRITTEN
+from scoring.facts.values import Collection, External, Literal, Member, Result, Unknown, Value, chain
+from scoring.languages.java.libraries.assertions import options_of
 from scoring.languages.typed.assertions import Unfinished
-from scoring.syntax.nodes import Node
+from scoring.syntax.nodes import Container, Node
 from scoring.tracing import naming
 from scoring.tracing.calls import foreign
 from scoring.tracing.interpreter import Interpreter
-from scoring.tracing.library import Library
+from scoring.tracing.library import ANY_OBJECT, Library
 from scoring.tracing.values import NOTHING, Invocation, item_of
 
 _SPRING = "org.springframework.*"
@@ -37,8 +38,12 @@ def _note(it: Interpreter, call: Invocation, about: str, relation: Relation, *ex
 
 
 def _note_status(it: Interpreter, call: Invocation, name: str, given: Value | None) -> Value:
-    code = Literal(_STATUSES[name]) if name in _STATUSES else given if type(given) is Literal else None
-    return _note(it, call, "status", Relation.EQUAL if code else Relation.OTHER, code or given or External(name, ""))
+    codes: list[Value] = [Literal(_STATUSES[name])] if name in _STATUSES else options_of(given or Unknown())
+    if codes[1:]:
+        return _note(it, call, "status", Relation.WITHIN, Collection(Container.LIST, codes, {}, WRITTEN))
+    return _note(
+        it, call, "status", Relation.EQUAL if codes else Relation.OTHER, *codes or [given or External(name, "")]
+    )
 
 
 @library.function("andExpect")
@@ -55,6 +60,7 @@ def _web_status(it: Interpreter, call: Invocation) -> Value:
 
 
 @library.function("expectStatus expectHeader expectCookie")
+@library.function("jsonPath xpath", on="*.expectBody*")
 @library.function("assertThat", of=_REST_ASSURED)
 def _about_a_part(it: Interpreter, call: Invocation) -> Value:
     """It checks nothing by itself."""
@@ -90,6 +96,14 @@ def _rest_assured(it: Interpreter, call: Invocation) -> Value | None:
 @library.function("create withVirtualTime", on="*StepVerifier", of="reactor.test")
 def _step_verifier(it: Interpreter, call: Invocation) -> Value:
     return _Steps(call, item_of(*call.args[:1], origin=it.escape_all(call.args, DEPENDENCY)))
+
+
+@library.function("as", of=ANY_OBJECT)
+def _as(it: Interpreter, call: Invocation) -> Value | None:
+    """`flux.as(StepVerifier::create)`"""
+    if type(call.callee) is not Member or [one.path for one in call.args] != ["reactor.test.StepVerifier.create"]:
+        return None
+    return _Steps(call, item_of(call.callee.base, origin=it.escape(call.callee.base, DEPENDENCY)))
 
 
 class _Steps(Unfinished):

@@ -5,9 +5,9 @@ import re
 from scoring.facts.events import Check, Relation
 from scoring.facts.origin import DEPENDENCY, WRITTEN
 from scoring.facts.site import Site
-from scoring.facts.values import External, Mock, Result, Unknown, Value
+from scoring.facts.values import External, Mock, Result, Unknown, Value, origin_of
 from scoring.languages.java.libraries.assertions import claim, thrown_by
-from scoring.languages.typed.assertions import Played, Size, Unfinished, claim_of
+from scoring.languages.typed.assertions import Played, Size, Unfinished, claim_of, one_of
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.queries import last_name
@@ -46,6 +46,7 @@ _MATCHERS = matchers(
     }
 )
 _DESCRIBES = re.compile(r"as$|describedAs|withFailMessage|overridingErrorMessage|withRepresentation|named$|in[A-Z]")
+_NARROWS = re.compile(r"filteredOn|(flatE|e)xtracting$|has(Message|Cause)That")
 _A_QUESTION = re.compile(r"equals|contains|startsWith|endsWith|is[A-Z]")
 _CONFIGURES = re.compile(r"using|ignoring|comparing|with(Strict|Comparator|Equals)|isWithin|isNotWithin")
 
@@ -164,6 +165,8 @@ class _Subject(Unfinished):
         elif _CONFIGURES.match(name):
             self.is_plain = False
             it.escape_all(call.args, self.subject.origin)
+        elif _NARROWS.match(name):
+            self._narrow(it, call)
         elif not _DESCRIBES.match(name):
             self._match(it, name, call)
             self.is_finished = True
@@ -183,17 +186,22 @@ class _Subject(Unfinished):
             self.raised.expected = args
         elif name == "isCloseTo" and len(args) == 2 and type(args[1]) is Result and args[1].args:
             claim(it, Claim(Relation.EQUAL, self.subject, (args[0], args[1].args[0])), call.node, name)
+        elif name in ("isIn", "isAnyOf") and self.is_plain and args[1:] and not origin_of(args):
+            claim(it, one_of(self.subject, args, False, self.node), call.node, name)
         elif known and self.is_plain and len(args) < 2:
             claim(it, claim_of(known, self.subject, self.node, args, call.node_of(0)), call.node, name)
         else:
             self._match_opaquely(it, name, call)
 
+    def _narrow(self, it: Interpreter, call: Invocation) -> None:
+        """After this link, the chain may be about a part of the value."""
+        came_back = it.escape_all(call.args, self.subject.origin | DEPENDENCY, item_of(self.subject))
+        self.subject, self.node, self.is_plain = item_of(self.subject, origin=came_back), None, False
+
     def _match_opaquely(self, it: Interpreter, name: str, call: Invocation) -> None:
         args, before = call.args, it.log.possible_checks()
-        came_back = it.escape_all(args, self.subject.origin | DEPENDENCY, item_of(self.subject))
+        self._narrow(it, call)
         is_idle = "satisf" in name.lower() and it.log.possible_checks() == before
-        # After such a link, the chain may be about a part of the value.
-        self.subject, self.node, self.is_plain = item_of(self.subject, origin=came_back), None, False
         relation = Relation.EQUAL if name == "isEqualTo" and args else Relation.OTHER
         noted = opaque_check(it, relation, [self.subject, *args], call.node, name)
         noted.negated = name.startswith(("isNot", "doesNot", "hasNo", "hasMessageNot", "none"))

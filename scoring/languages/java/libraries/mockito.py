@@ -2,7 +2,7 @@
 
 from scoring.facts.events import Relation
 from scoring.facts.origin import MOCK, RECORD, UNKNOWN
-from scoring.facts.values import Literal, Mock, Patch, Result, Unknown, Value, constant
+from scoring.facts.values import Literal, Mock, Own, Patch, Result, Unknown, Value, constant
 from scoring.languages.typed.assertions import Played, Unfinished, note_called, note_count
 from scoring.languages.typed.objects import supplied
 from scoring.syntax.nodes import Node
@@ -50,6 +50,26 @@ def _open_mocks(it: Interpreter, call: Invocation) -> Value:
 @library.function("mockStatic mockConstruction*")
 def _recorder(it: Interpreter, call: Invocation) -> Value:
     return mark(it, foreign(it, call), UNKNOWN)
+
+
+@library.function("when", on="*.mockStatic()")
+def _when_static(it: Interpreter, call: Invocation) -> Value | None:
+    """`prices.when(() -> Prices.of(any()))` replaces that method until `prices` is closed."""
+    before, made = len(it.log.calls), call.callee.parts()[0]
+    it.escape_all(call.args, MOCK)
+    named = it.log.calls[-1].callee if it.log.calls[before:] else None
+    del it.log.calls[max(before, len(it.log.calls) - 1) :]
+    if type(named) is Mock:
+        return _Stubbing(named)
+    method = mocks.new_mock(it, named.path if named else mocks.UNNAMED)
+    if type(named) is Own and type(made) is Result and len(made.args) == 1:  # else the real one may answer
+        mocks.replace_member(it, made.args[0], named.name, method, call.node)
+    return _Stubbing(method)
+
+
+@library.function("close reset", on="*.mockStatic()")
+def _close_static(it: Interpreter, call: Invocation) -> None:
+    mocks.restore(it)
 
 
 def _method_of(it: Interpreter, owner: Value, name: str, node: Node) -> Mock:
@@ -116,7 +136,10 @@ class _Naming(Played):
         self.owner, self.stubbing = owner, stubbing
 
     def invoke(self, it: Interpreter, name: str, call: Invocation) -> Value:
-        self.stubbing.method = _method_of(it, self.owner, name, call.node)
+        self.stubbing.method = method = _method_of(it, self.owner, name, call.node)
+        real = method.patch and method.patch.target.definition
+        if real and not real.is_overloaded and not call.args:  # so every call of it meets this answer
+            mocks.replace_member(it, self.owner, name, method, call.node)
         self.stubbing.tell(it)
         return NOTHING
 

@@ -8,7 +8,7 @@ from tree_sitter import Node as Syntax
 
 from scoring.common.words import word_set
 from scoring.languages.java.syntax import generated
-from scoring.languages.java.syntax.expressions import CONSTRUCTOR, table, type_name
+from scoring.languages.java.syntax.expressions import CONSTRUCTOR, ENUM_CONSTANT, table, type_name
 from scoring.languages.java.syntax.statements import variables
 from scoring.languages.typed.depth import too_deep, within_depth
 from scoring.syntax import nodes as n
@@ -132,8 +132,11 @@ def _member(lower: Lowerer, syntax: Syntax, declaration: Syntax) -> list[Node]:
         return [*fields]
     if kind == "enum_constant":
         own = lower.field(declaration, "name")
-        made = n.Opaque(start, end, "constant", lower.each(syntax.child_by_field_name("arguments")))
-        return [n.Assign(start, end, Binding.BLOCK, lower.field(syntax, "name"), made, name_of(own))]
+        target, given = lower.field(syntax, "name"), lower.each(syntax.child_by_field_name("arguments"))
+        made: Node = n.Opaque(start, end, "constant", given)
+        if not given and syntax.child_by_field_name("body") is None:
+            made = n.Cast(start, end, n.Literal(start, end, n.Marker(name_of(target))), ENUM_CONSTANT)
+        return [n.Assign(start, end, Binding.BLOCK, target, made, name_of(own))]
     if kind in ("block", "static_initializer"):
         label, inside = (INITIALISER, syntax) if kind == "block" else (STATIC_INITIALISER, parts(syntax)[-1])
         function = n.Function(start, end, label, partial(within_depth, syntax, _initialiser, lower, inside))

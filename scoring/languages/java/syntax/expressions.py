@@ -4,6 +4,7 @@ from textwrap import dedent
 
 from tree_sitter import Node as Syntax
 
+from scoring.common.words import word_set
 from scoring.languages.typed.text import number_in, unescaped
 from scoring.syntax import nodes as n
 from scoring.syntax.lowering import Lowerer, Table, literal, name, opaque, operation, parts
@@ -14,6 +15,13 @@ table = Table()
 THIS, SUPER, CONSTRUCTOR = "this", "super", "<init>"
 REFERENCE = "::"  # the type of the cast that marks a method which is named and not called
 NEW_ARRAY = "new array"
+ENUM_CONSTANT = "enum"  # the type of the cast around a constant's name
+VOID = ("void",)
+# A lambda that is given to one of these may be an expression, but nobody gets its value.
+_TAKE_A_CONSUMER = word_set(
+    """forEach ifPresent assertAll assertSoftly satisfies allSatisfy anySatisfy hasValueSatisfying untilAsserted
+    assertNext consumeNextWith dynamicTest"""
+)
 _SYMBOLS = {"&&": "and", "||": "or", "!": "not"}
 _UNNAMED_TYPES = ("array_type", "integral_type", "floating_point_type", "boolean_type", "void_type")
 
@@ -66,7 +74,11 @@ def _call(lower: Lowerer, syntax: Syntax) -> Node:
     callee = (
         n.Name(start, end, text) if label.start_byte == start else n.Member(start, end, lower.one(children[0]), text)
     )
-    return n.Call(start, syntax.end_byte, callee, lower.each(children[-1]))
+    arguments = lower.each(children[-1])
+    for one in arguments if text in _TAKE_A_CONSUMER else ():
+        if type(one) is n.Function:
+            one.returns = VOID
+    return n.Call(start, syntax.end_byte, callee, arguments)
 
 
 @table.on("explicit_constructor_invocation")

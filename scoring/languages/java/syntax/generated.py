@@ -67,6 +67,6 @@ def by_lombok(data: bytes, annotations: list[Node], members: list[Node]) -> list
             made.append(_getter(("is" if field.annotation == "boolean" else "get") + capital, field))
         if (marks & {"Data", "Setter"} or b"@Setter" in text) and b"@NonNull" not in text:
             made.append(_storing(f"set{capital}", [field]))
-    if fields and "AllArgsConstructor" in marks:
+    if fields and marks & {"AllArgsConstructor", "Builder"}:
         made.append(_storing(CONSTRUCTOR, fields))
     return _undeclared(made, members)

@@ -1,0 +1,77 @@
+"""`if` as an assertion, and as the handler of a panic."""
+
+import re
+
+from scoring.facts.events import Check, Form, Relation
+from scoring.facts.origin import AS_DATA, PRODUCT, UNKNOWN
+from scoring.facts.values import Value, constant, is_computed_by
+from scoring.languages.go.claims import claim
+from scoring.languages.go.libraries.standard import RECOVERED
+from scoring.languages.typed.assertions import truth
+from scoring.syntax import nodes as n
+from scoring.syntax.operators import Operator
+from scoring.syntax.queries import arguments_of, dotted, holds, string_in
+from scoring.tracing import blocks
+from scoring.tracing.error_handling import catch_only
+from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.state import Exit
+
+_IF = "if"
+_MISMATCH = re.compile(r"\bgot\b.*\b(want|expected)\b|\b(want|expected)\b.*\bgot\b|= %\S+ want\b", re.I)
+_IS_TOLERATED = re.compile(r"//|\b(note|warn\w*|info|may|might|ok|okay|accept\w*|fine|known|retry\w*)\b|\)\W?\"", re.I)
+
+
+def branch(it: Interpreter, node: n.If) -> Exit | None:
+    """`if got != want { t.Errorf(...) }` asserts that they are equal."""
+    before, guards = len(it.log.checks), it.at.guards
+    left = blocks.branch(it, node)
+    checks = it.log.checks
+    if len(checks) == before:
+        _note_logged_mismatch(it, node)
+        return left
+    inside = checks[before:]
+    for one in inside if node.otherwise.statements else ():
+        if one.matcher == _IF and one.site.module is it.scope.module and one.site.node.start >= node.otherwise.start:
+            one.guards = guards  # the branches of a chain check one thing together
+    failures = [one for one in inside if _is_failure_in(one, node.then)]
+    if failures and type(node.condition) is not n.Opaque and len(failures[0].guards) == len(guards) + 1:
+        first = failures[0]
+        del checks[before:]
+        for noted in claim(it, truth(first.guards[-1].condition, False, node.condition), node, _IF):
+            noted.guards, noted.order, noted.form = guards, first.order, first.form
+        checks += [one for one in inside if one not in failures]
+    elif not guards and inside[-1].guards and _is_all_that_follows_a_panic(it, node, inside):
+        catch_only(node.then.statements, it.site(node), inside)
+    return left
+
+
+def _is_failure_in(one: Check, block: n.Block) -> bool:
+    return one.relation is Relation.FAILS and one.form is Form.RUNNER_FAILURE and one.site.node in block.statements
+
+
+def _is_all_that_follows_a_panic(it: Interpreter, node: n.If, inside: list[Check]) -> bool:
+    """`if r := recover(); r != nil {` describes the panic, and nothing from the `defer` on forces it."""
+    condition = inside[-1].guards[0].condition
+    if not is_computed_by(condition, Operator.NOT_EQUAL) or condition.parts()[0].path != RECOVERED:
+        return False
+    deferred, source = it.at.frames[-1].function, it.scope.module.source
+    others = (one.anchor for one in it.log.checks if one not in inside and not one.incidental)
+    return (
+        constant(condition.parts()[1]) is None
+        and it.in_test(node)
+        and not (it.at.loops or it.log.gaps or node.otherwise.statements or holds(node, n.Return))
+        and not source.text(node.end, deferred.end).strip("} \t\n")
+        and "unexpected" not in it.site(node).text.lower()
+        and all(one.origin & UNKNOWN for one in inside)
+        and not any(at and at.node.start >= deferred.start for at in others)
+    )
+
+
+def _note_logged_mismatch(it: Interpreter, node: n.If) -> None:
+    body = node.then.statements
+    if len(body) != 1 or node.otherwise.statements or not dotted(body[0]).endswith(".Logf") or not it.in_test(node):
+        return
+    message = string_in(next(iter(arguments_of(body[0])), None)) or ""
+    if it.log.origin & PRODUCT and _MISMATCH.search(message) and not _IS_TOLERATED.search(it.site(node.then).text):
+        noted = it.note_check(Relation.OTHER, Value(it.log.origin & AS_DATA), (), node, _IF)
+        noted.spoil_by_misuse("only logs the mismatch that it finds, so the test goes on and passes. Call t.Errorf.")
