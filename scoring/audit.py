@@ -197,6 +197,8 @@ def _unjudged(module: Module, tests: list[TestFacts], reported: Collection[TestF
         reason = f"a syntax error on line {module.source.line_of(errors[0])}; any test that it touches was not judged"
     elif too_long := [test for test in reported if test.has(Trait.UNTRACED)]:
         reason = f"the test on line {too_long[0].site.line} is too large to follow, and was not judged"
+    elif not tests and (line := module.line_of_a_test_call):
+        reason = f"line {line} seems to declare a test, but its runner was not recognised"
     else:
         return ()
     return (SkippedFile(module.path, reason),)

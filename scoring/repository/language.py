@@ -75,4 +75,5 @@ class Language:
     packages_span_files: bool = False  # they share their top-level names, which a `PackageResolver` finds
     receiver_is_implicit: bool = False  # a method names its class's members without it
     declared_by: Callable[[Node], Iterable[Node]] = lambda statement: (statement,)  # for imports written as calls
+    test_calls: tuple[str, ...] = ()  # the usual names of the functions that declare a test by its title
     tidying: Tidying = Tidying()

@@ -9,7 +9,7 @@ from scoring.common.classes import lazy
 from scoring.repository.language import Language
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import bound_names, dotted, name_of, uncast
+from scoring.syntax.queries import bound_names, dotted, name_of, string_in, uncast, walk
 from scoring.syntax.source import Parsed
 
 _SUPPORT_FOLDER = re.compile(
@@ -126,6 +126,15 @@ class Module:
     def is_support(self) -> bool:
         frameworks = self.language.test_frameworks
         return is_support_path(self.path) or any(frameworks.match(one.module) for one in self.imports)
+
+    @property
+    def line_of_a_test_call(self) -> int | None:
+        """Of the first call that looks like `it("title", () => ...)`, whatever `it` is."""
+        for node in walk(*self.parsed.statements) if self.language.test_calls else ():
+            given = node.arguments if type(node) is n.Call and name_of(node.callee) in self.language.test_calls else []
+            if given[1:] and string_in(given[0]) and type(given[-1]) is n.Function:
+                return self.source.line_of(node.start)
+        return None
 
     def unfrozen(self, node: Node) -> Node:
         if type(node) is n.Call and len(node.arguments) == 1 and dotted(node) in self.language.freezers:

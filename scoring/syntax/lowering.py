@@ -19,9 +19,6 @@ L = TypeVar("L", bound=Lower)
 class Table(dict[str, Lower]):
     """From the grammar's node types to the functions that lower them. Any other type becomes `Unlowered`."""
 
-    def __init__(self) -> None:
-        self.numbered: dict[Grammar, _ByNumber] = {}
-
     def on(self, *types: str) -> Callable[[L], L]:
         def register(lower: L) -> L:
             self.update(dict.fromkeys(types, lower))
@@ -52,9 +49,7 @@ class Lowerer:
 
     def __init__(self, table: Table, grammar: Grammar, data: bytes) -> None:
         self.data = data
-        if grammar not in table.numbered:
-            table.numbered[grammar] = _ByNumber(table, grammar)
-        self._lower = table.numbered[grammar]
+        self._lower = _ByNumber(table, grammar)
         self._fields = _field_numbers(grammar)
 
     def text(self, syntax: Syntax | None) -> str:

@@ -101,3 +101,8 @@ def test_recent_syntax_is_no_syntax_error(path, code):
     idle = "def test_it():\n    assert 1 == 1" if path.endswith(".py") else 'it("a", () => { expect(1).toBe(1); });'
     report = report_on({path: f"{code}\n{idle}\n"})
     assert (report.skipped, report.tests[0].findings[0].rule) == ((), "tautology")
+
+
+def test_a_file_whose_tests_were_not_recognised_is_listed():
+    report = report_on({"a.test.js": 'const it = () => {};\nit("a", () => {});', "b.test.js": "const test = 1;"})
+    assert [(file.file, file.reason[:6]) for file in report.skipped] == [("a.test.js", "line 2")]

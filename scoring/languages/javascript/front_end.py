@@ -39,6 +39,7 @@ JAVASCRIPT = FrontEnd(
         line_comment="//",
         statement_lists=("program", "statement_block"),
         declared_by=declared_by,
+        test_calls=("it", "test"),
         tidying=_TIDYING,
     ),
     IDIOMS,
