@@ -163,6 +163,20 @@ def test_pytests_switch_takes_a_test_out(switch):
     assert report_on({"test_a.py": f"def test_a():\n    pass\n{switch} = False\n"}).tests == ()
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import dataclasses\n@dataclasses.dataclass\nclass TestResult:\n    def test_name(self): ...",
+        "class TestFailure(Exception):\n    def test_name(self): ...",
+        "class TestKiln:\n    def __new__(cls): ...\n    def test_peak(self): ...",
+        "def test_peak(): ...\ndef test_cone(): ...\ndel test_peak, test_cone",
+        "if __name__ == '__main__':\n    def test_peak(): ...",
+    ],
+)
+def test_what_pytest_does_not_collect_is_no_test(code):
+    assert report_on({"test_a.py": code}).tests == ()
+
+
 @pytest.mark.parametrize("glob", ["./made/**", "made\\*", "old/**, made/**", "\u201cmade/**\u201d"])
 def test_a_glob_works_as_people_type_it(glob):
     files = snapshot({"made/test_a.py": "", "test_b.py": ""})

@@ -1,5 +1,6 @@
 """Finds a file's tests as pytest and unittest would."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,10 +11,13 @@ from scoring.repository.language import Dependency, Located
 from scoring.repository.modules import Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import declarations, dotted, literal_of
+from scoring.syntax.operators import Operator
+from scoring.syntax.queries import declarations, dotted, literal_of, name_of, string_in
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.names import top_level
 from scoring.tracing.values import LocalClass
+
+_CONSTRUCTS = re.compile(r"(Exception|Error|Enum|BaseModel|NamedTuple|TypedDict)$")  # the names of such bases
 
 
 class Collected(NamedTuple):
@@ -30,13 +34,10 @@ class Collector:
         self._it, self._patterns = it, patterns
 
     def in_file(self) -> list[Collected]:
-        statements = self._it.module.parsed.statements
-        switched = (one.target for one in statements if type(one) is n.Assign and literal_of(one.value) is False)
-        off = {dotted(target) for target in switched}
-        found = () if "__test__" in off else self._in_body(statements, (), self._patterns.functions)
-        return [
-            one for one in found if f"{(one.classes[0].node if one.classes else one.function).name}.__test__" not in off
-        ]
+        statements = [one for one in self._it.module.parsed.statements if not _is_for_scripts(one)]
+        off = {name for one in statements for name in _taken_out_by(one)}
+        found = () if "" in off else self._in_body(statements, (), self._patterns.functions)
+        return [one for one in found if (one.classes[0].node if one.classes else one.function).name not in off]
 
     def _in_body(
         self, body: list[Node], classes: tuple[LocalClass, ...], prefixes: tuple[str, ...]
@@ -71,7 +72,7 @@ class Collector:
     def _in_class(self, cls: LocalClass, outer: tuple[LocalClass, ...]) -> Iterator[Collected]:
         is_case, switch_holder = any(map(self._may_be_test_case, cls.foreign_bases)), cls.declarer_of("__test__")
         switch = literal_of(switch_holder.declared["__test__"].value) if switch_holder else None
-        by_name = is_named(cls.node.name, self._patterns.classes) and not cls.declarer_of("__init__")
+        by_name = is_named(cls.node.name, self._patterns.classes) and not _has_a_constructor(cls)
         if switch is False or not (is_case or by_name or switch):
             return
         for holder in cls.local_classes:
@@ -80,9 +81,8 @@ class Collector:
         yield from self._in_body(cls.node.body.statements, classes, prefixes)
         for holder in cls.local_classes[1:]:
             for name, statement in holder.declared.items():
-                if (function := self._test_function(name, statement.value, prefixes)) and cls.declarer_of(
-                    name
-                ) is holder:
+                function = self._test_function(name, statement.value, prefixes)
+                if function and cls.declarer_of(name) is holder:
                     yield Collected(statement, function, holder.scope.module, classes, holder)
 
     def _may_be_test_case(self, base: Value) -> bool:
@@ -91,3 +91,31 @@ class Collector:
             paths = [one.path for one in further if isinstance(one, Dependency | Located)]
             return any("TestCase" in name for name in (base.name, *paths))
         return "TestCase" in base.name if type(base) is External else "Test" in base.name or base.name.endswith("Case")
+
+
+def _has_a_constructor(cls: LocalClass) -> bool:
+    """pytest leaves such a class out, with a warning."""
+    if cls.declarer_of("__init__") or cls.declarer_of("__new__"):
+        return True
+    decorators = (dotted(one) for holder in cls.local_classes for one in holder.node.decorators)
+    is_data = any(name.endswith("dataclass") for name in decorators)
+    return is_data or any(_CONSTRUCTS.search(base.name) for base in cls.foreign_bases)
+
+
+def _is_for_scripts(statement: Node) -> bool:
+    """`if __name__ == "__main__":`"""
+    condition = statement.condition if type(statement) is n.If and not statement.otherwise.statements else None
+    if type(condition) is not n.Operation or condition.operator is not Operator.EQUAL:
+        return False
+    return "__main__" in map(string_in, condition.operands)
+
+
+def _taken_out_by(statement: Node) -> list[str]:
+    """The names in `del x` and `x.__test__ = False`, and the empty one for the whole module."""
+    if type(statement) is n.Operation and statement.operator is Operator.DELETE:
+        listed = (item for one in statement.operands for item in (one.items if type(one) is n.Sequence else [one]))
+        return list(filter(None, map(name_of, listed)))
+    if type(statement) is not n.Assign or literal_of(statement.value) is not False:
+        return []
+    holder, _, name = dotted(statement.target).rpartition(".")
+    return [holder] if name == "__test__" else []
