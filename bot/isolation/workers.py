@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Iterable
 from importlib import import_module
 from itertools import pairwise
 from multiprocessing.connection import Pipe
@@ -98,9 +99,13 @@ def _import_path() -> list[str]:
     ]
 
 
-def load_engine() -> None:
-    """Once before forking, rather than once in each worker."""
+def load_engine(paths: Iterable[str] = ()) -> None:
+    """Once before forking, rather than once in each worker. So too the languages of these files."""
     import_module("scoring.audit")
+    from scoring.languages.registry import FRONT_ENDS
+
+    for ending in FRONT_ENDS.keys() & {path.rpartition(".")[2] for path in paths}:
+        FRONT_ENDS[ending]()
 
 
 def _fork(*descriptors: int) -> int:

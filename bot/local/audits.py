@@ -57,6 +57,7 @@ def _audit_everything(
         repository.resolve(request.base)  # it plays no part, but a misspelt revision is still a mistake
     config = load_config(head, request.config)
     selection = select(repository, head, request.paths)
+    load_engine(path for path in head.paths if path in selection)
     found = find_test_files_isolated(head, config, deadline_seconds=None) if selection.folders else []
     files = sorted(selection.files | {path for path in found if path in selection})
     if isinstance(head, CommitSnapshot) and len(files) >= LARGE_AUDIT_FILES:
