@@ -39,7 +39,7 @@ def _note_if_never_called(it: Interpreter, closure: Closure, node: n.Assign) -> 
         saved, it.log = it.log, it.log.copy()
         before = len(saved.checks)
         call_back(it, closure, Unknown())
-        inner, it.log = it.log.checks[before:], saved
+        inner, saved.gaps, it.log = it.log.checks[before:], it.log.gaps, saved
         for check in inner:
             if check.direct and check.relation not in (*_GUARDS, Relation.TYPE):
                 check.spoil(Flaw.NEVER_CALLED, it.site(node))

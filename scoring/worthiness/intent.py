@@ -106,7 +106,7 @@ LOGGING = Phrases(r"console log logs logg\w+ print\w* warn\w* echo debug")
 HOW_OFTEN = Phrases(r"once twice times each every only retr\w+ again cach\w+ debounc\w+ throttl\w+ when if")
 ABOUT_ARGUMENTS = Phrases(r"with\w* any\s(call|await) has\s(calls|awaits)")
 EXIT_STATUS = Phrases(r"(exit|return)\s?(code|status)")
-IS_ACCEPTED = Phrases(r"validat\w+ accepts? allows? works")  # the point is that no check turns the value away
+IS_ACCEPTED = Phrases(r"validat\w+ accepts? allows? works 0 zero empty none null")  # no check may turn the value away
 A_QUESTION = Phrases(r"^(is|has|can|should|supports?)")
 _NOT_ITS_SUBJECT = re.compile(r"^tests? | tests?( case)?$")
 _TEST_TOOL = Phrases(r"stand\sin helper fake stub double")
@@ -177,6 +177,7 @@ EDGE_OF_THE_SYSTEM = Phrases(
 )
 WAITS = Phrases(r"then login sign\s?(in|up) run find get post")
 FIXED_ELSEWHERE = Phrases(r"protocol wire rfc\w* ieee iso specification opcodes? bytes? bits? abi 0\s?x\s?[\da-f]+")
+SPEAKS_A_PROTOCOL = Phrases(r"(?<!context\s)protocols? rfc\w* codecs? drivers? client\slibrary bindings")
 ACCESSIBILITY_SCAN = Phrases(r"axe a11y")
 
 # The exceptions.

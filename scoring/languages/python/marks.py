@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from scoring.common.classes import record
 from scoring.facts.events import Relation, Unseen
-from scoring.facts.origin import PARAMETER, UNKNOWN
+from scoring.facts.origin import PARAMETER, PRODUCT, UNKNOWN
 from scoring.facts.site import Site
 from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import Trait
@@ -128,6 +128,11 @@ def apply(it: Interpreter, mark: Mark) -> None:
         it.log.origin |= UNKNOWN
         evaluate(it, mark, mark.site.node)
         it.log.gaps.append(Unseen(GapKind.CALL, f"@{mark.path}", mark.site, in_set_up=False))
+    elif _ONLY_SETS_UP.search(mark.name):
+        found = it.repository.follow(mark.site.module, mark.path)
+        if isinstance(found, Definition) and found.module and not found.module.is_support:
+            it.log.origin |= PRODUCT  # this repository is the decorator's home
+            it.log.traits.add(Trait.PRODUCT_RUNS_AROUND)
 
 
 def _makes_errors(mark: Mark) -> bool:

@@ -24,9 +24,10 @@ from scoring.repository.code import CodeKind
 from scoring.repository.modules import Definition
 from scoring.syntax.operators import Operator
 from scoring.worthiness.declarations import is_fixed
-from scoring.worthiness.intent import FIXED_ELSEWHERE, SOMEONE_ELSE_DEPENDS
+from scoring.worthiness.intent import FIXED_ELSEWHERE, SOMEONE_ELSE_DEPENDS, SPEAKS_A_PROTOCOL
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
+_INTRODUCTION = 300  # characters
 _LISTING = (*EQUALITIES, Relation.CONTAINS, Relation.HAS_MEMBER)
 
 
@@ -37,7 +38,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     restated = [found for one in checks if (found := _restated(one, test, context.project))]
     if not checks or len(restated) < len(checks) or SOMEONE_ELSE_DEPENDS.stated(test, suite=True):
         return
-    if not any(map(_others_depend_on, restated)):
+    if not any(map(_others_depend_on, restated)) and not _speaks_a_protocol(context.project):
         reason = say(
             f"It repeats what line {restated[0].line} of {{}} says of {{}}, so it fails only when someone changes that "
             "on purpose. Delete it, or test the behaviour that depends on the value.",
@@ -45,6 +46,17 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             restated[0].full_name,
         )
         yield finding(test, checks[0], reason, proposes=Verdict.DELETE)
+
+
+def _speaks_a_protocol(project: Project) -> bool:
+    """By the first words of its README. The constants of such a project are set by someone else."""
+
+    def find() -> bool:
+        text = project.files.text("README.md") or project.files.text("README.rst")
+        prose = [line for line in text.splitlines() if line[:1].isalpha()]
+        return SPEAKS_A_PROTOCOL.within(" ".join(prose)[:_INTRODUCTION])
+
+    return project.remember("speaks a protocol", find)
 
 
 def _others_depend_on(definition: Definition) -> bool:

@@ -60,12 +60,17 @@ def _accepting_any(checks: list[Check], test: TestFacts, project: Project) -> Ch
     wholes = {_asked_about(check) for check in loose}
     for check in checks:
         read = _asked_about(check)
-        is_a_part = type(read) is Member and read.base in wholes and not intent.AN_ERROR.within(read.name)
+        is_a_part = type(read) is Member and _is_read_from(read, wholes) and not intent.AN_ERROR.within(read.name)
         if check not in loose and read not in wholes and (not is_a_part or intent.is_named_after(test, read.name)):
             return None
         if check not in loose and check.relation is Relation.INSTANCE and not _wanted_types(check):
             return None  # which class it is may be the decision
     return next(iter(loose), None)
+
+
+def _is_read_from(part: Value, wholes: set[Value]) -> bool:
+    """By name alone: a search or a key may find nothing."""
+    return part in wholes or (type(part) is Member and part.key is None and _is_read_from(part.base, wholes))
 
 
 def _asked_about(check: Check) -> Value:
@@ -100,13 +105,22 @@ def _tells_nothing(check: Check, test: TestFacts, project: Project) -> bool:
     subject = _asked_about(check)
     made = next((link for link in chain(subject) if type(link) is Result), None)
     definition = made.callee.definition if type(made) is Result else None
-    if made is None or not subject.origin & (PRODUCT | OBSERVED) or intent.UNPREDICTABLE.within(subject.name):
+    if (
+        type(made) is not Result
+        or not subject.origin & (PRODUCT | OBSERVED)
+        or intent.UNPREDICTABLE.within(subject.name)
+    ):
         return False
     if definition is not None and definition.is_class and made is subject:
         is_its_class = [kind.definition for kind in check.expected] in ([], [definition])
-        return is_its_class and intent.promises_an_outcome(test) and not intent.PRESENCE.within(test.title)
+        is_made_here = any(call.order == made.order for call in test.body_calls)
+        return (
+            is_its_class
+            and intent.promises_an_outcome(test)
+            and not (is_made_here and intent.PRESENCE.within(test.title))
+        )
     function, is_about_a_type = plain_function(definition), bool(check.expected)
-    if definition and function and intent.UNPREDICTABLE.within(" ".join(project.code(definition).calls)):
+    if definition and _may_be_unpredictable(check, definition, project):
         return False
     if is_about_a_type:
         return _has_no_other_type(check, test, function if made is subject else None)
@@ -119,6 +133,16 @@ def _tells_nothing(check: Check, test: TestFacts, project: Project) -> bool:
     is_its_own = subject.parts()[0] is made and (subject.name in code.names or subject.name in code.literals)
     may_give_nothing = code.handlers or any(held is None or held is UNDEFINED for held in code.literals)
     return is_its_own and bool(code.arithmetic) and not may_give_nothing and check.relation is not Relation.TRUTHY
+
+
+def _may_be_unpredictable(check: Check, maker: Definition, project: Project) -> bool:
+    """A list, a record or an answer has something to assert, whatever ids and times it holds."""
+    function = plain_function(maker)
+    kinds = (
+        {*map(kind_named, _wanted_types(check))} if check.expected else result_kinds(function) if function else set()
+    )
+    is_structured = bool(kinds) and kinds <= {Kind.LIST, Kind.MAP, Kind.ANSWER}
+    return not is_structured and intent.UNPREDICTABLE.within(" ".join(project.code(maker).calls))
 
 
 def _is_never_nothing(check: Check, function: Function) -> bool:

@@ -11,7 +11,15 @@ from scoring.facts.values import Value, ancestry, string_of
 from scoring.report import Axis, Finding, GapKind, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing, Reach
-from scoring.worthiness.intent import CANARY, EDGE_OF_THE_SYSTEM, EXTENDS_A_LIBRARY, WAITS, checks_its_own_tool
+from scoring.syntax.nodes import Function
+from scoring.worthiness.intent import (
+    CANARY,
+    EDGE_OF_THE_SYSTEM,
+    EXTENDS_A_LIBRARY,
+    UNPREDICTABLE,
+    WAITS,
+    checks_its_own_tool,
+)
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import Context, Rule, Tolerance, finding
 
@@ -39,16 +47,18 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 
 
 def _checks_a_checker(test: TestFacts, project: Project) -> bool:
-    """Another test judges the product with the function that this one runs."""
-    helpers = [site for site in test.own_logic if not test.site.holds(site)]
-    helpers += [check.site for check in test.checks if not test.site.holds(check.site)]
-    return any(
-        guard.condition.origin & PRODUCT
-        for other in (project.tests(test.file) if helpers else ())
-        for check in other.checks
-        for guard in check.guards
-        if any(helper.holds(check.site) for helper in helpers)
-    )
+    """Another test judges the product with a function that this one runs."""
+    helpers = [site for site in (*test.own_logic, *(check.site for check in test.checks)) if not test.site.holds(site)]
+    names = {site.node.name for site in helpers if type(site.node) is Function}
+    names &= test.site.module.parsed.names(test.site.node.start, test.site.node.end)
+    for other in project.tests(test.file) if helpers else ():
+        guarded = (check for check in other.checks if any(one.condition.origin & PRODUCT for one in check.guards))
+        if any(helper.holds(check.site) for check in guarded for helper in helpers):
+            return True
+        judges = names and any(check.origin & PRODUCT for check in other.real_checks)
+        if judges and names & other.site.module.parsed.names(other.site.node.start, other.site.node.end):
+            return True
+    return False
 
 
 def _touches_nothing_of_ours(test: TestFacts) -> bool:
@@ -80,13 +90,22 @@ def _is_about_mocks(test: TestFacts) -> bool:
 
 def _only_does_sums(test: TestFacts) -> bool:
     """The set-up runs the product, but the body works on its own values with the language's own functions."""
-    if test.has(Trait.TAKES_FROM_OUTSIDE, Trait.SHARED) or any(one.phase is Phase.TEARDOWN for one in test.checks):
+    if (
+        test.has(Trait.TAKES_FROM_OUTSIDE, Trait.SHARED)
+        or _reads_the_clock(test)
+        or any(one.phase is Phase.TEARDOWN for one in test.checks)
+    ):
         return False
     if test.has_markup or any(one.origin & (REAL | MOCK) for one in test.live_checks):
         return False
     if any(EXTENDS_A_LIBRARY.within(call.callee.name) for call in to_product(test.calls)):
         return False
     return all(_is_pure(call, test) and not call.effect and not call.callee.origin & REAL for call in test.body_calls)
+
+
+def _reads_the_clock(test: TestFacts) -> bool:
+    """Which the product may have set, where it runs around the test."""
+    return test.has(Trait.PRODUCT_RUNS_AROUND) and any(UNPREDICTABLE.within(one.callee.name) for one in test.body_calls)
 
 
 def _is_pure(call: Call, test: TestFacts) -> bool:

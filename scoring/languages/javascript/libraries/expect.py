@@ -34,6 +34,7 @@ _CHANGES_SUBJECT = word_set("property length lengthOf keys members")
 _POLL = "poll"
 _ASYNC_LINKS = word_set(f"resolves rejects eventually {_POLL}")
 _LEADS_ON = _CHAI_LINKS | _ASYNC_LINKS | MATCHERS.keys() | {"not"}
+_KEEPS_SUBJECT = (_LEADS_ON | {"a", "an"}) - _CHANGES_SUBJECT - word_set("throw throws rejectedWith")
 _WEB_FIRST = re.compile(
     r"toBe(Attached|Checked|Disabled|Editable|Empty|Enabled|Focused|Hidden|InViewport|Visible|OK)$|toPass$"
     r"|toContain(Text|Class)$|toHave(Accessible\w+|Attribute|Class|Count|CSS|Id|JSProperty|Role|Screenshot|Text|Title"
@@ -130,9 +131,9 @@ class Expectation(Modelled):
             return claim._replace(relation=Relation.TRUTHY)
         if name in ("toBeTypeOf", "a", "an"):
             return claim._replace(relation=Relation.EQUAL, subject=computed(Operator.TYPE_OF, claim.subject))
-        if name == "property" or _CHANGES_SUBJECT.isdisjoint(links):
+        if _KEEPS_SUBJECT.issuperset(links[:-1]) and (name == "property" or name not in _CHANGES_SUBJECT):
             return matchers.by_name(claim, name, deep="deep" in links)
-        return claim
+        return claim._replace(subject_node=None)  # an earlier link may have moved on to a part of it
 
 
 def _is_jest_matcher(name: str) -> bool:
@@ -185,7 +186,8 @@ def _needs_no_matcher(it: Interpreter, subject: Value, written: Node | None) -> 
     """A query that throws, or a helper that returns nothing, has done the checking. `expect(true)` is filler."""
     last = it.log.checks[-1] if it.log.checks else None
     was_found = last is not None and last.subject is subject and last.relation is Relation.FINDS
-    return was_found or (_is_nothing(subject) and type(written) is n.Call) or literal_of(written) is True
+    was_checked = isinstance(subject, Expectation) and bool(subject.links)
+    return was_found or was_checked or (_is_nothing(subject) and type(written) is n.Call) or literal_of(written) is True
 
 
 def _is_nothing(value: Value) -> bool:

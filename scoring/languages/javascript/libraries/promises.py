@@ -47,15 +47,11 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
         elif (call.callee.name == "catch" or position == 1) and it.in_test(handler.function):
             if any(map(naming.tells_someone, walk(handler.function))):
                 log.traits.add(Trait.RECORDS_ERRORS)
-            if not earlier and before == start and not _may_have_checked(it, call.node.children()[0]):
-                if not naming.settles(call.node):
-                    catch_only(handler.function.body, it.site(handler.function), log.checks[before:])
-            elif (
-                handler.function in call.nodes
-                and not log.counts_assertions
-                and all(_is_a_bare_done(gap.site.node) for gap in log.gaps[gaps:])
-            ):
-                _swallow(it, handler.function, earlier, log.checks[before:])
+            if earlier or before > start:
+                if all(_is_a_bare_done(gap.site.node) for gap in log.gaps[gaps:]):
+                    _swallow(it, call, handler.function, earlier, log.checks[before:])
+            elif not naming.settles(call.node) and not _may_have_checked(it, call.node.children()[0]):
+                catch_only(handler.function.body, it.site(handler.function), log.checks[before:])
     result = Result(call.callee, call.args, {}, origin)
     result.package = None
     continued = Promise(result, earlier + log.checks[start:], result)
@@ -75,8 +71,13 @@ def _may_have_checked(it: Interpreter, chain: Node) -> bool:
     return is_named or any(gap.in_callback and it.site(chain).holds(gap.site) for gap in it.log.gaps)
 
 
-def _swallow(it: Interpreter, handler: n.Function, earlier: list[Check], in_handler: list[Check]) -> None:
+def _swallow(
+    it: Interpreter, call: Invocation, handler: n.Function, earlier: list[Check], in_handler: list[Check]
+) -> None:
     """`.catch((error) => log(error))`, as the `catch` block that it stands for."""
+    times_out = naming.settles(call.node) and not naming.settles(handler)  # the failure skips a `done`
+    if handler not in call.nodes or it.log.counts_assertions or times_out:
+        return
     body = [node.value if type(node) is n.Return and node.value else node for node in handler.body]
     stated = [check for check in earlier if check.direct and check.relation is not Relation.FINDS]
     stated = [check for check in stated if not naming.settles(check.site.node)]  # `done.fail()` throws nothing
