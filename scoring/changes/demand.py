@@ -53,6 +53,9 @@ class Demand(NamedTuple):
         asks_for_a_kind = self.kind is Kind.TYPE and self.operand[0].strip("'").lower() in _PLAIN_TYPES
         return (self.kind is Kind.PRESENT or asks_for_a_kind) and not self.negated and not self.subject.is_error
 
+    def asks(self, kind: Kind) -> bool:
+        return self.kind is kind and not self.negated
+
     def opposite(self) -> "Demand":
         if self.kind in (Kind.OVER, Kind.UNDER):
             other = Kind.OVER if self.kind is Kind.UNDER else Kind.UNDER

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from scoring.changes.comparison import Comparison, tests_in
-from scoring.changes.features import Features
-from scoring.changes.likeness import Profile, Rarity, profile, signs_outside_tests
+from scoring.changes.features import Fate, Features
+from scoring.changes.likeness import Profile, Rarity, profile, sets_the_scene_of, signs_outside_tests
 from scoring.changes.loss import MOST_LINES, RESTORE, Loss, opening, place, quote
-from scoring.changes.marks import marks_in
+from scoring.changes.marks import values_in
 from scoring.changes.order import Knowledge
 from scoring.changes.search import tests_that_mention, words_in
 from scoring.changes.terms import Terms, terms_of
@@ -79,10 +79,10 @@ class Drop:
     def loss(self, others: Iterable["Drop"]) -> Loss | None:
         """`others` are all that its file lost. Where most tests of the same code went with a feature, it did too."""
         test = self._test
-        if not self._was_about_the_product() or self._was_succeeded() or not self._feature_remains:
+        if not self._was_about_the_product() or self._was_succeeded() or self._fate is not Fate.REMAINS:
             return None
-        kin = [other._feature_remains for other in others if other._subject is self._subject]
-        if 2 * sum(kin) < len(kin):
+        kin = [other._fate for other in others if other._subject is self._subject]
+        if kin.count(Fate.WENT) > kin.count(Fate.REMAINS):
             return None
         if self._has_twin(self._comparison.after) or self._was_worthless() or self._has_twin(self._elsewhere()):
             return None
@@ -115,12 +115,12 @@ class Drop:
         return next(filter(None, (*checked, *called, *self._test.reached)), None)
 
     @lazy
-    def _feature_remains(self) -> bool:
+    def _fate(self) -> Fate:
         test, comparison = self._test, self._comparison
+        if self._features.lost_code(test.reached):
+            return Fate.WENT
         staying = comparison.marks_staying(comparison.sides.new_paths.get(test.file))
-        return not self._features.lost_code(test.reached) and self._features.remains(
-            test, test.real_checks, marks_in(test), staying
-        )
+        return self._features.fate(test, test.real_checks, values_in(test), staying)
 
     def _was_succeeded(self) -> bool:
         """The change rewrites it, splits it, merges it into another, or moves it in beside the code."""
@@ -152,9 +152,11 @@ class Drop:
     def _has_twin(self, others: Sequence[TestFacts]) -> bool:
         profiles = {test: its for test in others if test.counts and self._own.meets(its := profile(test, self._head))}
         elsewhere = (its for test, its in profiles.items() if test.file != self._test.file)
+        if any(test.full_name == self._test.full_name for test in profiles):
+            return True
         if any(its.title == self._own.title or self._signs.share_in(its.signs) >= TWIN for its in elsewhere):
             return True
-        terms = (terms_of(test, self._head) for test in profiles)
+        terms = (terms_of(test, self._head) for test in profiles if sets_the_scene_of(test, self._test, self._head))
         return _cover([theirs for theirs in terms if self._terms.actions <= theirs.actions], self._terms)
 
     def _elsewhere(self) -> list[TestFacts]:

@@ -5,12 +5,12 @@ looked for can be found in the code under test, and either that code is at rest 
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from collections.abc import Set as AbstractSet
-from itertools import islice, pairwise
+from enum import Enum, auto
+from itertools import islice
 
 from scoring.changes.comparison import Comparison
 from scoring.changes.cuts import Cut
-from scoring.changes.marks import causes_of, members_needed, supplied, texts_sought, tokens
+from scoring.changes.marks import causes_of, marks_of, members_needed, supplied, texts_sought, worked_out
 from scoring.changes.order import Knowledge
 from scoring.changes.sides import differs, text_of
 from scoring.changes.terms import Terms, terms_of
@@ -20,35 +20,50 @@ from scoring.common.words import stems
 from scoring.facts.events import Check, Effect
 from scoring.facts.origin import MOCK, RECORD
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Member, Result, Value
+from scoring.facts.values import Member, Result, Value, ancestry
 from scoring.repository.modules import Definition
 
 LEAST_REWORK = 3  # lines
-MOST_MARKS, MOST_WORDS, MOST_NAMED = 200, 40, 3
-_ON_A_SCREEN = (Effect.RENDER, Effect.BROWSER)  # where a test may pass through a feature without naming it
+MOST_MARKS, MOST_NAMED = 200, 3
+# Through these a test may come to a feature without naming it.
+_INDIRECT = (Effect.RENDER, Effect.BROWSER, Effect.READ_FILE)
+
+
+class Fate(Enum):
+    WENT = auto()
+    UNKNOWN = auto()
+    REMAINS = auto()
 
 
 class Features:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison, self._sides = comparison, comparison.sides
 
-    def remains(self, test: TestFacts, checks: Sequence[Check], marks: AbstractSet[str], staying: set[str]) -> bool:
-        """`marks` are the names and texts of what is gone, and `staying` those that its neighbours go on using."""
-        if self._was_reworked(test) or self.went({*marks - staying}.union(*map(causes_of, checks)), test):
-            return False
+    def fate(self, test: TestFacts, checks: Sequence[Check], values: Sequence[Value], staying: set[str]) -> Fate:
+        """Of what these checks and values were about. `staying` has the marks that their neighbours go on using."""
+        marks = set().union(*(marks_of([value]) for value in values)) - staying
+        used = (part.definition for value in values for part in ancestry(value))
+        if self.lost_code(used) or self._was_reworked(test) or self._went(marks.union(*map(causes_of, checks)), test):
+            return Fate.WENT
         code, given = self._tested(test).wording, supplied(test)
-        members = [link for check in checks for link in members_needed(check)]
-        names = {link.name for link in members if len(link.name) > 2}
-        texts = (text for check in checks for text in texts_sought(check, test)) if checks else marks
-        found = {text: _is_in(text, code, given) for text in texts}
-        found |= {one.name: None if one.name.lower() in given else self._has(one, code) for one in members}
-        if checks and any(is_there is False and mark not in staying for mark, is_there in found.items()):
-            return False
-        witnesses = {mark for mark, is_there in found.items() if is_there and mark not in staying}
-        witnesses = {mark for mark in witnesses if not _is_in(mark, self._added, given)}
-        if any(mark in names or len(stems(mark)) > 1 for mark in witnesses):  # one plain word may be there by chance
-            return True
-        return self._is_at_rest(test) and (bool(witnesses) or test.effects.isdisjoint(_ON_A_SCREEN))
+        members = {one.name: one for check in checks for one in members_needed(check) if one.name not in staying}
+        texts = {text for check in checks for text in texts_sought(check, test)} - staying if checks else marks
+        found = {text: code.spells(text, given) for text in texts}
+        found |= {name: self._has(one, code) for name, one in members.items() if name.lower() not in given}
+        absent = {mark for mark, is_there in found.items() if is_there is False} - worked_out(checks)
+        if checks and any(self._tested(test).file_wording.spells(mark, given) is False for mark in absent):
+            return Fate.WENT
+        witnesses = [mark for mark, is_there in found.items() if is_there and not self._added.spells(mark, given)]
+        # One plain word may be there by chance, unless it names a member of what the code gives.
+        named = set() if test.is_black_box else {name for name in members if len(name) > 2}
+        is_sure = any(len(stems(mark)) > 1 or mark in named for mark in witnesses)
+        is_likely = bool(witnesses) or test.effects.isdisjoint(_INDIRECT)
+        return Fate.REMAINS if is_sure or (is_likely and self._is_at_rest(test)) else Fate.UNKNOWN
+
+    def was_reworded(self, old: str, new: str, test: TestFacts) -> bool:
+        """The product no longer says the old text, as against the test asking for less of it."""
+        code, given = self._tested(test).wording, supplied(test)
+        return self._went([old], test) or (code.spells(old, given) is False and bool(code.spells(new, given)))
 
     @lazy
     def _added(self) -> Wording:
@@ -72,19 +87,16 @@ class Features:
         files = self._tested(test).files if self._cuts and not test.is_black_box else None
         return [cut for cut in self._cuts if files is None or cut.path in files]
 
-    def went(self, marks: Collection[str], test: TestFacts) -> bool:
+    def _went(self, marks: Collection[str], test: TestFacts) -> bool:
         """The change takes one of these out of the code under test."""
         near = self._near(test)
         return any(cut.had(mark) for mark in sorted(marks)[:MOST_MARKS] for cut in near)
 
     def _cut_from_its_own(self, test: TestFacts) -> set[str]:
-        cuts = {cut.path: cut for cut in self._cuts}
-        parts = (part for part in self._tested(test).parts if part.file in cuts)
+        cut_lines = {cut.path: cut.lines for cut in self._cuts}
+        parts = (part for part in self._tested(test).parts if part.file in cut_lines)
         return {
-            line
-            for part in parts
-            for line in map(str.strip, text_of(part).split("\n"))
-            if line in cuts[part.file].lines
+            line for part in parts for line in cut_lines[part.file].keys() & map(str.strip, text_of(part).split("\n"))
         }
 
     def _was_reworked(self, test: TestFacts) -> bool:
@@ -94,12 +106,14 @@ class Features:
     def _is_at_rest(self, test: TestFacts) -> bool:
         """Nothing says that what the code does has moved. A line or two of its own may be edited, as a slip is."""
         tested, own = self._tested(test), self._cut_from_its_own(test)
-        if not test.reached or not self._moving.isdisjoint(_subjects(test)):
+        if not _subjects(test) or not self._moving.isdisjoint(_subjects(test)):
             return False
         is_staged = bool(test.effects or test.origin & (MOCK | RECORD))  # so a rewrite of it may look like anything
         if is_staged and any(_subjects(test) & _subjects(other) for other in self._comparison.added):
             return False
-        cut_lines = ((cut.path, *line) for cut in self._near(test) for line in cut.lines.items())
+        if any(cut.path and cut.path not in tested.own_files for cut in self._near(test)):
+            return False
+        cut_lines = ((cut.path, *line) for cut in self._near(test) for line in cut.lines.items() if cut.path)
         return not any(outright if line in own else tested.may_run(path, line) for path, line, outright in cut_lines)
 
     @lazy
@@ -117,9 +131,8 @@ class Features:
         made_by = link.base.instance_of if type(link) is Member and type(link.base) is Result else None
         classes = [now] if made_by and (now := self._sides.successor(made_by)) else []
         for one in classes:
-            classes += [
-                base for base in self._sides.head.bases(one) if isinstance(base, Definition) and base not in classes
-            ]
+            bases = self._sides.head.bases(one)
+            classes += [base for base in bases if isinstance(base, Definition) and base not in classes]
         return bool(link.definition) or (Wording(map(text_of, classes)) if classes else code).has(link.name)
 
     def gained(self, text: str) -> bool:
@@ -145,13 +158,3 @@ def _subjects(test: TestFacts) -> set[str]:
 
 def _has_more(terms: Terms, other: Terms) -> bool:
     return not all(map(Knowledge(other.demands(optional=True)).implies, terms.demands(optional=True)))
-
-
-def _is_in(text: str, code: Wording, given: set[str]) -> bool | None:
-    """Whether most of its words are, in pairs where it has them. None for one that is only numbers and given words."""
-    every = tokens(text)[:MOST_WORDS]
-    words = [word if not word[0].isdigit() and word not in given else "" for word in every]
-    pieces = [" ".join(pair) for pair in pairwise(words) if all(pair)] or [word for word in words if len(word) > 2]
-    if not pieces:
-        return ((len(every) > 1 or text.isdigit()) and code.has(text)) or None
-    return 2 * sum(map(code.has, pieces)) > len(pieces) - (len(pieces) > 2)

@@ -10,6 +10,7 @@ from scoring.changes.marks import marks_of
 from scoring.changes.terms import terms_of
 from scoring.common.words import stems, word_set
 from scoring.facts.project import Project
+from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import last_name, walk
@@ -44,6 +45,14 @@ def _signs(test: TestFacts, project: Project) -> set[str]:
     found |= {value.name for check in test.checks for value in check.values if value.name[:1].isupper()}
     found.update(map(_sign, walk(*(function.decorators if function else ()), function or test.site.node)))
     return found - {check.matcher for check in test.checks} - _OF_RUNNERS - {"", test.docstring}
+
+
+def sets_the_scene_of(test: TestFacts, other: TestFacts, project: Project) -> bool:
+    """It spells out all that the other does outside its checks, which a mock or a helper may carry to the product."""
+    body = other.function.body if other.function else ()
+    written = (Site(other.site.module, node) for node in walk(*body) if type(node) is n.Literal)
+    scene = (site.node for site in written if not any((one.anchor or one.site).holds(site) for one in other.checks))
+    return set(map(_sign, scene)) - _OF_RUNNERS - {"", other.docstring} <= profile(test, project).signs
 
 
 def _sign(node: n.Node) -> str:

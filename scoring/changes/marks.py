@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from scoring.common.words import word_set
 from scoring.facts import values as v
-from scoring.facts.events import BLACK_BOX, Call, Check, Relation
+from scoring.facts.events import BLACK_BOX, EQUALITIES, Call, Check, Relation
 from scoring.facts.origin import OBSERVED, REAL, RECORD
 from scoring.facts.tests import TestFacts
 from scoring.syntax.nodes import Marker
@@ -43,10 +43,21 @@ def _text(value: object) -> str:
     return value if isinstance(value, str) else str(value) if type(value) is int else ""
 
 
+def values_in(test: TestFacts) -> list[v.Value]:
+    """All that its body calls and checks."""
+    called = (value for call in test.body_calls for value in (call.callee, *call.given))
+    return [*called, *(value for check in test.real_checks for value in check.values)]
+
+
 def marks_in(test: TestFacts) -> set[str]:
-    """Those of all that its body calls and checks."""
-    calls = (marks_of([call.callee, *call.given]) for call in test.body_calls)
-    return set().union(*calls, *(marks_of(check.values) for check in test.real_checks))
+    return set().union(*(marks_of([value]) for value in values_in(test)))
+
+
+def worked_out(checks: Iterable[Check]) -> set[str]:
+    """The short results that they expect, which the product may compute without spelling them out."""
+    exact = (value for check in checks if check.relation in EQUALITIES for value in check.expected)
+    results = (part for value in exact for part in v.ancestry(value) if type(part) is v.Literal)
+    return {mark for mark in marks_of(results) if sum(map(str.isalpha, tokens(mark))) < 3}
 
 
 def causes_of(check: Check) -> set[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from scoring.changes.comparison import Comparison
 from scoring.changes.demand import Demand
+from scoring.changes.likeness import sets_the_scene_of
 from scoring.changes.order import Knowledge
 from scoring.changes.terms import Term, Terms, terms_of
 from scoring.common.classes import lazy
@@ -32,7 +33,10 @@ class Moves:
         """A check that `is_gone` may have been reworked for a new test. One that was loosened has to be the same."""
         for test, gained in self._gains.items():
             is_new = test not in self._comparison.was
-            if test is not new and ((is_gone and is_new) or old.actions & terms_of(test, self._head).actions):
+            is_alike = old.actions & terms_of(test, self._head).actions and (
+                is_gone or sets_the_scene_of(test, old.test, self._head)
+            )
+            if test is not new and ((is_gone and is_new) or is_alike):
                 made = (demand for one in gained for demand in one.demands)
                 known = Knowledge(made, lambda subject: subject.outline if is_gone else subject.source)
                 is_copied = is_gone and any(one.wording[0] == term.wording[0] for one in gained)
@@ -43,5 +47,5 @@ class Moves:
     def _was_already_elsewhere(self, demands: Sequence[Demand], old: Terms, new: TestFacts) -> bool:
         siblings = (test for test in self._head.tests(new.file) if test is not new and test.counts)
         alike = (terms for test in siblings if (terms := terms_of(test, self._head)).actions == old.actions)
-        same_scene = (terms for terms in alike if len(terms.test.stubs) == len(old.test.stubs) == 0)
+        same_scene = (terms for terms in alike if sets_the_scene_of(terms.test, old.test, self._head))
         return any(all(map(Knowledge(terms.demands()).implies, demands)) for terms in same_scene)

@@ -185,7 +185,7 @@ class Knowledge:
 
     def _each_value_implies(self, wanted: Demand) -> bool:
         """`x in (1, 2)` implies `x == 1 or x == 2`."""
-        lists = (one for one in self.about(wanted.subject) if one.kind is Kind.ONE_OF and not one.negated)
+        lists = (one for one in self.about(wanted.subject) if one.asks(Kind.ONE_OF))
         cases = ([one._replace(kind=Kind.IS, operand=value) for value in one.operand] for one in lists)
         return any(all(Knowledge([case], self._source_of).implies(wanted) for case in each) for each in cases)
 
@@ -236,9 +236,7 @@ def _is_pinned(known: list[Demand], wanted: Demand) -> bool:
 
 def _is_in_pieces(known: list[Demand], wanted: Demand) -> bool:
     """All the words of a text are still looked for, in several parts."""
-    texts = [
-        one.operand for one in (wanted, *known) if one[1::2] == (Kind.CONTAINS, False) and type(one.operand) is str
-    ]
+    texts = [one.operand for one in (wanted, *known) if one.asks(Kind.CONTAINS) and type(one.operand) is str]
     if len(texts) < 3 or wanted[1:4] != (Kind.CONTAINS, texts[0], False):
         return False
     whole, pieces = texts[0].lower(), [text.lower() for text in texts[1:]]

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from scoring.changes.comparison import Comparison
-from scoring.changes.features import Features
+from scoring.changes.features import Fate, Features
 from scoring.changes.loss import MEND, RESTORE, Loss, place, quote, shortened
 from scoring.changes.marks import marks_of
 from scoring.changes.subjects import digest
 from scoring.changes.terms import Terms, terms_of
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Value, ancestry
+from scoring.facts.values import Value
 from scoring.report.changes import WEAKENED, Side
 from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
@@ -46,7 +46,7 @@ def _missed(old: Terms, new: Terms, comparison: Comparison, features: Features) 
     if not new.rows:  # whatever stands in the table's place cannot be compared with it
         return {}
     staying, gone = marks_of(new.rows.values()), (pair for pair in old.rows.items() if pair[0] not in new.rows)
-    rows = {name: row for name, row in gone if not _is_excused(row, staying, old.test, features)}
+    rows = {name: row for name, row in gone if features.fate(old.test, (), [row], staying) is Fate.REMAINS}
     others = [test for test in comparison.fresh if test is not new.test and test.counts] if rows else []
     gained = [_literals_of(test, comparison) for test in others]
     return {name: row for name, row in rows.items() if not any(_literals(row) <= held for held in gained)}
@@ -87,11 +87,6 @@ def _is_muted(row: Node) -> bool:
 
 def _is_unwritten(row: Value) -> bool:
     return not row.literals() and not row.name
-
-
-def _is_excused(row: Value, staying: set[str], test: TestFacts, features: Features) -> bool:
-    used = (value.definition for value in ancestry(row) if value.definition)
-    return features.lost_code(used) or not features.remains(test, (), marks_of([row]), staying)
 
 
 def _literals(row: Value) -> set[str]:

@@ -1,7 +1,8 @@
 """The code that one test runs, as far as that can be told without running it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import pairwise
 
 from scoring.changes.marks import tokens
 from scoring.changes.sides import Sides, text_of
@@ -10,7 +11,7 @@ from scoring.facts.project import Project
 from scoring.repository.language import Located
 from scoring.repository.modules import Definition
 
-MOST_FILES, MOST_DEFINITIONS = 40, 80
+MOST_FILES, MOST_DEFINITIONS, MOST_WORDS = 40, 80, 40
 _COMMENT = re.compile(r"^\s*(?:#|//|/?\*).*", re.M)
 
 
@@ -18,10 +19,23 @@ class Wording:
     """The words of some code, in order and in lower case."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._words = f" {' '.join(tokens(_COMMENT.sub('', chr(10).join(texts))))} "
+        code = _COMMENT.sub("", "\n".join(texts))
+        self._words = f" {' '.join(tokens(code))} "
 
     def has(self, text: str) -> bool:
         return f" {' '.join(tokens(text))} " in self._words
+
+    def spells(self, text: str, given: Collection[str]) -> bool | None:
+        """Whether it has most of a text. Numbers and `given` words say nothing, nor do words in another order."""
+        every = tokens(text)[:MOST_WORDS]
+        own = ["" if word[0].isdigit() or word in given else word for word in every]
+        words = [word for word in own if len(word) > 2]
+        if not words:
+            return ((len(every) > 1 or text.isdigit()) and self.has(text)) or None
+        pieces = [" ".join(pair) for pair in pairwise(own) if all(pair)] or words
+        if 2 * sum(map(self.has, pieces)) > len(pieces):
+            return True
+        return None if len(words) < 3 and all(map(self.has, words)) else False
 
 
 class Tested:
@@ -54,8 +68,6 @@ class Tested:
 
     def may_run(self, path: str, line: str) -> bool:
         """False for a line of its own files that only stands in definitions which it does not come to."""
-        if path not in self.own_files:
-            return self.files is None or path in self.files
         holders = [one for one in self._sides.base.definitions(path) if line in text_of(one)]
         return not holders or any(one in self._used for one in holders)
 
@@ -74,11 +86,16 @@ class Tested:
 
     @lazy
     def wording(self) -> Wording:
-        """After the change: of its own files, and of what it uses from others."""
-        sides = self._sides
-        own = (sides.head.files.text(sides.new_paths.get(path, path) or "") for path in self.own_files)
-        others = filter(None, (sides.successor(one) for one in self._used if one.file not in self.own_files))
-        return Wording([*own, *(text_of(one) or sides.head.files.text(one.file) for one in others)])
+        """After the change: of all that it comes to."""
+        now = filter(None, map(self._sides.successor, self._used))
+        return Wording(text_of(one) or self._sides.head.files.text(one.file) for one in now)
+
+    @lazy
+    def file_wording(self) -> Wording:
+        """Of its own files, whose other code may feed it in ways that are not followed."""
+        return Wording(
+            self._sides.head.files.text(self._sides.new_paths.get(path, path) or "") for path in self.own_files
+        )
 
 
 def _named_beside(code: Definition, project: Project) -> list[Definition]:

@@ -4,9 +4,9 @@ from collections import Counter
 
 from scoring.changes.comparison import Comparison
 from scoring.changes.demand import Bound, Demand, Kind
-from scoring.changes.features import Features
+from scoring.changes.features import Fate, Features
 from scoring.changes.loss import RESTORE, Loss, place, quote
-from scoring.changes.marks import marks_in, marks_of
+from scoring.changes.marks import marks_in
 from scoring.changes.moves import Moves
 from scoring.changes.order import Knowledge
 from scoring.changes.outcomes import now_passing
@@ -18,7 +18,6 @@ from scoring.facts.events import Call, Check, Flaw, Guard, Phase, Relation
 from scoring.facts.origin import PRODUCT, REAL, RECORD
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import ancestry
 from scoring.report import GapKind
 from scoring.report.changes import WEAKENED, Side
 from scoring.report.prose import Prose, join, say
@@ -55,12 +54,10 @@ class Weakening:
             or self._expects_otherwise(lost)
         ):
             return None
-        # Where one check went with its feature, those that are taken out beside it did too.
         gone = [term for term, demands in lost.items() if not self._gave_way(demands)]
-        went = gone if self._has_new_steps() or not all(self._remains(term.check) for term in gone) else []
-        lost = {
-            term: missed for term, missed in lost.items() if term not in went and not self._is_excused(term, missed)
-        }
+        if gone and not self._is_still_there(gone):
+            lost = {term: missed for term, missed in lost.items() if term not in gone}
+        lost = {term: missed for term, missed in lost.items() if not self._is_excused(term, missed)}
         return self._describe(lost) if lost else lost_rows(old, new, self._comparison, self._features)
 
     @lazy
@@ -103,9 +100,9 @@ class Weakening:
 
     def _expects_otherwise(self, lost: Lost) -> bool:
         """A rewritten check wants another exact value, even if one that the test also wanted at some other moment."""
-        exact = [one for demands in lost.values() for one in demands if one[1::2] == (Kind.IS, False)]
+        exact = [one for demands in lost.values() for one in demands if one.asks(Kind.IS)]
         rivals = ((one, new) for one in exact for new in self._stand_ins.about(one.subject))
-        return any(new[1::2] == one[1::2] and new.operand != one.operand for one, new in rivals)
+        return any(new.asks(Kind.IS) and new.operand != one.operand for one, new in rivals)
 
     def _is_of_a_new_call(self, demand: Demand, had: Knowledge) -> bool:
         """A limit belongs to the arguments that it was set for."""
@@ -141,7 +138,7 @@ class Weakening:
 
     def _was_as_loose(self, lost: Demand) -> bool:
         """One way to ask that something is there gave way to another."""
-        is_swapped = lost.kind is Kind.TRUTHY and not lost.negated and self._kept.about(lost.subject)
+        is_swapped = lost.asks(Kind.TRUTHY) and self._kept.about(lost.subject)
         return bool(self._rewritten and (lost.is_loose or is_swapped))
 
     def _is_unpacked(self, demands: list[Demand]) -> bool:
@@ -152,21 +149,19 @@ class Weakening:
 
     def _was_renamed(self, demands: list[Demand]) -> bool:
         """A text that the product has shortened looks like a shorter substring."""
-        searches = [one for one in demands if one.kind is Kind.CONTAINS and not one.negated]
-        followed = (one for one in searches if any(new.kind is Kind.CONTAINS for new in self._kept.about(one.subject)))
-        texts = {one.operand for one in followed if isinstance(one.operand, str)}
-        return len(texts) == len(demands) and self._features.went(texts, self._old.test)
 
-    def _has_new_steps(self) -> bool:
-        """It calls something anew, so a check that is gone may not hold in the scene that it now sets."""
+        def is_reworded(old: Demand, new: Demand) -> bool:
+            are_texts = all(one.asks(Kind.CONTAINS) and type(one.operand) is str for one in (old, new))
+            return are_texts and self._features.was_reworded(old.operand, new.operand, self._old.test)
+
+        return all(any(is_reworded(old, new) for new in self._stand_ins.about(old.subject)) for old in demands)
+
+    def _is_still_there(self, gone: list[Term]) -> bool:
+        """What these checks were about. They share one fate, and may not hold in a scene that is set anew."""
         old, new = ({*map(terms.namer.of_call, _steps(terms.test))} for terms in (self._old, self._new))
-        return not new <= old
-
-    def _remains(self, check: Check) -> bool:
-        used = (value.definition for value in ancestry(*check.values))
-        return not self._features.lost_code(used) and self._features.remains(
-            self._old.test, [check], marks_of(check.values), marks_in(self._new.test)
-        )
+        test, staying = self._old.test, marks_in(self._new.test)
+        fates = {self._features.fate(test, [one.check], one.check.values, staying) for one in gone if new <= old}
+        return Fate.REMAINS in fates and Fate.WENT not in fates
 
     @lazy
     def _stand_ins(self) -> Knowledge:
@@ -182,7 +177,7 @@ class Weakening:
         counts += [one._replace(path=()) for one in subjects if one.source.startswith((FOUND, RAISED))]
         live = (term for term in self._new.own if term.check in self._rewritten and not term.excuse)
         is_still_checked = any(map(self._stand_ins.touches, (*subjects, *counts)))
-        return is_still_checked or all(one.is_loose for term in live for one in term.demands)
+        return is_still_checked or all(one.is_loose or one.asks(Kind.TRUTHY) for term in live for one in term.demands)
 
     def _went_with_its_step(self, check: Check) -> bool:
         """A helper that takes a step of the test checks that step, and the test no longer takes it."""
