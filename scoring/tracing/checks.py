@@ -9,7 +9,6 @@ from scoring.facts.tests import Trait
 from scoring.facts.values import Value
 from scoring.report import Edit
 from scoring.syntax.nodes import Node
-from scoring.tracing import naming
 from scoring.tracing.certainty import certainty, compares_with_itself
 from scoring.tracing.claims import Claim, claims_of
 from scoring.tracing.interpreter import Interpreter
@@ -33,8 +32,8 @@ def opaque_check(it: Interpreter, relation: Relation, values: Sequence[Value], n
 
 
 def note_likeness(it: Interpreter, noted: Check, left: Node | None, right: Node | None) -> None:
-    """An assertion that is not modelled, but is named for comparing, holds for any value and itself."""
-    if noted.expected and not noted.negated and naming.compares(noted.matcher):
+    """For an assertion of likeness other than equality, which holds for any value and itself too."""
+    if noted.expected and not noted.negated:
         claim = Claim(Relation.EQUAL, noted.subject, noted.expected[:1], False, left, right)
         if left is not None and compares_with_itself(it, claim):
             noted.certainty, noted.subject_site = Certainty.SELF, it.site(left)

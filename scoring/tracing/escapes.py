@@ -9,7 +9,7 @@ from scoring.tracing.classes import class_member
 from scoring.tracing.functions import call_back
 from scoring.tracing.interpreter import Escape, Interpreter
 from scoring.tracing.state import Mode
-from scoring.tracing.values import Closure, Instance, LocalClass, Promise
+from scoring.tracing.values import Closure, Instance, LocalClass
 
 _ACTS = REAL | MOCK
 _IS_AN_OPERAND = frozenset(
@@ -79,13 +79,6 @@ def _class(it: Interpreter, cls: LocalClass, origin: Origin, _: Value | None) ->
     return came_back
 
 
-def _promise(it: Interpreter, promise: Promise, origin: Origin, given: Value | None) -> Origin:
-    """It was read as if it ran at once, but its new holder decides when, and whether."""
-    if origin & REAL:
-        it.seen.followed -= {one for one in it.seen.followed if one.is_async and one.name == promise.path}
-    return WRITTEN
-
-
 ESCAPES: Mapping[type[Value], Escape] = {
     Closure: _closure,
     Collection: _container,
@@ -94,5 +87,4 @@ ESCAPES: Mapping[type[Value], Escape] = {
     Computed: _computed,
     Result: _derived,
     LocalClass: _class,
-    Promise: _promise,
 }

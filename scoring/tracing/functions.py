@@ -3,7 +3,7 @@
 from scoring.facts.events import Phase
 from scoring.facts.origin import AS_DATA, DEPENDENCY, REAL, UNKNOWN, WRITTEN
 from scoring.facts.site import Site
-from scoring.facts.values import Collection, Literal, Unknown, Value, origin_of
+from scoring.facts.values import Collection, Computed, Literal, Unknown, Value, origin_of
 from scoring.report import GapKind
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Container, Node
@@ -29,6 +29,10 @@ def call_closure(it: Interpreter, call: Invocation) -> Value:
     if closure.wrapped and at.phase is Phase.BODY:
         at.is_self_contained = False
     result = follow(it, closure, call)
+    if closure.function.is_async or (type(result) is Computed and result.operator is Operator.YIELDED):
+        # It was read as if it ran at once, but whoever holds its result decides when it runs, and whether.
+        it.seen.followed.discard(closure.function)
+        it.seen.called_back.add(closure.function)
     if type(result) is Literal and result.value is True:  # "it got through" is an answer of the product's
         acted = origin_of([made.callee for made in log.calls[calls_before:]]) & REAL
         result = unsure(result, acted) if acted else result

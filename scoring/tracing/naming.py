@@ -1,4 +1,4 @@
-"""What names suggest about code that is not followed."""
+"""What names suggest about code that is not followed. Each of these can only spare a test."""
 
 import re
 from functools import lru_cache
@@ -22,11 +22,6 @@ ENVIRONMENTS = ("env", "environ")
 @lru_cache(maxsize=20_000)
 def may_check(name: str) -> bool:
     return bool(_CHECKS.search(name)) and name != "AssertionError"
-
-
-@lru_cache(maxsize=1000)
-def compares(assertion: str) -> bool:
-    return bool(re.search(r"(?i)equal|close|MatchObject", assertion)) and not re.search(r"(?i)not|differ", assertion)
 
 
 def is_an_assertion(name: str) -> bool:

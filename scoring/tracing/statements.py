@@ -35,13 +35,14 @@ def _note_if_never_called(it: Interpreter, closure: Closure, node: n.Assign) -> 
     if type(node.target) is not n.Name or closure.function.decorators or not it.test or not it.in_test(node):
         return
     is_local = node.binding is not Binding.EXISTING and len(it.at.frames) == 1
-    if is_local and it.test.text.count(node.target.name) == 1 and it.at.unreachable_from is None:
+    text = it.test.text if is_local and it.at.unreachable_from is None else ""
+    if text.count(node.target.name) == 1 and "locals()" not in text:
         saved, it.log = it.log, it.log.copy()
         before = len(saved.checks)
         call_back(it, closure, Unknown())
         inner, saved.gaps, it.log = it.log.checks[before:], it.log.gaps, saved
         for check in inner:
-            if check.direct and check.relation not in (*_GUARDS, Relation.TYPE):
+            if check.direct and check.subject.origin and check.relation not in (*_GUARDS, Relation.TYPE):
                 check.spoil(Flaw.NEVER_CALLED, it.site(node))
                 saved.checks.append(check)
 

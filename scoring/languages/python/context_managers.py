@@ -100,7 +100,8 @@ def _note_second_try(it: Interpreter, node: n.With, raises: Check) -> None:
     firsts = [first for call in calls for first in arguments_of(call.site.node)[:1]]
     inputs = {it.site(first).shape for first in firsts if not holds(first, n.Name)}
     is_one_function = all(type(call.callee) is Own and call.definition is calls[0].definition for call in calls)
-    if is_one_function and len(inputs) == len(calls):
+    function = calls[0].definition if is_one_function and len(inputs) == len(calls) else None
+    if function and it.repository.code(function).raises:
         why = (
             "shares its block with line {line}, and the first call to raise ends it. Give each call a block of its own."
         )

@@ -9,7 +9,6 @@ from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
     Collection,
     Computed,
-    Literal,
     Member,
     Result,
     Value,
@@ -138,7 +137,10 @@ def _accepts_nothing_too(check: Check, test: TestFacts) -> bool:
     subject, wanted = other.operands
     is_a_type = other.operator is Operator.INSTANCE_OF or is_computed_by(subject, Operator.TYPE_OF)
     is_a_value = (
-        _is_equality(other) and type(wanted) is Literal and bool(wanted.value) and not intent.EITHER.within(test.title)
+        _is_equality(other)
+        and isinstance(held := constant(wanted), str | int | float)
+        and bool(held)
+        and not intent.EITHER.within(test.title)
     )
     return nothing.operands[0] in chain(subject) and (is_a_type or is_a_value)
 

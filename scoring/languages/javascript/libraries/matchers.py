@@ -43,6 +43,7 @@ MATCHERS = matchers(
 )
 _ABOUT_CALLS = re.compile(r"(toHaveBeen|toBe|last|nth)(Last|Nth)?Called|called|callCount")
 _TAKES_ONE = (Relation.SAME, Relation.EQUAL, Relation.CONTAINS)
+_LIKENESSES = ("toBeCloseTo", "toMatchObject", "closeTo")
 _RETRIES = "toPass"
 
 
@@ -74,7 +75,7 @@ def record(it: Interpreter, claim: Claim, call: Invocation, name: str) -> list[C
         ):
             it.escape(value, claim.subject.origin)
     checks = check(it, claim, call.node, name)
-    if claim.relation is Relation.OTHER:
+    if name in _LIKENESSES:
         note_likeness(it, checks[0], claim.subject_node, claim.expected_node)
     elif not claim.negated and _matches_any_list(claim.expected_node):
         checks[0].certainty = Certainty.ASKS_NOTHING

@@ -1,5 +1,6 @@
 """`assert`, and what the assertions of Python's libraries share."""
 
+import re
 from collections.abc import Sequence
 
 from scoring.facts.events import Certainty, Check, Flaw, Form, Phase, Relation
@@ -32,6 +33,8 @@ from scoring.tracing.statements import give_back
 from scoring.tracing.values import NOTHING, Invocation
 
 _CATCHES_ASSERTIONS = frozenset({"Exception", "BaseException", "AssertionError"})
+_COMPARES = re.compile(r"^(?!.*not).*(equal|close)", re.I)
+_EXPECTED = re.compile(r"expected(?!.*(msg|message))")
 _COUNTS = ("status_code", "count()", "status", "returncode", "exit_code")
 _QUESTIONS = ("is", "has", "can", "all", "any", "exists")
 
@@ -48,7 +51,8 @@ def _type_check(it: Interpreter, call: Invocation) -> Value:
 def _any_assertion(it: Interpreter, call: Invocation) -> Value:
     result = foreign(it, call, trusted=True)
     noted = opaque_check(it, Relation.OTHER, call.args or [result], call.node, call.callee.name)
-    note_likeness(it, noted, call.node_of(0), call.node_of(1))
+    if call.callee.package and _COMPARES.search(call.callee.name):  # one of the project's may be what is tested
+        note_likeness(it, noted, call.node_of(0), call.node_of(1))
     return result
 
 
@@ -58,7 +62,7 @@ def assert_statement(it: Interpreter, node: n.Assert) -> None:
         message: Value | None = None
         if type(written) is n.Literal:
             message = None if isinstance(written.value, str) else Literal(written.value)
-        elif written is not None and (_is_an_expected_value(node.value) or type(written) is n.Sequence):
+        elif written is not None and (_is_an_expected_value(node.value) or _is_a_list(written)):
             message = it.evaluate(written)
         elif type(written) is n.Name:
             message = Value()  # only its name tells
@@ -72,6 +76,10 @@ def return_statement(it: Interpreter, node: n.Return) -> Exit | None:
     if is_a_verdict and len(frames) == 1 and it.at.phase is Phase.BODY and it.in_test(node):
         flawed_check(it, Flaw.RETURNED, frames[0].returned[-1], node)
     return left
+
+
+def _is_a_list(node: Node) -> bool:
+    return type(node) is n.Sequence and node.container is n.Container.LIST
 
 
 def _is_an_expected_value(node: Node | None) -> bool:
@@ -118,7 +126,7 @@ def _was_meant_as_value(it: Interpreter, subject: Value, message: Value, at: Nod
         return bool(subject.origin)
     is_question = subject.name.lstrip("_").startswith(_QUESTIONS) or subject.sort is Sort.ANSWER
     name = name_of(at.children()[-1])
-    if name.startswith("expected") and it.test and it.in_test(at) and it.test.text.count(name) == 2:
+    if _EXPECTED.match(name) and it.test and it.in_test(at) and it.test.text.count(name) == 2:
         return not is_question  # it was made for this line alone
     if type(message) is Collection:
         return not is_question and not message.origin and bool(subject.origin)
