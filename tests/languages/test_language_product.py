@@ -104,7 +104,7 @@ def test_a_workspace_leads_to_the_helpers_of_another_module():
 @pytest.mark.parametrize(("header", "rules"), [("", ["redundant"]), ("//go:build slow\n\n", [])])
 def test_a_copy_in_another_file_of_the_package_is_redundant_if_both_are_always_built(header, rules):
     files = with_tests(GO, one_test(GO, "assert.Equal(t, 230, Cents(2))"))
-    files["fare/early_test.go"] = header + files[GO].replace("TestOne", "TestNear")
+    files["fare/a_test.go"] = header + files[GO].replace("TestOne", "TestNear")
     assert rules_in(files) == {"TestNear": [], "TestOne": rules}
 
 

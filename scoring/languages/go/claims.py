@@ -32,6 +32,19 @@ def claim(it: Interpreter, made: Claim, node: Node, word: str) -> list[Check]:
     return checks
 
 
+def drop_earlier_errors(noted: Check) -> None:
+    """Where an error is wanted, it may as well come from an earlier step: `if err != nil { return }` is no way out."""
+    if noted.guards and (noted.relation is Relation.RAISES or (noted.relation is Relation.NULL and noted.negated)):
+        last = noted.guards[-1]
+        wants_an_error = noted.subject_site is None or noted.subject_site.text == "err"
+        if (
+            wants_an_error
+            and last.site.text in ("err != nil", "err == nil")
+            and noted.subject not in last.condition.parts()
+        ):
+            noted.guards = noted.guards[:-1]
+
+
 def _certainty(it: Interpreter, noted: Check) -> Certainty | None:
     subject, relation = noted.subject, noted.relation
     if noted.negated:

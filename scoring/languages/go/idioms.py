@@ -11,6 +11,7 @@ from scoring.repository.modules import Definition
 from scoring.syntax import nodes as n
 
 _PURE = word_set("bytes context errors fmt maps math regexp slices sort strconv strings sync time unicode")
+_CALLED_UNSEEN = word_set("Error String Unwrap")  # the standard library relies on what these give
 _TOOLS = ("testing", f"{TESTIFY}/assert", f"{TESTIFY}/require", TESTIFY_MOCK, GOMEGA, *GOMOCK)
 _STATELESS = "|".join((*_PURE, "assert", "gomega", "atomic", "json", "base64", "hex", "url", "cmp", "httptest", "io"))
 
@@ -32,6 +33,6 @@ IDIOMS = Idioms(
     equality_methods=("Equal",),
     entry_file=NEVER,
     is_reassigned=_is_variable,
-    is_plain_class=lambda cls, repository: not repository.bases(cls) and "Unwrap" not in cls.members,
+    is_plain_class=lambda cls, repository: not repository.bases(cls) and _CALLED_UNSEEN.isdisjoint(cls.members),
     plain_fields=lambda cls, repository: [name for name, member in cls.members.items() if not member.is_code],
 )

@@ -22,6 +22,11 @@ _HOOK_OF_ALL_SPECS = re.compile(r"^var _ = (\w+\.)?(Just)?AfterEach\(", re.M)
 _OUTSIDE_THE_STANDARD_LIBRARY = re.compile(r'^(?:import|\t)[\w. ]*"(?!github\.com/stretchr/)\w+\.\w', re.M)
 
 
+def _rank(path: str) -> tuple[int, str]:
+    """`cart_test.go` goes before `cart_extra_test.go`."""
+    return len(path), path
+
+
 def _lines_of(text: str) -> Iterator[str]:
     return (line for line in map(str.strip, text.split("\n")) if line and not line.startswith("//"))
 
@@ -89,7 +94,7 @@ class Package:
     def earlier_copies(self, code: Site) -> list[str]:
         """The files before its own that have a function's body line for line, and are always built with it."""
         own, first, text = code.file, self._first_with_line, code.text.partition("\n")[2].rpartition("\n")[0]
-        if not all(first.get(line, own) < own for line in _lines_of(text)):
+        if not all(_rank(first.get(line, own)) < _rank(own) for line in _lines_of(text)):
             return []
         body = "\n".join(_lines_of(text))
         needed = [f'"{one.module}"' for one in code.module.imports if any(f"{x}." in body for _, x in one.names)]
@@ -97,14 +102,14 @@ class Package:
         return [
             path
             for path, other in self._texts.items()
-            if body and path < own and body in self._squeezed(path) and not self._is_conditional(path)
+            if body and _rank(path) < _rank(own) and body in self._squeezed(path) and not self._is_conditional(path)
             if clause_of(other) == clause and all(one in other for one in needed) and not self._is_conditional(own)
         ]
 
     @lazy
     def _first_with_line(self) -> dict[str, str]:
         found: dict[str, str] = {}
-        for path in sorted(self._texts, reverse=True):
+        for path in sorted(self._texts, key=_rank, reverse=True):
             found.update(dict.fromkeys(map(str.strip, self._texts[path].split("\n")), path))
         return found
 

@@ -16,7 +16,7 @@ from scoring.languages.go import structs
 from scoring.languages.go.collection import Case, Collected, collect_cases
 from scoring.languages.go.idioms import IDIOMS
 from scoring.languages.go.libraries.ginkgo import GINKGO, Spec, Specs
-from scoring.languages.go.libraries.mocking import note_unexpected_calls
+from scoring.languages.go.libraries.mocking import is_shipped, note_unexpected_calls
 from scoring.languages.go.libraries.testing import NAME_OF_THE_TEST, Reporter, Subtests
 from scoring.languages.go.runs import Package
 from scoring.languages.go.semantics import SEMANTICS
@@ -122,6 +122,8 @@ class _Functions:
         with_state = [one for one in lineage[:-1] if one.own_statements]
         test.context = (suite, found.kind, *with_state) if not case.subtests and found.kind != "Benchmark" else None
         test.traits.update([Trait.SHARES_STATE] if with_state else [])
+        if "Mock" in test.full_name and any(is_shipped(self._it, stub.mock) for stub in test.stubs):
+            test.traits.add(Trait.TESTS_FRAMEWORK)
         if runner == (suite,) and self._package.never_makes(suite) and (declared := self._declaration(suite)):
             test.never_runs = say("no test function runs the suite {}. Add one that does.", suite), declared
         return test

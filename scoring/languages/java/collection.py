@@ -44,8 +44,12 @@ def methods_of(cls: LocalClass) -> Iterator[tuple[n.Assign, n.Function]]:
             yield member, member.value
 
 
-def is_mentioned_again(module: Module, name: str) -> bool:
+def _is_mentioned_again(module: Module, name: str) -> bool:
     return len(re.findall(rf"\b{re.escape(name)}\b".encode(), module.source.data)) > 1
+
+
+def _is_called(module: Module, name: str) -> bool:
+    return len(re.findall(rf"(?<![.\w]){re.escape(name)}\(".encode(), module.source.data)) > 1
 
 
 def collect_tests(it: Interpreter) -> Iterator[Collected]:
@@ -66,7 +70,9 @@ def _in_class(it: Interpreter, around: tuple[LocalClass, ...], idle: tuple[Prose
                 continue
             seen.add(function.name)
             if is_test:
-                yield Collected(statement, function, around, holder, idle or _is_hidden(holder, function))
+                hidden = _is_hidden(holder, function)
+                if not hidden or not _is_called(holder.scope.module, function.name):  # then it is a helper
+                    yield Collected(statement, function, around, holder, idle or hidden)
             elif not is_abstract and _lacks_its_annotation(holder, function):
                 why = say("it has no @Test, as the class's other tests have. Add it.")
                 yield Collected(statement, function, around, holder, (why, Site(it.module, statement)))
@@ -148,4 +154,4 @@ def _lacks_its_annotation(holder: LocalClass, function: n.Function) -> bool:
     is_inherited = any(function.name in base.declared for base in holder.local_classes[1:]) or holder.foreign_bases
     is_named_so = bool(_READS_AS_A_TEST.search(function.name))
     is_switched_off = re.search(rb"//\s*@\w*Test\b[^\n]*\s*$", data[max(0, function.start - 200) : function.start])
-    return is_named_so and not (is_inherited or is_switched_off or is_mentioned_again(module, function.name))
+    return is_named_so and not (is_inherited or is_switched_off or _is_mentioned_again(module, function.name))

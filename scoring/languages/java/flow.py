@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 from scoring.common.words import word_set
 from scoring.facts.events import Call, Check, Flaw, Form, Guard, Relation
-from scoring.facts.origin import CALLABLE, PRODUCT, UNKNOWN
-from scoring.facts.values import Literal, Mock, Own, Result, Unknown, Value
+from scoring.facts.origin import AS_DATA, CALLABLE, PRODUCT, UNKNOWN
+from scoring.facts.values import Literal, Member, Mock, Own, Result, Unknown, Value
 from scoring.languages.java import classes, names
 from scoring.languages.java.syntax.declarations import ABSTRACT
 from scoring.languages.java.syntax.expressions import REFERENCE, VOID
-from scoring.languages.typed.assertions import call_statement, truth
-from scoring.languages.typed.objects import class_named, class_of, typed_member
+from scoring.languages.typed.assertions import call_statement, stand_in, truth
+from scoring.languages.typed.objects import class_named, class_of, declared_types, typed_member
 from scoring.report import GapKind
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
 from scoring.syntax.queries import last_name, name_of
-from scoring.tracing import error_handling, members, statements
+from scoring.tracing import error_handling, members, naming, statements
 from scoring.tracing.checks import check
 from scoring.tracing.expressions import EXPRESSIONS, assignment
 from scoring.tracing.interpreter import Interpreter, Modelled
@@ -24,9 +24,7 @@ from scoring.tracing.state import Exit
 from scoring.tracing.values import NOTHING, Closure, Instance, Invocation, LocalClass, likeliest, unsure
 
 _CATCHES_FAILURES = word_set("Throwable Error AssertionError")
-_NOT_THE_FUNCTION_ITSELF = word_set(
-    "andThen compose and or negate reversed thenComparing equals hashCode toString getClass"
-)
+_THE_FUNCTION_ITSELF = re.compile(r"(apply|get)(As[A-Z]\w+)?|accept|test|run|call|execute|compare")
 _OF_A_BAD_CALL = re.compile(r"(Illegal(Argument|State)|NullPointer|\w*OutOfBounds|UnsupportedOperation)Exception")
 _EXPECTED = re.compile(r"expected|should (throw|fail)", re.I)
 
@@ -56,8 +54,11 @@ def _method(it: Interpreter, base: Value, node: n.Member) -> Value:
     base = likeliest(base)
     if type(base) is Instance or type(base) is LocalClass:
         return classes.method_of(base, node.name) or classes.from_foreign_base(it, base, node.name)
-    if type(base) is Closure and node.name not in _NOT_THE_FUNCTION_ITSELF:
-        return base
+    if isinstance(base, Closure | _Reference):
+        if _THE_FUNCTION_ITSELF.fullmatch(node.name):
+            return base
+        # It may be a default method of the interface that the function stands for.
+        return it.touch(Member(base, node.name, UNKNOWN | base.origin & AS_DATA | it.escape(base, UNKNOWN)))
     return it.member(base, node.name, node)
 
 
@@ -75,9 +76,6 @@ class _Reference(Modelled):
     def __init__(self, method: Value, node: Node) -> None:
         super().__init__(method.origin | CALLABLE, method.path)
         self.method, self.node = method, node
-
-    def member(self, it: Interpreter, name: str, node: Node) -> Value:
-        return self
 
     def call(self, it: Interpreter, call: Invocation) -> Value:
         return it.apply(call.of(self.method))
@@ -119,6 +117,17 @@ def bind_field(it: Interpreter, target: n.Member, value: Value, _: Binding) -> N
         classes.write_field(it, base, target.name, value)
     else:
         members.set_member(it, base, target.name, value, target)
+
+
+def call_and_drop(it: Interpreter, node: n.Call) -> Exit | None:
+    """A helper that is named as a check may look something up, only so that it throws where that is missing."""
+    left, function = call_statement(it, node), it.scope.function
+    if function and it.log.calls and not it.in_test(node) and naming.may_check(function.name):
+        last = it.log.calls[-1]
+        gives = declared_types(last.definition) if last.definition else ()
+        if last.site.node is node and last.callee.origin & PRODUCT and gives != VOID:
+            stand_in(it, node, last.callee.name, last.callee)
+    return left
 
 
 def give_back(it: Interpreter, node: n.Return) -> Exit:

@@ -24,7 +24,7 @@ _OF_THE_LANGUAGE = re.compile(
     r"|NullPointer|\w*IndexOutOfBounds|Arithmetic|ClassCast|NumberFormat|UnsupportedOperation|Interrupted|Security"
     r"|ClassNotFound)?Exception)$"
 )
-_ROOTS = word_set("java javax jakarta org com io net junit reactor")
+_ROOTS = word_set("java javax jakarta org com io net dev edu ch de software junit reactor okhttp3")
 # Which of several packages that are imported whole has a name.
 _HOMES = tuple(
     (re.compile(pattern), starts)

@@ -6,7 +6,6 @@ from scoring.facts.values import Computed, External, Member, Own, Result, Value
 from scoring.languages.java import classes, flow, names
 from scoring.languages.java.libraries import assertions, clients, fluent, mockito, standard
 from scoring.languages.java.syntax.expressions import THIS
-from scoring.languages.typed.assertions import call_statement
 from scoring.languages.typed.objects import escape_result, typed_member
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
@@ -32,7 +31,7 @@ SEMANTICS = Semantics(
         statements={
             n.Assert: flow.assert_statement,
             n.Assign: flow.declare,
-            n.Call: call_statement,
+            n.Call: flow.call_and_drop,
             n.Return: flow.give_back,
             n.Try: flow.attempt,
         },

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from scoring.facts.events import Check, Phase
 from scoring.facts.origin import DEPENDENCY, MOCK, RECORD
 from scoring.facts.values import External, Mock, Unknown, Value, constant, string_of
+from scoring.languages.go.packages import is_test_file
 from scoring.languages.typed.assertions import Played, note_called, note_count, stand_in
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
@@ -78,6 +79,13 @@ def read_member(it: Interpreter, mock: Mock, name: str, node: Node) -> Value:
         if not any(sign in text for sign in _RECORDS_ITS_CALL):
             return Closure(function, cls.scope, mock)
     return mocks.mock_member(it, mock, name)
+
+
+def is_shipped(it: Interpreter, mock: Mock) -> bool:
+    """Its type is written by hand, outside the test files."""
+    cls = it.state(_Mocks).types.get(mock.parent or mock)
+    module = cls.scope.module if cls else None
+    return module is not None and not is_test_file(module.path) and b"generated" not in module.source.data[:2000]
 
 
 def note_unexpected_calls(it: Interpreter, at: Node) -> None:

@@ -5,7 +5,7 @@ import re
 from scoring.facts.events import Certainty, Relation
 from scoring.facts.origin import AS_DATA, DEPENDENCY, UNKNOWN, WRITTEN
 from scoring.facts.values import External, Literal, Mock, Own, Value, origin_of
-from scoring.languages.go.claims import claim
+from scoring.languages.go.claims import claim, drop_earlier_errors
 from scoring.languages.go.libraries.testing import Reporter, fail, poll, run_subtest
 from scoring.languages.typed.assertions import Played, Size, claim_of, run_expecting_error
 from scoring.syntax import nodes as n
@@ -140,6 +140,7 @@ def _note(it: Interpreter, name: str, call: Invocation) -> None:
     elif name == "Error":
         noted = it.note_check(Relation.RAISES, args[0], (), node, name)
         noted.certainty = Certainty.WRITTEN if args[0].path in ("errors.New()", "fmt.Errorf()") else None
+        drop_earlier_errors(noted)
         _note_error_as_message(it, call)
     elif name.startswith("Panics"):
         given = args[:1] if name != "Panics" and args[1:] else []

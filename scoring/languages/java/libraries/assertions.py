@@ -68,7 +68,7 @@ def claim(it: Interpreter, made: Claim, node: Node, word: str) -> list[Check]:
         if (
             noted.certainty is Certainty.SELF
             and noted.relation is Relation.EQUAL
-            and _may_define_equals(it, noted.subject)
+            and ("Comparing" in word or _may_define_equals(it, noted.subject))
         ):
             noted.certainty = None
         elif noted.relation is Relation.NULL and noted.negated and noted.certainty is None:

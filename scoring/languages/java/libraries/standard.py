@@ -16,9 +16,9 @@ from scoring.syntax.queries import dotted
 from scoring.tracing.calls import foreign
 from scoring.tracing.checks import flawed_check
 from scoring.tracing.interpreter import Interpreter
-from scoring.tracing.library import ANY_OBJECT, LANGUAGE, UNPLACED, Library
+from scoring.tracing.library import ANY_DEPENDENCY, ANY_OBJECT, LANGUAGE, UNPLACED, Library
 from scoring.tracing.members import length
-from scoring.tracing.values import NOTHING, Closure, Invocation, computed, item_of
+from scoring.tracing.values import NOTHING, Closure, Invocation, LocalClass, computed, item_of
 
 _QUESTIONS = word_set("equals equalsIgnoreCase contains containsKey startsWith endsWith matches isEmpty isPresent")
 _ONLY_ANSWER = word_set("String Integer Long Boolean BigDecimal List Set Map Collection Optional")
@@ -48,6 +48,14 @@ library.inert(
 @library.function("make", of=LANGUAGE)
 def _new_array(it: Interpreter, call: Invocation) -> Value:
     return cell(*call.args)
+
+
+@library.function("getLogger getLog", of=ANY_DEPENDENCY)
+def _logger(it: Interpreter, call: Invocation) -> Value:
+    """It takes only the name of a class."""
+    return foreign(
+        it, Invocation(call.callee, [one for one in call.args if type(one) is not LocalClass], {}, call.node)
+    )
 
 
 @library.function("size length", of=ANY_OBJECT)
