@@ -6,8 +6,8 @@ from scoring.facts.site import Site
 from scoring.syntax.nodes import Marker
 from scoring.syntax.shape import signal
 
-# Stored decisions are tied to signals, so what this pattern and `code_of` give is frozen. Neither a grammar nor lowering has a
-# say in them.
+# Stored decisions are tied to signals, so what this pattern and `code_of` give is frozen. Neither a grammar nor
+# lowering has a say in them.
 _TOKEN = re.compile(
     rb"(?://[^\n]*|/\*.*?\*/|,\s*(?:(?://[^\n]*\n|/\*(?:[^*]|\*(?!/))*\*/)\s*)*(?=[)\]}])"
     rb'|([\w\x80-\xff]+|[^\s;"`\'+-]|"""(?:[^\\]|\\.)*?"""|"(?:[^"\\\n]++|\\.)*+"|`[^`]*`|\'(?:[^\'\\\n]|\\.)*\''
