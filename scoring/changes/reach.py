@@ -106,7 +106,10 @@ def _callers_in(module: Module, names: set[str], function: Definition) -> Iterat
 
 
 def _holder(definitions: Sequence[Definition], offset: int) -> Definition | None:
+    """Go's methods stand outside their type's declaration."""
     for one in definitions:
+        if member := _holder(list(one.members.values()), offset):
+            return member
         if one.statement and one.statement.start <= offset < one.statement.end:
-            return _holder(list(one.members.values()), offset) or one
+            return one
     return None

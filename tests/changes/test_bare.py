@@ -47,3 +47,12 @@ def test_low_risk_and_reformatted_code_is_not():
 )
 def test_it_is_quiet_where_a_test_may_reach_the_function(tests):
     assert bare({"src/pay.js": CHARGE} | CALLER, tests) == []
+
+
+@pytest.mark.parametrize(("called", "named"), [("Close", []), ("Open", [("chargeCard", True)])])
+def test_a_go_method_leads_from_a_test_to_what_it_calls(called, named):
+    till = "package shop\n\ntype Till struct{}\n\nfunc (t Till) Open() {}\n\nfunc (t Till) Close() {\n%s\n}\n"
+    charge = "package shop\n\nfunc chargeCard(amount int) int {\nif amount <= 0 {\nreturn 0\n}\nreturn amount\n}\n"
+    test = f'package shop\n\nimport "testing"\n\nfunc TestDay(t *testing.T) {{\nTill{{}}.{called}()\n}}\n'
+    before = {"go.mod": "module shop\n", "till.go": till % "", "till_test.go": test}
+    assert bare({"till.go": till % "chargeCard(5)", "pay.go": charge}, before) == named
