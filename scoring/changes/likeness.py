@@ -15,7 +15,6 @@ from scoring.facts.tests import TestFacts
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import last_name, walk
 
-RARE = 0.2  # of a file's tests
 _FILLER = frozenset(
     stems("test should it a an the is are be to of for with when and if in on that not no as by from or correctly")
 )
@@ -92,6 +91,3 @@ class Rarity:
         weights = {sign: log(1 + self._total / max(1, self._counts[sign])) ** 2 for sign in sorted(signs)}
         total = sum(weights.values())
         return Weighted({sign: weight / total for sign, weight in weights.items()})
-
-    def rare(self, signs: Iterable[str]) -> set[str]:
-        return {sign for sign in signs if self._counts[sign] <= max(2, RARE * self._total)}
