@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from scoring.facts.events import EQUALITIES, Check, Relation
+from scoring.facts.events import EQUALITIES, Call, Check, Form, Relation
 from scoring.facts.origin import PRODUCT
+from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Literal, Result
+from scoring.facts.values import Collection, Result, constant, string_of
 from scoring.report import Axis, Finding
 from scoring.report.prose import join, say
 from scoring.worthiness import intent
@@ -21,7 +22,10 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     titled = intent.titled_outcome(test)
     if titled is None:
         return
-    asserted = _statuses(test) if titled.isdigit() else _errors(test) if titled.endswith("Error") else _answers(test)
+    if titled.isdigit():
+        asserted = _statuses(test)
+    else:
+        asserted = _errors(test) if titled.endswith("Error") else _answers(test, context.project)
     outcomes = {outcome for _, outcome in asserted}
     if outcomes and None not in outcomes and titled not in outcomes and not _is_spoken_of(titled, test):
         check, outcome = asserted[-1]
@@ -42,7 +46,14 @@ def _statuses(test: TestFacts) -> Asserted:
         is_plain = check.relation in EQUALITIES and not check.negated and check.expected
         return str(code) if is_plain and (code := status_in(check.expected[0])) else None
 
-    return [(check, wanted(check)) for check in test.real_checks if "status" in check.subject.name.lower()]
+    return [(check, wanted(check)) for check in test.real_checks if _is_about_a_status(check)]
+
+
+def _is_about_a_status(check: Check) -> bool:
+    """What is chained on to a request is, unless it starts with a header's name or a body."""
+    if check.form is Form.CHAINED and check.matcher == "expect":
+        return not any(type(first) is Collection or string_of(first) is not None for first in check.expected[:1])
+    return "status" in check.subject.name.lower()
 
 
 def _errors(test: TestFacts) -> Asserted:
@@ -53,15 +64,23 @@ def _errors(test: TestFacts) -> Asserted:
     return [(check, wanted(check)) for check in test.real_checks if check.relation is Relation.RAISES]
 
 
-def _answers(test: TestFacts) -> Asserted:
-    """Only where the test makes one call and looks at nothing else."""
+def _answers(test: TestFacts, project: Project) -> Asserted:
+    """Only where one call gives anything back, and the test looks at nothing else."""
     check, *others = test.real_checks
-    calls = [call for call in test.body_calls if call.callee.origin & PRODUCT]
-    if others or len(calls) != 1 or check.negated or check.relation not in EQUALITIES or not check.expected:
+    calls = [call for call in test.body_calls if call.callee.origin & PRODUCT and _may_answer(call, project)]
+    if others or len(calls) != 1 or type(check.subject) is not Result or check.subject.order != calls[0].order:
         return []
-    answer, is_returned = check.expected[0], type(check.subject) is Result and check.subject.order == calls[0].order
-    is_boolean = type(answer) is Literal and isinstance(answer.value, bool)
-    return [(check, str(answer.literals()[0]).lower())] if is_returned and is_boolean else []
+    if check.relation is Relation.TRUTHY:
+        return [(check, str(not check.negated).lower())]
+    answer = constant(check.expected[0]) if check.relation in EQUALITIES and check.expected else None
+    return [(check, str(answer).lower())] if isinstance(answer, bool) and not check.negated else []
+
+
+def _may_answer(call: Call, project: Project) -> bool:
+    made_by = call.definition
+    return made_by is None or not (
+        made_by.is_class or (made_by.is_function and not project.code(made_by).returns_value)
+    )
 
 
 RULE = Rule("contradicts-title", Axis.HONESTY, "this test asserts other than its title says", _check, OUTSIDE_THE_BODY)
