@@ -34,17 +34,17 @@ def _by_name(**names: str) -> dict[str, Kind]:
 
 
 _OF_TYPES = _by_name(
-    ANSWER="bool boolean",
-    NUMBER="int float number",
-    TEXT="str string",
+    ANSWER="bool boolean Boolean",
+    NUMBER="int float number Number",
+    TEXT="str string String",
     LIST="list List Array",
     MAP="dict Dict Record",
 )
 # What the languages' own functions and methods make.
 _OF_CALLS = _OF_TYPES | _by_name(
-    ANSWER="isinstance hasattr any all startswith endswith includes startsWith endsWith Boolean isArray",
-    NUMBER="len round abs sum floor ceil Number",
-    TEXT="String strip lower upper dumps trim toFixed toString toLowerCase toUpperCase",
+    ANSWER="isinstance hasattr any all startswith endswith includes startsWith endsWith isArray",
+    NUMBER="len round abs sum floor ceil",
+    TEXT="strip lower upper dumps trim toFixed toString toLowerCase toUpperCase",
     LIST="sorted split",
 )
 _OF_LITERALS = {bool: Kind.ANSWER, int: Kind.NUMBER, float: Kind.NUMBER, str: Kind.TEXT}

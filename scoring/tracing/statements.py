@@ -1,5 +1,6 @@
 """Simple statements, and what it means when a test throws a value away."""
 
+import re
 from collections.abc import Mapping
 
 from scoring.facts.events import Flaw, Form, Phase, Relation
@@ -36,7 +37,7 @@ def _note_if_never_called(it: Interpreter, closure: Closure, node: n.Assign) -> 
         return
     is_local = node.binding is not Binding.EXISTING and len(it.at.frames) == 1
     text = it.test.text if is_local and it.at.unreachable_from is None else ""
-    if text.count(node.target.name) == 1 and "locals()" not in text:
+    if len(re.findall(rf"(?<![.\w]){re.escape(node.target.name)}(?!\w)", text)) == 1 and "locals()" not in text:
         saved, it.log = it.log, it.log.copy()
         before = len(saved.checks)
         call_back(it, closure, Unknown())

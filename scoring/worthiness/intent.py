@@ -145,7 +145,7 @@ SOMEONE_ELSE_DEPENDS = Phrases(
     r"wire protocol magic opcodes? headers? mime rfc\w* spec standard seriali[sz]\w+ persist\w* stored database db",
     r"schema abi api public compat\w* stable frozen contract pin(s|ned)? exit http urls? endpoints? sync",
     r"match(es)? mirrors? prices? pricing costs? fees? cents tax vat credits? plans? tiers? secur\w+ legal",
-    r"analytics telemetry events? (content|media)\stype order",
+    r"analytics telemetry events? (content|media)\stype order drift\w* accident\w*",
 )
 CANARY = Phrases(
     r"canary upstream assum\w+ sanity smoke contract rel(y|ies)\son polyfill\w* patch\w* shim\w* environment setup",

@@ -144,6 +144,8 @@ def _restated(check: Check, test: TestFacts, project: Project) -> Definition | N
         return None
     if code.kind is not CodeKind.CONSTANT or code.arithmetic or not is_fixed(definition.top, test, project):
         return None
+    if check.relation is Relation.CONTAINS:  # of a list; what a text holds may be a rule about it
+        return definition if expected in code.literals and len(code.literals) > 1 else None
     is_its_size = is_computed_by(check.subject, Operator.LENGTH)
     return (
         definition
@@ -160,7 +162,7 @@ def _pinned(check: Check, test: TestFacts) -> Definition | None:
         subject = subject.base
     elif type(subject) is Result and test.idioms.lists_members.match(subject.callee.path) and len(subject.args) == 1:
         subject = subject.args[0]
-    pins = check.relation in EQUALITIES or _is_about_sign(check)
+    pins = check.relation in (*EQUALITIES, Relation.CONTAINS) or _is_about_sign(check)
     is_plain = pins and not check.negated and not check.repeated and len(check.expected) == 1
     return subject.definition if is_plain and type(subject) is Own else None
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scoring.facts.events import Check, Relation
+from scoring.facts.events import EQUALITIES, Check, Effect, Relation
 from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
@@ -86,8 +86,16 @@ def _wanted_types(check: Check) -> list[str]:
 
 
 def _as_a_type_check(check: Check, test: TestFacts) -> Check:
-    """`Array.isArray(rows)` asks what `rows instanceof Array` does."""
-    asked = check.subject
+    """`Array.isArray(rows)`, `expect.any(Array)` and `type(rows) is list` ask what `instanceof` does."""
+    asked, wanted = check.subject, check.expected[0] if check.expected and check.relation in EQUALITIES else None
+    if type(wanted) is Result and wanted.path.endswith(("expect.any()", "expect.anything()")):
+        return replace(check, relation=Relation.INSTANCE if wanted.args else Relation.DEFINED, expected=wanted.args)
+    if wanted is not None and type(asked) is Result and asked.path == "type()" and asked.args:
+        return (
+            replace(check, relation=Relation.INSTANCE, subject=asked.args[0])
+            if wanted.package == "" and type(wanted) is External
+            else check
+        )
     if type(asked) is not Result or not asked.args or not test.idioms.asks_the_kind.fullmatch(asked.callee.path):
         return check
     is_affirmed = check.relation is Relation.TRUTHY or list(map(constant, check.expected)) == [True]
@@ -111,6 +119,9 @@ def _tells_nothing(check: Check, test: TestFacts, project: Project) -> bool:
         or intent.UNPREDICTABLE.within(subject.name)
     ):
         return False
+    if any(call.order == made.order and call.effect is Effect.HTTP for call in test.body_calls) and not check.expected:
+        is_its_status = type(subject) is Member and subject.base is made and subject.name.startswith("status")
+        return made is subject or is_its_status  # an error is a response too
     if definition is not None and definition.is_class and made is subject:
         is_its_class = [kind.definition for kind in check.expected] in ([], [definition])
         is_made_here = any(call.order == made.order for call in test.body_calls)

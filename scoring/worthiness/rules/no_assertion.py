@@ -132,7 +132,8 @@ def _is_enough_to_call(last: Call, test: TestFacts, project: Project) -> bool | 
         return None
     if code.returns_value:
         return None if is_discarded else False
-    return True if code.kind is CodeKind.CLASS or code.raises or not code.statements else None  # it has nothing to show
+    may_refuse = code.raises and not intent.OUTCOME.within(test.title)
+    return True if code.kind is CodeKind.CLASS or may_refuse or not code.statements else None  # it has nothing to show
 
 
 def _is_a_step_for_the_next_test(last: Call, test: TestFacts, project: Project) -> bool:

@@ -5,7 +5,8 @@ import re
 from scoring.facts.events import Certainty, Check, Relation
 from scoring.facts.origin import CALLABLE, DEPENDENCY
 from scoring.facts.values import Literal, Result, constant
-from scoring.syntax.nodes import UNDEFINED, Function, Mapping, Node, Sequence
+from scoring.repository.results import plain_function
+from scoring.syntax.nodes import UNDEFINED, Function, Mapping, Node, Return, Sequence
 from scoring.syntax.operators import Operator
 from scoring.syntax.queries import arguments_of, dotted
 from scoring.tracing.checks import check, note_likeness
@@ -44,6 +45,7 @@ MATCHERS = matchers(
 _ABOUT_CALLS = re.compile(r"(toHaveBeen|toBe|last|nth)(Last|Nth)?Called|called|callCount")
 _TAKES_ONE = (Relation.SAME, Relation.EQUAL, Relation.CONTAINS)
 _LIKENESSES = ("toBeCloseTo", "toMatchObject", "closeTo")
+_NEVER_THROWS = "is given an async function, which never throws: it rejects. Await the call instead."
 _RETRIES = "toPass"
 
 
@@ -64,9 +66,10 @@ def by_name(claim: Claim, name: str, deep: bool = False) -> Claim:
 
 def record(it: Interpreter, claim: Claim, call: Invocation, name: str) -> list[Check]:
     """Notes the claim, and calls the functions that its matcher would."""
-    misuse = _misuse(claim, name, call.callee.package)
+    misuse, before = _misuse(claim, name, call.callee.package), len(it.log.calls)
     if claim.relation is Relation.RAISES or name == _RETRIES or name.startswith("toThrow"):
         claim = _after_calling_subject(it, claim, name)
+        misuse = misuse or (_NEVER_THROWS if claim.negated and _only_starts_a_promise(it, claim, before) else "")
     for value in call.args:
         if (
             value.origin & CALLABLE
@@ -77,14 +80,16 @@ def record(it: Interpreter, claim: Claim, call: Invocation, name: str) -> list[C
     checks = check(it, claim, call.node, name)
     if name in _LIKENESSES:
         note_likeness(it, checks[0], claim.subject_node, claim.expected_node)
-    elif not claim.negated and _matches_any_list(claim.expected_node):
+    if not claim.negated and _asks_for_no_part(name, claim.expected_node):
         checks[0].certainty = Certainty.ASKS_NOTHING
     for noted in checks if misuse else ():
         noted.spoil_by_misuse(misuse)
     return checks
 
 
-def _matches_any_list(wanted: Node | None) -> bool:
+def _asks_for_no_part(name: str, wanted: Node | None) -> bool:
+    if type(wanted) is Mapping:
+        return name == "toMatchObject" and not wanted.entries
     given = arguments_of(wanted)
     is_empty = len(given) == 1 and type(given[0]) is Sequence and not given[0].items
     return is_empty and wanted is not None and dotted(wanted) == "expect.arrayContaining"
@@ -98,9 +103,16 @@ def _misuse(claim: Claim, name: str, package: str | None) -> str:
     if is_by_identity and isinstance(claim.expected_node, Mapping | Sequence):
         return "compares by identity with an object that is made on the spot, so it always holds. Compare deeply."
     if name in ("toThrow", "toThrowError") and type(claim.subject_node) is Function and type(subject) is Closure:
-        why = "is given an async function, which never throws: it rejects. Await the call instead."
-        return why if subject.function.is_async else ""
+        return _NEVER_THROWS if subject.function.is_async else ""
     return ""
+
+
+def _only_starts_a_promise(it: Interpreter, claim: Claim, before: int) -> bool:
+    """`() => save(row)`, of an async function of the product's."""
+    calls, written = it.log.calls[before:], claim.subject_node
+    function = plain_function(calls[0].definition) if len(calls) == 1 else None
+    is_all = type(written) is Function and [type(node) for node in written.body] == [Return]
+    return is_all and function is not None and function.is_async
 
 
 def _after_calling_subject(it: Interpreter, claim: Claim, name: str) -> Claim:
