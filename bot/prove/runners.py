@@ -60,17 +60,21 @@ def launch(suite: Suite, command: Sequence[str], files: Files, copy: Copy, home:
     environment = {**os.environ, **given}
     arguments = [_in_copy(argument, copy) for argument in arguments]
     if suite.runner is Runner.PYTEST:
-        program = [word for word in words[: len(lead) + 1] if not _ASSIGNMENT.fullmatch(word)]
-        program = _found(program, copy.original / suite.folder) if words else _pytest(suite, copy)
-        started = [*program, *pytest_defaults(files, suite.folder), *arguments]
-        environment["PATH"] = _ahead_of_path([Path(program[0]).parent], environment)
+        environment["PATH"] = _ahead_of_path(_environment_of(suite, copy), environment)
+        name, *rest = [word for word in words[: len(lead) + 1] if not _ASSIGNMENT.fullmatch(word)] or _pytest(
+            environment
+        )
+        program = _found(name, copy.original / suite.folder, environment)
+        started = [program, *rest, *pytest_defaults(files, suite.folder), *arguments]
+        environment["PATH"] = _ahead_of_path([Path(program).parent], environment)
         return Launch(started, copy.root / suite.folder, _for_python(environment, copy, home))
     flags = [word for word in lead if word.startswith("--")] if "node" in lead else []
     driver, folders = _driver(suite, copy, home), (copy.root / suite.folder, copy.root)
     environment["PATH"] = _ahead_of_path([folder / "node_modules/.bin" for folder in folders], environment)
     environment["NODE_OPTIONS"] = f'--require "{home}/node/switch.cjs" {environment.get("NODE_OPTIONS", "")}'
     environment |= {"TESTWORTH_INSIDE": f"{home}/node", "NODE_COMPILE_CACHE": str(home.with_name("cache") / "node")}
-    return Launch([*_found(["node"], copy.original), *flags, driver, *arguments], copy.root / suite.folder, environment)
+    started = [_found("node", copy.original, environment), *flags, driver, *arguments]
+    return Launch(started, copy.root / suite.folder, environment)
 
 
 def _ahead_of_path(folders: Sequence[Path], environment: Mapping[str, str]) -> str:
@@ -82,21 +86,24 @@ def _in_copy(argument: str, copy: Copy) -> str:
     return re.sub(rf"{re.escape(str(copy.original))}(?=/|$)", lambda _: str(copy.root), argument)
 
 
-def _found(program: Sequence[str], folder: Path) -> list[str]:
-    name = program[0]
+def _found(name: str, folder: Path, environment: Mapping[str, str]) -> str:
     places = [str(start / name) for start in (Path.cwd(), folder)] if os.sep in name else [name]
-    if located := next(filter(None, map(shutil.which, places)), None):
-        return [located, *program[1:]]
+    if located := next(filter(None, (shutil.which(place, path=environment["PATH"]) for place in places)), None):
+        return located
     raise CannotProve(f"{name} is not installed, or not on PATH")
 
 
-def _pytest(suite: Suite, copy: Copy) -> list[str]:
-    """The active environment's Python, else the project's own, else the first on PATH."""
-    folders = dict.fromkeys((copy.original / suite.folder, copy.original))
+def _environment_of(suite: Suite, copy: Copy) -> list[Path]:
+    """The programs of the active virtual environment, else of the project's own."""
+    folders = (copy.original / suite.folder, copy.original)
     homes = [os.environ.get("VIRTUAL_ENV"), *(folder / name for folder in folders for name in (".venv", "venv", "env"))]
-    homes.append(os.environ.get("CONDA_PREFIX"))
-    candidates = [*(f"{home}/bin/python" for home in homes if home), "python", "python3", sys.executable]
-    return [next(filter(None, map(shutil.which, candidates))), "-m", "pytest"]
+    programs = (Path(home, "bin") for home in (*homes, os.environ.get("CONDA_PREFIX")) if home)
+    return [folder for folder in programs if shutil.which(folder / "python")][:1]
+
+
+def _pytest(environment: Mapping[str, str]) -> list[str]:
+    python = next((name for name in ("python", "python3") if shutil.which(name, path=environment["PATH"])), None)
+    return [python or sys.executable, "-m", "pytest"]
 
 
 def _for_python(environment: dict[str, str], copy: Copy, home: Path) -> dict[str, str]:
