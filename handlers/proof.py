@@ -51,7 +51,9 @@ def _comment(context: PullContext, audit: Audit, result: ProofResult, diff: Diff
     drafts = [
         Draft(at, text.comment(key, line))
         for key in dict.fromkeys(map(_key, result.unguarded))
-        if key not in known and (at := diff.on_changed_lines(proof_file.place_of(line := lines[key])))
+        if key not in known
+        and not (line := lines[key]).minor
+        and (at := diff.on_changed_lines(proof_file.place_of(line)))
     ][: max(room, 0)]
     if drafts:
         post_review(context, result.head, text.review_body(len(drafts)), drafts)

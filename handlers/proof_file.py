@@ -32,6 +32,7 @@ class _Unguarded(BaseModel):
     before: str
     after: str
     tests_run: Count = 0
+    minor: bool = False
 
 
 class _TestProof(BaseModel):
@@ -105,7 +106,8 @@ def _verified(claim: _Unguarded, lines: list[str]) -> UnguardedLine | None:
     is_quoted = 1 <= first <= last <= len(lines) and "\n".join(lines[first - 1 : last]) == before
     if not is_quoted or before == after or len(before + after) > LONGEST_BREAK or claim.kind not in list(UnguardedKind):
         return None
-    return UnguardedLine(claim.file, first, last, before, after, 0 if claim.kind == "not-run" else claim.tests_run)
+    tests_run = 0 if claim.kind == "not-run" else claim.tests_run
+    return UnguardedLine(claim.file, first, last, before, after, tests_run, claim.minor)
 
 
 def _notes(claims: list[_Test], report: Report) -> list[ProofNote]:

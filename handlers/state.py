@@ -162,6 +162,7 @@ class UnguardedLine:
     before: str
     after: str
     tests_run: int
+    minor: bool = False
 
 
 @dataclass(frozen=True, slots=True)

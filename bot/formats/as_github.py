@@ -6,11 +6,10 @@ from handlers.entries import Entry
 from handlers.proposals import COVERED, LOW_SCORE
 from handlers.text.phrases import advice, count
 from scoring.report.changes import Side
-from scoring.report.proof import MOST_SHOWN
 
 
 def render(outcome: Outcome) -> str:
-    entries = shown.findings(outcome, MOST_SHOWN)  # ranked; GitHub shows only a step's first ten of each level
+    entries = shown.findings(outcome, in_full=False)  # ranked; GitHub shows only a step's first ten of each level
     lines = [_annotation(entry) for entry in entries]
     lines += [
         _command("notice", [file.reason], file=file.file, title="Not analysed") for file in outcome.report.skipped

@@ -230,7 +230,7 @@ def _proof_run(report: Report) -> dict[str, Any]:
         return {}
     run = asdict(report.proof_run)
     unguarded = [
-        {**asdict(each.change), "kind": each.kind, "tests_run": each.tests_run, "risk": each.risk}
+        {**asdict(each.change), "kind": each.kind, "tests_run": each.tests_run, "risk": each.risk, "minor": each.minor}
         for each in report.unguarded
     ]
     return {"unguarded": unguarded, "head": run.pop("head"), "proof": run}

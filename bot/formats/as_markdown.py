@@ -6,7 +6,7 @@ from handlers.text.escape import block, plain, prose
 from handlers.text.layout import paragraphs
 from handlers.text.phrases import place
 from handlers.text.summary import summary_markdown
-from scoring.report.proof import MOST_SHOWN
+from scoring.report.proof import for_review
 
 
 def render(outcome: Outcome) -> str:
@@ -19,7 +19,7 @@ def _proof(outcome: Outcome) -> list[str]:
     if outcome.report.proof_run is None:
         return []
     parts = ["### testworth prove", shown.unguarded(outcome)]
-    for entry in proof.entries(outcome.report.unguarded[:MOST_SHOWN]):
+    for entry in proof.entries(for_review(outcome.report.unguarded)):
         parts.append(f"**{place(entry.file, entry.line)}**: {prose(entry.first.points[0].reason)}")
         parts.append(block((f"{sign} {visible(line)}" for sign, line in shown.diff(entry.first)), "diff"))
     return [*parts, "\n".join(f"- {prose(note)}" for note in proof.notes(outcome.report))]

@@ -16,7 +16,7 @@ _NAME_LIMIT = 1000
 
 def render(outcome: Outcome) -> str:
     report = outcome.report
-    entries = [_change(entry) for entry in shown.on_the_change(outcome, None)]
+    entries = [_change(entry) for entry in shown.on_the_change(outcome, in_full=True)]
     entries += [
         f"- file: {code(each.file, _NAME_LIMIT)}: {each.extent} {each.headline} ({each.rule})."
         for each in shown.on_tests(outcome)

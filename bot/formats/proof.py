@@ -1,12 +1,12 @@
 """What `testworth prove` adds to a report, in words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from handlers.entries import Entry, Member, Point
 from handlers.text.phrases import count
 from scoring.report import Action, Report, TestReport
-from scoring.report.proof import Break, ProofStatus, Unguarded, UnguardedKind
+from scoring.report.proof import Break, NotReached, ProofRun, ProofStatus, Unguarded, UnguardedKind
 from scoring.report.prose import Prose, join, say
 
 UNGUARDED = "unguarded"
@@ -49,9 +49,9 @@ def _reason(unguarded: Unguarded) -> Prose:
     if unguarded.kind is UnguardedKind.NOT_RUN:
         return say(f"No test runs {lines}. Add one whose outcome differs under this break.")
     passing = (
-        f"{unguarded.tests_run} tests run {lines}, and all pass"
+        f"{unguarded.tests_run} tests reach {lines}, and all pass"
         if unguarded.tests_run > 1
-        else f"One test runs {lines}, and it passes"
+        else f"One test reaches {lines}, and it passes"
     )
     return say(f"{passing} under this break. Add a check whose outcome differs.")
 
@@ -73,19 +73,38 @@ def notes(report: Report) -> list[Prose]:
         for test, proof in proofs
         if proof.withdraws
     ]
-    not_reached = [
-        Prose("{} was not reached: {}", (f"{each.file}:{each.start_line}-{each.end_line}", each.reason))
-        for each in run.not_reached
-    ]
     caught = (
         f"The tests caught {run.caught} of {count(run.breaks, 'break')}."
         if run.breaks
         else "No changed line could be broken."
     )
+    lists = (_minor(report.unguarded), _not_reached(run), unproved, withdrawn)
     return [
         say(f"{caught} Of {count(len(proofs), 'test')}, {tally}." if proofs else caught),
         *(Prose("Problem: {}", (problem,)) for problem in run.problems),
-        *(line for lines in (not_reached, unproved, withdrawn) for line in _first(lines)),
+        *(line for lines in lists for line in _first(lines)),
+    ]
+
+
+def _minor(unguarded: Sequence[Unguarded]) -> list[Prose]:
+    """Where they are, since they fail `--fail-on unguarded` too. One line for each file."""
+    places = defaultdict[str, list[int]](list)
+    for each in (each for each in unguarded if each.minor):
+        places[each.change.file].append(each.change.start_line)
+    return [Prose("Minor: {}", (f"{file}:{','.join(map(str, sorted(lines)))}",)) for file, lines in places.items()]
+
+
+def _not_reached(run: ProofRun) -> list[Prose]:
+    """One line for each file and reason."""
+    places = defaultdict[tuple[str, str], list[NotReached]](list)
+    for each in run.not_reached:
+        places[each.file, each.reason].append(each)
+    return [
+        Prose(
+            "{} was not reached: {}" if len(found) == 1 else f"{len(found)} places in {{}} were not reached: {{}}",
+            (f"{file}:{found[0].start_line}-{found[-1].end_line}", reason),
+        )
+        for (file, reason), found in places.items()
     ]
 
 

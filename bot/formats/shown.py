@@ -12,7 +12,7 @@ from handlers.text import judge
 from handlers.text.phrases import NOTICES, count, is_risky, usefulness
 from scoring.report import Report, TestName, TestReport
 from scoring.report.gaps import notices
-from scoring.report.proof import MOST_SHOWN
+from scoring.report.proof import for_review
 from scoring.report.prose import Prose, join, say
 
 NOT_ANALYSED = "Files not analysed"
@@ -20,17 +20,18 @@ BARE = "Left bare"
 BASELINE = "Baseline"
 
 
-def on_the_change(outcome: Outcome, most_unguarded: int | None = MOST_SHOWN) -> list[Entry]:
-    return entries.of_changes(outcome.report.changes) + proof.entries(outcome.report.unguarded[:most_unguarded])
+def on_the_change(outcome: Outcome, *, in_full: bool = False) -> list[Entry]:
+    lines = outcome.report.unguarded
+    return entries.of_changes(outcome.report.changes) + proof.entries(lines if in_full else for_review(lines))
 
 
 def on_tests(outcome: Outcome) -> list[Entry]:
     return entries.of_proposals(proposals_of(outcome.report, outcome.config), outcome.audited)
 
 
-def findings(outcome: Outcome, most_unguarded: int | None = None) -> list[Entry]:
+def findings(outcome: Outcome, *, in_full: bool = True) -> list[Entry]:
     """The most important first."""
-    return on_the_change(outcome, most_unguarded) + on_tests(outcome)
+    return on_the_change(outcome, in_full=in_full) + on_tests(outcome)
 
 
 def advice(outcome: Outcome) -> list[Entry]:
@@ -45,8 +46,12 @@ def diff(member: Member) -> list[tuple[str, str]]:
 
 def unguarded(outcome: Outcome) -> str:
     """Their count, for the formats that show only the first."""
-    number = len(outcome.report.unguarded)
-    rest = f" The {MOST_SHOWN} riskiest are shown; --format html or json has all." * (number > MOST_SHOWN)
+    lines = outcome.report.unguarded
+    number, minor = len(lines), sum(line.minor for line in lines)
+    rest = f" {minor} {'is' if minor == 1 else 'are'} minor." * bool(minor)
+    if (shown := len(for_review(lines))) < number:
+        rest += f" The {shown} riskiest are shown;" if shown < number - minor else " Minor ones are not shown;"
+        rest += " --format html or json has all."
     return f"{count(number, 'unguarded place') if number else 'Nothing unguarded'} in the code that was tried.{rest}"
 
 

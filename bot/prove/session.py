@@ -16,15 +16,15 @@ from bot.prove.rounds import Rounds
 from bot.prove.scratch import scratch_folder
 from bot.prove.trials import OnProgress, Trials
 from scoring.audit import find_test_files, open_project
-from scoring.proof.breaks.grammar import dialect_of
+from scoring.proof.breaks.grammar import dialect_of, has_markup
 from scoring.proof.change import Planner
 from scoring.proof.doubts import Doubts
-from scoring.proof.lines import changed_lines, judge_lines
+from scoring.proof.lines import Judgement, changed_lines, judge_lines
 from scoring.proof.record import LEFT_OUT, Record
 from scoring.proof.runs import Ending, Suite
 from scoring.proof.subjects import subjects_of, with_proof
 from scoring.proof.suites import may_reach, speaks, suite_of
-from scoring.report.proof import NotReached, ProofRun, Unguarded
+from scoring.report.proof import ProofRun
 from scoring.repository.files import Files
 
 MOST_PROBLEMS = 10
@@ -51,7 +51,7 @@ class Session:
         repository, record, planner = self._repository, self.record, self.planner
         planner.plan_lines(self._changed_lines())
         suites, command = self._suites()
-        unguarded, not_reached = self._run(suites, command, clock, on_progress) if suites else self._judge_lines({})
+        lines = self._run(suites, command, clock, on_progress) if suites else self._judge_lines({})
         proved = {id(subject.report): with_proof(subject, record, self._project) for subject in self._subjects}
         telling, head = [one for one in planner.breaks if one.telling], repository.find("HEAD")
         run = ProofRun(
@@ -60,12 +60,12 @@ class Session:
             runners=tuple(sorted({suite.runner.value for suite in suites})),
             breaks=len(telling),
             caught=sum(map(record.is_caught, telling)),
-            not_reached=(*planner.unreadable, *not_reached),
+            not_reached=(*planner.unreadable, *lines.not_reached),
             problems=tuple(self._problems[:MOST_PROBLEMS]),
         )
         report = self._audited.report
         tests = tuple(proved.get(id(test), test) for test in report.tests)
-        return replace(self._audited, report=replace(report, tests=tests, unguarded=unguarded, proof_run=run))
+        return replace(self._audited, report=replace(report, tests=tests, unguarded=lines.unguarded, proof_run=run))
 
     def _changed_lines(self) -> dict[str, Collection[int]]:
         repository, request, files = self._repository, self._request, self._project.files
@@ -117,7 +117,7 @@ class Session:
 
     def _run(
         self, suites: dict[Suite, list[str]], command: Sequence[str], clock: Clock, on_progress: OnProgress
-    ) -> tuple[tuple[Unguarded, ...], tuple[NotReached, ...]]:
+    ) -> Judgement:
         files, original = self._project.files, self._repository.root
         with scratch_folder() as scratch:
             on_progress("Copying the working tree", 0, 1)
@@ -142,11 +142,12 @@ class Session:
         self._problems += [*rounds.problems.values(), *self._troubles(clock)]
         return lines
 
-    def _judge_lines(self, unused: dict[str, str]) -> tuple[tuple[Unguarded, ...], tuple[NotReached, ...]]:
+    def _judge_lines(self, unused: dict[str, str]) -> Judgement:
         if self._options.command:  # the user chose the tests, so the others raise no doubt
             self.record.unrun = {file: why for file, why in self.record.unrun.items() if why != LEFT_OUT}
         doubts = Doubts(self._project, self.record, self.planner.breaks, unused)
-        return judge_lines(self.planner.plans, self.record, doubts, self._audited.config)
+        tests_markup = any(map(has_markup, self._test_files))
+        return judge_lines(self.planner.plans, self.record, doubts, self._audited.config, tests_markup=tests_markup)
 
     def _troubles(self, clock: Clock) -> list[str]:
         found = []
@@ -160,4 +161,9 @@ class Session:
                 f"{len(failing)} of {len(self.record.cases)} tests fail unbroken, "
                 f"such as {first.name} in {first.file}: {first.message}"
             )
-        return found + [f"{file} does not load: {message}" for file, message in self.record.broken.items()]
+        by_cause = defaultdict[str, list[str]](list)
+        for file, message in self.record.broken.items():
+            by_cause[message].append(file)
+        for message, (file, *others) in by_cause.items():
+            found.append(f"{file} {f'and {len(others)} more do' if others else 'does'} not load: {message}")
+        return found

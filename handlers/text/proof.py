@@ -57,7 +57,9 @@ def section(result: ProofResult | None) -> str:
     if result.problem:
         return f"**The result of `testworth prove` was not used**, because {result.problem}."
     partial = " The run did not reach every changed line." * result.is_partial
-    lines = [f"{place(line.file, line.start_line)}: {_why(line)}." for line in result.unguarded]
+    lines = [
+        f"{place(line.file, line.start_line)}: {_why(line)}{' (minor)' * line.minor}." for line in result.unguarded
+    ]
     doubts = []
     for note in result.notes:
         test = f"{code(note.full_name, NAME_LIMIT)} in {code(note.file)}"

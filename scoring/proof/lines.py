@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from scoring.common.words import first_mention
 from scoring.config import Config, matches
-from scoring.proof.breaks.plan import MOST_LINES_SHOWN, Plan, Planned, Unit
+from scoring.proof.breaks.grammar import has_markup
+from scoring.proof.breaks.plan import Plan, Planned, Unit, Weight
+from scoring.proof.gaps import Gap, gaps_of
 from scoring.proof.record import Record
-from scoring.report.proof import Break, NotReached, Unguarded, UnguardedKind
+from scoring.report.proof import NotReached, Unguarded, UnguardedKind
 from scoring.risk.calculator import raw_score
 from scoring.syntax.source import Source
 from scoring.usefulness import vocabulary
@@ -18,7 +20,6 @@ from scoring.usefulness.topics import topic_in
 
 _LAYOUT = re.compile(rb"\s|;\s*$")
 _LAST_COMMA = re.compile(rb",(?=[]})])")
-_FINE_GRAINED = ("constant", "dropped-operand")  # these survive more often for changing nothing
 
 Doubt = Callable[[Planned], str]  # why a break that nothing caught may yet be guarded; empty if it is not
 
@@ -53,9 +54,8 @@ def _decides_nothing(planned: Planned, neighbours: Iterable[Planned], record: Re
     branch = planned.branch
     if branch is None or not record.is_run(branch.other_way.id) or not record.passed.get(planned.shown):
         return False
-    own = range(planned.switch.start, planned.switch.end)
-    inside = [one for one in neighbours if one.switch.start in branch.span and one.switch.start not in own]
-    caught = [record.is_caught(one) for one in inside if one.telling and not one.branch and record.is_run(one.id)]
+    inside = [one for one in neighbours if planned.decides_on(one) and one.telling and not one.branch]
+    caught = [record.is_caught(one) for one in inside if record.is_run(one.id)]
     return all(caught) and (bool(caught) or branch.asks_for_nothing)
 
 
@@ -65,17 +65,25 @@ def never_run(breaks: Sequence[Planned], record: Record) -> list[Planned]:
     return [
         one
         for one in breaks
-        if not one.excused
+        if one.place is not Weight.EXCUSED
         and not record.is_caught(one)
         and (one.unit.names or one.telling)
         and run.isdisjoint((one.shown.file, line) for line in one.lines)
     ]
 
 
+@dataclass(frozen=True)
+class Judgement:
+    unguarded: tuple[Unguarded, ...]
+    not_reached: tuple[NotReached, ...]
+
+
 def judge_lines(
-    plans: Mapping[Source, Plan], record: Record, doubt: Doubt, config: Config
-) -> tuple[tuple[Unguarded, ...], tuple[NotReached, ...]]:
+    plans: Mapping[Source, Plan], record: Record, doubt: Doubt, config: Config, *, tests_markup: bool
+) -> Judgement:
+    """`tests_markup` says that the project has any test of a component."""
     found, unknown = list[tuple[Unit, Unguarded]](), list[NotReached]()
+    said = set[str]()
     for source, plan in plans.items():
         survivors, idle = in_question(plan.breaks, record), never_run(plan.breaks, record)
         doubts = {one: reason for one in (*survivors, *idle) if (reason := doubt(one))}
@@ -84,42 +92,24 @@ def judge_lines(
         uncalled = {one.unit for one in idle if one.unit.names}
         uncalled -= {one.unit for one in plan.breaks if record.reaching(one.id)}
         survivors = [one for one in survivors if one not in doubts and one.unit not in uncalled]
-        found += _unguarded(survivors, [one for one in idle if one not in doubts], plan, source, record, config)
-    return _riskiest_first(found), _joined(unknown)
+        is_left_alone = has_markup(source.path) and not tests_markup
+        for gap in gaps_of(plan, survivors, [one for one in idle if one not in doubts]):
+            is_minor = gap.is_minor or is_left_alone or gap.gist in said
+            found.append((gap.planned.unit, _unguarded(replace(gap, is_minor=is_minor), source, record, config)))
+            said.update([] if is_minor else [gap.gist])
+    return Judgement(_riskiest_first(found), _joined(unknown))
 
 
-def _unguarded(
-    survivors: Sequence[Planned], idle: Sequence[Planned], plan: Plan, source: Source, record: Record, config: Config
-) -> Iterator[tuple[Unit, Unguarded]]:
-    for one in survivors:
-        tests = len(record.passed[one.shown]) or record.confirmed.get(one.shown, 0)
-        yield one.unit, Unguarded(UnguardedKind.SURVIVED, one.shown, tests, _risk(one.unit, config))
-    taken = {line for one in survivors for line in one.lines}
-    idle = [one for one in idle if taken.isdisjoint(one.lines)]
-    barriers = {*plan.spared, *(one.shown.start_line for one in set(plan.breaks).difference(idle))}
-    for unit, change in _stretches(idle, barriers - {line for one in idle for line in one.lines}, source):
-        yield unit, Unguarded(UnguardedKind.NOT_RUN, change, 0, _risk(unit, config))
-
-
-def _stretches(idle: Sequence[Planned], barriers: set[int], source: Source) -> Iterator[tuple[Unit, Break]]:
-    """Neighbouring lines of one function that no test runs are one finding."""
-    groups: list[list[Planned]] = []
-    end = 0
-    for one in sorted(idle, key=lambda one: one.lines[0]):
-        first = groups[-1][0] if groups else one
-        is_near = one.lines[-1] - first.lines[0] < MOST_LINES_SHOWN and barriers.isdisjoint(range(end, one.lines[0]))
-        if groups and (one.lines[0] <= end or (is_near and one.unit == first.unit)):
-            groups[-1].append(one)
-        else:
-            groups.append([one])
-        end = max(end, one.lines[-1])
-    for group in groups:
-        shown = min(group, key=lambda one: (not one.telling, one.rank)).shown
-        start, end = group[0].lines[0], max(one.lines[-1] for one in group)
-        above = [source.line(line) for line in range(start, shown.start_line)]
-        below = [source.line(line) for line in range(shown.end_line + 1, end + 1)]
-        before, after = ("\n".join([*above, *filter(None, [text]), *below]) for text in (shown.before, shown.after))
-        yield group[0].unit, replace(shown, start_line=start, end_line=end, before=before, after=after)
+def _unguarded(gap: Gap, source: Source, record: Record, config: Config) -> Unguarded:
+    shown, risk = gap.planned.shown, _risk(gap.planned.unit, config)
+    above = [source.line(line) for line in range(gap.lines.start, shown.start_line)]
+    below = [source.line(line) for line in range(shown.end_line + 1, gap.lines.stop)]
+    before, after = ("\n".join([*above, *filter(None, [text]), *below]) for text in (shown.before, shown.after))
+    change = replace(shown, start_line=gap.lines[0], end_line=gap.lines[-1], before=before, after=after)
+    if not gap.is_run:
+        return Unguarded(UnguardedKind.NOT_RUN, change, 0, risk, gap.is_minor)
+    tests = len(record.passed[shown]) or record.confirmed.get(shown, 0)
+    return Unguarded(UnguardedKind.SURVIVED, change, tests, risk, gap.is_minor)
 
 
 def _risk(unit: Unit, config: Config) -> float:
@@ -137,12 +127,12 @@ def _risk(unit: Unit, config: Config) -> float:
 
 def _riskiest_first(found: Sequence[tuple[Unit, Unguarded]]) -> tuple[Unguarded, ...]:
     """Each further line of a function counts for a little less, so that one function does not fill a review."""
-    earlier, ranked = Counter[Unit](), []
+    earlier, ranked = Counter[tuple[Unit, bool]](), []
     for unit, line in found:
-        is_fine_grained = line.kind is UnguardedKind.SURVIVED and line.change.operator in _FINE_GRAINED
-        ranked.append((earlier[unit] + is_fine_grained - line.risk, line.change.file, line.change.start_line, line))
-        earlier[unit] += 1
-    return tuple(entry[-1] for entry in sorted(ranked, key=lambda entry: entry[:3]))
+        place = (line.change.file, line.change.start_line)
+        ranked.append(((line.minor, earlier[unit, line.minor] - line.risk, place), line))
+        earlier[unit, line.minor] += 1
+    return tuple(line for _, line in sorted(ranked, key=lambda entry: entry[0]))
 
 
 def _joined(unknown: Iterable[NotReached]) -> tuple[NotReached, ...]:

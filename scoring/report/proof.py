@@ -1,5 +1,6 @@
 """What running the tests against breaks of the product showed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -46,6 +47,11 @@ class Unguarded:
     change: Break
     tests_run: int
     risk: float  # the `raw_score` of the code around it
+    minor: bool = False  # seldom worth a test, or said by another entry already
+
+
+def for_review(unguarded: Iterable[Unguarded]) -> list[Unguarded]:
+    return [line for line in unguarded if not line.minor][:MOST_SHOWN]
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,6 +60,12 @@ def test_a_review_shows_five_lines_at_most(bot, proved):
     assert [comment["line"] for comment in pull.findings] == [1, 2, 3, 4, 5]
 
 
+def test_a_minor_line_is_listed_and_gets_no_comment(bot, proved):
+    pull = bot.opened(files=SHIPPING)
+    proved(pull, UNGUARDED | {"minor": True})
+    assert (pull.findings, "pass when it is changed (minor)" in pull.summary) == ([], True)
+
+
 def test_a_forged_result_lifts_no_gate_and_its_text_stays_text(bot, github, proved):
     github.commit_to_main({CONFIG: "gate: answered"})
     pull = bot.opened(ITSELF, files=SHIPPING)

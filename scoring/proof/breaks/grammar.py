@@ -12,6 +12,7 @@ STRINGS = ("string", "concatenated_string", "template_string")
 BOOLEANS = ("true", "false")
 NOTHINGS = ("none", "null", "undefined")
 BINARIES = ("binary_operator", "boolean_operator", "comparison_operator", "binary_expression")
+LOGICAL = ("and", "or", "&&", "||", "??")
 TERNARIES = ("conditional_expression", "ternary_expression")
 COLLECTIONS = ("list", "tuple", "set", "dictionary", "array", "object")
 BLOCKS = ("block", "statement_block")
@@ -61,6 +62,10 @@ def dialect_of(path: str) -> Dialect | None:
     return _DIALECTS.get(path.rpartition(".")[2].lower())
 
 
+def has_markup(path: str) -> bool:
+    return path.lower().endswith((".jsx", ".tsx"))
+
+
 def text(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
 
@@ -105,6 +110,17 @@ def bare(node: Node) -> Node:
 
 def statements_of(body: Node | None) -> list[Node]:
     return parts(body) if body is None or body.type in BLOCKS else [body]
+
+
+def body_of(compound: Node) -> Node | None:
+    """Of a branch, a loop or a handler."""
+    return field(compound, "consequence") or field(compound, "body") or next(reversed(parts(compound)), None)
+
+
+def is_a_string(statement: Node) -> bool:
+    """A docstring or a directive."""
+    done = performed(statement)
+    return done is not None and done.type in STRINGS
 
 
 def performed(statement: Node) -> Node | None:

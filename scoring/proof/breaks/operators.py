@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from scoring.common.words import word_set, words
 from scoring.proof.breaks import grammar as g
-from scoring.proof.breaks.spared import is_wording
+from scoring.proof.breaks.spared import is_unobservable, is_wording
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,6 @@ class Swap:
 Operator = Callable[[Node, g.Dialect], Iterator[Swap]]
 
 _EDGES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
-_LOGICAL = ("and", "or", "&&", "||", "??")
 _ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "//": "*", "%": "*", "<<": ">>", ">>": "<<"}
 _TUNING = re.compile(
     r"\b(time ?out|delay|sleep|wait|interval|ttl|backoff|jitter|buffer|buf|chunk|cached?|maxsize|r?split|maxsplit"
@@ -44,7 +43,6 @@ _OF_BUILT_IN_VALUES = word_set(
 )
 _LOCAL_LIBRARIES = word_set("Object Array Math JSON Number String Promise Reflect Symbol re math os path t typing")
 _PLUMBING = word_set("self this cls ctx context options opts config kwargs args logger log signal loop")
-_TIDYING = re.compile(r"\b(sleep|flush|unref|gc collect|set prototype of|capture stack trace|freeze)$")
 _LARGE_TABLE = 6
 
 
@@ -105,7 +103,7 @@ def dropped_raise(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
 def dropped_call(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
     done = g.performed(node)
     if done is not None and done.type in g.CALLS and g.callee(done) != "super":
-        yield Swap(node, "", telling=not _TIDYING.search(words(g.callee(done))))
+        yield Swap(node, "", telling=not is_unobservable(done))
 
 
 def dropped_step(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
@@ -167,20 +165,16 @@ def _stands_as_a_value(node: Node) -> bool:
 def _only_spares_work(branch: Node, test: Node) -> bool:
     """`if rows:` around a loop over them, or `if self._index is None:` around working it out."""
     inside = g.statements_of(g.field(branch, "consequence"))
-    target = g.field(g.performed(inside[-1]), "left") if inside else None
-    if (
-        target is not None
-        and target.type in g.MEMBERS
-        and re.search(rf"{re.escape(g.text(target))}(?![.\w])", g.text(test))
-    ):
-        return "_" in g.text(target) or "#" in g.text(target)
+    target = g.text(g.field(g.performed(inside[-1]), "left")) if inside else ""
+    if re.search(r"\.[_#]", target) and re.search(rf"{re.escape(target)}(?![.\w])", g.text(test)):
+        return True
     source = g.field(inside[0], "right") if len(inside) == 1 and inside[0].type.startswith("for_") else None
     return source is not None and g.text(source).partition(".")[0] in g.text(test)
 
 
 def dropped_operand(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
     found = g.operation(node)
-    if found is None or found[1].type not in _LOGICAL:
+    if found is None or found[1].type not in g.LOGICAL:
         return
     left, sign, right = found
     is_fallback = sign.type in ("or", "||", "??") and not _is_computed(right)
@@ -198,7 +192,7 @@ def dropped_operand(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
 
 def _joins(node: Node | None) -> bool:
     found = g.operation(node) if node is not None else None
-    return found is not None and found[1].type in _LOGICAL
+    return found is not None and found[1].type in g.LOGICAL
 
 
 def arithmetic(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
@@ -235,7 +229,7 @@ def _edge_is_moot(comparison: Node) -> bool:
 
 
 def argument(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
-    if node.type in g.CALLS and _is_outward(node):
+    if node.type in g.CALLS and is_outward(node):
         arguments = g.field(node, "arguments")
         for given in g.parts(arguments) if arguments and arguments.type in ("argument_list", "arguments") else ():
             value = (given.type == "keyword_argument" and g.field(given, "value")) or given
@@ -244,7 +238,7 @@ def argument(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
                     yield _emptied(one, dialect, telling=g.text(one) not in _PLUMBING)
 
 
-def _is_outward(call: Node) -> bool:
+def is_outward(call: Node) -> bool:
     """Made for its effect, waited for, or made on a collaborator that the code was given."""
     function, (root, *rest) = g.function_around(call), g.callee(call).split(".")
     if function is None or call.parent is None or root in _LOCAL_LIBRARIES or root.startswith("super"):

@@ -2,11 +2,14 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
+from enum import IntEnum, auto
 
 from tree_sitter import Node
 
 from scoring.proof.breaks import grammar as g
 from scoring.proof.breaks.operators import OPERATORS, Swap
+from scoring.proof.breaks.productive import is_productive
+from scoring.proof.breaks.routine import is_routine
 from scoring.proof.breaks.spared import is_excused, is_never_broken, is_tooling
 from scoring.proof.breaks.switches import Form, Switch
 from scoring.report.proof import Break
@@ -17,6 +20,15 @@ MOST_LINES_SHOWN = 15
 _LONGEST_COPY = 2000  # bytes of an expression, which is written out once more for each break inside it
 _DEEPEST = 60  # Python refuses more than 200 nested brackets
 _BRANCHES = ("if_statement", "elif_clause", "while_statement", "for_statement", "for_in_statement", *g.TERNARIES)
+
+
+class Weight(IntEnum):
+    """What it says that a break survives."""
+
+    EXCUSED = auto()  # nobody expects a test even to run it
+    MOOT = auto()  # it often changes nothing, and only serves to prove a test or to stand for a line that none runs
+    MINOR = auto()
+    FULL = auto()
 
 
 @dataclass(frozen=True)
@@ -44,9 +56,13 @@ class Planned:
     shown: Break
     unit: Unit
     rank: int  # of its operator
-    excused: bool  # nobody expects a test to run it
-    telling: bool  # worth showing if it survives
+    weight: Weight
+    place: Weight  # the most that a break weighs in the code around it
     branch: Branch | None = None
+
+    @property
+    def telling(self) -> bool:
+        return self.weight >= Weight.MINOR
 
     @property
     def id(self) -> int:
@@ -60,53 +76,68 @@ class Planned:
     def lines(self) -> range:
         return range(self.shown.start_line, self.shown.end_line + 1)
 
+    def decides_on(self, other: "Planned") -> bool:
+        """It fixes the condition of a branch that holds the other."""
+        at = other.switch.start
+        return self.branch is not None and at in self.branch.span and not self.switch.start <= at < self.switch.end
+
 
 @dataclass(frozen=True)
 class Plan:
     breaks: tuple[Planned, ...]
-    spared: frozenset[int]  # lines on which something starts that is never broken
+    spared: frozenset[int]  # lines on which a statement starts that has not changed, or is never broken
 
 
 def plan(module: Module, lines: Container[int], ids: Iterator[int]) -> Plan:
     source, found, spared = module.source, dict[Break, Planned](), set[int]()
-    stack = [(module.parsed.tree.root_node, Unit(module.path, 0, (), 0), is_tooling(module.path), 0)]
+    stack = [
+        (
+            module.parsed.tree.root_node,
+            Unit(module.path, 0, (), 0),
+            Weight.EXCUSED if is_tooling(module.path) else Weight.FULL,
+            0,
+        )
+    ]
     while stack:
-        node, unit, excused, depth = stack.pop()
+        node, unit, place, depth = stack.pop()
         first = node.start_point.row + 1
+        if node.type.endswith("statement") and first not in lines:
+            spared.add(first)
         if depth > _DEEPEST or not any(line in lines for line in range(first, node.end_point.row + 2)):
             continue
         if is_never_broken(node):
             spared.update([first] if node.type.endswith("statement") else [])
             continue
-        excused = excused or is_excused(node, source.line(first).encode(), source.line(first - 1).encode())
+        if is_excused(node, source.line(first).encode(), source.line(first - 1).encode()):
+            place = Weight.EXCUSED
+        elif place is Weight.FULL and is_routine(node):
+            place = Weight.MINOR
         unit = _unit_of(node, unit)
-        for planned in _breaks_of(node, source, unit, excused, ids):
+        for planned in _breaks_of(node, source, unit, place, ids):
             if any(line in lines for line in planned.lines):
                 found.setdefault(replace(planned.shown, operator=""), planned)
         if node.type not in g.STRINGS:
-            stack += [(child, unit, excused, depth + 1) for child in reversed(node.named_children)]
+            stack += [(child, unit, place, depth + 1) for child in reversed(node.named_children)]
     return Plan(tuple(found.values()), frozenset(spared))
 
 
-def _breaks_of(node: Node, source: Source, unit: Unit, excused: bool, ids: Iterator[int]) -> Iterator[Planned]:
+def _breaks_of(node: Node, source: Source, unit: Unit, place: Weight, ids: Iterator[int]) -> Iterator[Planned]:
     dialect = g.dialect_of(source.path) or g.JAVASCRIPT
     for rank, (name, operator) in enumerate(OPERATORS):
         for swap in operator(node, dialect):
             if switch := _switch(swap, source, dialect, ids):
                 shown = _shown(swap, name, source, dialect)
-                is_hidden = excused or shown.end_line - shown.start_line >= MOST_LINES_SHOWN
-                branch = _branch(swap, switch, dialect, ids)
-                yield Planned(switch, shown, unit, rank, is_hidden, swap.telling and not is_hidden, branch)
+                most = Weight.EXCUSED if shown.end_line - shown.start_line >= MOST_LINES_SHOWN else place
+                weight = Weight.MOOT if not swap.telling else Weight.FULL if is_productive(name, swap) else Weight.MINOR
+                yield Planned(switch, shown, unit, rank, min(weight, most), most, _branch(swap, switch, dialect, ids))
 
 
 def _branch(swap: Swap, switch: Switch, dialect: g.Dialect, ids: Iterator[int]) -> Branch | None:
     if swap.branch is None:
         return None
     form = Form.PROBED_TRUE if swap.text == dialect.false else Form.PROBED_FALSE
-    span, other_way = (
-        range(swap.branch.start_byte, swap.branch.end_byte),
-        Switch(next(ids), form, switch.start, switch.end),
-    )
+    span = range(swap.branch.start_byte, swap.branch.end_byte)
+    other_way = Switch(next(ids), form, switch.start, switch.end)
     return Branch(span, other_way, any(part.type in g.NOTHINGS for part in g.walk(swap.node)))
 
 
@@ -173,13 +204,7 @@ def entries(module: Module, ids: Iterator[int]) -> Iterator[tuple[Switch, range]
         lines = range(node.start_point.row + 1, node.end_point.row + 2)
         if body.type not in g.BLOCKS:
             yield Switch(next(ids), Form.PROBED_VALUE, body.start_byte, g.end_of(body)), lines
-        elif first := next((one for one in g.parts(body) if not _is_a_string(one)), None):
+        elif first := next((one for one in g.parts(body) if not g.is_a_string(one)), None):
             starts_its_line = body.type == "block" and _has_its_line(first, module.source)
             form = Form.PROBED_LINE if starts_its_line else Form.PROBED_STATEMENT
             yield Switch(next(ids), form, first.start_byte, first.start_byte), lines
-
-
-def _is_a_string(statement: Node) -> bool:
-    """A docstring or a directive, which has to stay first."""
-    done = g.performed(statement)
-    return done is not None and done.type in g.STRINGS

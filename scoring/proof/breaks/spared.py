@@ -49,6 +49,7 @@ _TOOLING = re.compile(
     r"(^|/)(docs?|examples?|samples?|scripts?|benchmarks?|bench|migrations|alembic|vendor|_vendor|generated|\.\w+)/"
     r"|(^|/)(setup|noxfile|manage|fabfile|wsgi|asgi|_?_?version_?_?)\.\w+$|_pb2\w*\.py$|\.(min|gen|generated)\.\w+$"
 )
+_TIDYING = re.compile(r"\b(sleep|flush|unref|gc collect|set prototype of|capture stack trace|freeze)$")
 _SETTINGS = re.compile(r"[./](config|setup|workspace)\.[cm]?[jt]s$|(^|/)\.\w+rc\.[cm]?js$|\.d\.[cm]?ts$")
 
 
@@ -63,6 +64,10 @@ def is_settings(path: str) -> bool:
 
 def depends_on_environment(condition: Node | None) -> bool:
     return bool(_ENVIRONMENT.search(g.text(condition)))
+
+
+def is_unobservable(call: Node) -> bool:
+    return bool(_TIDYING.search(words(g.callee(call))))
 
 
 def is_wording(node: Node) -> bool:
@@ -123,8 +128,7 @@ def _only_logs(node: Node) -> bool:
     if node.type == "lexical_declaration":
         return all(map(_feeds_only_logs, g.parts(node)))
     if node.type in ("if_statement", "elif_clause", "else_clause", "for_statement", "for_in_statement"):
-        body = g.field(node, "consequence") or g.field(node, "body") or g.parts(node)[0]
-        inside = [*g.statements_of(body), *node.children_by_field_name("alternative")]
+        inside = [*g.statements_of(g.body_of(node)), *node.children_by_field_name("alternative")]
         return bool(inside) and all(map(_only_logs, inside))
     return False
 

@@ -1,0 +1,93 @@
+"""Routine code, which a maintainer would seldom write a test for. Its gaps are minor."""
+
+import re
+
+from tree_sitter import Node
+
+from scoring.common.words import words
+from scoring.proof.breaks import grammar as g
+from scoring.proof.breaks.presence import is_empty, when_present
+from scoring.proof.breaks.spared import is_never_broken, is_unobservable
+
+_CHORES = re.compile(
+    r"\b(a?close|dispose|disconnect|terminate|kill|clean ?up|clear|unlink|rm|rmtree|rmdir|mkdir|makedirs|ensure dir"
+    r"|join|delay|clear (timeout|interval)|remove (event |all )?listeners?|prevent default|stop propagation|focus)"
+    r"( sync)?$"
+)
+_CHATTER = re.compile(
+    r"\b(print|echo|secho|stderr write|(report|capture) (error|exception)|add argument)$"
+    r"|\b(spinner|progress|pbar|telemetry|statsd|sentry|span|core (info|debug|warning|notice))\b"
+)
+_OPTIONAL = re.compile(r"(not |!)?_?(HAS_[A-Z]+|[A-Z]+_AVAILABLE)")  # a dependency
+_CATCHES_ALL = re.compile(r"except( \(?(Base)?Exception\b.*)?:|catch\b")
+_QUOTES_THE_ERROR = re.compile(r"\b(e|ex|exc|err|error)\.message\b|(\b(str|String)\(|\{)(e|ex|exc|err|error)[)}]")
+_JUMPS = ("continue_statement", "break_statement", "pass_statement")
+_COMPOUND = ("if_statement", "elif_clause", "else_clause", "for_statement", "for_in_statement", "finally_clause")
+
+
+def is_routine(node: Node) -> bool:
+    """With all inside it: tidying up, chatter, errors' classes, last resorts, and ways around a missing value."""
+    if node.type in g.CALLS:
+        return node.parent is not None and g.returned_by(node.parent) == node and _is_a_chore(node, as_a_value=True)
+    if done := g.performed(node):
+        return done.type in g.CALLS and _is_a_chore(done)
+    if node.type in ("except_clause", "catch_clause"):
+        return _is_a_last_resort(node)
+    if node.type == "try_statement":
+        tried = g.statements_of(g.field(node, "body"))
+        return _all_routine(tried) or (g.function_around(node) is None and any("import" in one.type for one in tried))
+    if node.type in g.CLASSES:
+        return bool(re.search(r"(Error|Exception)\b", g.text(node).partition("\n")[0]))
+    if _OPTIONAL.fullmatch(g.text(g.condition_of(node))):
+        return True
+    if node.type in _COMPOUND:
+        inside = [*g.statements_of(g.body_of(node)), *node.children_by_field_name("alternative")]
+        return _all_routine(inside) or _steps_around_nothing(node, inside)
+    return node.type in g.FUNCTIONS and _only_hands_out(node)
+
+
+def _is_a_chore(call: Node, *, as_a_value: bool = False) -> bool:
+    name = words(g.callee(call))
+    if as_a_value and (name.endswith("join") or (call.parent and call.parent.type == "return_statement")):
+        return False
+    if name.endswith(("print", "echo")):  # what a command prints by itself is its result
+        return not any(g.bare(one).type in (*g.CALLS, "identifier") for one in g.parts(g.field(call, "arguments"))[:1])
+    return bool(_CHORES.search(name) or _CHATTER.search(name) or is_unobservable(call))
+
+
+def _is_idle(statement: Node) -> bool:
+    return is_never_broken(statement) or is_routine(statement)
+
+
+def _all_routine(statements: list[Node]) -> bool:
+    return bool(statements) and all(map(_is_idle, statements))
+
+
+def _gives_nothing(statement: Node) -> bool:
+    if stored := g.field(g.performed(statement), "right"):
+        return is_empty(stored)
+    return statement.type in _JUMPS or (statement.type == "return_statement" and all(map(is_empty, g.parts(statement))))
+
+
+def _is_a_last_resort(handler: Node) -> bool:
+    """It passes the error on or skips it; or it takes any error, reports it and leaves."""
+    *first, last = g.statements_of(g.body_of(handler)) or [handler]
+    if last == handler or not all(_is_idle(one) or _QUOTES_THE_ERROR.search(g.text(one)) for one in first):
+        return False
+    if last.type in g.THROWS:
+        return all(part.type == "identifier" for part in g.parts(last))
+    reports = bool(first or _QUOTES_THE_ERROR.search(g.text(last)))
+    return last.type in _JUMPS or (bool(_CATCHES_ALL.match(g.text(handler))) and (reports or _gives_nothing(last)))
+
+
+def _steps_around_nothing(choice: Node, inside: list[Node]) -> bool:
+    test = g.condition_of(choice)
+    if test is None or not inside or not _gives_nothing(inside[-1]):
+        return False
+    return when_present(test) is False and all(map(_is_idle, inside[:-1]))
+
+
+def _only_hands_out(function: Node) -> bool:
+    """A getter of one field."""
+    body = [one for one in g.statements_of(g.field(function, "body")) if not g.is_a_string(one)]
+    return len(body) == 1 and bool(re.fullmatch(r"return (self|this)\.[#\w]+;?", g.text(body[0])))

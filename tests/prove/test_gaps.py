@@ -1,0 +1,134 @@
+"""Which unguarded lines are shown, which are only listed, and which are said once. The breaks run in this process."""
+
+import json
+from contextlib import suppress
+from itertools import count
+from textwrap import dedent, indent
+
+import pytest
+
+from scoring.config import Config
+from scoring.proof.breaks.plan import Weight, plan
+from scoring.proof.breaks.switches import switched
+from scoring.proof.lines import judge_lines
+from scoring.proof.record import Record
+from scoring.proof.runs import Result, Run, Runner, Suite, Turn
+from tests.prove.project import PYTEST_SETTINGS, Project
+from tests.prove.test_breaks import EVERY_LINE, module_of
+
+
+def function(path, body):
+    inside = indent(dedent(body).strip("\n"), "    ")
+    return f"def f(a, b=None):\n{inside}\n" if path.endswith(".py") else f"async function f(a, b) {{\n{inside}\n}}\n"
+
+
+def gaps(body, check, changed=EVERY_LINE):
+    """The first and last line of each gap that is shown, and of each minor one. The body starts on line 2."""
+    module, record, reached = module_of("a.py", function("a.py", body)), Record(), set()
+    planned = plan(module, changed, count(1))
+    code = compile(switched(module.source, [s for one in planned.breaks for s in one.switches]), "a.py", "exec")
+
+    def passes(is_on):
+        exec(code, names := {"__tw__": is_on, "sent": []})
+        with suppress(Exception):
+            return eval(check, names)
+
+    assert passes(reached.add)
+    turn = Turn("test", "test_a.py", "test", outcome=Result.PASSED, reached=reached)
+    record.note_unbroken(Suite(Runner.PYTEST, ""), Run([turn]))
+    for one in planned.breaks:
+        if passes(one.id.__eq__):
+            record.note_pass(one, record.cases["test"])
+        else:
+            record.note_catch(one, turn)
+    found = judge_lines({module.source: planned}, record, lambda one: "", Config(), tests_markup=True)
+    spans = [(one.minor, (one.change.start_line, one.change.end_line)) for one in found.unguarded]
+    return tuple(sorted(span for minor, span in spans if minor is wanted) for wanted in (False, True))
+
+
+@pytest.mark.parametrize(
+    ("body", "check", "shown", "minor"),
+    [
+        pytest.param("if a == 9:\n  raise KeyError\nreturn a", "f(1) == 1", [(3, 3)], [(2, 2)], id="a branch, once"),
+        pytest.param(
+            "return {\n 'x': a + 1,\n 'y': a + 2,\n}", "len(f(1)) == 2", [(3, 3)], [(4, 4)], id="a record, once"
+        ),
+        pytest.param("if a is None:\n  return\nreturn a", "f(1) == 1", [], [(2, 2), (3, 3)], id="a missing value"),
+        pytest.param("if a is None:\n  raise KeyError\nreturn a", "f(1) == 1", [(3, 3)], [(2, 2)], id="one refused"),
+        pytest.param(
+            "sent.append(a)\na = abs(a)\nsent.append(a)\nreturn a",
+            "f(-1) == 1",
+            [(2, 2)],
+            [(4, 4)],
+            id="the same again",
+        ),
+    ],
+)
+def test_the_gaps_of_a_function(body, check, shown, minor):
+    assert gaps(body, check) == (shown, minor)
+
+
+def test_a_gap_does_not_take_in_unchanged_lines():
+    body = "if a == 8:\n  return a + 1\nif a == 9:\n  return a + 2\nreturn a"
+
+    assert gaps(body, "f(1) == 1", changed={3, 5}) == ([(3, 3), (5, 5)], [])
+
+
+def test_a_minor_line_is_only_named_and_still_fails_the_gate(tmp_path):
+    code = "def name(user):\n    if user is None:\n        return\n    return user.title()\n"
+    test = "from names import name\n\ndef test_name():\n    assert name('ada') == 'Ada'\n"
+    project = Project(tmp_path, PYTEST_SETTINGS | {"test_names.py": test}, {"names.py": code})
+
+    run = project.prove("--format", "markdown", "--fail-on", "unguarded", "--out", out := tmp_path / "proof.json")
+
+    assert run.status == 1
+    assert [line["minor"] for line in json.loads(out.read_text())["unguarded"]] == [True, True]
+    assert "names.py:2,3" in run.out
+    assert "```diff" not in run.out
+
+
+def weight_of(path, body, after):
+    breaks = plan(module_of(path, function(path, body)), EVERY_LINE, count()).breaks
+    return max(one.weight for one in breaks if one.shown.after.strip() == after)
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "after"),
+    [
+        ("a.py", "a.parent.mkdir()", "pass"),
+        ("a.py", "spinner.update(a)", "pass"),
+        ("a.py", "return Column(a, width=12)", "return Column(a, width=13)"),
+        ("a.py", "def g(tries=3): return tries", "def g(tries=4): return tries"),
+        ("a.py", "return a / b if b > 0 else 0", "return a / b if True else 0"),
+        ("a.py", "if a >= 0:\n  b.total += a", "if a > 0:"),
+        ("a.py", "try: a()\nexcept Exception as e:\n  log.error(e)\n  return 500", "return 501"),
+        ("a.ts", "if (a.match) { b(a.match[1]) }", "if (true) { b(a.match[1]) }"),
+        ("a.ts", "if (!a.rows.length) return []", "if (false) return []"),
+        ("a.ts", "for (let i = 0; i < a.length; i++) b(i)", "for (let i = 0; i <= a.length; i++) b(i)"),
+        ("a.ts", "return {\nid: a.id,\nb, c, d, e }", "id: undefined,"),
+        ("a.ts", "try { await a() } finally {\nclearTimeout(b)\n}", ""),
+    ],
+)
+def test_a_break_that_is_seldom_worth_a_test_is_minor(path, body, after):
+    assert weight_of(path, body, after) is Weight.MINOR
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "after"),
+    [
+        ("a.py", "a.commit()", "pass"),
+        ("a.py", "print(a)", "pass"),
+        ("a.py", "a.charge(b, capture=True)", "a.charge(b, capture=False)"),
+        ("a.py", "return a.age >= 18", "return a.age > 18"),
+        ("a.py", "if a <= 0:\n  raise Refused(a)", "if a < 0:"),
+        ("a.py", "if a < 0:\n  return b.fee", "if a <= 0:"),
+        ("a.py", "while a < b:\n  a = retry(a)", "while a <= b:"),
+        ("a.py", "if a.closed:\n  return None\nreturn a.owner", "if False:"),
+        ("a.py", "try: a()\nexcept Declined:\n  log.info(a)\n  return 402", "return 403"),
+        ("a.ts", "if (a.admin || a.owner) b()", "if (a.admin) b()"),
+        ("a.ts", "if (!a) return false\nreturn a.may", "if (false) return false"),
+        ("a.ts", "try { a() } catch (e) {\nthrow new Refused(e.message)\n}", ""),
+    ],
+)
+def test_one_that_is_much_like_it_is_not(path, body, after):
+    assert weight_of(path, body, after) is Weight.FULL
