@@ -1,6 +1,7 @@
 """Everything that runs in the background of `serve` and `worker`."""
 
 import logging
+import math
 import os
 import threading
 import time
@@ -72,6 +73,7 @@ class Worker:
     def stop(self, grace_seconds: int = GRACE_SECONDS) -> bool:
         """False if some job is still running; the caller must then end the process."""
         self._stopping.set()
+        WAITING_JOBS.set_function(lambda: math.nan)  # a stopped queue cannot be asked, and would fail all of /metrics
         finished = self.queue.stop(grace_seconds)
         self._left.set()
         self._heartbeat.leave()

@@ -139,6 +139,7 @@ def test_a_lane_that_cannot_be_freed_yet_shows_in_health_and_metrics(environment
         eventually(lambda: looked_again() == "ok")
     finally:
         worker.stop(grace_seconds=5)
+    assert "testworth_waiting_jobs NaN" in web.get("/metrics").text
 
 
 def test_a_dead_workers_job_that_dbos_fails_to_move_is_not_taken_for_moved(start, monkeypatch):
