@@ -1,14 +1,18 @@
 """The standard library, other than `unittest`."""
 
 import sys
+from collections.abc import Sequence
 
-from scoring.facts.events import Effect, Relation
+from scoring.facts.events import Effect, Phase, Relation
 from scoring.facts.values import Computed, Literal, Member, Sort, Unknown, Value, ancestry, string_of
+from scoring.report import GapKind
+from scoring.repository.language import Located
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
 from scoring.tracing.calls import foreign
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANYTHING, Library
+from scoring.tracing.names import value_of
 from scoring.tracing.values import Invocation
 
 library = Library(" ".join(sys.stdlib_module_names - {"doctest"}))
@@ -30,7 +34,21 @@ def _warnings(it: Interpreter, call: Invocation) -> None:
 def _load_by_name(it: Interpreter, call: Invocation) -> Value:
     """What it loads may be the project's."""
     foreign(it, call)
-    return it.touch(Unknown(f"{call.callee.name}()"))
+    name = f"{call.callee.name}()"
+    script = _file_named_in(it, call.args) if call.callee.name == "module_from_spec" else None
+    if script and it.at.phase is Phase.BODY:  # that it loads may be the point of the test
+        it.gap(GapKind.CALL, name, call.node)
+    return it.touch(value_of(it, script, name))
+
+
+def _file_named_in(it: Interpreter, values: Sequence[Value]) -> Located | None:
+    """The one file of the repository that the written parts of a path fit best."""
+    parts = {part for text in filter(None, map(string_of, ancestry(*values))) for part in text.split("/")}
+    names = [part for part in parts if part.endswith(".py")]
+    paths = it.repository.files.named(names[0].partition(".")[0]) if len(names) == 1 else []
+    fits = {path: len(parts.intersection(path.split("/"))) for path in paths if f"/{path}".endswith(f"/{names[0]}")}
+    best = [path for path, fit in fits.items() if fit == max(fits.values())]
+    return Located(best[0]) if len(best) == 1 else None
 
 
 @library.member(("exists", "is_file", "is_dir", "is_symlink", "is_absolute"))
