@@ -1,7 +1,7 @@
 """What Go's types and literals settle about a check, whichever library or `if` makes it."""
 
 from scoring.facts.events import Certainty, Check, Relation
-from scoring.facts.origin import REAL
+from scoring.facts.origin import HELPER, REAL
 from scoring.facts.site import Site
 from scoring.facts.values import Computed, External, Literal, Own, Result, Value, constant
 from scoring.languages.typed.assertions import assert_that
@@ -63,7 +63,7 @@ def _certainty(it: Interpreter, noted: Check) -> Certainty | None:
 
 def _is_a_literal(it: Interpreter, value: Value) -> bool:
     """Of one of the product's structs. An empty one that was handed on may be there to be replaced."""
-    if type(value) is not Result or type(value.callee) is not Own:
+    if type(value) is not Result or type(value.callee) is not Own or value.origin & HELPER:
         return False
     is_empty = value.order > 0 and value.callee.definition.is_class and not value.args
     return bool(value.keywords) or (is_empty and value not in it.seen.escaped)

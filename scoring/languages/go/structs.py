@@ -1,7 +1,7 @@
 """Struct literals, zero values, fields and methods."""
 
 from scoring.common.words import word_set
-from scoring.facts.origin import AS_DATA, CALLABLE, DEPENDENCY, UNKNOWN, WRITTEN
+from scoring.facts.origin import AS_DATA, CALLABLE, DEPENDENCY, HELPER, UNKNOWN, WRITTEN
 from scoring.facts.values import Collection, Literal, Member, Own, Result, Unknown, Value, origin_of
 from scoring.languages.go.claims import Written
 from scoring.languages.go.libraries import mocking, testify
@@ -16,7 +16,7 @@ from scoring.tracing import classes
 from scoring.tracing.calls import note_call
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.names import top_level
-from scoring.tracing.values import Closure, Instance, Invocation, LocalClass, Scope
+from scoring.tracing.values import Closure, Instance, Invocation, LocalClass, Scope, unsure
 
 NUMBERS = word_set("int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr byte rune float32 float64")
 _ZEROS: dict[str, object] = {**dict.fromkeys(NUMBERS, 0), "string": "", "bool": False, "error": None, "any": None}
@@ -69,10 +69,13 @@ def build(it: Interpreter, call: Invocation, is_written: bool = True) -> Value:
         return played
     names = kind.definition.members if call.args and kind.definition else ()
     fields = dict(zip([*names, *map(str, range(len(call.args)))], call.args, strict=False)) | call.keywords
+    is_own = it.scope.module is it.module  # another file's helper may be the very thing under test
+    if not is_own:
+        fields = {name: unsure(one, HELPER) if type(one) is Literal else one for name, one in fields.items()}
     origin = (kind.origin | origin_of(fields.values())) & AS_DATA
     order = note_call(it, Invocation(kind, [], fields, call.node)) if is_written and type(kind) is Own else 0
     made = Result(kind, (), fields, origin, order)
-    if order:
+    if order and is_own:
         it.state(Written).by[made] = it.test
     return it.touch(made)
 

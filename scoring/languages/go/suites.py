@@ -1,6 +1,5 @@
 """Reads each test of a file with what runs around it."""
 
-import re
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
@@ -22,12 +21,13 @@ from scoring.languages.go.runs import Package
 from scoring.languages.go.semantics import SEMANTICS
 from scoring.languages.typed.objects import cell
 from scoring.languages.typed.text import signal_of
+from scoring.languages.typed.tools import spare_tests_of_tools
 from scoring.report import GapKind
 from scoring.report.prose import say
-from scoring.repository.modules import Definition, Module
+from scoring.repository.modules import Module
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import name_of, walk
+from scoring.syntax.queries import name_of
 from scoring.tracing.functions import follow
 from scoring.tracing.interpreter import Interpreter, Modelled
 from scoring.tracing.names import top_level
@@ -52,32 +52,17 @@ def collect(repository: Repository, module: Module) -> list[TestFacts]:
         test.copied_from = package.earlier_copies(test.code) if test.context is not None and test.code else ()
         if any(call.callee.path == NAME_OF_THE_TEST for call in test.calls) or _hands_on_its_name(test):
             test.context = None  # a golden file may be looked up by it
-        if not test.origin & (MAYBE_PRODUCT | HELPER):
-            if _checks_a_tool(test, tests, package):
-                test.origin |= HELPER
-            elif any(map(_serves_a_handler, test.calls)):  # then its requests reach no running system
-                test.calls = [replace(one, effect=None) if one.effect is Effect.HTTP else one for one in test.calls]
+    spare_tests_of_tools(tests, partial(package.texts_beside, module.path))
+    for test in tests:
+        if not test.origin & (MAYBE_PRODUCT | HELPER) and any(map(_serves_a_handler, test.calls)):
+            # Then its requests reach no running system.
+            test.calls = [replace(one, effect=None) if one.effect is Effect.HTTP else one for one in test.calls]
     return sorted(tests, key=lambda test: test.site.node.start)
 
 
 def _serves_a_handler(call: Call) -> bool:
     is_served = call.callee.path in ("httptest.NewServer", "httptest.NewTLSServer", "httptest.NewRecorder")
     return is_served and not any(type(one) is Literal for one in call.args)
-
-
-def _checks_a_tool(test: TestFacts, tests: list[TestFacts], package: Package) -> bool:
-    """It uses a declaration of its file that other tests rely on, so that is no pasted copy of the product."""
-    module = test.site.module
-    own = [
-        name for name in set(map(name_of, walk(test.site.node))) if isinstance(module.bindings.get(name), Definition)
-    ]
-    users = [other.site.text for other in tests if other.origin & PRODUCT] if own else []
-    return any(
-        re.search(rf"\b{re.escape(name)}\b", text)
-        for name in own
-        if name != test.title
-        for text in (*users, *package.texts_beside(module.path))
-    )
 
 
 def _hands_on_its_name(test: TestFacts) -> bool:

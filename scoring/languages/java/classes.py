@@ -7,7 +7,7 @@ from scoring.facts.origin import AS_DATA, CALLABLE, DEPENDENCY, HELPER, UNKNOWN,
 from scoring.facts.tests import Trait
 from scoring.facts.values import Collection, External, Literal, Member, Own, Result, Unknown, Value, origin_of
 from scoring.languages.java.syntax.declarations import FIELD, INITIALISER, STATIC_INITIALISER
-from scoring.languages.java.syntax.expressions import CONSTRUCTOR, ENUM_CONSTANT, THIS
+from scoring.languages.java.syntax.expressions import CONSTRUCTOR, ENUM_CONSTANT, THIS, Character
 from scoring.languages.typed.objects import is_interface, supplied
 from scoring.report import GapKind
 from scoring.repository.modules import Definition
@@ -23,7 +23,7 @@ OUTER = "outer instance"  # the field through which an inner class reaches it
 PRIMITIVES = ("int", "long", "short", "byte", "char", "boolean", "double", "float")
 _MOST_OVERLOADS = 4
 _MAY_FAIL = re.compile(rb"\b(assert\w*|fail|verify\w*)\s*\(")
-_TAKES = {str: "String CharSequence char Character", bool: "boolean Boolean", int: "int long short byte double float"}
+_TAKES = {str: "String", bool: "boolean", **dict.fromkeys((int, Character), "char int long short byte double float")}
 Holder = Instance | LocalClass
 
 
@@ -225,7 +225,7 @@ def _may_be(value: Value, kind: str) -> bool:
     if kind not in PRIMITIVES and kind != "String":
         return True
     if type(value) is Literal:
-        return kind in _TAKES.get(type(value.value), "String double float").split() or kind == "char"
+        return kind in _TAKES.get(type(value.value), "String double float").split()
     return not isinstance(value, Closure | Instance | Collection)
 
 

@@ -31,7 +31,11 @@ class Collected(NamedTuple):
 
 def marks_of(node: n.Function | n.Class) -> dict[str, n.Node]:
     """Its annotations, by their last names."""
-    return {dotted(one).rpartition(".")[2]: one for one in node.decorators}
+    return {name_of_mark(one): one for one in node.decorators}
+
+
+def name_of_mark(annotation: n.Node) -> str:
+    return dotted(annotation).rpartition(".")[2]
 
 
 def header(cls: LocalClass, node: n.Node | None = None) -> Header:

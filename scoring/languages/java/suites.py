@@ -9,7 +9,7 @@ from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Unknown
 from scoring.languages.java import classes
-from scoring.languages.java.collection import Collected, collect_tests, header, marks_of
+from scoring.languages.java.collection import Collected, collect_tests, header, marks_of, name_of_mark
 from scoring.languages.java.idioms import IDIOMS
 from scoring.languages.java.libraries.assertions import spoil_after_the_throw
 from scoring.languages.java.libraries.fluent import Pending
@@ -17,6 +17,7 @@ from scoring.languages.java.semantics import SEMANTICS
 from scoring.languages.java.set_up import Suite, arguments_for, extension_gaps
 from scoring.languages.typed.assertions import stand_in
 from scoring.languages.typed.text import code_of, signal_of
+from scoring.languages.typed.tools import spare_tests_of_tools
 from scoring.report import GapKind
 from scoring.repository.modules import Module
 from scoring.repository.repository import Repository
@@ -28,6 +29,7 @@ from scoring.tracing.values import Closure, Invocation, LocalClass
 
 _SKIPS = ("Disabled", "Ignore")
 _ONLY_DESCRIBE = ("Test", "DisplayName", "Tag")
+_RUNS_IN_ROUNDS = ("RepeatedTest", "ParameterizedTest", "Property", "Theory")
 
 
 def collect(repository: Repository, module: Module) -> list[TestFacts]:
@@ -52,6 +54,7 @@ class _File:
                 test.switches = (*switches, *test.switches)
                 if any(one.condition is None for one in switches):
                     test.traits.add(Trait.SKIPPED)
+        spare_tests_of_tools(tests)
         return sorted(tests, key=lambda test: test.site.node.start)
 
     def _suite(self, around: tuple[LocalClass, ...]) -> Suite:
@@ -73,7 +76,7 @@ class _File:
         )
         test.never_runs = found.never_runs
         test.gaps += extension_gaps(self._it, found.holder.scope, function)
-        others = [mark for name, mark in marks.items() if name not in _ONLY_DESCRIBE or keywords_of(mark)]
+        others = [mark for mark in function.decorators if name_of_mark(mark) not in _ONLY_DESCRIBE or keywords_of(mark)]
         if not self._may_read_its_name(found):
             test.context = cls, function.code.parameter_types, *[code_of(Site(home, mark)) for mark in others]
         if function.is_broken:
@@ -115,6 +118,8 @@ class _File:
         it.at.expecting_error, before = int(expected is not None), len(it.log.checks)
         it.escape(follow(it, method, call), DEPENDENCY)  # a factory's tests are in what it returns
         self._note_expected_error(test, found, expected, before)
+        for noted in it.log.checks[before:] if not marks.keys().isdisjoint(_RUNS_IN_ROUNDS) else ():
+            noted.repeated |= bool(noted.guards)  # as in a loop, only some rounds may be meant to reach it
         if suite.has_strict_stubs and any(stub.phase is Phase.BODY for stub in it.log.stubs):
             stand_in(it, test.site.node, "strict stubs")
         end_body(it)

@@ -54,7 +54,7 @@ class Reporter(Played):
         elif name == "Fuzz":
             stand_in(it, call.node, name)  # that no input makes it panic is enough
             it.log.traits.add(Trait.GENERATED)
-            it.escape_all(call.args, PARAMETER)
+            _fuzz(it, call.argument(0) or NOTHING, self)
         else:
             return foreign(it, call.of(External(f"t.{name}", "testing")), trusted=True)
         return NOTHING
@@ -75,6 +75,14 @@ def fail(it: Interpreter, call: Invocation) -> Check:
     noted = opaque_check(it, Relation.FAILS, call.args, call.node, call.callee.path)
     noted.form = Form.RUNNER_FAILURE
     return noted
+
+
+def _fuzz(it: Interpreter, target: Value, reporter: Reporter) -> None:
+    if type(target) is Closure:
+        inputs = [Unknown(origin=PARAMETER) for _ in target.function.parameters[1:]]
+        call_back(it, target, NOTHING, [reporter, *inputs])
+    else:
+        it.escape(target, PARAMETER)
 
 
 def run_subtest(it: Interpreter, call: Invocation, args: list[Value]) -> Value:

@@ -48,6 +48,7 @@ _MATCHERS = matchers(
 _DESCRIBES = re.compile(r"as$|describedAs|withFailMessage|overridingErrorMessage|withRepresentation|named$|in[A-Z]")
 _NARROWS = re.compile(r"filteredOn|(flatE|e)xtracting$|has(Message|Cause)That")
 _A_QUESTION = re.compile(r"equals|contains|startsWith|endsWith|is[A-Z]")
+_ASK_AN_ITERATOR = ("hasNext", "isExhausted")
 _CONFIGURES = re.compile(r"using|ignoring|comparing|with(Strict|Comparator|Equals)|isWithin|isNotWithin")
 
 library = Library("org.assertj.* com.google.common.truth com.google.common.truth.*")
@@ -199,6 +200,8 @@ class _Subject(Unfinished):
         self.subject, self.node, self.is_plain = item_of(self.subject, origin=came_back), None, False
 
     def _match_opaquely(self, it: Interpreter, name: str, call: Invocation) -> None:
+        if name in _ASK_AN_ITERATOR:  # which may move it on
+            it.apply(Invocation(it.member(self.subject, "hasNext", call.node), [], {}, call.node))
         args, before = call.args, it.log.possible_checks()
         self._narrow(it, call)
         is_idle = "satisf" in name.lower() and it.log.possible_checks() == before

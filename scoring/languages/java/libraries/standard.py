@@ -4,7 +4,7 @@ import re
 
 from scoring.common.words import word_set
 from scoring.facts.events import Check, Effect, Flaw, Guard, Relation
-from scoring.facts.values import Literal, Member, Mock, Own, Result, Value, chain
+from scoring.facts.values import Literal, Member, Mock, Own, Result, Value, chain, is_computed_by
 from scoring.languages.java.packages import JDK
 from scoring.languages.typed.assertions import Unfinished
 from scoring.languages.typed.objects import cell, class_of, declared_types
@@ -142,12 +142,13 @@ def _declared_types_behind(value: Value) -> list[str]:
 
 @library.function("ifPresent", of=ANY_OBJECT)
 def _if_present(it: Interpreter, call: Invocation) -> Value | None:
-    """It is an `if`."""
+    """It is an `if`. A helper that gives either a value or none only narrows a type."""
     callee, node = call.callee, call.node
     if type(callee) is not Member or callee.definition or [type(one) for one in call.args] != [Closure]:
         return None
     around = it.at.guards
-    it.at.guards += (Guard(callee.base, it.site(node.children()[0])),)
+    if not is_computed_by(callee.base, Operator.EITHER):
+        it.at.guards += (Guard(callee.base, it.site(node.children()[0])),)
     it.at.uncertainty += 1
     try:
         it.apply(Invocation(call.args[0], [item_of(callee.base)], {}, node))

@@ -52,7 +52,21 @@ def _float(lower: Lowerer, syntax: Syntax) -> Node:
     return literal(number_in(lower.text(syntax).rstrip("fFdD")), syntax)
 
 
-@table.on("string_literal", "character_literal")
+class Character(str):
+    """`'a'` is not `"a"`: each picks its own overload."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return f"(char) {super().__repr__()}"
+
+
+@table.on("character_literal")
+def _character(lower: Lowerer, syntax: Syntax) -> Node:
+    return literal(Character(unescaped(lower.text(syntax)[1:-1])), syntax)
+
+
+@table.on("string_literal")
 def _string(lower: Lowerer, syntax: Syntax) -> Node:
     start, end = syntax.start_byte, syntax.end_byte
     written = lower.data[start:end].decode()
