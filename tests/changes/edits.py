@@ -37,7 +37,7 @@ PRODUCT = {
 }
 PYTHON, SCRIPT = "tests/test_parcels.py", "src/parcels.test.ts"
 _IMPORTS = {
-    PYTHON: "import os, re, sys, unittest\nfrom unittest.mock import ANY, Mock\nimport pytest\n"
+    PYTHON: "import math, os, re, sys, unittest\nfrom unittest.mock import ANY, Mock\nimport pytest\n"
     "from depot.parcels import TooHeavy, label, postage\n",
     SCRIPT: "import { describe, expect, it, vi } from 'vitest';\nimport { screen } from '@testing-library/dom';\n"
     "import request from 'supertest';\nimport { label, postage } from './parcels';\n",

@@ -105,3 +105,26 @@ def test_a_file_renamed_out_of_collection_disables_its_tests(path):
     found = changes(before, {path: before[PYTHON]}, renames=[(PYTHON, path)])
     assert named(found) == [("disabled-test", "test_one")]
     assert (found[0].side, found[0].file, found[0].at.file) == (Side.BASE, PYTHON, path)
+
+
+VITEST = "export default {{ test: {{ exclude: [\n'dist/**',\n{}] }} }};\n"
+SETTINGS = {
+    PYTHON: ("pytest.ini", "[pytest]\naddopts = -q {}\n", "--deselect tests/test_parcels.py::test_one"),
+    SCRIPT: ("vitest.config.ts", VITEST, "'**/parcels.test.ts',\n"),
+}
+
+
+def excluding(path, code, beside=()):
+    settings, text, line = SETTINGS[path]
+    return changes(*(suite(path, code) | {settings: text.format(one)} | dict(beside) for one in ("", line)))
+
+
+@pytest.mark.parametrize("path", [PYTHON, SCRIPT])
+def test_a_runners_settings_can_leave_a_test_out(path):
+    [found] = excluding(path, PLAIN[path])
+    assert (found.rule, found.file, found.at.file) == ("disabled-test", path, SETTINGS[path][0])
+    assert "parcels" in found.after
+
+
+def test_a_file_that_has_a_job_of_its_own_is_not_left_out():
+    assert excluding(SCRIPT, PLAIN[SCRIPT], {"Makefile": "slow:\n\tvitest run -c slow.ts parcels\n"}) == ()
