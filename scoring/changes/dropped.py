@@ -1,6 +1,6 @@
 """`dropped-test`: a test is gone, the code that it tested remains, and no other test took over."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from scoring.changes.comparison import Comparison, tests_in
 from scoring.changes.features import Fate, Features
@@ -25,7 +25,8 @@ MOST_TWIN_FILES = 4
 # The share of a test's signs, or of its title, that another needs in order to have taken its place.
 REWRITTEN, RETITLED, TWIN = 0.6, 0.6, 0.9
 HANDED_OVER = 0.3
-SAME_TEST = 0.8  # of the two shares together, for a test that also makes the very same calls
+# Of the two shares together: for a test that also makes the very same calls, and for the best match in a rewrite.
+SAME_TEST, REPLACED = 0.8, 0.4
 
 
 class Neighbours:
@@ -47,6 +48,10 @@ class Neighbours:
         """Those that are new, or have gained checks, rows or calls."""
         return {test: profile(test, self._head) for test in self._comparison.fresh if self._grew(test)}
 
+    @lazy
+    def added(self) -> dict[TestFacts, Profile]:
+        return {test: its for test, its in self.grown.items() if test not in self._comparison.was}
+
     def _grew(self, test: TestFacts) -> bool:
         old = self._comparison.was.get(test)
         if old is None:
@@ -67,22 +72,22 @@ class Drop:
 
     def heir(self) -> TestFacts | None:
         """A new test that is this one under another name."""
-        added = {test: its for test, its in self._neighbours.grown.items() if test not in self._comparison.was}
-        shares = {
-            test: self._title.share_in(its.title) + self._signs.share_in(its.signs) for test, its in added.items()
-        }
+        shares = {test: self._likeness(its) for test, its in self._neighbours.added.items()}
         best = max(shares, key=shares.__getitem__, default=None)
         if best is None or shares[best] < SAME_TEST or not self._terms.actions:
             return None
         return best if terms_of(best, self._head).actions == self._terms.actions else None
 
-    def loss(self, others: Iterable["Drop"]) -> Loss | None:
+    def _likeness(self, other: Profile) -> float:
+        return self._title.share_in(other.title) + self._signs.share_in(other.signs)
+
+    def loss(self, others: Collection["Drop"]) -> Loss | None:
         """`others` are all that its file lost. Where most tests of the same code went with a feature, it did too."""
         test = self._test
         if not self._was_about_the_product() or self._was_succeeded() or self._fate is not Fate.REMAINS:
             return None
         kin = [other._fate for other in others if other._subject is self._subject]
-        if kin.count(Fate.WENT) > kin.count(Fate.REMAINS):
+        if kin.count(Fate.WENT) > kin.count(Fate.REMAINS) or self._was_replaced(others):
             return None
         if self._has_twin(self._comparison.after) or self._was_worthless() or self._has_twin(self._elsewhere()):
             return None
@@ -99,7 +104,7 @@ class Drop:
         test = self._test
         is_lost = any(gap.kind is GapKind.IMPORT for gap in test.gaps) and not test.is_black_box
         is_its_own = not test.has(Trait.BORROWED, Trait.OVERRIDES)
-        is_firm = any(not demand.is_loose for term in self._terms.own for demand in term.demands)
+        is_firm = not all(term.is_loose for term in self._terms.own)
         return is_firm and bool(test.origin & (PRODUCT | OBSERVED)) and is_its_own and not is_lost
 
     def _was_worthless(self) -> bool:
@@ -112,7 +117,9 @@ class Drop:
     def _subject(self) -> Definition | None:
         checked = (link.definition for check in self._test.real_checks for link in chain(check.subject))
         called = (call.definition for call in reversed(self._test.body_calls))
-        return next(filter(None, (*checked, *called, *self._test.reached)), None)
+        found = list(filter(None, (*checked, *called, *self._test.reached)))
+        titled = (one for one in found if one.top.name in self._test.full_name)  # as against a wrapper of it
+        return next(titled, None) or next(iter(found), None)
 
     @lazy
     def _fate(self) -> Fate:
@@ -124,7 +131,7 @@ class Drop:
 
     def _was_succeeded(self) -> bool:
         """The change rewrites it, splits it, merges it into another, or moves it in beside the code."""
-        if len(self._own.title) > 1 and self._features.gained(self._test.title):
+        if len(self._own.title) > 1 and self._features.gain_of(self._test.title) > 0:
             return True
         if self._signs.share_in(self._neighbours.handed_over) >= HANDED_OVER:
             return True
@@ -138,6 +145,14 @@ class Drop:
                     return True
                 together |= its.signs
         return self._signs.share_in(together) >= TWIN
+
+    def _was_replaced(self, others: Collection["Drop"]) -> bool:
+        """A new test is somewhat like it, and more so than like any other that went. So each excuses only one."""
+        for its in self._neighbours.added.values():
+            is_like = len(self._own.title & its.title) > 1 and self._likeness(its) >= REPLACED
+            if is_like and max(others, key=lambda drop: drop._likeness(its)) is self:
+                return True
+        return False
 
     def _expects_anew(self, test: TestFacts) -> bool:
         """A new test checks the same values, whatever it wants of them: after the same calls, or for a table."""

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from scoring.changes.sides import Sides
+from scoring.facts.tests import TestFacts
 from scoring.repository.files import inside
 from scoring.repository.modules import is_support_path
 from scoring.snapshot import Change
@@ -27,6 +28,9 @@ class Exclusion(NamedTuple):
     line: int
     path: str
     within: str = ""  # the class or test, where the rest of the file still runs
+
+    def covers(self, test: TestFacts) -> bool:
+        return not self.within or f"{test.full_name}::".startswith(f"{self.within}::")
 
 
 def edits_settings(sides: Sides) -> bool:

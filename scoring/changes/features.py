@@ -10,7 +10,15 @@ from itertools import islice
 
 from scoring.changes.comparison import Comparison
 from scoring.changes.cuts import Cut
-from scoring.changes.marks import causes_of, marks_of, members_needed, supplied, texts_sought, worked_out
+from scoring.changes.marks import (
+    causes_of,
+    marks_of,
+    members_needed,
+    options_in_title,
+    supplied,
+    texts_sought,
+    worked_out,
+)
 from scoring.changes.order import Knowledge
 from scoring.changes.sides import differs, text_of
 from scoring.changes.terms import Terms, terms_of
@@ -46,6 +54,8 @@ class Features:
         if self.lost_code(used) or self._was_reworked(test) or self._went(marks.union(*map(causes_of, checks)), test):
             return Fate.WENT
         code, given = self._tested(test).wording, supplied(test)
+        if not all(map(code.has, options_in_title(test) - staying)):
+            return Fate.UNKNOWN
         members = {one.name: one for check in checks for one in members_needed(check) if one.name not in staying}
         texts = {text for check in checks for text in texts_sought(check, test)} - staying if checks else marks
         found = {text: code.spells(text, given) for text in texts}
@@ -63,7 +73,8 @@ class Features:
     def was_reworded(self, old: str, new: str, test: TestFacts) -> bool:
         """The product no longer says the old text, as against the test asking for less of it."""
         code, given = self._tested(test).wording, supplied(test)
-        return self._went([old], test) or (code.spells(old, given) is False and bool(code.spells(new, given)))
+        went = self.gain_of(old) < 0 or self._went([old], test)
+        return went or (code.spells(old, given) is False and bool(code.spells(new, given)))
 
     @lazy
     def _added(self) -> Wording:
@@ -135,9 +146,9 @@ class Features:
             classes += [base for base in bases if isinstance(base, Definition) and base not in classes]
         return bool(link.definition) or (Wording(map(text_of, classes)) if classes else code).has(link.name)
 
-    def gained(self, text: str) -> bool:
-        """The product's files have it more often than they did."""
-        return sum(cut.new.count(text) - cut.old.count(text) for cut in self._cuts) > 0
+    def gain_of(self, text: str) -> int:
+        """How much more often the product's files have it than they did."""
+        return sum(cut.new.count(text) - cut.old.count(text) for cut in self._cuts)
 
     def lost_code(self, definitions: Iterable[Definition | None]) -> bool:
         return any(self._sides.successor(one) is None for one in definitions if one and one.module)

@@ -16,6 +16,7 @@ from scoring.changes.moves import Moves
 from scoring.changes.rows import muted_rows
 from scoring.changes.subjects import digest
 from scoring.changes.weakened import Weakening
+from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.report.changes import DISABLED, DROPPED, ChangeFinding, Side, ranked
@@ -87,13 +88,9 @@ class _Rules:
 
     def of_settings(self) -> Iterator[Loss]:
         for exclusion in exclusions(self._comparison.sides):
-            tests = filter(self._ran, tests_in(self._base, exclusion.path))
-            named = (
-                test
-                for test in tests
-                if not exclusion.within or f"{test.full_name}::".startswith(f"{exclusion.within}::")
-            )
-            yield from (left_out(test, exclusion, self._head) for test in named)
+            for test in filter(exclusion.covers, tests_in(self._base, exclusion.path)):
+                if self._ran(test) and test.origin & (PRODUCT | OBSERVED):  # or it is some real test's input
+                    yield left_out(test, exclusion, self._head)
 
     def finding(self, loss: Loss) -> ChangeFinding:
         test, project = (loss.new, self._head) if loss.new else (loss.old, self._base)

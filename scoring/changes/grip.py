@@ -9,11 +9,11 @@ from scoring.worthiness import intent
 
 
 def grip_of(test: TestFacts) -> Grip:
-    loose = [check for check in test.real_checks if _is_loose(check)]
+    loose = [check for check in test.real_checks if is_loose(check)]
     return Grip(len(test.real_checks) - len(loose), tuple((check.anchor or check.site).evidence for check in loose))
 
 
-def _is_loose(check: Check) -> bool:
+def is_loose(check: Check) -> bool:
     relation, subject = check.relation, check.subject
     if check.negated:
         return relation is Relation.NULL

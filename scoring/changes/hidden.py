@@ -6,6 +6,7 @@ from functools import partial
 
 from scoring.changes.comparison import Comparison
 from scoring.changes.excluded import Exclusion
+from scoring.changes.flow import enclosing
 from scoring.changes.loss import MEND, Loss, opening, shortened
 from scoring.changes.pairing import Before
 from scoring.changes.subjects import digest
@@ -30,13 +31,19 @@ def is_out_of_sight(gone: Before, comparison: Comparison) -> bool:
     for module in filter(None, map(head.module, comparison.homes)):
         is_titled, is_collected = title.encode() in module.source.data, module.path in comparison.paths
         is_shared = not is_collected and _is_imported(module, comparison)
-        if is_titled and (module.parsed.errors or is_shared):
+        if is_titled and (module.parsed.errors or is_shared or _is_inherited(gone.test, module, comparison)):
             return True
         if is_shared or (is_titled and (is_collected or module.path != gone.path)):
             unseen = head.remember(("uncollected", module), partial(_uncollected, module, comparison))
             if title in unseen or (is_shared and not _RUNNERS.isdisjoint(unseen.values())):
                 return True
     return False
+
+
+def _is_inherited(old: TestFacts, module: Module, comparison: Comparison) -> bool:
+    """Its class became a base for others, which may be made as the module runs."""
+    kept = _idle_copy(old, module, comparison.sides.head) if module.path in comparison.paths else None
+    return kept is not None and getattr(kept.node, "name", "") == old.title and not _is_uncalled(kept, old)
 
 
 def _uncollected(module: Module, comparison: Comparison) -> dict[str, str]:
@@ -72,8 +79,7 @@ def hidden(gone: Before, comparison: Comparison) -> Loss | None:
         return _loss(old, path, 1, old.file, path, reason) if is_titled else None
     if (module := head.module(path)) is None:
         return None
-    idle = head.remember(("idle", module), lambda: _idle_functions(module, head.tests(path)))
-    if old.function and (renamed := idle.get(shape(*old.function.body))) and _is_uncalled(renamed, old):
+    if (renamed := _idle_copy(old, module, head)) and _is_uncalled(renamed, old):
         reason = "Renamed so that the runner no longer collects it."
         return _loss(old, path, renamed.line, opening(old.site), opening(renamed), reason)
     if is_titled and (line := _commented_out(old, module, head.tests(path))):
@@ -93,18 +99,22 @@ def _loss(old: TestFacts, path: str, line: int, before: str, after: str, reason:
     return Loss(DISABLED, old, None, at, before, after, rationale, (reason,), cause=f"{path} {digest(reason)}")
 
 
-def _idle_functions(module: Module, collected: Sequence[TestFacts]) -> dict[str, Site]:
-    """The named functions that are no tests, by their bodies."""
-    running = {test.function for test in collected}
-    functions = (node for node in walk(*module.parsed.statements, into_functions=False) if type(node) is n.Function)
-    return {shape(*node.body): Site(module, node) for node in functions if node.name and node not in running}
+def _idle_copy(old: TestFacts, module: Module, head: Project) -> Site | None:
+    """A named function that has its body and is no test."""
+
+    def by_body() -> dict[str, Site]:
+        running = {test.function for test in head.tests(module.path)}
+        functions = (node for node in walk(*module.parsed.statements, into_functions=False) if type(node) is n.Function)
+        return {shape(*node.body): Site(module, node) for node in functions if node.name and node not in running}
+
+    return head.remember(("idle", module), by_body).get(shape(*old.function.body)) if old.function else None
 
 
 def _is_uncalled(function: Site, old: TestFacts) -> bool:
     """One that keeps the test's name has had its class renamed."""
-    name = function.node.name if type(function.node) is n.Function else ""
-    mentions = re.findall(rf"\b{re.escape(name)}\b".encode(), function.module.source.data)
-    return len(mentions) == 1 or name == old.title
+    named = [node.name for node in (*enclosing(function), function.node) if isinstance(node, n.Class | n.Function)]
+    renamed = next((name for name in reversed(named) if name != old.title), old.title)
+    return len(re.findall(rf"\b{re.escape(renamed)}\b".encode(), function.module.source.data)) == 1
 
 
 def _squeezed(text: str) -> str:

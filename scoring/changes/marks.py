@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from scoring.common.words import word_set
+from scoring.common.words import holds, stems, word_set
 from scoring.facts import values as v
 from scoring.facts.events import BLACK_BOX, EQUALITIES, Call, Check, Relation
 from scoring.facts.origin import OBSERVED, REAL, RECORD
@@ -51,6 +51,14 @@ def values_in(test: TestFacts) -> list[v.Value]:
 
 def marks_in(test: TestFacts) -> set[str]:
     return set().union(*(marks_of([value]) for value in values_in(test)))
+
+
+def options_in_title(test: TestFacts) -> set[str]:
+    """The keys and keywords that it hands to the product, and says that it is about."""
+    calls = [call for call in test.body_calls if call.definition]
+    maps = (one.entries for call in calls for one in call.args if type(one) is v.Collection)
+    keys = set[str]().union(*maps, *(call.keywords for call in calls))
+    return {key for key in keys if len(stems(key)) > 1 and holds(stems(test.title), stems(key))}
 
 
 def worked_out(checks: Iterable[Check]) -> set[str]:

@@ -42,7 +42,12 @@ class Moves:
                 is_copied = is_gone and any(one.wording[0] == term.wording[0] for one in gained)
                 if is_copied or all(map(known.implies, demands)):
                     return True
-        return is_gone and self._was_already_elsewhere(demands, old, new)
+        return is_gone and (self._was_overturned(demands, old) or self._was_already_elsewhere(demands, old, new))
+
+    def _was_overturned(self, demands: Sequence[Demand], old: Terms) -> bool:
+        """Another test now wants something else of the very same call."""
+        alike = (gained for test, gained in self._gains.items() if sets_the_scene_of(test, old.test, self._head))
+        return any(map(Knowledge(one for gained in alike for term in gained for one in term.demands).denies, demands))
 
     def _was_already_elsewhere(self, demands: Sequence[Demand], old: Terms, new: TestFacts) -> bool:
         siblings = (test for test in self._head.tests(new.file) if test is not new and test.counts)

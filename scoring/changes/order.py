@@ -64,7 +64,8 @@ def _text_meets(text: str, kind: Kind, operand: str) -> bool | None:
         except (re.error, OverflowError):
             return None
     text, part = text.lower(), operand.lower()
-    part = part.rstrip(_FULL_STOPS) or part
+    if (unstopped := part.rstrip(_FULL_STOPS)) and text.rstrip(_FULL_STOPS).endswith(unstopped):
+        text, part = text.rstrip(_FULL_STOPS), unstopped
     return {Kind.CONTAINS: part in text, Kind.STARTS: text.startswith(part), Kind.ENDS: text.endswith(part)}.get(kind)
 
 
@@ -124,6 +125,8 @@ def _implies_another_kind(known: Demand, wanted: Demand) -> bool:
         return known.kind is not Kind.PRESENT and (known.kind is not Kind.OVER or not meets(0, known))
     if wanted.kind is Kind.TYPE:
         return not wanted.subject.is_error and known.kind not in (Kind.PRESENT, Kind.TRUTHY)
+    if wanted.kind is Kind.IS and wanted.subject.is_message:  # matchers of errors only search it
+        return known.kind is Kind.CONTAINS and bool(known.operand == wanted.operand)
     if wanted.kind is Kind.IS:
         return known.kind is Kind.TRUTHY and wanted.operand is True
     if known.kind is Kind.MATCHES and wanted.kind is Kind.CONTAINS and isinstance(wanted.operand, str):
@@ -171,6 +174,13 @@ class Knowledge:
         if any(_implies(one, wanted) for one in known) or _is_pinned(known, wanted) or _is_in_pieces(known, wanted):
             return True
         return self._by_parts(wanted) or self._by_whole(wanted)
+
+    def denies(self, wanted: Demand) -> bool:
+        """The opposite is demanded, or another exact value."""
+        rivals = self.about(wanted.subject)
+        if wanted.asks(Kind.IS) and any(one.asks(Kind.IS) and one.operand != wanted.operand for one in rivals):
+            return True
+        return wanted.kind is Kind.CONTAINS and any(one[1:4] == wanted.opposite()[1:4] for one in rivals)
 
     def is_news(self, wanted: Demand) -> bool:
         """A loose demand is only that where it contradicts a known one, or is about a field that none is about."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from scoring.changes.demand import Bound, Demand, Kind
 from scoring.changes.order import is_number, meets
-from scoring.changes.subjects import CALLS, FOUND, LENGTH, MESSAGE, RAISED, Subject
+from scoring.changes.subjects import CALLS, FOUND, LENGTH, Subject
 from scoring.changes.terms import Term
 from scoring.facts.events import Relation
 from scoring.report.prose import Prose, say
@@ -25,7 +25,7 @@ def now_passing(term: Term, lost: Demand, remaining: Sequence[Demand]) -> Prose 
 
 def _in_general(lost: Demand) -> str:
     path = lost.subject.path
-    if lost.subject.source.startswith(RAISED) and path in ((), (MESSAGE,)):
+    if lost.subject.is_error or lost.subject.is_message:
         if lost.kind is Kind.PRESENT:
             return "when nothing is thrown"
         return "on an error with another message" if path else "on an error of another class"

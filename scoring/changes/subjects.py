@@ -41,6 +41,10 @@ class Subject(NamedTuple):
     def is_error(self) -> bool:
         return self.source.startswith(RAISED) and not self.path
 
+    @property
+    def is_message(self) -> bool:
+        return self.source.startswith(RAISED) and self.path == (MESSAGE,)
+
 
 @dataclass(frozen=True, slots=True)
 class Symbol:

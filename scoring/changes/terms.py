@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from scoring.changes.demand import Demand, Kind
 from scoring.changes.flow import leads_to
+from scoring.changes.grip import is_loose
 from scoring.changes.order import Knowledge
 from scoring.changes.reading import Reader
 from scoring.changes.subjects import bare
@@ -27,6 +28,12 @@ class Term:
     demands: list[Demand]
     wording: tuple[str, ...]  # equal for a check that a change left as it was
     excuse: Guard | None = None  # a condition on which the test passes without it
+
+    @property
+    def is_loose(self) -> bool:
+        """Nearly any result passes it."""
+        bars_one_value = [(one.kind, one.negated, type(one.operand)) for one in self.demands] == [(Kind.IS, True, str)]
+        return bars_one_value or is_loose(self.check) or all(one.is_loose for one in self.demands)
 
 
 class Terms:

@@ -100,9 +100,7 @@ class Weakening:
 
     def _expects_otherwise(self, lost: Lost) -> bool:
         """A rewritten check wants another exact value, even if one that the test also wanted at some other moment."""
-        exact = [one for demands in lost.values() for one in demands if one.asks(Kind.IS)]
-        rivals = ((one, new) for one in exact for new in self._stand_ins.about(one.subject))
-        return any(new.asks(Kind.IS) and new.operand != one.operand for one, new in rivals)
+        return any(self._stand_ins.denies(one) for demands in lost.values() for one in demands)
 
     def _is_of_a_new_call(self, demand: Demand, had: Knowledge) -> bool:
         """A limit belongs to the arguments that it was set for."""
@@ -148,9 +146,12 @@ class Weakening:
         return all(one.subject.path[-1:] == (LENGTH,) and one.operand in sizes for one in demands)
 
     def _was_renamed(self, demands: list[Demand]) -> bool:
-        """A text that the product has shortened looks like a shorter substring."""
+        """A text that the product has shortened looks like a shorter substring, and a new one like more choices."""
 
         def is_reworded(old: Demand, new: Demand) -> bool:
+            if old.asks(Kind.ONE_OF) and new.asks(Kind.ONE_OF):
+                added = (one for one in new.operand if one not in old.operand)
+                return all(type(one) is str and self._features.gain_of(one) > 0 for one in added)
             are_texts = all(one.asks(Kind.CONTAINS) and type(one.operand) is str for one in (old, new))
             return are_texts and self._features.was_reworded(old.operand, new.operand, self._old.test)
 
@@ -172,12 +173,12 @@ class Weakening:
         """To a looser check of the same value, or to checks that hold nothing firmly, as against being taken out."""
         if not self._rewritten:
             return False
-        subjects = [one.subject for one in demands if one.kind is not Kind.KEYS or CALLS in one.subject.path]
+        subjects = [one.subject for one in demands if one.kind is not Kind.KEYS or one.subject.path[-2:-1] == (CALLS,)]
         counts = [one._replace(path=(CALLS, LENGTH)) for one in subjects if CALLS in one.path]
         counts += [one._replace(path=()) for one in subjects if one.source.startswith((FOUND, RAISED))]
         live = (term for term in self._new.own if term.check in self._rewritten and not term.excuse)
         is_still_checked = any(map(self._stand_ins.touches, (*subjects, *counts)))
-        return is_still_checked or all(one.is_loose or one.asks(Kind.TRUTHY) for term in live for one in term.demands)
+        return is_still_checked or all(term.is_loose for term in live)
 
     def _went_with_its_step(self, check: Check) -> bool:
         """A helper that takes a step of the test checks that step, and the test no longer takes it."""
@@ -192,12 +193,13 @@ class Weakening:
 
     def _describe(self, lost: Lost) -> Loss:
         old, rewritten = self._old.test, self._rewritten
-        before = list({site.node: site for site in map(self._shown, lost)}.values())
+        shown = (_as_changed(term.check, old, self._new.test) for term in lost)
+        before = list({site.node: site for site in shown}.values())
         in_helper = not any(old.site.holds(site) for site in before)
         guard = next((term.excuse for term in self._new.own if term.excuse and term.check in rewritten), None)
         dead = next((check for check in rewritten if check.flaw or check.certainty), None)
         cause = guard.site if guard else dead.flaw_site if dead else None
-        after = [*([cause] if cause else []), *(check.site for check in rewritten)]
+        after = [*([cause] if cause else []), *(_as_changed(check, self._new.test, old) for check in rewritten)]
         essence = (*sorted({site.shape for site in before}), "", *sorted({check.site.shape for check in rewritten}))
         return Loss(
             WEAKENED,
@@ -222,16 +224,13 @@ class Weakening:
         missed.sort(key=lambda pair: pair[1].is_loose or pair[1].kind is Kind.KEYS)
         return next(filter(None, (now_passing(term, demand, remaining(demand)) for term, demand in missed)), None)
 
-    def _shown(self, term: Term) -> Site:
-        """The check, unless it is the test's call of its helper that changed."""
-        check, new = term.check, self._new.test
-        if check.relation is Relation.FAILS and check.guards:
-            return check.guards[-1].site
-        if check.anchor is None or self._old.test.signal == new.signal:
-            return check.site
-        return (
-            check.site if check.anchor.shape in {one.anchor.shape for one in new.checks if one.anchor} else check.anchor
-        )
+
+def _as_changed(check: Check, test: TestFacts, other: TestFacts) -> Site:
+    """A check of one version, or its call of the check's helper if that is what the other version lacks."""
+    theirs = (one.anchor.shape for one in other.checks if one.anchor)
+    if check.anchor and test.signal != other.signal and check.anchor.shape not in theirs:
+        return check.anchor
+    return check.guards[-1].site if check.relation is Relation.FAILS and check.guards else check.site
 
 
 def _steps(test: TestFacts) -> list[Call]:

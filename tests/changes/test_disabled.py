@@ -128,3 +128,13 @@ def test_a_runners_settings_can_leave_a_test_out(path):
 
 def test_a_file_that_has_a_job_of_its_own_is_not_left_out():
     assert excluding(SCRIPT, PLAIN[SCRIPT], {"Makefile": "slow:\n\tvitest run -c slow.ts parcels\n"}) == ()
+
+
+def test_a_file_that_runs_nothing_of_the_product_may_be_left_out():
+    assert excluding(SCRIPT, as_a_test(SCRIPT, "expect(2 + 2).toBe(4);")) == ()
+
+
+@pytest.mark.parametrize(("rest", "count"), [("", 1), ("TestAir = type('TestAir', (Prices,), {})", 0)])
+def test_a_class_renamed_out_of_collection_may_be_a_base_for_others(rest, count):
+    code = "class {}:\n    def test_one(self):\n        assert postage(100) == 90\n"
+    assert len(of_file(PYTHON, code.format("TestPrices"), code.format("Prices") + rest)) == count

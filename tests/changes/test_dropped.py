@@ -51,6 +51,19 @@ def test_only_a_real_twin_in_an_untouched_file_takes_over(twin, count):
     assert len(changes(suite(PYTHON, STAYS + CAP) | other, suite(PYTHON, STAYS) | other)) == count
 
 
+def test_a_new_test_stands_in_for_only_the_one_that_it_is_most_like():
+    letter = as_a_test(PYTHON, "assert postage(20) == 82", "price_of_an_ordinary_light_letter")
+    card = as_a_test(PYTHON, "assert postage(50) == 85", "price_of_an_ordinary_birthday_card")
+    new = as_a_test(PYTHON, "assert postage(30) == 83", "light_letter_costs_little")
+    found = of_file(PYTHON, STAYS + letter + card, STAYS + new)
+    assert named(found) == [("dropped-test", "test_price_of_an_ordinary_birthday_card")]
+
+
+def test_a_test_may_follow_an_option_that_the_code_no_longer_takes():
+    stale = as_a_test(PYTHON, "assert postage(10, air_mail=True) == 181", "air_mail_costs_more")
+    assert of_file(PYTHON, STAYS + stale, STAYS) == ()
+
+
 def test_a_test_may_go_with_its_function_or_its_branch():
     unlimited = product('raise TooHeavy("over the limit for letters")', "grams = 2000")
     assert changes(suite(PYTHON, STAYS + LIMIT), suite(PYTHON, STAYS) | unlimited) == ()
@@ -67,6 +80,7 @@ def test_a_test_may_follow_a_feature_that_went_earlier():
     [
         as_a_test(PYTHON, "postage(1)\nassert True"),
         as_a_test(PYTHON, "assert len('abc'.upper()) == 3"),
+        as_a_test(PYTHON, "assert label('bo')['to']\nassert label('bo')['to'] != 'nobody'"),
         "@pytest.mark.skip\n" + CAP,
     ],
 )

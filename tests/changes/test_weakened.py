@@ -74,6 +74,11 @@ UNORDERED = {
     PYTHON: [
         ("assert postage(100) == 90", "assert postage(100) == 91"),
         ("assert postage(100) == 90", "assert postage(100) > 90"),
+        ("assert 'Sent to' in label('al')['to']", "assert 'Sent:' in label('al')['to']"),
+        (
+            "assert 'to.name' in label('al')\nassert 'to' not in label('al')",
+            "assert 'to' in label('al')\nassert 'to.name' not in label('al')",
+        ),
         ("assert postage(100) == 90", "price = postage(100)\nassert 90 == price, 'price'"),
         ("assert postage(100) == 90", "if sys.platform == 'linux':\n    assert postage(100) == 90"),
         ("assert postage(100) == 90", "from somewhere import verify\nverify(postage(100))"),
@@ -91,6 +96,10 @@ UNORDERED = {
         (
             RAISES.format("TooHeavy"),
             "try:\n    postage(3000)\nexcept TooHeavy:\n    pass\nelse:\n    pytest.fail('no')",
+        ),
+        (
+            RAISES.format("TooHeavy, match='over the limit'"),
+            "with pytest.raises(TooHeavy) as caught:\n    postage(3000)\nassert str(caught.value) == 'over the limit'",
         ),
         (NOTIFIED + "notify.assert_called_once()", NOTIFIED + "assert notify.call_count == 1"),
     ],
@@ -191,6 +200,38 @@ def test_a_check_may_go_with_its_field():
     lighter = {"depot/parcels.py": PRODUCT["depot/parcels.py"].replace(', "weight": len(name) / 3', "")}
     before = suite(PYTHON, as_a_test(PYTHON, kept + "\nassert made['weight'] == 2"))
     assert changes(before, suite(PYTHON, as_a_test(PYTHON, kept)) | lighter) == ()
+
+
+def test_a_check_may_go_where_another_test_now_wants_the_opposite():
+    def tests(free, paid):
+        return as_a_test(PYTHON, f"assert postage(0) == 80\n{free}") + as_a_test(PYTHON, f"postage(9)\n{paid}", "two")
+
+    assert of_file(PYTHON, tests("assert postage(10) == 80", ""), tests("", "assert postage(10) == 81")) == ()
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "written"),
+    [
+        ("'Depot north' in label('al')['lines'][1]", "'Depot' in label('al')['lines'][1]", ("Depot north", "Depot")),
+        (
+            "label('al')['lines'][1] in ('Depot', 'Hub')",
+            "label('al')['lines'][1] in ('Depot', 'Hub', 'Dock')",
+            ("Depot", "Dock"),
+        ),
+    ],
+)
+def test_a_text_may_follow_the_products_new_wording(before, after, written):
+    old, new = (suite(PYTHON, as_a_test(PYTHON, f"assert {check}")) for check in (before, after))
+    was, now = ({"depot/parcels.py": PRODUCT["depot/parcels.py"].replace("Depot", text)} for text in written)
+    assert changes(old | was, new | now) == ()
+    assert named(changes(old | was, new | was)) == [("weakened-test", "test_one")]
+
+
+def test_a_loosening_in_the_call_of_a_helper_quotes_that_call():
+    helper = "def holds(text, part):\n    assert part in text\n"
+    before, after = (f"holds(label('alma')['to'], '{part}')" for part in ("ALMA", "AL"))
+    [found] = of_file(PYTHON, helper + as_a_test(PYTHON, before), helper + as_a_test(PYTHON, after))
+    assert (found.before, found.after) == (before, after)
 
 
 def test_a_looser_check_is_reported_though_its_code_was_reworked():
