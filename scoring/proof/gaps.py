@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from scoring.proof.breaks.plan import MOST_LINES_SHOWN, Plan, Planned, Unit, Weight
+from scoring.proof.record import Record
 
 _GIVES_NOTHING = re.compile(r"""return (""|''|\[]|\{}|self|this)\W*$""")
-_FINE_GRAINED = ("constant", "dropped-operand", "argument")
+_FINE_GRAINED = ("constant", "dropped-operand")
 
 
 @dataclass(frozen=True)
@@ -33,17 +34,26 @@ class Gap:
         return "".join((shown.before.partition("(")[0] if shown.operator == "dropped-call" else shown.before).split())
 
 
-def gaps_of(plan: Plan, survivors: Sequence[Planned], idle: Sequence[Planned]) -> list[Gap]:
+def gaps_of(plan: Plan, survivors: Sequence[Planned], idle: Sequence[Planned], record: Record) -> list[Gap]:
     """`idle` are the breaks that no test runs. In the order of the file."""
     taken = {line for one in survivors for line in one.lines}
     idle = [one for one in idle if taken.isdisjoint(one.lines)]
     barriers = {*plan.spared, *(one.lines[0] for one in plan.breaks)} - {line for one in idle for line in one.lines}
-    gaps = [Gap(one, one.lines, one.weight is Weight.MINOR, is_run=True) for one in survivors]
-    gaps = sorted([*gaps, *_stretches(idle, barriers)], key=lambda gap: gap.lines.start)
+    gaps = [
+        Gap(one, one.lines, one.weight is Weight.MINOR or _is_taken_both_ways(one, record), is_run=True)
+        for one in survivors
+    ]
+    run = {one.lines[0] for one in plan.breaks if record.is_run(one.id)}
+    gaps = sorted([*gaps, *_first_of_each(_stretches(idle, barriers), run)], key=lambda gap: gap.lines.start)
     by_unit = defaultdict[Unit, list[Gap]](list)
     for gap in gaps:
         by_unit[gap.planned.unit].append(gap)
     return [replace(gap, is_minor=gap.is_minor or _adds_little(gap, by_unit[gap.planned.unit])) for gap in gaps]
+
+
+def _is_taken_both_ways(survivor: Planned, record: Record) -> bool:
+    """Then the branch mostly makes no difference. Where it does and goes unchecked, a break inside it survives too."""
+    return survivor.branch is not None and record.is_run(survivor.branch.other_way.id)
 
 
 def _stretches(idle: Sequence[Planned], barriers: set[int]) -> list[Gap]:
@@ -63,6 +73,21 @@ def _stretches(idle: Sequence[Planned], barriers: set[int]) -> list[Gap]:
     ]
 
 
+def _first_of_each(stretches: Sequence[Gap], run: set[int]) -> Iterator[Gap]:
+    """Where no changed line is run between two stretches of a function, the first says it all."""
+    told: Gap | None = None
+    for gap in stretches:
+        if (
+            told
+            and told.planned.unit.overlaps(gap.planned.unit)
+            and run.isdisjoint(range(told.lines.stop, gap.lines.start))
+        ):
+            yield replace(gap, is_minor=True)
+        else:
+            told = None if gap.is_minor else gap
+            yield gap
+
+
 def _is_worth_running(stretch: Sequence[Planned]) -> bool:
     """It does something, or gives an answer. A lone assignment or condition does neither."""
     places = [one for one in stretch if one.place is Weight.FULL]
@@ -77,10 +102,18 @@ def _adds_little(gap: Gap, neighbours: Sequence[Gap]) -> bool:
     """The test for another gap of its function would mostly close it too."""
     if not gap.is_run:
         return False
-    others, operator = [other for other in neighbours if other is not gap], gap.planned.shown.operator
-    if any(gap.planned.decides_on(other.planned) and not (other.is_minor and other.is_run) for other in others):
+    if any(_is_the_way_to(gap, other) for other in neighbours):
         return True
-    others = [other for other in others if not other.is_minor]
+    others = [other for other in neighbours if not other.is_minor]
     if gap.is_fine_grained and not all(other.is_fine_grained for other in others):
         return True
-    return any(one.lines.stop == gap.lines.start and one.planned.shown.operator == operator for one in others)
+    earlier = [other for other in others if other.is_run and other.lines.start < gap.lines.start]
+    return any(other.planned.shown.operator == gap.planned.shown.operator for other in earlier)
+
+
+def _is_the_way_to(gap: Gap, other: Gap) -> bool:
+    """The lines that no test runs are in its branch, or right below it."""
+    branch = gap.planned.branch
+    if branch is None or other.is_run:
+        return False
+    return gap.planned.decides_on(other.planned) or 0 <= other.lines.start - branch.last_line <= 2

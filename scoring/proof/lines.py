@@ -93,7 +93,7 @@ def judge_lines(
         uncalled -= {one.unit for one in plan.breaks if record.reaching(one.id)}
         survivors = [one for one in survivors if one not in doubts and one.unit not in uncalled]
         is_left_alone = has_markup(source.path) and not tests_markup
-        for gap in gaps_of(plan, survivors, [one for one in idle if one not in doubts]):
+        for gap in gaps_of(plan, survivors, [one for one in idle if one not in doubts], record):
             is_minor = gap.is_minor or is_left_alone or gap.gist in said
             found.append((gap.planned.unit, _unguarded(replace(gap, is_minor=is_minor), source, record, config)))
             said.update([] if is_minor else [gap.gist])

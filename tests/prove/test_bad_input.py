@@ -1,6 +1,8 @@
 import json
+import shutil
 import signal
 import time
+from pathlib import Path
 
 import pytest
 
@@ -46,6 +48,14 @@ def test_what_cannot_be_run_is_refused_with_its_cause(tmp_path, files, arguments
 
     assert (run.status, run.out, project.left_behind()) == (2, "", [])
     assert cause in run.err.splitlines()[-1]
+
+
+def test_a_given_command_is_found_in_the_virtual_environment(tmp_path):
+    project = Project(tmp_path, PYTEST_SETTINGS | {"test_shop.py": TEST}, PRODUCT)
+
+    run = project.prove("--", "pytest", PATH=str(Path(shutil.which("git")).parent))
+
+    assert run.json["proof"]["caught"] > 0
 
 
 def test_lines_are_not_unguarded_because_their_tests_cannot_run(tmp_path):

@@ -62,16 +62,22 @@ def gaps(body, check, changed=EVERY_LINE):
             [(4, 4)],
             id="the same again",
         ),
+        pytest.param("if a < 9:\n  return a\nreturn a * 2", "f(1) == 1", [(4, 4)], [(2, 2)], id="and what follows it"),
+        pytest.param("if a < 0:\n  a = abs(a)\nreturn a * a", "f(-2) == f(2) == 4", [], [(2, 2)], id="taken both ways"),
     ],
 )
 def test_the_gaps_of_a_function(body, check, shown, minor):
     assert gaps(body, check) == (shown, minor)
 
 
+def test_a_function_that_no_test_calls_is_shown_once():
+    assert gaps("a.open()\nlog.info(a)\na.save()", "True") == ([(2, 2)], [(4, 4)])
+
+
 def test_a_gap_does_not_take_in_unchanged_lines():
     body = "if a == 8:\n  return a + 1\nif a == 9:\n  return a + 2\nreturn a"
 
-    assert gaps(body, "f(1) == 1", changed={3, 5}) == ([(3, 3), (5, 5)], [])
+    assert gaps(body, "f(1) == 1", changed={3, 5}) == ([(3, 3)], [(5, 5)])
 
 
 def test_a_minor_line_is_only_named_and_still_fails_the_gate(tmp_path):
@@ -96,6 +102,9 @@ def weight_of(path, body, after):
     ("path", "body", "after"),
     [
         ("a.py", "a.parent.mkdir()", "pass"),
+        ("a.py", "return {'id': a.id}", "return {'id': None}"),
+        ("a.py", "return a.bytes > b", "return a.bytes >= b"),
+        ("a.py", "found = False", "found = True"),
         ("a.py", "spinner.update(a)", "pass"),
         ("a.py", "return Column(a, width=12)", "return Column(a, width=13)"),
         ("a.py", "def g(tries=3): return tries", "def g(tries=4): return tries"),
@@ -117,6 +126,9 @@ def test_a_break_that_is_seldom_worth_a_test_is_minor(path, body, after):
     ("path", "body", "after"),
     [
         ("a.py", "a.commit()", "pass"),
+        ("a.py", "return {'tax': tax(a)}", "return {'tax': None}"),
+        ("a.py", "b.charge({'cents': a.cents})", "b.charge({'cents': None})"),
+        ("a.py", "a.paid = False", "a.paid = True"),
         ("a.py", "print(a)", "pass"),
         ("a.py", "a.charge(b, capture=True)", "a.charge(b, capture=False)"),
         ("a.py", "return a.age >= 18", "return a.age > 18"),

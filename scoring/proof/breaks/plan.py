@@ -40,12 +40,18 @@ class Unit:
     names: tuple[str, ...]  # from the outside in
     branches: int
 
+    def overlaps(self, other: "Unit") -> bool:
+        """They are the same, or one is defined in the other."""
+        depth = min(len(self.names), len(other.names))
+        return self == other or (depth > 0 and self.names[:depth] == other.names[:depth])
+
 
 @dataclass(frozen=True)
 class Branch:
     """What a break that fixes a condition decides on."""
 
     span: range  # of bytes
+    last_line: int
     other_way: Switch  # notes that the condition came out as the break does not have it
     asks_for_nothing: bool  # as `is None` does
 
@@ -138,7 +144,9 @@ def _branch(swap: Swap, switch: Switch, dialect: g.Dialect, ids: Iterator[int]) 
     form = Form.PROBED_TRUE if swap.text == dialect.false else Form.PROBED_FALSE
     span = range(swap.branch.start_byte, swap.branch.end_byte)
     other_way = Switch(next(ids), form, switch.start, switch.end)
-    return Branch(span, other_way, any(part.type in g.NOTHINGS for part in g.walk(swap.node)))
+    return Branch(
+        span, swap.branch.end_point.row + 1, other_way, any(part.type in g.NOTHINGS for part in g.walk(swap.node))
+    )
 
 
 def _unit_of(node: Node, outer: Unit) -> Unit:

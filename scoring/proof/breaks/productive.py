@@ -16,6 +16,7 @@ _SHAPE = re.compile(
 )
 _CLOCK = re.compile(r"(now|time|monotonic|perf_counter|new Date)\(\)|\.now\(")
 _TIME = re.compile(r"\b(seconds|ms|duration|age|timeout|remaining|expir\w+)\b")
+_BULK = re.compile(r"\b(bytes?|[kmg]b|max( \w+)? size)\b")
 _REFUSAL = re.compile(r"\b(raise|throw|[fF]alse|error)\b")
 _LARGE_RECORD = 4  # fields
 
@@ -29,8 +30,8 @@ def _condition(swap: Swap) -> bool:
         arms = [g.bare(part) for part in g.parts(choice) if g.bare(part) != g.bare(swap.node)]
         is_a_label = any(arm.type in g.STRINGS and len(g.text(arm)) == 2 for arm in arms)
         return when_present(swap.node) is not way and not is_a_label
-    if when_present(swap.node) is way:
-        return not way and _leaves(choice)
+    if (present := when_present(swap.node)) is not None:
+        return not way and (present or _leaves(choice))
     is_chained = choice.type == "elif_clause" or (choice.parent is not None and choice.parent.type == "else_clause")
     return not way or not (
         _SHAPE.search(g.text(swap.node)) or (is_chained and not re.search("[<>]", g.text(swap.node)))
@@ -69,13 +70,14 @@ def _operand(swap: Swap) -> bool:
 
 
 def _boundary(swap: Swap) -> bool:
-    """A threshold: not the end of a collection, a time read from the clock, or where the two ways meet."""
+    """A threshold: not the end of a collection, a count of bytes, a time on the clock, or where the two ways meet."""
     around = (outer for outer in g.ancestors(swap.node) if outer.type.endswith(("statement", "clause", *g.TERNARIES)))
     choice, sides = next(around, swap.node), [g.text(side) for side in g.parts(swap.node)]
     is_a_loop = choice.type in ("for_statement", "while_statement")
     if when_present(swap.node) is not None or _is_tangled(swap.node) or (is_a_loop and any(map(SIZE.fullmatch, sides))):
         return False
-    if _TIME.search(words(" ".join(sides))) and _CLOCK.search(g.text(g.function_around(swap.node))):
+    said = words(" ".join(sides))
+    if _BULK.search(said) or (_TIME.search(said) and _CLOCK.search(g.text(g.function_around(swap.node)))):
         return False
     arms = [part for part in g.parts(choice) if g.bare(part) != swap.node] if choice.type in g.TERNARIES else []
     body = " ".join(map(g.text, arms)) or g.text(g.field(choice, "consequence"))
@@ -85,15 +87,19 @@ def _boundary(swap: Swap) -> bool:
 
 
 def _constant(swap: Swap) -> bool:
-    """An amount or an answer. A test could only repeat a default, a position, an option or a limit."""
+    """An amount or an answer. A test could only repeat a default, a position, a local flag or a limit."""
     holder = swap.node.parent
     while holder is not None and holder.type in ("keyword_argument", "pair", "expression_list", *g.COLLECTIONS):
         holder = holder.parent
     if holder is None or g.function_around(swap.node) is None or _is_a_position(swap.node):
         return False
+    is_a_flag = swap.node.type in g.BOOLEANS
     if holder.type in ("argument_list", "arguments"):
-        return holder.parent is not None and is_outward(holder.parent)
-    is_a_start = g.text(swap.node) in ("0", "0.0", "1", "-1") and holder.type != "return_statement"
+        is_unnamed_flag = is_a_flag and holder == swap.node.parent
+        return holder.parent is not None and is_outward(holder.parent) and not is_unnamed_flag
+    if is_a_flag and holder.type in g.ASSIGNMENTS:
+        return "." in g.text(g.field(holder, "left"))
+    is_a_start = g.text(swap.node) in ("0", "0.0", "1", "-1")
     return holder.type in (*g.BINARIES, *g.TERNARIES, *g.ASSIGNMENTS, "return_statement") and not is_a_start
 
 
@@ -107,11 +113,24 @@ def _arithmetic(swap: Swap) -> bool:
     return not (spells_a_number or _is_a_position(swap.node) or _test_around(swap.node))
 
 
-def _value(swap: Swap) -> bool:
-    """Not one of many fields, nor what is empty anyway."""
-    record = next((outer for outer in g.ancestors(swap.node) if outer.type != "pair"), swap.node)
-    is_one_of_many = record.type in g.COLLECTIONS and record.named_child_count > _LARGE_RECORD
-    return not is_empty(swap.node) and not is_one_of_many
+def _record_around(value: Node) -> Node | None:
+    holder = next((outer for outer in g.ancestors(value) if outer.type != "pair"), None)
+    return holder if holder is not None and holder.type in g.COLLECTIONS else None
+
+
+def _result(swap: Swap) -> bool:
+    """Not a field that is only copied, or is one of many; nor what is empty anyway."""
+    record = _record_around(swap.node)
+    is_copied = swap.node.type in ("identifier", "shorthand_property_identifier", *g.MEMBERS)
+    return not is_empty(swap.node) and (record is None or not (is_copied or len(g.parts(record)) > _LARGE_RECORD))
+
+
+def _argument(swap: Swap) -> bool:
+    """A field of a record that is only collected is a result."""
+    call = next(outer for outer in g.ancestors(swap.node) if outer.type in g.CALLS)
+    if g.callee(call).endswith((".append", ".push")):
+        return _result(swap)
+    return not is_empty(swap.node) and len(g.parts(_record_around(swap.node))) <= _LARGE_RECORD
 
 
 def _step(swap: Swap) -> bool:
@@ -119,9 +138,14 @@ def _step(swap: Swap) -> bool:
     done = g.performed(swap.node)
     target, value = g.text(g.field(done, "left")), g.field(done, "right")
     if done is None or value is None:
-        return done is None
+        return done is None and (swap.node.type != "continue_statement" or _is_a_filter(swap.node))
     is_bookkeeping = re.search(r"\.[_#]", target) or _CLOCK.search(g.text(value)) or target in g.text(value)
     return done.type in g.UPDATES or not (is_bookkeeping or is_empty(value))
+
+
+def _is_a_filter(jump: Node) -> bool:
+    """After other steps, `continue` mostly only saves asking further."""
+    return jump.parent is None or jump.parent.type not in g.BLOCKS or len(g.parts(jump.parent)) == 1
 
 
 _FORMS: dict[str, Callable[[Swap], bool]] = {
@@ -130,8 +154,8 @@ _FORMS: dict[str, Callable[[Swap], bool]] = {
     "boundary": _boundary,
     "constant": _constant,
     "arithmetic": _arithmetic,
-    "returned-value": _value,
-    "argument": _value,
+    "returned-value": _result,
+    "argument": _argument,
     "dropped-step": _step,
 }
 

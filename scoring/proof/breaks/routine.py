@@ -15,7 +15,7 @@ _CHORES = re.compile(
     r"( sync)?$"
 )
 _CHATTER = re.compile(
-    r"\b(print|echo|secho|stderr write|(report|capture) (error|exception)|add argument)$"
+    r"\b(print|echo|secho|stderr write|(report|capture) (error|exception)|add argument|help( text)?)$"
     r"|\b(spinner|progress|pbar|telemetry|statsd|sentry|span|core (info|debug|warning|notice))\b"
 )
 _OPTIONAL = re.compile(r"(not |!)?_?(HAS_[A-Z]+|[A-Z]+_AVAILABLE)")  # a dependency
@@ -56,7 +56,8 @@ def _is_a_chore(call: Node, *, as_a_value: bool = False) -> bool:
 
 
 def _is_idle(statement: Node) -> bool:
-    return is_never_broken(statement) or is_routine(statement)
+    wipes = (stored := g.field(g.performed(statement), "right")) is not None and stored.type in g.NOTHINGS
+    return wipes or is_never_broken(statement) or is_routine(statement)
 
 
 def _all_routine(statements: list[Node]) -> bool:
