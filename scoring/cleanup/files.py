@@ -12,6 +12,7 @@ from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.report import Edit, TestReport
 from scoring.repository.modules import Module
+from scoring.syntax.nodes import EVERYTHING
 from scoring.syntax.queries import bound_names
 from scoring.syntax.source import normalise
 
@@ -109,14 +110,19 @@ class _Cleaner:
         ):
             self._draft.apply(edits)
             module = self._parse()
-        for local in leftovers.unused_imports(module, names, self._outside):
-            if edit := leftovers.without_import(module, local):
+        unused = [(local, None) for local in leftovers.unused_imports(module, names, self._outside)]
+        stars = [(EVERYTHING, one) for one in sorted(self._unused_stars(module) - self._unused_stars(self._module))]
+        for local, specifier in (*unused, *stars):
+            if edit := leftovers.without_import(module, local, specifier):
                 expected = _imported(module) - Counter([local])
                 self._draft.apply([edit])
                 module = self._parse()
                 if _imported(module) != expected:
                     raise _Declined("an import that it leaves unused could not be taken out")
         return module
+
+    def _unused_stars(self, module: Module) -> set[str]:
+        return set(module.language.tidying.unused_stars(module.parsed, self._project.resolver(module.language)))
 
     def _tests_of(self, module: Module) -> list[TestFacts]:
         return self._project.front_end(module).collect(self._project, module)

@@ -143,9 +143,10 @@ def _lines_of(site: Site) -> str:
     return "\n".join(map(site.module.source.line, range(site.line, site.end_line + 1)))
 
 
-def without_import(module: Module, local: str) -> Edit | None:
+def without_import(module: Module, local: str, specifier: str | None = None) -> Edit | None:
     """None for one under a condition, which may be there to see whether it can be imported."""
-    binder = next(one for one in module.imports if any(name == local for _, name in one.names))
+    binders = (one for one in module.imports if specifier in (None, one.module))
+    binder = next(one for one in binders if any(name == local for _, name in one.names))
     if any(
         isinstance(each, n.If | n.Try | n.With) and each.start <= binder.start < each.end
         for each in module.parsed.statements

@@ -52,6 +52,7 @@ class Tidying(NamedTuple):
     implied_uses: tuple[tuple[str, str], ...] = ()  # a name, and the grammar's name for syntax that uses it unseen
     strings_name_things: bool = False  # as a quoted annotation or a fixture's name does
     rejects_unused: bool = False  # an unused import or local variable does not compile
+    unused_stars: Callable[[Parsed, Resolver], Iterable[str]] = lambda file, resolver: ()  # where those do not either
     empty_files_fail: bool = False  # a runner fails a file that has no test
     entry_points: str = ""  # a pattern for functions that the runner calls although they are not tests
 

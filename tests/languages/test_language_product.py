@@ -210,6 +210,14 @@ def test_fix_deletes_a_test_with_the_import_that_only_it_used(tmp_path):
     assert (tmp_path / JAVA).read_text() == java
 
 
+def test_fix_takes_out_the_dot_imports_that_only_a_deleted_test_used(tmp_path):
+    header = 'package fare_test\n\nimport (\n\t"testing"\n\n\t. "example.com/ferry/fare"\n%s)\n\n'
+    sound = "func TestNear(t *testing.T) {\n\tif Cents(2) != 230 {\n\t\tt.Fail()\n\t}\n}\n"
+    idle = '\nfunc TestUpper(t *testing.T) {\n\tNewWithT(t).Expect(strings.ToUpper("a")).To(Equal("A"))\n}\n'
+    fix_in(tmp_path, PRODUCT | {GO: header % '\t"strings"\n\t. "github.com/onsi/gomega"\n' + sound + idle})
+    assert (tmp_path / GO).read_text() == header % "" + sound
+
+
 def test_an_audit_of_python_loads_neither_grammar():
     files = {
         "test_it.py": "def test_it():\n    assert 1\n",

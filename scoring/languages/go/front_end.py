@@ -1,6 +1,7 @@
 """Go, as the engine sees it."""
 
 from scoring.facts.project import FrontEnd
+from scoring.languages.go.dot_imports import unused_dot_imports
 from scoring.languages.go.idioms import IDIOMS
 from scoring.languages.go.packages import TEST_FRAMEWORKS, GoResolver, select_tests
 from scoring.languages.go.suites import collect
@@ -26,6 +27,7 @@ GO = FrontEnd(
         tidying=Tidying(
             hooks=r"\w+\.(Parallel|Cleanup|Helper|Setenv)|(Just)?(Before|After)(Each|All)",
             rejects_unused=True,
+            unused_stars=unused_dot_imports,
             entry_points=r"init|TestMain|(Test|Benchmark|Example|Fuzz).*",
         ),
     ),
