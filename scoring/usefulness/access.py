@@ -41,7 +41,8 @@ def _isolation(exercise: Exercise) -> Prose | None:
 
 def _another_account(exercise: Exercise) -> str | None:
     """By the test's own variables and fixtures, such as `other_user`, or `team1` beside `team2`."""
-    nodes = _written(exercise)
+    text = exercise.test.site.text
+    nodes = _written(exercise) if v.ACCOUNTS.may_be_in(text) or v.OUTSIDERS.may_be_in(text) else ()
     names = [name for name in {node.name for node in nodes if isinstance(node, n.Name | n.Member)} if _is_account(name)]
     numbered: dict[str, str] = {}
     for name in sorted(names):
@@ -96,6 +97,8 @@ def _sent_to_sign_in(exercise: Exercise) -> Prose | None:
 
 
 def _told_no(exercise: Exercise) -> Prose | None:
+    if not v.DENIALS.may_be_in(exercise.test.site.text):
+        return None
     checks = (check for check in exercise.checks if not check.negated)
     said = next((text for check in checks for text in labels_of(*check.values) if v.DENIALS.within(text[:200])), None)
     return say("it proves that access is refused ({})", said[:80]) if said else None

@@ -1,22 +1,26 @@
 """Which of a test's requests it is about. The others only set its scene: they install, sign in and make data."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from scoring.facts.events import Call, Check, Effect, Phase
+from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Mock, Result, ancestry, chain
 from scoring.usefulness import vocabulary as v
-from scoring.usefulness.endpoints import Endpoint, Request, requests_of
+from scoring.usefulness.endpoints import VISIT, Endpoint, Request, operations_of, requests_of
 
 
-def aimed_requests(test: TestFacts, checks: Sequence[Check]) -> list[Request]:
+def aimed_requests(test: TestFacts, checks: Sequence[Check], speaks_graphql: bool) -> list[Request]:
+    if speaks_graphql and (operations := operations_of(test)):
+        return operations
     answered = _answered(checks)
     if not answered and not test.is_black_box:
         return []
     every = requests_of(test, answered)
     in_body = [request for request in every if request.call.phase is Phase.BODY]
     if Effect.BROWSER in test.effects:
-        aimed = [each for each in in_body or every if test.site.holds(each.site) or not _signs_in(each)] or in_body
+        entrances = {each.call.anchor for each in every if _signs_in(each) and each.endpoint.writes}
+        aimed = [each for each in in_body or every if _is_own(each) or not _sets_the_scene(each, entrances)] or in_body
     else:
         aimed = _written_or_checked(test, every, checks) or _last_made(test, in_body or every)
     first_of_each: dict[Endpoint, Request] = {}
@@ -40,6 +44,25 @@ def _signs_in(request: Request) -> bool:
     return is_entrance(str(request.endpoint))
 
 
+def _is_own(request: Request) -> bool:
+    return request.call.anchor is request.site
+
+
+def _sets_the_scene(request: Request, entrances: Container[Site | None]) -> bool:
+    return _signs_in(request) or (request.call.anchor in entrances and request.endpoint.method != VISIT)
+
+
+def outcome_checks(test: TestFacts, checks: Sequence[Check], requests: Sequence[Request]) -> list[Check]:
+    """What a helper checks while it sets the scene, or before its own last request, says nothing of the outcome."""
+    start = min((request.call.order for request in requests), default=0)
+    last = {call.anchor and call.anchor.node: call.order for call in test.body_calls if call.effect is Effect.HTTP}
+    return [
+        check
+        for check in checks
+        if check.direct or check.order >= max(start, last.get(check.anchor and check.anchor.node, 0))
+    ]
+
+
 def _written_or_checked(test: TestFacts, requests: list[Request], checks: Sequence[Check]) -> list[Request]:
     orders, checked = {request.call.order for request in requests}, set[int]()
     for check in checks if requests else ():
@@ -47,7 +70,7 @@ def _written_or_checked(test: TestFacts, requests: list[Request], checks: Sequen
         sources = [link.order for link in ancestry(check.subject, limit=40) if type(link) is Result]
         if check.direct and (sent := orders.intersection(sources)):
             checked.add(max(sent))
-    written = [each for each in requests if test.site.holds(each.site) or each.call.order in checked]
+    written = [each for each in requests if _is_own(each) or each.call.order in checked]
     if any(request.call.phase is Phase.BODY for request in written) or not _product_calls(test):
         return [each for each in written if each.call.order in checked or not _signs_in(each)] or written
     return []

@@ -11,16 +11,18 @@ from scoring.facts.tests import TestFacts
 from scoring.report.prose import join, say
 from scoring.report.scores import Bearing, Decision, Reach, Risk, Usefulness
 from scoring.usefulness import vocabulary as v
+from scoring.usefulness import weights as w
 from scoring.usefulness.access import rules_file
+from scoring.usefulness.case import case_of
 from scoring.usefulness.end_to_end import has_end_to_end_tests
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.flags import risk_of
 from scoring.usefulness.footprint import Footprint
-from scoring.usefulness.impact import Level, impact_of, stated_impact
+from scoring.usefulness.impact import Level, apparent_impact, impact_of, stated_impact, weighed
 from scoring.usefulness.probability import probability_of
 
 _NO_PRODUCT = Level(1, say("it reaches no product code"))
-_UNKNOWN = Level(v.FEATURE, say("the code under test could not be resolved, so it counts as an ordinary feature"))
+_UNKNOWN = say("the code under test could not be resolved, so only the test itself was read")
 
 
 def assess(
@@ -32,7 +34,7 @@ def assess(
     if access_rules := rules_file(exercise):
         subjects = []
         impact = Level(v.ACCESS.impact, say("it exercises the access rules in {}", access_rules))
-        probability = Level(v.BLACK_BOX_PROBABILITY, say("the rules run in their real engine"))
+        probability = Level(w.BLACK_BOX_LEAST, say("the rules run in their real engine"))
     elif _misses_the_product(exercise, {bearing.reach for bearing in bearings}):
         subjects = exercise.meant_for
         impact, probability = _of_missed_code(exercise, subjects, config)
@@ -40,7 +42,7 @@ def assess(
         subjects = exercise.subjects
         impact, probability = _of_reached_code(exercise, subjects, config, bearings)
     scores = Usefulness(
-        impact.value, probability.value, impact.reason, probability.reason, known=impact is not _UNKNOWN
+        impact.value, probability.value, impact.reason, probability.reason, known=impact.reason is not _UNKNOWN
     )
     if not bearings and has_end_to_end_tests(project) and scores.decision != Decision.KEEP:
         from scoring.usefulness.cover import find_cover
@@ -67,11 +69,17 @@ def _misses_the_product(exercise: Exercise, reaches: Collection[Reach]) -> bool:
 def _of_missed_code(exercise: Exercise, meant_for: Sequence[Footprint], config: Config) -> tuple[Level, Level]:
     if not meant_for:
         return _NO_PRODUCT, Level(1, say("nothing of the product runs"))
-    impact = stated_impact(exercise, meant_for, config) or impact_of(exercise, meant_for)
+    case = case_of(exercise, meant_for)
+    impact = stated_impact(exercise, meant_for, config) or impact_of(case)
     impact = Level(impact.value, join([say("it misses the code that it was meant for, where"), impact.reason]))
     if impact.value <= v.FEATURE:
         return impact, Level(1, say("nothing of the product runs"))
-    return impact, probability_of(exercise, meant_for, config)
+    return impact, probability_of(case, config)
+
+
+def _of_unknown_code(exercise: Exercise, config: Config) -> tuple[Level, Level]:
+    case = case_of(exercise, ())
+    return Level(weighed(Level(v.FEATURE, _UNKNOWN), case).value, _UNKNOWN), probability_of(case, config)
 
 
 def _of_reached_code(
@@ -81,11 +89,13 @@ def _of_reached_code(
     if not subjects and not exercise.is_black_box:
         if Effect.READ_FILE in exercise.test.effects and not exercise.test.origin & PRODUCT:
             return Level(2, say("it inspects files, and runs no product code")), Level(2, say("files can drift"))
-        return _UNKNOWN, Level(2, say("no branches or layers could be read"))
-    if not stated and exercise.unfollowed and exercise.only_prepares_with(subjects):
-        impact = impact_of(exercise, subjects)
-        if impact.value <= v.FEATURE and not exercise.is_black_box:
-            return _UNKNOWN, Level(2, say("no branches or layers could be read"))
+        return _of_unknown_code(exercise, config)
+    is_unseen = (
+        not stated and not exercise.is_black_box and exercise.unfollowed and exercise.only_prepares_with(subjects)
+    )
+    if is_unseen and apparent_impact(exercise, subjects).value <= v.FEATURE:
+        return _of_unknown_code(exercise, config)
     if idle := next((bearing for bearing in bearings if bearing.restates), None):
         return stated or Level(idle.impact, say(idle.restates)), Level(1, say("no logic runs"))
-    return stated or impact_of(exercise, subjects), probability_of(exercise, subjects, config)
+    case = case_of(exercise, subjects)
+    return stated or impact_of(case), probability_of(case, config)

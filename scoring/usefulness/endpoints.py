@@ -8,10 +8,11 @@ from typing import NamedTuple
 from scoring.facts.events import Call, Effect, Phase
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Collection, Computed, Literal, Member, Result, Value, ancestry, chain, string_of
+from scoring.facts.values import Collection, Computed, Literal, Member, Mock, Result, Value, ancestry, chain, string_of
+from scoring.repository.modules import Definition
 from scoring.syntax import nodes as n
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import last_name, string_in, walk
+from scoring.syntax.queries import last_name, name_of, string_in, walk
 from scoring.usefulness import clients
 from scoring.usefulness import vocabulary as v
 
@@ -27,6 +28,7 @@ class Endpoint:
     method: str  # an HTTP method, VISIT or RUN; empty for any method
     segments: tuple[str, ...]  # ANY for a parameter
     name: str = ""  # where a table of routes gives it one
+    field: str = ""  # of a GraphQL operation
 
     @property
     def http_method(self) -> str:
@@ -72,11 +74,41 @@ def fits(pattern: Sequence[str], segments: Sequence[str]) -> bool:
 def requests_of(test: TestFacts, answered: Container[int]) -> list[Request]:
     """A client that no library model knows gives itself away by a route, and a status among the `answered` calls."""
     made = (call for call in test.calls if (call.effect or call.order in answered) and call.phase is not Phase.TEARDOWN)
-    return [
-        Request(endpoint, call)
-        for call in made
-        if call.callee.package not in clients.FAKE_SERVERS and (endpoint := _endpoint(call))
-    ]
+    return [Request(endpoint, call) for call in made if not is_staged(call) and (endpoint := _endpoint(call))]
+
+
+def is_staged(call: Call) -> bool:
+    """It sets up a fake server, or builds an answer for one."""
+    return call.callee.package in clients.FAKE_SERVERS or call.callee.name in clients.MESSAGES
+
+
+def operations_of(test: TestFacts) -> list[Request]:
+    """Whatever the client, the call that is first handed a GraphQL document sends it."""
+    found: dict[Endpoint, Request] = {}
+    for call in test.body_calls:
+        only_parses = call.callee.name == clients.PARSES_A_DOCUMENT and len(call.given) == 1 and not call.effect
+        if call.callee.name in clients.SENDS_A_DOCUMENT and type(call.callee) is not Mock and not only_parses:
+            documents = (re.match(clients.OPERATION, text) for text in _documents(call, test))
+            if sent := next(filter(None, documents), None):
+                endpoint = Endpoint("POST" if sent[1] == "mutation" else "GET", ("graphql", sent[2]), field=sent[2])
+                found.setdefault(endpoint, Request(endpoint, call))
+    return list(found.values())
+
+
+def _documents(call: Call, test: TestFacts) -> Iterator[str]:
+    for value in ancestry(*call.given, limit=40):
+        yield string_of(value) or _constant_text(value.definition)
+    # A helper may pack the document in ways that are not followed, so the test's own text is read too.
+    for node in walk(test.site.node) if call.effect is Effect.HTTP and call.anchor is not call.site else ():
+        bound = test.site.module.bindings.get(name_of(node))
+        yield string_in(node) or _constant_text(bound if isinstance(bound, Definition) else None)
+
+
+def _constant_text(constant: Definition | None) -> str:
+    """From inside its quotes, whatever function or tag wraps them."""
+    if not (constant and constant.module and isinstance(node := constant.node, n.Call | n.Literal | n.Operation)):
+        return ""
+    return re.sub(r"""^[\w(\s]*["'`]+""", "", constant.module.source.text(node.start, node.end))
 
 
 def _endpoint(call: Call) -> Endpoint | None:
@@ -90,7 +122,7 @@ def _endpoint(call: Call) -> Endpoint | None:
     for argument in (*call.args[:3], *(_option(call, key) for key in ("url", "path"))):
         if argument and (found := address_in(argument)):
             is_a_host = not found.segments and "//" in (string_of(argument) or "") and "." not in call.callee.path
-            return None if is_a_host else _operation(call, found) or replace(found, method=method)
+            return None if is_a_host else replace(found, method=method)
     return None
 
 
@@ -136,13 +168,6 @@ def _route_written_in(node: n.Node) -> str | None:
     pieces = [string_in(piece) for piece in (node.operands if type(node) is n.Operation else [node])]
     text = "".join("{}" if piece is None else piece for piece in pieces)
     return text if _ROUTE.fullmatch(text) else None
-
-
-def _operation(call: Call, address: Endpoint) -> Endpoint | None:
-    if "graphql" not in address.segments:
-        return None
-    found = next(filter(None, (re.match(clients.OPERATION, text) for text in texts_in(*call.given))), None)
-    return found and Endpoint("GET" if found[1] == "query" else "POST", (*address.segments, found[2]))
 
 
 def _option(call: Call, key: str) -> Value | None:

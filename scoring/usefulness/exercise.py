@@ -3,33 +3,36 @@
 import re
 from collections import abc
 from collections.abc import Container
+from operator import attrgetter
+from typing import NamedTuple
 
 from scoring.common.classes import lazy
-from scoring.facts.events import Call, Effect, Phase
+from scoring.facts.events import BLACK_BOX, Call, Effect, Phase
 from scoring.facts.origin import MOCK, PRODUCT, UNKNOWN
 from scoring.facts.project import Project
-from scoring.facts.tests import TestFacts
+from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import (
     Collection,
     Literal,
     Member,
     Mock,
     Namespace,
-    Result,
     Value,
     chain,
     string_of,
 )
 from scoring.repository.code import Branch, CodeKind
 from scoring.repository.modules import Definition, Module
-from scoring.syntax.nodes import UNDEFINED, Function
+from scoring.syntax.nodes import UNDEFINED, Class, Function
 from scoring.syntax.queries import dotted
 from scoring.usefulness import vocabulary as v
-from scoring.usefulness.aim import aimed_requests, is_entrance
-from scoring.usefulness.clients import METHODS
-from scoring.usefulness.endpoints import labels_of, texts_in
+from scoring.usefulness.aim import aimed_requests, is_entrance, outcome_checks
+from scoring.usefulness.clients import SIGNS_OF_GRAPHQL
+from scoring.usefulness.dispatch import blind_calls, dispatched, namesakes
+from scoring.usefulness.endpoints import is_staged, labels_of, texts_in
 from scoring.usefulness.expectation import Outcome, expectation_of, expects_no_result
-from scoring.usefulness.footprint import Footprint, Use, footprint
+from scoring.usefulness.footprint import THIN_STATEMENTS, Footprint, Use, footprint
+from scoring.usefulness.scene import Scene, scene_of
 
 MAX_SUBJECTS = 6
 MAX_HANDLERS = 3
@@ -39,6 +42,14 @@ MAX_PAYLOAD = 200  # longer texts are documents
 _SETTER = re.compile(r"set[_A-Z]")
 
 
+class _Signs(NamedTuple):
+    """What a test file's text shows to be worth searching its tests for."""
+
+    payloads: bool
+    shared_payloads: bool  # in a constant of the file
+    graphql: bool
+
+
 class Exercise:
     def __init__(self, test: TestFacts, project: Project) -> None:
         self.test = test
@@ -46,15 +57,15 @@ class Exercise:
         checks = [check for check in test.checks if check.phase is Phase.BODY and not check.incidental][-MAX_CHECKS:]
         self.calls = test.body_calls[-MAX_CALLS:]
         self.written = [call for call in self.calls if call.anchor is call.site]  # in the test's own code
-        self.requests = aimed_requests(test, checks)
-        self.is_black_box = test.is_black_box or bool(self.requests)
-        # What a helper checks while it sets the scene says nothing of the outcome.
-        if self.requests:
-            start = min(request.call.order for request in self.requests)
-            checks = [check for check in checks if check.direct or check.order >= start]
+        self._signs = project.about(test.file, ("signs", test.site.module), lambda: _signs_in(test.site.module))
+        self.requests = aimed_requests(test, checks, self._signs.graphql)
+        self.is_black_box = bool(self.requests) or (test.is_black_box and any(map(_leaves_the_process, test.calls)))
+        if self.is_black_box:
+            checks = outcome_checks(test, checks, self.requests)
         self.checks = checks
         self.expectation = expectation_of(checks, self.calls if Effect.HTTP in test.effects else ())
-        self._dispatched = self._find_dispatched()
+        self._blind = blind_calls(self.written)
+        self._dispatched = dispatched(self._blind, test, project) if self._blind else {}
         self._calls_of: dict[Definition | None, list[Call]] = {}
         for call in self.calls:
             self._calls_of.setdefault(call.definition, []).append(call)
@@ -80,15 +91,19 @@ class Exercise:
         if not self.is_black_box and len(named) < 2 and all(map(self._calls_of.__contains__, named)):
             return list(map(self._footprint, named))
         checked = {link.definition for check in self.checks for link in chain(check.subject)}
+        if self.handlers:
+            return self.handlers  # what else the test calls only prepares data or reads it back
         if self.is_black_box:
-            named = [found for found in named if not v.SCENERY.within(found.name)]
-        if self.requests:
+            named = [found for found in named if not v.SCENERY.within(found.name) and found.name != "save"]
             beside = [found for found in self._acting(named, checked) if found in self._own_calls]
-            # With the handler in hand, what else the test calls only prepares data or reads it back.
-            chosen = [found for found in beside if not self.handlers and not v.LOOKUPS.within(found.name)]
+            chosen = [found for found in beside if not v.LOOKUPS.within(found.name)]
         else:
             chosen = self._acting(named, checked) or self._likeliest(named, checked)
-        return self.handlers + [self._footprint(found) for found in chosen[:MAX_SUBJECTS]]
+        return list(map(self._footprint, chosen[:MAX_SUBJECTS]))
+
+    @lazy
+    def scene(self) -> Scene:
+        return scene_of(self.test)
 
     @lazy
     def has_real_data(self) -> bool:
@@ -114,42 +129,22 @@ class Exercise:
         written = {call.definition for call in self.calls if call.site.module is self.test.site.module}
         return written.union(self._dispatched)
 
-    def _find_dispatched(self) -> dict[Definition, Call]:
-        """Methods that a framework reaches: of a row that it returns, or of a view that is handed a request."""
-        found = {}
-        for call in self.written:
-            if not call.definition and call.callee.origin & PRODUCT and (member := self._member_behind(call)):
-                found[member] = call
-        return found
-
-    def _member_behind(self, call: Call) -> Definition | None:
-        links = list(chain(call.callee))
-        made = [link for link in links if isinstance(link, Result)]
-        # The class is at the start of the chain, or was handed to a container that builds it.
-        holders = [links[-1], *[link.args[0] for link in made if link.args]] if made else []
-        method = call.args[0].name[:-2].upper() if call.args else ""
-        for holder in holders:
-            if (owner := holder.definition) and owner.is_class:
-                if method in METHODS:
-                    from scoring.usefulness.routes import serving
-
-                    member: Definition | None = serving(owner, method, self.project)
-                else:
-                    member = self.project.member(owner, call.callee.name)
-                if member and member.is_function:
-                    return member
-        return None
-
     def _acting(self, named: list[Definition], checked: Container[Definition | None]) -> list[Definition]:
         acting = [found for found in named if found in self._calls_of and not found.is_class]
         own = self._own_calls
         aimed = [found for found in acting if found in checked or (found in own and not _SETTER.match(found.name))]
+        if len(aimed) > 1:
+            # Beside the file that the test is named after, other code only builds its input.
+            homes = namesakes(self.test, self.project)
+            if any(found.file in homes for found in aimed):
+                aimed = [found for found in aimed if found.file in homes or found in checked]
         return sorted(aimed or self._last_acting(acting), key=lambda found: found not in checked)
 
     def _last_acting(self, acting: list[Definition]) -> list[Definition]:
         """Of the helpers that call the product, the earlier ones set the scene."""
-        anchors = [call.anchor for call in self.calls if call.definition in acting]
-        return [found for found in acting if any(call.anchor is anchors[-1] for call in self._calls_of[found])]
+        calls = [(call, found) for found in acting for call in self._calls_of[found]]
+        last = max((call for call, _ in calls), key=attrgetter("order"), default=None)
+        return list(dict.fromkeys(found for call, found in calls if last and call.anchor is last.anchor))
 
     def _likeliest(self, named: list[Definition], checked: Container[Definition | None]) -> list[Definition]:
         """Where it calls no function of the product's."""
@@ -173,9 +168,8 @@ class Exercise:
     def meant_for(self) -> list[Footprint]:
         """The code that a test which reaches none stands in for: the subject that it mocks, or that it copies."""
         found = [self._replaced_by(call.callee) for call in self.calls if isinstance(call.callee, Mock)]
-        stem = re.sub(r"^test_|_test$", "", self.test.file.rpartition("/")[2].partition(".")[0])
         copies = {site.node.name for site in self.test.own_logic if type(site.node) is Function} - {""}
-        for path in [path for path in self.project.files.named(stem) if path != self.test.file][:2] if copies else ():
+        for path in namesakes(self.test, self.project) if copies else ():
             module = self.project.module(path)
             if module and not module.is_support:
                 found += [original for original in self.project.definitions(path) if original.name in copies]
@@ -235,8 +229,10 @@ class Exercise:
 
     @property
     def hostile_input(self) -> str:
-        module = self.test.site.module
-        if not self.project.about(module.path, ("payloads", module), lambda: _may_hold_payloads(module)):
+        in_reach = self._signs.payloads and (
+            self._signs.shared_payloads or self.test.has(Trait.PARAMETRISED) or _holds_payloads(self.test.site.text)
+        )
+        if not in_reach:
             return ""
         return next((text for text in self._inputs if re.search(v.HOSTILE_INPUT, text, re.I)), "")
 
@@ -252,6 +248,11 @@ class Exercise:
             return False
         unseen = (call for call in self.calls if call.callee.origin & PRODUCT and call.definition is None)
         return subject.code.kind is not CodeKind.CLASS or not any(unseen)
+
+    def only_hands_over(self, subject: Footprint) -> bool:
+        """It decides nothing, and a mock does the work that it passes on."""
+        is_thin = subject.statements <= THIN_STATEMENTS and not (subject.logic or subject.arithmetic)
+        return is_thin and subject.code.kind is CodeKind.FUNCTION and not self.is_black_box and self.scene.has_stubs
 
     def arguments_to(self, subject: Footprint) -> abc.Iterator[tuple[str, Value]]:
         """What the subject was given, by parameter."""
@@ -279,16 +280,18 @@ class Exercise:
     @lazy
     def unfollowed(self) -> list[str]:
         """The product's methods that the test calls on an object whose class is not known."""
-        blind = [call for call in self.written if call.definition is None and call.callee.origin & PRODUCT]
-        if not blind or self.requests:
+        if not self._blind or self.requests:
             return []
-        methods = [call.callee for call in blind if not call.effect and call not in self._dispatched.values()]
-        names = [one.name for one in methods if type(one) is Member and one.package is None and not one.origin & MOCK]
-        return [name for name in dict.fromkeys(names) if not v.LOOKUPS.within(name)]
+        methods = [call.callee for call in self._blind if call not in self._dispatched.values()]
+        names = dict.fromkeys(method.name for method in methods if type(method) is Member and not method.origin & MOCK)
+        return [name for name in names if name not in v.BUILT_IN_METHODS and not v.LOOKUPS.within(name)]
 
     def only_prepares_with(self, subjects: abc.Iterable[Footprint]) -> bool:
         """The test names none of them: they made or loaded the objects whose methods it calls."""
-        return not any(subject.definition in self._own_calls or subject.definition.is_class for subject in subjects)
+        return not any(
+            subject.definition.is_class or (subject.definition in self._own_calls and not subject.is_plain)
+            for subject in subjects
+        )
 
     @lazy
     def runs_concurrently(self) -> bool:
@@ -319,8 +322,22 @@ def is_empty(value: Value) -> bool:
     return type(value) is Literal and value.value in (None, UNDEFINED, "")
 
 
-def _may_hold_payloads(module: Module) -> bool:
-    return any(map(module.source.data.lower().__contains__, v.HOSTILE_SIGNS))
+def _signs_in(module: Module) -> _Signs:
+    source = module.source
+    text = source.data.decode()
+    values = (found.node for found in module.bindings.values() if isinstance(found, Definition))
+    constants = (source.text(node.start, node.end) for node in values if node and type(node) not in (Function, Class))
+    payloads = _holds_payloads(text)
+    graphql = any(map((module.path + text).__contains__, SIGNS_OF_GRAPHQL))
+    return _Signs(payloads, payloads and any(map(_holds_payloads, constants)), graphql)
+
+
+def _holds_payloads(text: str) -> bool:
+    return any(map(text.lower().__contains__, v.HOSTILE_SIGNS))
+
+
+def _leaves_the_process(call: Call) -> bool:
+    return call.effect in BLACK_BOX and not is_staged(call)
 
 
 def _is_called_on_a_class(callee: Value) -> bool:

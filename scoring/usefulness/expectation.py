@@ -42,11 +42,12 @@ _PLAIN_SUCCESS = Expectation(Outcome.SUCCESS, "", frozenset(), frozenset())
 def expectation_of(checks: Sequence[Check], calls: Sequence[Call]) -> Expectation:
     requests = {call.order for call in calls if call.effect is Effect.HTTP}
     has_status: dict[int, bool] = {}  # for each response that is checked
-    statuses, errors = set[int](), list[str]()
+    statuses, errors = _demanded_by(calls), list[str]()
     stated = [check for check in checks if not check.negated]
     for check in stated:
         subject = check.subject.path[-40:]
-        is_a_status = check.form is Form.CHAINED or v.STATUS.within(subject) or v.STATUS.within(check.matcher)
+        is_a_status = check.form is Form.CHAINED or v.STATUS.within(check.matcher)
+        is_a_status = is_a_status or (v.STATUS.within(subject) and not _is_computed(check.subject))
         codes = set(filter(None, map(_as_status, _expected(check)))) if is_a_status else set()
         statuses |= codes
         if check.relation is Relation.RAISES:
@@ -62,6 +63,17 @@ def expectation_of(checks: Sequence[Check], calls: Sequence[Call]) -> Expectatio
     outcome, evidence = _outcome(statuses | implied, errors)
     values = () if outcome is Outcome.SUCCESS else (value for check in stated for value in _expected(check))
     return Expectation(outcome, evidence, frozenset(statuses), frozenset(filter(None, map(string_of, values))))
+
+
+def _demanded_by(calls: Sequence[Call]) -> set[int]:
+    """A client may check the status itself: `app.get(url, status=403)`."""
+    stated = [call.keywords["status"] for call in calls if "status" in call.keywords and call.effect is Effect.HTTP]
+    return set(filter(None, map(_as_status, stated[-1:])))
+
+
+def _is_computed(value: Value) -> bool:
+    """A function that works a status out refuses nobody."""
+    return type(value) is Result and value.callee.definition is not None
 
 
 def _expected(check: Check) -> list[Value]:

@@ -11,10 +11,12 @@ from scoring.repository.code import Branch, CodeFacts, CodeKind
 from scoring.repository.language import Dependency, Located
 from scoring.repository.modules import Definition, Imported
 from scoring.usefulness import vocabulary as v
+from scoring.usefulness import weights as w
 
 T = TypeVar("T")
 
-MAX_PARTS = 10
+MAX_PARTS = 5
+ENOUGH_STATEMENTS = 15  # with so much read, more helpers change few scores
 MAX_DELEGATES = 2
 THIN_STATEMENTS = 3
 
@@ -63,12 +65,12 @@ class Footprint:
         """It only stores or returns values."""
         code = self.code
         if code.kind is CodeKind.CLASS:
-            return self.logic <= 1 and code.statements <= v.SMALL_CONSTRUCTOR_STATEMENTS and not code.raises
+            return self.logic <= 1 and code.statements <= w.SMALL_CONSTRUCTOR_STATEMENTS and not code.raises
         return not (self.logic or self.arithmetic or code.calls or code.renders or code.decorators)
 
     @property
     def logic(self) -> int:
-        return self.branches + v.LOOP_AS_BRANCHES * self.loops
+        return self.branches + w.LOOP_AS_BRANCHES * self.loops
 
 
 _Footprints = dict[Definition, Footprint]
@@ -84,9 +86,12 @@ def footprint(definition: Definition, project: Project, alone: bool = False) -> 
 
 def _trace(definition: Definition, project: Project, alone: bool) -> Footprint:
     found = Footprint(definition, project.code(definition), [definition])
-    for part in found.parts:
+    for count, part in enumerate(found.parts, 1):
         code = project.code(part)
         _add(found, part, code, project)
+        if found.statements >= ENOUGH_STATEMENTS:
+            del found.parts[count:]
+            break
         # Other files are opened only for a thin wrapper, whose work is all done there.
         thin = (
             part is definition
@@ -153,6 +158,8 @@ def _add(found: Footprint, part: Definition, code: CodeFacts, project: Project) 
     found.names.update(code.names)
     found.exits += [(part, branch) for branch in code.exits]
     for path in dict.fromkeys((*code.calls, *code.renders)):
+        if path.startswith("Object."):  # no store of `objects`
+            continue
         use = _use(part, path, project)
         if use.file and not v.PRESENTATION.within(path):
             found.collaborators.setdefault(path.partition(".")[0], use)

@@ -18,7 +18,9 @@ ROUTING_FILE = re.compile(
 ENTRY_FILE = re.compile(
     r"(?:^|/)(?:app|main|server|routes|router|urls|views|api|web|auth|resources|handlers?|cli|__main__)\.\w+$"
 )
-NAMED_BY_ITS_FOLDER = re.compile(r"/(?:index|__init__|urls|views|api|endpoints|handlers?|controllers?|rout\w+)\.")
+NAMED_BY_ITS_FOLDER = re.compile(
+    r"/(?:index|__init__|urls|views|api|endpoints|handlers?|controllers?|rout\w+|resolvers?|mutations|queries|schema)\."
+)
 
 # `router.get`, `r.GET`, `@Get` and `@GetMapping`.
 ONE_METHOD = re.compile(rf"({'|'.join(METHODS)})(?:Mapping)?", re.I)
@@ -54,9 +56,16 @@ CLASS_HANDLERS = {
     "DELETE": ("perform_destroy",),
 }
 
+RESOLVING_FILE = re.compile(r"resolver|mutation|quer(?:y|ies)|schema|graphql|gql", re.I)
+RESOLVING_WORDS = "resolvers mutations schema"  # a small project keeps them all in one file of such a name
+MUTATION_METHODS = ("perform_mutation", "mutate_and_get_payload", "mutate")  # Graphene
+
 # Reading a file's text for these is far cheaper than parsing it.
 _LABEL = r"""\s*(?:\{?\s*(?:path|value)\s*[:=]\s*)?r?["'`]\^?([^"'`\n]{0,200})"""
 MOUNT = re.compile(rf"(?:prefix\s*[=:]|(?:Controller|RequestMapping|Route|Group|Mount|Namespace|\.use)\(){_LABEL}")
+REGISTRATION = re.compile(
+    r"""["'`](?:[A-Z]+ )?[/^]|route|Route|path\(|url\(|register\(|command|_resource|@\w+Mapping"""
+)
 DECLARATION = re.compile(
     rf"(?:[.@](?i:{'|'.join(METHODS)}|all|any|route|register|handle(?:func)?)\(|(?:path|url|Mapping|_rule)\("
     rf"|_resource\(\w+,|name=){_LABEL}"

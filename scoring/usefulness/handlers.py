@@ -11,6 +11,7 @@ from scoring.repository.modules import Definition, Module, is_support_path
 from scoring.syntax import nodes as n
 from scoring.usefulness import frameworks as f
 from scoring.usefulness.endpoints import ANY, RUN, VISIT, Endpoint, fits, segments_of
+from scoring.usefulness.resolvers import resolver_of
 from scoring.usefulness.routes import declared_in, serving
 
 MAX_FILES_SEARCHED = 40
@@ -67,6 +68,8 @@ def handler_of(endpoint: Endpoint, project: Project) -> Definition | None:
 
 def _find(endpoint: Endpoint, project: Project) -> Definition | None:
     index = _index_of(project.files.paths)
+    if endpoint.field:
+        return resolver_of(endpoint.field, index.by_word, project)
     if endpoint.method != RUN and (placed := _by_its_place(endpoint, index, project)):
         return placed
     words = [stem for word in endpoint.words[::-1] if not _BASE.fullmatch(word) for stem in stems(word)]

@@ -11,7 +11,9 @@ from scoring.facts.project import Project
 from scoring.report.prose import Prose, join, say
 from scoring.repository.code import CodeKind
 from scoring.usefulness import vocabulary as v
+from scoring.usefulness import weights as w
 from scoring.usefulness.access import granted, kept_out, sent_fields
+from scoring.usefulness.case import Case, Sign
 from scoring.usefulness.endpoints import RUN, VISIT, Endpoint
 from scoring.usefulness.exercise import Exercise, is_empty
 from scoring.usefulness.expectation import Outcome
@@ -23,6 +25,12 @@ from scoring.usefulness.topics import topic_in, topics_of
 class Level(NamedTuple):
     value: int
     reason: Prose
+    is_firm: bool = False  # no test of such code is slight
+
+
+_BROAD = say("the test takes it through a whole scenario")
+_NARROW = say("the test tries only a narrow case")
+_USUAL = say("nothing in the test bears on that")
 
 
 def _highest(levels: Iterator[Level] | list[Level]) -> Level | None:
@@ -52,7 +60,13 @@ def stated_impact(exercise: Exercise, subjects: Sequence[Footprint], config: Con
     return _highest(by_path) or _highest(by_keyword)
 
 
-def impact_of(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
+def impact_of(case: Case) -> Level:
+    exercise, subjects, _ = case
+    return _proved(exercise, subjects) or weighed(apparent_impact(exercise, subjects), case)
+
+
+def _proved(exercise: Exercise, subjects: Sequence[Footprint]) -> Level | None:
+    """That someone or something is kept out."""
     expected = exercise.expectation
     if expected.outcome is Outcome.REFUSAL and not exercise.is_about_an_interface:
         return _on_branch(5, say("it proves that access is refused ({})", expected.evidence), exercise, subjects)
@@ -60,13 +74,37 @@ def impact_of(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
         return Level(v.ACCESS.impact, hidden)
     if payload := exercise.hostile_input:
         return Level(5, say("it proves that hostile input ({}) does no harm", payload))
+    return None
+
+
+def apparent_impact(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
+    """By the code, the routes and the values alone."""
     levels = [_of_code(subject, exercise) for subject in subjects]
     if exercise.is_black_box:
-        levels += _from_outside(exercise)
+        levels += [level._replace(is_firm=True) for level in _from_outside(exercise)]
     levels += _from_values(exercise, subjects)
     levels += _from_fields(exercise)
     level = _highest(levels) or _of_the_unseen(exercise)
+    level = level._replace(is_firm=any(each.is_firm and each.value == level.value for each in levels))
     return _for_the_branch(level, exercise, subjects)
+
+
+def weighed(level: Level, case: Case) -> Level:
+    """One function serves cases of every weight. The test's scene and the kind of its case tell them apart."""
+    breadth = case.exercise.scene.points(w.BREADTH_FOR_IMPACT)
+    points = w.FOR_LEVEL[level.value] + breadth + sum([sign.weight.impact for sign in case.signs])
+    value = w.level(points, w.IMPACT_FROM)
+    if value == level.value or (value < level.value and level.is_firm):
+        return level
+    causes = [*case.signs, Sign(w.Weight(breadth, 0), _BROAD if breadth > 0 else _NARROW)]
+    if value < level.value:
+        cause = min(causes, key=lambda sign: sign.weight.impact)
+        return Level(
+            level.value - 1, join([level.reason, cause.reason if cause.weight.impact < 0 else _USUAL], ", but ")
+        )
+    cause = max((sign for sign in causes if sign.weight.impact > 0), key=lambda sign: (sign.most, sign.weight.impact))
+    value = min(value, cause.most)
+    return Level(value, join([level.reason, cause.reason], ", and ")) if value > level.value else level
 
 
 def _for_the_branch(level: Level, exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
@@ -77,6 +115,8 @@ def _for_the_branch(level: Level, exercise: Exercise, subjects: Sequence[Footpri
     )
     if expected.outcome is Outcome.MINOR_ERROR and level.value > 2 and not may_be_a_refusal:
         return _on_branch(2, say("it exercises only the branch for {}", expected.evidence), exercise, subjects)
+    if level.value == v.FEATURE and subjects and all(map(exercise.only_hands_over, subjects)):
+        return Level(2, say("{} only hands the call to a mock", subjects[0].name))
     if level.value == v.FEATURE and subjects and exercise.gives_nothing_to(subjects[0]):
         return Level(2, say("it exercises only what {} does with empty input", subjects[0].name))
     if exercise.requests and _only_opens_a_page(exercise, level.value):
@@ -107,10 +147,10 @@ def _from_values(exercise: Exercise, subjects: Sequence[Footprint]) -> Iterator[
         return
     for name in exercise.unfollowed:
         if topic := topic_in(name):
-            yield Level(topic.impact, say(f"it calls {{}}, which {topic.does}", name))
+            yield Level(topic.impact, say(f"it calls {{}}, which {topic.does}", name), is_firm=True)
     for subject in subjects[:1]:
         for name, value in exercise.arguments_to(subject):
-            if v.ACCESS.words.within(name) and not is_empty(value):
+            if v.ACCESS.words.within(name) and subject.logic and not is_empty(value):
                 yield Level(v.ACCESS.impact, say("it passes {} to {}, which controls access", name, subject.name))
     telling = list(filter(v.ANY_TOPIC.within, exercise.checked_fields))
     if telling and all(subject.is_plain for subject in subjects) and not exercise.is_black_box:
@@ -134,7 +174,7 @@ def _from_outside(exercise: Exercise) -> Iterator[Level]:
     for action in exercise.actions if in_browser else ():
         if topic := topic_in(action):
             yield Level(topic.impact, say(f"the action {{}} {topic.does}", action))
-    if submits and len(exercise.actions) >= v.LONG_FLOW_ACTIONS:
+    if submits and len(exercise.actions) >= w.LONG_FLOW_ACTIONS:
         yield Level(4, say(f"it completes a flow of {len(exercise.actions)} actions, up to {{}}", submits[-1]))
 
 
@@ -168,11 +208,11 @@ def _is_a_sign_in_page(endpoint: Endpoint) -> bool:
 
 def _from_fields(exercise: Exercise) -> Iterator[Level]:
     if right := granted(exercise):
-        yield Level(4, say("it depends on a right that it sets up ({})", right))
+        yield Level(4, say("it depends on a right that it sets up ({})", right), is_firm=True)
     for name in sent_fields(exercise):
         if v.SECRET_FIELDS.within(name):
             changes = any(request.endpoint.method in ("PUT", "PATCH") for request in exercise.requests)
-            yield Level(5 if changes else 4, say("it sends {}", name))
+            yield Level(5 if changes else 4, say("it sends {}", name), is_firm=True)
         elif v.ACCESS.words.within(name) or name == "role":
             yield Level(4, say("it sends {}, which controls access", name))
 
@@ -203,7 +243,8 @@ def _of_logic(code: Footprint, as_text: bool, only_stores: bool, project: Projec
     if topics:
         found = topics[0]
         evidence = f" ({', '.join(['{}'] * len(found.evidence))})" if found.evidence else ""
-        return Level(found.topic.impact, say(f"{{}} {found.topic.does}{evidence}", name, *found.evidence))
+        reason = say(f"{{}} {found.topic.does}{evidence}", name, *found.evidence)
+        return Level(found.topic.impact, reason, found.named or (found.topic is v.MONEY and code.arithmetic > 0))
     if (code.logic or code.collaborators) and v.SENSITIVE_PLACES.within(place := code.definition.file):
         return Level(4, say("{} holds logic in {}", name, place))
     return _of_ordinary_code(code, project)
@@ -211,15 +252,15 @@ def _of_logic(code: Footprint, as_text: bool, only_stores: bool, project: Projec
 
 def _of_ordinary_code(code: Footprint, project: Project) -> Level:
     name, public = code.name, is_public(code.definition, project)
-    if public and code.logic >= v.MAIN_API_BRANCHES and code.code.kind is not CodeKind.CLASS:
-        return Level(4, say("{} is part of this library's main API", name))
+    if public and code.logic >= w.MAIN_API_BRANCHES and code.code.kind is not CodeKind.CLASS:
+        return Level(4, say("{} is part of this library's main API", name), is_firm=True)
     if public:
         return Level(v.FEATURE, say("{} is part of this library's public API", name))
     if code.writes:
         return Level(v.FEATURE, say("{} changes stored data ({})", name, code.writes))
-    is_hook = code.name.startswith("use") and code.name[3:4].isupper() and code.logic <= v.SMALL_HOOK_BRANCHES
-    is_short = code.statements <= v.SMALL_HELPER_STATEMENTS and code.logic <= 1
-    is_short |= code.logic <= v.SMALL_UTILITY_BRANCHES and v.UTILITIES.within(code.definition.file)
+    is_hook = code.name.startswith("use") and code.name[3:4].isupper() and code.logic <= w.SMALL_HOOK_BRANCHES
+    is_short = code.statements <= w.SMALL_HELPER_STATEMENTS and code.logic <= 1
+    is_short |= code.logic <= w.SMALL_UTILITY_BRANCHES and v.UTILITIES.within(code.definition.file)
     if (is_short or is_hook) and code.code.kind is not CodeKind.CLASS and not code.collaborators and not code.layers:
         return Level(2, say("{} is a small helper", name))
-    return Level(v.FEATURE, say("{} holds a feature's logic, with no sign of money, credentials or a core flow", name))
+    return Level(v.FEATURE, say("{} holds a feature's logic", name))

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from math import log2
-from operator import attrgetter
 from typing import NamedTuple
 
 from scoring.common.words import first_mention
 from scoring.config import Config
 from scoring.facts.events import BLACK_BOX, Effect
-from scoring.report.prose import join, say
-from scoring.repository.modules import Definition
+from scoring.report.prose import Prose, join, say
 from scoring.usefulness import vocabulary as v
+from scoring.usefulness import weights as w
+from scoring.usefulness.case import Case
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome
 from scoring.usefulness.footprint import Footprint
@@ -18,99 +18,29 @@ from scoring.usefulness.impact import Level
 from scoring.usefulness.topics import topics_of
 
 
-class Hazards(NamedTuple):
+class _Hazards(NamedTuple):
     """What there is to go wrong in one piece of code, as far as the test runs it for real."""
 
-    name: str
-    logic: int
-    collaborators: int
-    layers: tuple[str, ...]
-    asynchronous: bool
-    arithmetic: bool
-    interface: bool
-    undriven: bool
-    early_exit: bool
-    steps: int
-    plain: bool
-    flow: bool
-    real_data: bool
-    at_once: bool
-
-    def points(self, weights: v.Weights) -> float:
-        return (
-            weights.per_doubling_of_branches * log2(1 + self.logic)
-            + weights.per_doubling_of_collaborators * log2(1 + self.collaborators)
-            + weights.per_layer * len(self.layers)
-            + weights.asynchronous * self.asynchronous
-            + weights.arithmetic * self.arithmetic
-            + weights.per_doubling_of_steps * log2(max(1, self.steps))
-            + weights.at_once * self.at_once
-            + weights.interface * self.interface
-            + weights.undriven * self.undriven
-            + weights.early_exit * self.early_exit
-        )
-
-    def level(self, weights: v.Weights) -> int:
-        points = self.points(weights)
-        level = 2 + sum(points >= bar for bar in (weights.level_3, weights.level_4, weights.level_5))
-        return 1 if self.plain else max(level, v.FLOW_PROBABILITY * self.flow, v.CRUD_PROBABILITY * self.real_data)
+    points: float
+    least: int
+    reason: Prose
 
 
-def _of_subject(code: Footprint, exercise: Exercise) -> Level:
-    outcome = exercise.expectation.outcome
-    early_exit = outcome is Outcome.MINOR_ERROR or exercise.gives_nothing_to(code) or exercise.gets_nothing_from(code)
-    early_exit |= bool(code.writes) and exercise.only_reads  # the form is shown, and not submitted
-    stores = bool(code.writes) or "a database" in code.layers
-    return code.once(
-        _under_circumstances,
-        len(exercise.unmocked(code.collaborators)),
-        tuple(exercise.unmocked(code.layers)),
-        code.is_interface and not exercise.actions,
-        early_exit,
-        len(exercise.subjects),
-        exercise.only_stores(code),
-        exercise.runs_concurrently,
-        stores and code.logic > 1 and not early_exit and exercise.has_real_data,
-    )
+_UNREAD = _Hazards(w.UNREAD_CODE, 2, say("no branches or layers could be read"))
 
 
-def _under_circumstances(
-    code: Footprint,
-    collaborators: int,
-    layers: tuple[str, ...],
-    undriven: bool,
-    early_exit: bool,
-    steps: int,
-    plain: bool,
-    at_once: bool,
-    real_data: bool,
-) -> Level:
-    is_flow = any(found.named and found.topic.is_flow for found in topics_of(code))
-    return _of_code(
-        Hazards(
-            name=code.name,
-            logic=code.logic,
-            collaborators=collaborators,
-            layers=layers,
-            asynchronous=code.awaits > 0,
-            arithmetic=code.arithmetic >= v.CALCULATION_OPERATORS,
-            interface=code.is_interface,
-            undriven=undriven,
-            early_exit=early_exit,
-            steps=steps,
-            plain=plain,
-            flow=is_flow and bool(code.logic or code.collaborators) and not (early_exit or code.is_interface),
-            at_once=at_once,
-            real_data=real_data,
-        )
-    )
-
-
-def probability_of(exercise: Exercise, subjects: Sequence[Footprint], config: Config) -> Level:
-    levels = [_of_subject(subject, exercise) for subject in subjects]
+def probability_of(case: Case, config: Config) -> Level:
+    exercise, subjects, signs = case
+    hazards = [_in_this_test(subject, exercise) for subject in subjects] or [_UNREAD]
+    points, _, reason = max(hazards, key=lambda each: each.points)
+    least, scene = max([each.least for each in hazards]), exercise.scene
+    points += scene.points(w.BREADTH_FOR_PROBABILITY) + sum([sign.weight.probability for sign in signs])
+    how = str(scene)
     if exercise.is_black_box:
-        levels.append(_from_outside(exercise))
-    level = max(levels, key=attrgetter("value"))
+        points, least, how = points + w.BLACK_BOX, max(least, w.BLACK_BOX_LEAST), f"{how} through {_way_in(exercise)}"
+    if exercise.runs_concurrently:
+        points, how = points + w.AT_ONCE, f"{how}, several at once"
+    level = Level(max(least, w.level(points, w.PROBABILITY_FROM)), Prose(f"{reason.template}; {how}", reason.quotes))
     if not config.context.stability:
         return level
     unstable = [name for name, state in config.context.stability.items() if state == "unstable"]
@@ -121,49 +51,63 @@ def probability_of(exercise: Exercise, subjects: Sequence[Footprint], config: Co
     return level
 
 
-def _of_code(hazards: Hazards) -> Level:
-    if hazards.plain:
-        return Level(1, say("{} only stores or returns values", hazards.name))
+def _in_this_test(code: Footprint, exercise: Exercise) -> _Hazards:
+    if exercise.only_stores(code):
+        return code.once(_of_plain_code)
+    if exercise.only_hands_over(code):
+        return _Hazards(w.PLAIN_CODE, 1, say("{} only hands the call to a mock", code.name))
+    outcome = exercise.expectation.outcome
+    early_exit = outcome is Outcome.MINOR_ERROR or exercise.gives_nothing_to(code) or exercise.gets_nothing_from(code)
+    early_exit |= bool(code.writes) and exercise.only_reads  # the form is shown, and not submitted
+    collaborators, layers = len(exercise.unmocked(code.collaborators)), tuple(exercise.unmocked(code.layers))
+    return code.once(_of_code, collaborators, layers, code.is_interface and not exercise.actions, early_exit)
+
+
+def _of_plain_code(code: Footprint) -> _Hazards:
+    return _Hazards(w.PLAIN_CODE, 1, say("{} only stores or returns values", code.name))
+
+
+def _of_code(
+    code: Footprint, collaborators: int, layers: tuple[str, ...], undriven: bool, early_exit: bool
+) -> _Hazards:
+    calculates = code.arithmetic >= w.CALCULATION_OPERATORS
+    points = (
+        w.ANY_CODE
+        + w.PER_DOUBLING_OF_STATEMENTS * log2(1 + min(code.statements, w.MOST_STATEMENTS))
+        + w.PER_DOUBLING_OF_BRANCHES * log2(1 + min(code.logic, w.MOST_BRANCHES))
+        + w.HARD_LAYER * (not v.HARD_LAYERS.isdisjoint(layers))
+        + w.ARITHMETIC * calculates
+        + w.UNDRIVEN * undriven
+        + w.EARLY_EXIT * early_exit
+    )
     facts = [
-        _count(hazards.logic, "branch", "branches") if hazards.logic else "no branches",
-        _count(hazards.collaborators, "unmocked collaborator", "unmocked collaborators"),
-        "arithmetic" * hazards.arithmetic,
-        "asynchronous steps" * hazards.asynchronous,
+        _count(code.statements, "statement", "statements"),
+        _count(code.logic, "branch", "branches") or "no branches",
+        _count(collaborators, "unmocked collaborator", "unmocked collaborators"),
+        "arithmetic" * calculates,
     ]
     text = "{} has " + _listed([fact for fact in facts if fact])
-    if hazards.layers:
-        text += f", and involves {_listed(hazards.layers)}"
-    if hazards.flow:
-        text += ", in a flow of a settled pattern"
-    if hazards.real_data:
-        text += ", on stored rows"
-    if hazards.at_once:
-        text += ", with several calls at once"
-    if hazards.undriven:
-        text += ", but the test only renders it"
-    if hazards.early_exit:
-        text += ", but the test takes an early exit"
-    return Level(hazards.level(v.WEIGHTS), say(text, hazards.name))
+    text += f", and involves {_listed(layers)}" if layers else ""
+    text += ", but is only rendered" if undriven else ", but takes an early exit" if early_exit else ""
+    least = 2 if early_exit or code.is_interface else _least_for(code, calculates)
+    return _Hazards(points, least, say(text, code.name))
 
 
-def _from_outside(exercise: Exercise) -> Level:
+def _least_for(code: Footprint, calculates: bool) -> int:
+    """However short its test, a sum of money or a sign-in is never simple logic."""
+    topics = topics_of(code)
+    if calculates and code.logic >= w.CALCULATION_BRANCHES and any(found.topic is v.MONEY for found in topics):
+        return 4 if code.logic >= w.INTRICATE_BRANCHES and len(code.collaborators) > 1 else 3
+    is_flow = bool(code.logic or code.collaborators) and any(found.named and found.topic.is_flow for found in topics)
+    is_intricate = bool(topics) and (code.logic >= w.INTRICATE_BRANCHES or "cryptography" in code.layers)
+    return 3 if is_flow or is_intricate or code.logic >= w.NEVER_SIMPLE_BRANCHES else 2
+
+
+def _way_in(exercise: Exercise) -> str:
     effects = exercise.test.effects
-    way = (
-        "a browser" if Effect.BROWSER in effects else "a process" if effects & BLACK_BOX == {Effect.PROCESS} else "HTTP"
-    )
-    steps = len(exercise.steps) + len(exercise.requests)
-    # An end-to-end runner that prepares or reads the product's data itself talks to a real server and database.
-    remote = any(call.effect and v.END_TO_END_RUNNERS.within(call.callee.package or "") for call in exercise.calls)
-    seed = _data_access(exercise) if remote else None
-    reason = say(f"it crosses the real layers through {way}" + (f", in {steps} steps" if steps > 1 else ""))
-    if seed:
-        reason = join([reason, say("and shares the product's data through {}", seed.full_name)], ", ")
-    return Level(v.BLACK_BOX_PROBABILITY + bool(seed or steps >= v.LONG_FLOW_ACTIONS), reason)
-
-
-def _data_access(exercise: Exercise) -> Definition | None:
-    named = exercise.test.reached
-    return next((found for found in named if v.SCENERY.within(found.name) or v.STORES.within(found.name)), None)
+    if Effect.BROWSER in effects:
+        return "a browser"
+    return "a process" if effects & BLACK_BOX == {Effect.PROCESS} else "HTTP"
 
 
 def _count(number: int, one: str, many: str) -> str:

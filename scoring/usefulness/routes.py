@@ -91,8 +91,7 @@ class _Reader:
         self._known = {id(found.node): found for found in (*tops, *self._members)}
 
     def routes(self) -> Iterator[Route]:
-        # One walk finds routes at the top level, in classes and in factories alike.
-        for node in walk(*self._module.parsed.statements):
+        for node in self._nodes():
             if isinstance(node, n.Function | n.Class) and (node.decorators or id(node) in self._known):
                 yield from self._declared(node)
             elif type(node) is n.Assign and type(node.value) is n.Call:
@@ -101,6 +100,14 @@ class _Reader:
                 yield from (self._mounted(route, node) for route in self._registered(node))
                 if last_name(node.callee) in f.GROUPS and type(node.arguments[-1]) is n.Function:
                     self._groups.append((node, segments_of(string_in(node.arguments[0]) or "")))
+
+    def _nodes(self) -> Iterator[n.Node]:
+        """At the top level, in classes and in factories alike. A body that shows no sign of a route is not lowered."""
+        stack, source = self._module.parsed.statements[::-1], self._module.source
+        while stack:
+            yield (node := stack.pop())
+            if type(node) is not n.Function or f.REGISTRATION.search(source.text(node.start, node.end)):
+                stack += node.children()[::-1]
 
     def _declared(self, node: n.Function | n.Class) -> Iterator[Route]:
         handler = self._definition(node, node.name)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from scoring.common.classes import lazy
 from scoring.common.words import Term, stems
 
-_FEW = 12
+_FEW = 16
 
 
 class Terms:

@@ -1,7 +1,8 @@
-"""Every word and weight that usefulness rests on. The logic that reads them holds none of its own."""
+"""Every word that usefulness rests on. The logic that reads them holds none of its own."""
 
 from typing import NamedTuple
 
+from scoring.common.words import word_set
 from scoring.usefulness.terms import Terms
 
 
@@ -14,17 +15,23 @@ class Topic(NamedTuple):
     is_guard: bool = False
     is_flow: bool = False  # a settled pattern of several steps, however little code it takes
 
+    def is_in(self, text: str) -> bool:
+        return self.words.within(text) or self.hints.within(text)
+
 
 MONEY = Topic(
     "handles money",
     5,
     Terms(
-        """payment pay payout refund invoice billing billable charge discount coupon price pricing tax vat fee
-        commission wallet ledger payroll salary purchase withdraw withdrawal deposit chargeback proration prorate
-        exchange_currency convert_currency
-        subtotal trade trading drawdown stop_loss interest_rate exchange_rate credit_card debit"""
+        """money debt settlement payment pay payout refund invoice billing billable charge discount coupon price pricing
+        tax vat fee commission wallet ledger payroll salary purchase withdraw withdrawal deposit chargeback proration
+        prorate exchange_currency convert_currency subtotal trade trading drawdown stop_loss interest_rate exchange_rate
+        credit_card debit"""
     ),
-    Terms("amount cents currency balance cost total credit quota stripe paypal decimal equity margin broker gateway"),
+    Terms(
+        """expense settle bill amount cents currency balance cost total credit quota stripe paypal equity margin broker
+        gateway"""
+    ),
 )
 ACCESS = Topic(
     "controls access",
@@ -34,7 +41,7 @@ ACCESS = Topic(
         require_auth require_role has_role require_admin is_admin superuser privilege impersonate tenant
         auth_middleware auth_guard login_required csrf cors same_origin allowed_host is_owner"""
     ),
-    Terms("role forbidden unauthorized deny denied scope owner admin restriction policy access"),
+    Terms("role forbidden unauthorized deny denied scope owner admin restriction policy access security"),
     is_guard=True,
 )
 SECRETS = Topic(
@@ -54,9 +61,10 @@ INJECTION = Topic(
     5,
     Terms(
         """xss escape_html html_escape sanitize_html sanitize_url sanitize_sql escape_sql escape_shell shell_quote
-        purify safe_join safe_url safe_redirect local_redirect path_traversal ssrf"""
+        purify safe_join safe_url safe_redirect local_redirect path_traversal ssrf untrusted prototype_pollution
+        sql_injection"""
     ),
-    Terms("sanitize escape"),
+    Terms("sanitize escape malicious"),
 )
 DATA = Topic(
     "can destroy or corrupt data",
@@ -67,6 +75,17 @@ DATA = Topic(
         drop_table drop_database migrate_data data_migration restore_backup deletion_protection"""
     ),
     Terms("backup restore cascade irreversible"),
+)
+SAFEGUARD = Topic(
+    "is a safeguard",
+    4,
+    Terms(
+        """sanitize sanitizer rate_limit rate_limiter ratelimit throttler allowlist whitelist whitelister blocklist
+        blacklist denylist is_allowed sandbox lockout lock_user lock_account ban_user captcha csp security signed
+        signature otp verification_code traversal"""
+    ),
+    Terms("secure unsafe allowed boundary violation verification throttle guard"),
+    is_guard=True,
 )
 SIGN_IN = Topic(
     "is part of signing in",
@@ -82,7 +101,10 @@ SIGN_IN = Topic(
 CORE_FLOW = Topic(
     "is part of a core flow",
     4,
-    Terms("checkout cart basket place_order create_order submit_order booking reservation onboarding entitlement"),
+    Terms(
+        """checkout cart basket place_order create_order submit_order booking reservation appointment onboarding
+        entitlement"""
+    ),
     Terms("order subscription shipping inventory"),
     is_flow=True,
 )
@@ -98,27 +120,35 @@ PERSONAL = Topic(
     Terms("pii gdpr personal_data ssn date_of_birth passport medical patient consent"),
     Terms("birth phone address"),
 )
-TOPICS = (MONEY, ACCESS, SECRETS, INJECTION, DATA, SIGN_IN, CORE_FLOW, STORAGE, PERSONAL)
+TOPICS = (MONEY, ACCESS, SECRETS, INJECTION, DATA, SAFEGUARD, SIGN_IN, CORE_FLOW, STORAGE, PERSONAL)
 CHECKED_TOPICS = (MONEY, ACCESS, SECRETS, DATA)  # a field with such a name is worth checking wherever it comes from
 ANY_TOPIC = Terms(" ".join(f"{topic.words.source} {topic.hints.source}" for topic in TOPICS))
 FEATURE = 3  # the impact of code that is about none of them
 
-# How much a topic's word counts, by where it stands. A path alone never reaches the bar.
-IN_NAME = 3
-IN_BODY = 1
-IN_HELPER = 0.5
-AS_HINT = 0.5
-LEAST_SHARE = 0.08  # of the names in a body: below it, the topic is only touched in passing
-WITH_CRYPTOGRAPHY = 2  # for a name that only hints at secrets
-IN_PATH = 1
-TOPIC_BAR = 3
-
 # Code with such a name only shows or describes something, whatever its subject.
 PRESENTATION = Terms(
     """format label title icon color colour theme style class_name tooltip badge placeholder display pretty humanize
-    truncate capitalize pluralize initials avatar animation repr str to_string describe logger logging debug spinner
+    truncate capitalize pluralize initials avatar animation repr to_string describe logger logging debug spinner
     skeleton banner greeting"""
 )
+# Code with such a name, or in such a place, serves the product's makers more than its users.
+PERIPHERY = Terms(
+    """script tooling example docs benchmark openapi swagger log logger logging metric telemetry debug
+    deprecation deprecated devtools"""
+)
+EDGE_CASES = Terms(
+    """empty missing invalid malformed not_found unknown null undefined none error raise throw no without nonexistent
+    non_existent default message warn warning"""
+)
+# In a title: something is turned away, or it matters who asks.
+TURNING_AWAY = Terms(
+    "reject block prevent deny refuse forbid outside cannot must_not never only restrict enforce exceed allow lock"
+)
+WHO_ASKS = Terms(
+    """other_user another_user owner owned admin member anonymous guest leak isolate isolation expose cross private
+    outside unauthenticated unauthorized access permission logged_out tenant"""
+)
+INTEGRATION = Terms("integration e2e functional")
 TEXT_FORMS = frozenset({"repr()", "str()", "toString()", "String()"})
 WRITES = Terms(
     """insert upsert commit save create update delete destroy remove write put post patch send publish enqueue
@@ -128,7 +158,6 @@ STORES = Terms("db database session repository repo store objects prisma supabas
 COLLABORATORS = Terms("service client repository repo store gateway manager api adapter provider engine")
 LAYOUT = Terms("api app src index page route view handler controller component screen default get post put patch py")
 ROLES = frozenset({"button", "heading", "link", "textbox", "alert", "dialog", "listitem", "img"})
-END_TO_END_RUNNERS = Terms("playwright cypress selenium puppeteer webdriverio")
 SCENERY = Terms("seed factory fixture fake mock sample create_app")
 USER_ACTIONS = Terms("click dblclick fill type press check uncheck select_option select set_input_files drag send_keys")
 # What a browser test does that submits something.
@@ -146,12 +175,17 @@ ACCOUNTS = Terms(
 OTHERS = Terms("other another second different foreign unrelated wrong non")
 OUTSIDERS = Terms("stranger outsider attacker intruder victim")
 SIGN_IN_PAGES = Terms("login log_in signin sign_in")
-ENTRANCES = Terms(f"{SIGN_IN_PAGES.source} signup sign_up register authenticate access_token auth_token")
+ENTRANCES = Terms(f"{SIGN_IN_PAGES.source} signup sign_up register authenticate authorize access_token auth_token")
 SECRET_FIELDS = Terms("password secret api_key private_key")
 SEEDS = Terms("create save commit insert")
 AT_ONCE = Terms("promise_all promise_race gather thread executor errgroup wait_group")
 SIGNS = Terms("signature verify")
 REMOVES = Terms("delete destroy remove archive")
+BUILT_IN_METHODS = word_set(
+    """append push join split map includes some every toString json items keys values startswith endswith lower strip
+    replace format decode encode then catch finally createCaller"""
+)
+STUBBING = word_set("mockReturnValue mockResolvedValue mockRejectedValue mockImplementation")
 LOOKUPS = Terms("find get count query first all filter refresh reload exists")
 SENDS = Terms("post put patch send")
 BODY_KEYS = ("body", "data", "json", "form", "payload")
@@ -199,17 +233,10 @@ HOSTILE_INPUT = (
     r"|//evil|\$\(\w+.*\)|;\s*rm\s+-"
 )
 # Few files hold any of these, and only the tests of those are searched for a payload.
-HOSTILE_SIGNS: tuple[bytes, ...] = (
-    b"<script",
-    b"javascript:",
-    b"onerror",
-    b"onload",
-    b"' or ",
-    b"'or ",
-    b"union ",
-    b"drop table",
+HOSTILE_SIGNS = (
+    *("<script", "javascript:", "onerror", "onload", "' or ", "'or ", "union select", "drop table"),
+    *("/etc", "passwd", "//evil", "$(", "rm -"),
 )
-HOSTILE_SIGNS += (b"/etc", b"passwd", b"//evil", b"$(", b"rm -")
 
 # Real layers, by the dependencies that code imports and the names that it calls.
 LAYERS = {
@@ -225,36 +252,5 @@ LAYERS = {
     "cryptography": Terms("crypto hashlib hmac jwt bcrypt argon2 jsonwebtoken jose"),
     "time zones": Terms("pytz zoneinfo astimezone tzinfo localize"),
 }
+HARD_LAYERS = frozenset({"other processes", "concurrency", "cryptography", "time zones"})
 ANY_LAYER = Terms(" ".join(terms.source for terms in LAYERS.values()))
-
-
-class Weights(NamedTuple):
-    """Probability is a sum of points, cut into five levels."""
-
-    per_doubling_of_branches: float = 1.0
-    per_doubling_of_collaborators: float = 0.5
-    per_layer: float = 0.5
-    asynchronous: float = 0.5
-    arithmetic: float = 0.5
-    per_doubling_of_steps: float = 0.5
-    at_once: float = 2.0  # the test itself starts calls side by side
-    interface: float = -2.0  # a component's conditionals mostly choose markup
-    undriven: float = -1.0  # and a test that only renders it leaves its handlers alone
-    early_exit: float = -1.5
-    level_3: float = 3.0
-    level_4: float = 5.5
-    level_5: float = 9.0
-
-
-WEIGHTS = Weights()
-LOOP_AS_BRANCHES = 2
-SMALL_HELPER_STATEMENTS = 3  # code this short, with no collaborators, is a small helper
-MAIN_API_BRANCHES = 8  # an export of a library with this much logic is its main API
-SMALL_CONSTRUCTOR_STATEMENTS = 12
-SMALL_UTILITY_BRANCHES = 4
-SMALL_HOOK_BRANCHES = 3
-FLOW_PROBABILITY = 3
-CRUD_PROBABILITY = 3
-CALCULATION_OPERATORS = 3
-LONG_FLOW_ACTIONS = 6
-BLACK_BOX_PROBABILITY = 3

@@ -207,3 +207,38 @@ def test_the_main_api_of_a_library_is_a_core_flow() -> None:
     }
     assert only(files | {"steps/__init__.py": "from .core import advance\n"}).usefulness.impact == 4
     assert only(files | {"steps/__init__.py": ""}).usefulness.impact == 3
+
+
+SHELF = """\
+def visible(books, reader):
+    shown = []
+    for book in books:
+        if book.permission <= reader or book.title:
+            shown.append(book)
+    return shown
+"""
+
+
+def shelf_impact(title: str, expected: str, source: str = SHELF) -> int:
+    test = f"from shelf import visible\ndef test_{title}(books):\n    assert visible(books, 1) == {expected}\n"
+    return only({"shelf.py": source, "test_shelf.py": test}).usefulness.impact
+
+
+def test_a_title_counts_only_for_a_topic_that_the_code_speaks_of() -> None:
+    elsewhere = SHELF.replace("permission", "age")
+    assert shelf_impact("permissions", "[1]") > shelf_impact("a", "[1]")
+    assert shelf_impact("permissions", "[1]", elsewhere) == shelf_impact("a", "[1]", elsewhere)
+
+
+def test_a_title_about_who_is_kept_out_needs_a_check_that_expects_a_no() -> None:
+    source = SHELF.replace("permission", "age")
+    assert shelf_impact("hidden_from_guests", "[1]", source) == shelf_impact("a", "[1]", source)
+    assert shelf_impact("hidden_from_guests", "False", source) > shelf_impact("a", "False", source)
+
+
+def test_a_long_scenario_is_likelier_to_break_than_one_call_and_comments_add_nothing() -> None:
+    call = "assert visible([first, second], 1) == [first]\n    "
+    bodies = (call, call + "# more\n    " * 30, call * 20)
+    tests = [f"from shelf import visible\ndef test_a(first, second):\n    {body}" for body in bodies]
+    short, commented, long = (only({"shelf.py": SHELF, "test_a.py": test}).usefulness.probability for test in tests)
+    assert short == commented < long
