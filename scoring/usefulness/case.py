@@ -1,5 +1,6 @@
 """What kind of case a test tries. Its title and its place may claim one, and count only where code bears them out."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from scoring.usefulness import weights as w
 from scoring.usefulness.exercise import Exercise, is_empty
 from scoring.usefulness.expectation import Outcome, finds_nothing
 from scoring.usefulness.footprint import Footprint
-from scoring.usefulness.topics import telling_names
+from scoring.usefulness.topics import mentions, telling_names
 
 
 class Sign(NamedTuple):
@@ -53,12 +54,14 @@ def case_of(exercise: Exercise, subjects: Sequence[Footprint]) -> Case:
         signs.append(_PERIPHERY)
     if is_on_screen:
         signs.append(_SCREEN)
-    if not test.patches and v.INTEGRATION.within(test.file):
+    if not test.patches and re.search(v.INTEGRATION, test.file):
         signs.append(_INTEGRATION)
     return Case(exercise, subjects, signs + _of_the_work(exercise, subjects))
 
 
 def _of_the_work(exercise: Exercise, subjects: Sequence[Footprint]) -> list[Sign]:
+    if exercise.expectation.outcome is Outcome.MINOR_ERROR:
+        return []
     if exercise.requests:
         return [_WRITES] if any(request.endpoint.writes for request in exercise.requests) else []
     if subjects and all(subject.code.kind is CodeKind.CLASS for subject in subjects):
@@ -68,25 +71,23 @@ def _of_the_work(exercise: Exercise, subjects: Sequence[Footprint]) -> list[Sign
 
 def _theme(exercise: Exercise, subjects: Sequence[Footprint]) -> list[Sign]:
     """The gravest topic that both the test's names and the code speak of."""
-    test = exercise.test
-    claims = list(filter(v.ANY_TOPIC.within, (test.title, *test.suite, test.file)))
-    names = list(filter(v.ANY_TOPIC.within, _names(exercise, subjects))) if claims else []
-    themes = [_about(topic, claims, names, test.title) for topic in v.TOPICS] if names else []
-    theme = max(filter(None, themes), key=lambda theme: (theme.weight, theme.most), default=None)
-    if theme and v.TURNING_AWAY.within(test.title):
+    test, claimed = exercise.test, dict[v.Topic, w.Weight]()
+    for text in (test.file, *test.suite, test.title):
+        for topic, is_sure in mentions(text).items():
+            is_sure |= claimed.get(topic) is w.THEME
+            claimed[topic] = w.HINTED_THEME if not is_sure else w.THEME_IN_TITLE if text is test.title else w.THEME
+    evidence: dict[v.Topic, str] = {}
+    for name in _names(exercise, subjects) if claimed else ():
+        for topic, is_sure in mentions(name).items():
+            if topic in claimed and (topic not in evidence or is_sure > mentions(evidence[topic])[topic]):
+                evidence[topic] = name
+    if not evidence:
+        return []
+    topic = max(evidence, key=lambda topic: (claimed[topic], topic.impact))
+    theme = Sign(claimed[topic], say(f"the test is about code that {topic.does} ({{}})", evidence[topic]), topic.impact)
+    if v.TURNING_AWAY.within(test.title):
         return [theme, theme._replace(weight=w.GUARDS_A_THEME, most=5 if _expects_a_no(exercise) else 4)]
-    return [theme] if theme else []
-
-
-def _about(topic: v.Topic, claims: Sequence[str], names: Sequence[str], title: str) -> Sign | None:
-    if not any(map(topic.is_in, claims)):
-        return None
-    evidence = next(filter(topic.words.within, names), None) or next(filter(topic.hints.within, names), None)
-    if evidence is None:
-        return None
-    is_sure = any(map(topic.words.within, claims))
-    weight = w.HINTED_THEME if not is_sure else w.THEME_IN_TITLE if topic.is_in(title) else w.THEME
-    return Sign(weight, say(f"the test is about code that {topic.does} ({{}})", evidence), topic.impact)
+    return [theme]
 
 
 def _expects_a_no(exercise: Exercise) -> bool:

@@ -55,7 +55,7 @@ def _in_this_test(code: Footprint, exercise: Exercise) -> _Hazards:
     if exercise.only_stores(code):
         return code.once(_of_plain_code)
     if exercise.only_hands_over(code):
-        return _Hazards(w.PLAIN_CODE, 1, say("{} only hands the call to a mock", code.name))
+        return _Hazards(w.PLAIN_CODE, 2 if topics_of(code) else 1, say("{} only hands the call to a mock", code.name))
     outcome = exercise.expectation.outcome
     early_exit = outcome is Outcome.MINOR_ERROR or exercise.gives_nothing_to(code) or exercise.gets_nothing_from(code)
     early_exit |= bool(code.writes) and exercise.only_reads  # the form is shown, and not submitted

@@ -1,5 +1,7 @@
 """What a piece of code or a route is about."""
 
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from scoring.usefulness import vocabulary as v
@@ -13,8 +15,15 @@ class Subject(NamedTuple):
     evidence: tuple[str, ...]  # names in its body
 
 
+@lru_cache(maxsize=20_000)
+def mentions(text: str) -> Mapping[v.Topic, bool]:
+    """Each topic that it speaks of, and whether with a word that can mean nothing else."""
+    topics = v.TOPICS if v.ANY_TOPIC.within(text) else ()
+    return {topic: is_sure for topic in topics if (is_sure := topic.words.within(text)) or topic.hints.within(text)}
+
+
 def topic_in(text: str) -> v.Topic | None:
-    return next((topic for topic in v.TOPICS if topic.words.within(text)), None) if v.ANY_TOPIC.within(text) else None
+    return next((topic for topic, is_sure in mentions(text).items() if is_sure), None)
 
 
 def topics_of(code: Footprint) -> list[Subject]:

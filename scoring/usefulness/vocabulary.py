@@ -15,9 +15,6 @@ class Topic(NamedTuple):
     is_guard: bool = False
     is_flow: bool = False  # a settled pattern of several steps, however little code it takes
 
-    def is_in(self, text: str) -> bool:
-        return self.words.within(text) or self.hints.within(text)
-
 
 MONEY = Topic(
     "handles money",
@@ -148,7 +145,7 @@ WHO_ASKS = Terms(
     """other_user another_user owner owned admin member anonymous guest leak isolate isolation expose cross private
     outside unauthenticated unauthorized access permission logged_out tenant"""
 )
-INTEGRATION = Terms("integration e2e functional")
+INTEGRATION = r"(?i)integration(?!s)|e2e|functional"  # `integrations/` is a feature of the product's
 TEXT_FORMS = frozenset({"repr()", "str()", "toString()", "String()"})
 WRITES = Terms(
     """insert upsert commit save create update delete destroy remove write put post patch send publish enqueue
