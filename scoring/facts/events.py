@@ -112,6 +112,8 @@ class Certainty(IntEnum):
     ASKS_NOTHING = auto()
     MOCK = auto()
     CONTAINER = auto()
+    REORDERED = auto()
+    ELEMENT = auto()
 
 
 class Effect(IntEnum):

@@ -33,6 +33,7 @@ class Idioms:
     asks_for_a_base: re.Pattern[str] = NEVER  # of its first argument
     reads_declaration: re.Pattern[str] = NEVER
     lists_members: re.Pattern[str] = NEVER
+    reads_file: re.Pattern[str] = NEVER
     reads_source: re.Pattern[str] = NEVER
     locale_call: re.Pattern[str] = NEVER  # in product code, as written
     plain_response: re.Pattern[str] = NEVER  # in product code; its status is 200 unless it is given another

@@ -31,6 +31,7 @@ class Sort(IntEnum):
     CONTAINER = auto()  # what a component is rendered into, which is there whatever it shows
     WRAPPER = auto()  # an object, even where its query found nothing
     IN_PLACE = auto()  # the nothing that a method gives after changing its object
+    REORDERED = auto()  # the very list that a method has just changed
     ANSWER = auto()  # a yes or a no, from a call that does nothing else
     COUNT = auto()  # never negative
     ANSWERS = auto()  # a list of booleans

@@ -77,7 +77,9 @@ def loop(it: Interpreter, node: n.Loop) -> None:
 def _never_runs(it: Interpreter, node: n.Loop, source: Value) -> bool:
     """It goes over a list that the test made empty, and that nothing has had in hand since."""
     is_empty = type(source) is Collection and source.is_as_written and not source.parts() and not source.origin
-    if not is_empty or type(node.source) is not n.Name or it.at.uncertainty or not it.in_test(node):
+    if not is_empty or it.at.uncertainty or not it.in_test(node):
         return False
+    if type(node.source) is not n.Name:
+        return type(node.source) is n.Sequence
     holder = it.scope.holder(node.source.name)
     return holder is not None and holder.function is it.scope.function and len(it.at.frames) == 1 and literals_hold(it)

@@ -79,8 +79,16 @@ def certainty(it: Interpreter, claim: Claim) -> Certainty | None:
         other = claim.expected[0]
         if Sort.IN_PLACE in (subject.sort, other.sort) and subject.name == other.name:
             return Certainty.IN_PLACE
+        if _is_reordering_of(subject, other) or _is_reordering_of(other, subject):
+            return Certainty.REORDERED
         return Certainty.SELF if compares_with_itself(it, claim) else None
     return _of_a_looser_claim(it, claim, claim.expected[0])
+
+
+def _is_reordering_of(value: Value, original: Value) -> bool:
+    if value.sort is not Sort.REORDERED or type(value) is not Result or type(value.callee) is not Member:
+        return False
+    return bool(original.origin & REAL) and value.callee.base is original
 
 
 def _of_a_looser_claim(it: Interpreter, claim: Claim, expected: Value) -> Certainty | None:
@@ -89,8 +97,9 @@ def _of_a_looser_claim(it: Interpreter, claim: Claim, expected: Value) -> Certai
         return None
     if relation is Relation.INSTANCE:
         return Certainty.ASKS_NOTHING if name_of(written) == it.semantics.root_class else None
-    if relation is Relation.CONTAINS:
-        is_empty = type(written) is n.Literal and written.value == "" and is_a(it, claim.subject, Kind.TEXT)
+    if relation in (Relation.CONTAINS, Relation.MATCHES):
+        is_text = relation is Relation.MATCHES or is_a(it, claim.subject, Kind.TEXT)
+        is_empty = type(written) is n.Literal and written.value == "" and is_text
         return Certainty.ASKS_NOTHING if is_empty else None
     asks_for_sign = (relation, constant(expected)) in ((Relation.AT_LEAST, 0), (Relation.ABOVE, -1))
     return Certainty.NEVER_NEGATIVE if asks_for_sign and is_a_count(it, claim.subject) else None
@@ -147,10 +156,14 @@ def _is_always_something(it: Interpreter, claim: Claim) -> Certainty | None:
     subject, node, asks_for_truth = claim.subject, claim.subject_node, claim.relation is Relation.TRUTHY
     if asks_for_truth and type(node) is n.Sequence and node.items and type(node.items[0]) is not n.Spread:
         return Certainty.TUPLE
+    if type(node) is n.Element:
+        return Certainty.ELEMENT
     if type(subject) is Computed:
         return _of_operator(it, subject, claim.relation)
     if type(subject) is Collection and (it.semantics.empty_is_true or not asks_for_truth):
         return Certainty.WRITTEN if not subject.origin & REAL and literals_hold(it) else None
+    if type(subject) is Member and subject.sort is Sort.CALL_LIST and it.semantics.empty_is_true:
+        return Certainty.LIST
     if subject.sort in _PASSES_ONLY:
         reason, relations = _PASSES_ONLY[subject.sort]
         return reason if claim.relation in relations else None
@@ -161,6 +174,8 @@ def _of_operator(it: Interpreter, subject: Computed, relation: Relation) -> Cert
     if subject.operator is Operator.OR and relation is Relation.TRUTHY:
         is_whole = leave_nothing_out(subject, lambda value: is_a_count(it, value))
         return _one_always_holds(it, subject) or (Certainty.OPPOSITES if is_whole else None)
+    if subject.operator is Operator.LENGTH and relation is Relation.TRUTHY and is_boolean(subject.operands[0]):
+        return Certainty.ANSWERS  # `len(rows == 3)`
     if subject.sort is Sort.GENERATOR:
         return Certainty.GENERATOR
     if subject.sort is Sort.ANSWERS and relation is Relation.TRUTHY:

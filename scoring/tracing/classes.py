@@ -76,13 +76,14 @@ def construct(it: Interpreter, call: Invocation) -> Value:
 
 
 def _implicit_members(it: Interpreter, instance: Instance) -> Origin:
-    origin = WRITTEN
+    """They run with no call to be seen, so what they do to the product shows in the object."""
+    origin, before = WRITTEN, len(it.log.calls)
     for holder in instance.of.local_classes:
         for name in filter(it.semantics.implicit_members.match, holder.declared):
             member = it.touch(class_member(it, holder, name))
             called = member.bound_to(instance) if type(member) is Closure else member
             origin |= member.origin | it.escape(called, DEPENDENCY)
-    return origin & AS_DATA
+    return (origin | origin_of(call.callee for call in it.log.calls[before:]) & MAYBE_PRODUCT) & AS_DATA
 
 
 def class_member(it: Interpreter, holder: LocalClass, name: str) -> Value:

@@ -54,6 +54,9 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
             # After a handler's `return`, the lines below the `try` can fail the test.
             if needs_no_error and not _returns(handler.body.statements):
                 catch_only(handler.body.statements, it.site(handler), log.checks[start:])
+    if it.in_test(node) and any(type(last) is n.Return for last in node.final.statements[-1:]):
+        for check in filter(_is_stated, log.checks[checks_before:]):
+            check.spoil(Flaw.SWALLOWED, it.site(node.final.statements[-1]))
     return run_block(it, node.final) or (None if None in exits else exits[0])
 
 

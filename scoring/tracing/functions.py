@@ -16,6 +16,7 @@ from scoring.tracing.values import NOTHING, Closure, Invocation, Promise, Scope,
 
 MAX_DEPTH = 12
 MAX_LOADING_DEPTH = 3
+MAX_BYTES_BEFORE_REPEATS_STOP = 40_000  # from here on, a helper's helper is read only once for a test
 MAX_BYTES_FOLLOWED = 2_000_000  # of code, for one test; a function counts each time that it is called
 
 
@@ -97,6 +98,13 @@ def _may_follow(it: Interpreter, function: n.Function, at: Node) -> bool:
         return False
     if len(it.at.frames) >= MAX_DEPTH:
         it.gap(GapKind.BOUND, "the depth of helpers", at)
+        return False
+    if (
+        it.log.steps > MAX_BYTES_BEFORE_REPEATS_STOP
+        and it.scope.module is not it.module
+        and function in it.seen.followed
+    ):
+        it.gap(GapKind.BOUND, "the repeats of helpers", at)
         return False
     if function not in it.suite_functions:
         it.log.steps += function.end - function.start

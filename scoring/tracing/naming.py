@@ -44,6 +44,11 @@ def is_raised_by_reading(error: str) -> bool:
     return bool(_RAISED_BY_READING.search(error))
 
 
+def reads_as_a_message(text: str) -> bool:
+    """Of a failed check, as against the text of an error."""
+    return bool(re.search(r"message|empty|\bshould\b", text, re.I))
+
+
 def tells_someone(node: Node) -> bool:
     """`done`, or `errors.push`."""
     return name_of(node) in _SETTLERS or (type(node) is n.Member and node.name in _RECORDERS)

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 
 from scoring.facts.events import Relation
-from scoring.facts.values import NOT_CONSTANT, Computed, Member, Value, constant
+from scoring.facts.values import NOT_CONSTANT, Computed, Member, Unknown, Value, constant, is_computed_by
 from scoring.syntax.operators import Operator
 from scoring.tracing.claims import Claim, claims_of
 
@@ -43,6 +43,8 @@ def _is_same(left: Value, right: Value) -> bool:
         return _is_same(left.base, right.base) and (
             left.key is right.key or _is_same(left.key or left, right.key or left)
         )
+    if type(left) is Unknown or is_computed_by(left, Operator.ITEM):
+        return False  # one such value stands for each of a callback's parameters
     return left is right or constant(left) == constant(right) is not NOT_CONSTANT
 
 

@@ -29,15 +29,22 @@ def _assign(it: Interpreter, node: n.Assign) -> None:
     value = assignment(it, node)
     if type(value) is Closure and value.function is node.value and it.at.phase is Phase.BODY:
         _note_if_never_called(it, value, node)
+    elif type(value) is Promise and value.checks and not value.path and _is_never_read(it, node):
+        _float(it, value, node)
+
+
+def _is_never_read(it: Interpreter, node: n.Assign) -> bool:
+    """The test's own function declares the variable, and never names it again."""
+    if type(node.target) is not n.Name or not it.test or not it.in_test(node):
+        return False
+    is_local = node.binding is not Binding.EXISTING and len(it.at.frames) == 1
+    text = it.test.text if is_local and it.at.unreachable_from is None else ""
+    return len(re.findall(rf"(?<![.\w]){re.escape(node.target.name)}(?!\w)", text)) == 1 and "locals()" not in text
 
 
 def _note_if_never_called(it: Interpreter, closure: Closure, node: n.Assign) -> None:
     """A function that the test declares, and never names again, checks nothing."""
-    if type(node.target) is not n.Name or closure.function.decorators or not it.test or not it.in_test(node):
-        return
-    is_local = node.binding is not Binding.EXISTING and len(it.at.frames) == 1
-    text = it.test.text if is_local and it.at.unreachable_from is None else ""
-    if len(re.findall(rf"(?<![.\w]){re.escape(node.target.name)}(?!\w)", text)) == 1 and "locals()" not in text:
+    if not closure.function.decorators and _is_never_read(it, node):
         saved, it.log = it.log, it.log.copy()
         before = len(saved.checks)
         call_back(it, closure, Unknown())
@@ -148,11 +155,11 @@ def _is_left_waiting(it: Interpreter, promise: Promise, node: Node) -> bool:
 
 def _float(it: Interpreter, promise: Promise, node: Node) -> None:
     """Nobody waits for this promise, so the test ends before its checks are made."""
-    frames = it.at.frames
+    may_await = type(node) is not n.Assign and any(frame.function.is_async for frame in it.at.frames[-1:])
     for check in promise.checks:
         if check.flaw is None and not check.incidental and check.relation is not Relation.TYPE:
             check.spoil(Flaw.NOT_AWAITED, it.site(node))
-            check.fix = prefixed(it, node, "await") if frames and frames[-1].function.is_async else None
+            check.fix = prefixed(it, node, "await") if may_await else None
 
 
 STATEMENTS: Mapping[type[Node], Execute] = {

@@ -75,6 +75,7 @@ SETTLES = Phrases("^(ready|listen|close|aclose)$")  # getting through these is a
 STARTS_IT = Phrases("^(subscribe|then|catch|finally)$")  # these only set going what the call before them made
 AN_ERROR = Phrases("(error|exception|exit|interrupt)$")
 AN_ASSERTION = Phrases(r"^(expect|assert)\w*")
+_MEASURES = Phrases(r"bench(mark\w*)? perf performance stress smoke")
 BENCHMARK = Phrases(r"bench(mark\w*)?")
 
 _OUTCOME_VERBS = """return give yield equal contain include show display hide raise throw reject refuse emit send log
@@ -90,7 +91,7 @@ _ONLY_RUNS = Phrases(
     r"^(should\s)?(render|run|open|work|handle|load|start|stop|mount|unmount|build|init\w*|connect|close|support|boot|"
     r"compile|import|parse|construct|instantiate|execute|complete|finish|do|take|pass|test|cover|exercise)(e?s)?",
 )
-_A_SENTENCE = re.compile(r"(should|must|[a-z]+[^su]s) ")
+_A_SENTENCE = re.compile(r"((should|must) \w+|(?!should|must)[a-z]+[^su]s) \S")  # a verb, and what it acts on
 PRESENCE = Phrases(
     r"defined undefined exists? presen\w+ none null something instances? has have includes? contains?",
     r"exposes? exports? creat\w+ construct\w* instantiat\w+ init\w* loads? builds?",
@@ -138,9 +139,11 @@ RUNS_TWICE_ON_PURPOSE = Phrases(
 
 # Someone else relies on what the test pins.
 PUBLIC_CONTRACT = Phrases(
-    r"public api entry\w* re\s?exports? compat\w* alias\w* circular deprecated imports? importable loads?",
-    "interface protocol contract",
+    r"public api entry\w* re\s?exports? compat\w* alias\w* circular deprecated interface protocol contract"
 )
+IMPORTS = Phrases("imports? imported importable loads?")
+COUNTS = Phrases(r"counts? total\w* num number size duration elapsed length scores? rate ratio ms")
+A_RANGE = Phrases(r"negative positive zero range bound\w* clamp\w* floor minimum below least valid")
 SOMEONE_ELSE_DEPENDS = Phrases(
     r"wire protocol magic opcodes? headers? mime rfc\w* spec standard seriali[sz]\w+ persist\w* stored database db",
     r"schema abi api public compat\w* stable frozen contract pin(s|ned)? exit http urls? endpoints? sync",
@@ -148,10 +151,11 @@ SOMEONE_ELSE_DEPENDS = Phrases(
     r"analytics telemetry events? (content|media)\stype order drift\w* accident\w*",
 )
 CANARY = Phrases(
-    r"canary upstream assum\w+ sanity smoke contract rel(y|ies)\son polyfill\w* patch\w* shim\w* environment setup",
-    r"set\sup compat\w* baseline control reference regression bug issue native builtin third\sparty learning",
-    r"what\swe\sexpect jest vitest pytest fixtures?",
+    r"canary upstream assum\w+ sanity smoke contract rel(y|ies)\son polyfill\w* patch(ed|es|ing) shim\w* compat\w*",
+    r"native builtin third\sparty learning what\swe\sexpect jest vitest pytest fixtures?",
 )
+# These excuse a test of a dependency, and no test of logic that was pasted into its file.
+OF_THE_SURROUNDINGS = Phrases(r"environment setup set\sup baseline control reference regression bug issue")
 GUARDED_PROPERTY = Phrases(
     r"xss csrf xsrf ssrf idor rbac acl injections? escap\w+ unescap\w+ saniti[sz]\w+ traversal tamper\w*",
     r"forg(ed|ery) spoof\w* (un)?authori[sz]\w+ unauthenticated forbidden permissions? privilege\w*",
@@ -162,6 +166,7 @@ GUARDED_PROPERTY = Phrases(
 # What a piece of the product is for.
 EXTENDS_A_LIBRARY = Phrases(r"install\w* \w*patch\w* polyfill\w* shim\w* extend\w* register\w* freeze fake\w* mock\w*")
 SEEDING = Phrases(r"db database prisma seed\w* session auth create\w* insert\w* factory")
+A_SEARCH = Phrases(r"^(includes|test|match|search|index\sof|findall)$")
 LOOKS_INSIDE = Phrases("^(get|has|keys|values|items)$")
 RESHAPES_TEXT = Phrases(r"(replace|replace\sall|split|slice|format\sto\sparts)$")
 EDGE_OF_THE_SYSTEM = Phrases(
@@ -181,6 +186,8 @@ SPEAKS_A_PROTOCOL = Phrases(r"(?<!context\s)protocols? rfc\w* codecs? drivers? c
 ACCESSIBILITY_SCAN = Phrases(r"axe a11y")
 
 # The exceptions.
+AN_EXPECTATION = Phrases("^(expected|desired|want)")
+MAKES_A_MOCK = Phrases(r"^((vi|jest|sinon|mock|mocker)\s)?(fn|spy|stub|fake|(magic\s|async\s)?mock)$")
 TRANSLATOR = Phrases(
     r"^((mock|fake|stub)\s)?(t|tr|translate|u?n?p?gettext(\slazy)?|format\smessage)(\s(mock|spy|stub|fn))?$"
 )
@@ -226,7 +233,7 @@ def checks_its_own_tool(test: TestFacts) -> bool:
 
 def says_it_survives(test: TestFacts) -> bool:
     """In a comment, any talk of raising counts, as in "this used to raise here"; a title has to deny it."""
-    return SURVIVES.stated(test) or RAISING.in_remarks(test)
+    return SURVIVES.stated(test) or RAISING.in_remarks(test) or _MEASURES.in_titles(test)
 
 
 def promises_an_outcome(test: TestFacts) -> bool:

@@ -9,6 +9,7 @@ from scoring.languages.javascript.packages import GLOBALS, NODE_MODULES
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 
+_RUNNERS = (GLOBALS, "vitest", "@jest/globals", "bun:test", "mocha")
 _COMPONENT_STATE = ("state()", "instance()", "vm")
 
 
@@ -22,10 +23,10 @@ def _is_plain_class(cls: Definition, repository: Repository) -> bool:
 
 
 IDIOMS = Idioms(
-    runners=(GLOBALS, "vitest"),
+    runners=_RUNNERS,
     standard_library=NODE_MODULES,
     pure_packages=("uuid",),
-    passive_packages=(GLOBALS, "vitest", "uuid"),
+    passive_packages=(*_RUNNERS, "uuid"),
     file_systems=("fs", "os"),
     plain_response=re.compile(r"(Next)?Response(\.json)?"),
     frameworks=("jest", "vitest", "mocha", "chai", "sinon", "expect"),
@@ -38,6 +39,7 @@ IDIOMS = Idioms(
     ),
     raises_on_failure=re.compile(r"child_process\.exec|events\.once|execa|zx\."),
     asks_the_kind=re.compile(r"Array\.isArray"),
+    reads_file=re.compile(r"fs(-extra|/promises)?\b.*\breadFile(Sync)?"),
     lists_members=re.compile(r"Object\.(keys|values)$"),
     locale_call=re.compile(r"^Intl\.\w+|toLocale(Date|Time)?String$|^(dayjs|moment)(?=\.(format|fromNow)$)"),
     locale_library=re.compile(r"date-fns\S*[./](format|intlFormat)\w*$"),

@@ -42,6 +42,9 @@ def _operation_statement(it: Interpreter, statement: n.Operation) -> Exit | None
     if statement.operator is Operator.ABOVE and type(left) is n.Operation and left.operator is Operator.BELOW:
         it.gap(GapKind.CALL, dotted(left.operands[0]), statement)  # how the grammar reads sql<Row>`...`
         return None
+    if statement.operator is Operator.VOID and left is not None and dotted(left).startswith("expect."):
+        discard(it, left)
+        return None
     if statement.operator is not Operator.AND or type(statement.operands[-1]) is not n.Call:
         discard(it, statement)
         return None

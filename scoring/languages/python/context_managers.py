@@ -17,6 +17,8 @@ from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.state import Exit
 from scoring.tracing.values import Instance, Invocation, settled, unsure
 
+_FAILURE_TAKEN = "cannot fail the test: line {line} takes a failed assertion for its error. Name the error."
+
 
 def with_statement(it: Interpreter, node: n.With) -> Exit | None:
     log, at, managers = it.log, it.at, []
@@ -67,6 +69,10 @@ def _judge_inner_checks(
         if any(naming.is_a_failure(value.path) for value in raises.values):
             for check in inside:
                 check.incidental = True
+        elif _takes_the_failure_too(node, raises, inside[-1]):
+            inside[-1].incidental = False
+            for check in (inside[-1], raises):
+                check.spoil_by_misuse(_FAILURE_TAKEN, raises.site)
         # Else the test raises the error itself, or a helper wants it only sometimes.
         elif type(node.body.statements[-1]) is not n.Raise and len(raises.guards) <= len(it.at.guards):
             _after_raise(it, node, raises, [check for check in inside if check.direct])
@@ -75,6 +81,13 @@ def _judge_inner_checks(
         for check in inside if suppressed else ():
             if check.form is not Form.THROW and catches(suppressed, check):
                 check.spoil(Flaw.SWALLOWED, it.site(node))
+
+
+def _takes_the_failure_too(node: n.With, raises: Check, last: Check) -> bool:
+    """`assert False` ends a block that wants any error."""
+    wants_any = [value.path for value in raises.expected] in (["Exception"], ["BaseException"])
+    is_forced = constant(last.subject) is False and not last.negated and last.site.node is node.body.statements[-1]
+    return wants_any and raises.direct and is_forced and last.relation is Relation.TRUTHY
 
 
 def _after_raise(it: Interpreter, node: n.With, raises: Check, inside: Sequence[Check]) -> None:
@@ -118,6 +131,8 @@ def _may_raise(check: Check, raises: Check, cause: Node, error_names: set[str], 
         return True
     reads_member = check.subject_site is not None and type(check.subject_site.node) is n.Member
     reads = reads_member or type(check.subject) is Member or holds(check.site.node, n.Index)
+    if [value.path for value in raises.expected] == ["SystemExit"]:
+        return False  # reading a member ends no program
     if type(cause) is n.Assign:
         return reads or check.relation not in (*EQUALITIES, Relation.NULL)
     is_expected = any(naming.is_raised_by_reading(value.path) for value in raises.values)

@@ -86,6 +86,7 @@ IDIOMS = Idioms(
     asks_for_a_base=re.compile("issubclass"),
     reads_declaration=re.compile(r"inspect\.(signature|getfullargspec)|dataclasses\.fields|typing\.get_type_hints"),
     plain_response=re.compile(r"(Json|JSON|Http)?Response|jsonify"),
+    reads_file=re.compile(r"open|.*\.read_(text|bytes)"),
     reads_source=re.compile(r"inspect\.getsource"),
     locale_library=re.compile(r"(babel\.\w+\.format_\w+|humanize\.\w+|locale\.(currency|format_string))$"),
     standard_matcher=re.compile(r"assert(?!_?[tT]ype)|pytest\."),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from scoring.common.words import words
 from scoring.facts.events import EQUALITIES, Call, Check, Relation
 from scoring.facts.origin import DEPENDENCY, PRODUCT
 from scoring.facts.project import Project
@@ -107,9 +108,18 @@ def _default(check: Check, test: TestFacts, project: Project) -> Definition | No
     return field if code.literals == expected or (not code.literals and expected in ([[]], [{}])) else None
 
 
-def _is_about_defaults(test: TestFacts) -> bool:
-    """They are behaviour too, which many teams pin on purpose."""
-    return any(type(one.subject) is Member and one.subject.definition is not None for one in test.real_checks)
+def _may_be_pinned_on_purpose(test: TestFacts) -> bool:
+    """A default is behaviour too. A text that says more than its name does may be known outside the repository."""
+    is_a_default = any(type(one.subject) is Member and one.subject.definition is not None for one in test.real_checks)
+    return is_a_default or any(map(_spells_out_more_than_its_name, test.real_checks))
+
+
+def _spells_out_more_than_its_name(check: Check) -> bool:
+    held = ancestry(*check.values, limit=60)
+    owners = [value.definition for value in held if type(value) is Own]
+    names = {words(name) for one in owners for name in (one.name, *one.members)}
+    texts = (value.value for value in held if type(value) is Literal and isinstance(value.value, str))
+    return not names.issuperset(map(words, texts))
 
 
 def _is_plain_enum(definition: Definition | None, test: TestFacts, project: Project) -> bool:
@@ -178,6 +188,6 @@ RULE = Rule(
     "this test restates a constant",
     _check,
     OUTSIDE_THE_BODY,
-    only_advises=_is_about_defaults,
+    only_advises=_may_be_pinned_on_purpose,
     bearing=Bearing(restates="it only restates a constant"),
 )

@@ -7,8 +7,10 @@ from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Member, Sort, ancestry, chain, is_computed_by
 from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
+from scoring.syntax.nodes import Function, Return
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
+from scoring.worthiness.leftovers import idle_mock, unused_expectation
 from scoring.worthiness.missed_patch import missed_patch
 from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding, place
 from scoring.worthiness.rules import tautology
@@ -70,10 +72,12 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             "Its body never runs: unittest's TestCase does not await a coroutine. Use IsolatedAsyncioTestCase."
         )
         yield finding(test, test.site, reason)
-    elif missed := missed_patch(test, context.project):
+    elif missed := missed_patch(test, context.project) or idle_mock(test):
         yield missed
     elif suspects := _suspects(test):
         yield from list(_by_cause(suspects, test, context).values())[:MAX_FINDINGS]
+    elif unused := unused_expectation(test):
+        yield unused
 
 
 def _suspects(test: TestFacts) -> list[Check]:
@@ -109,7 +113,7 @@ def _is_as_meant(dead: Check, test: TestFacts) -> bool:
     if dead.flaw in (None, Flaw.VALUE_AS_MESSAGE, Flaw.NO_MATCHER) and _guards_a_stronger_check(dead, test):
         return True
     if dead.flaw is Flaw.NEVER_CALLED:
-        return intent.is_for_a_type_checker(test)
+        return intent.is_for_a_type_checker(test) or (bool(test.real_checks) and _is_in_a_spare_helper(dead))
     if dead.certainty is Certainty.NEVER_NULL and dead.flaw is None and dead.relation is Relation.NULL:
         # `str(x) is not None` runs the product's code for it, which must get through. An error's text has none.
         return bool(test.real_checks) and not any(one.sort in _ERRORS for one in ancestry(dead.subject, limit=6))
@@ -118,6 +122,12 @@ def _is_as_meant(dead: Check, test: TestFacts) -> bool:
     if dead.flaw is Flaw.DISCARDED_ANSWER:
         return _is_only_shown(dead, test) or intent.denies_errors(test) or intent.is_for_a_type_checker(test)
     return dead.flaw is Flaw.DISCARDED_COMPARISON and _is_only_shown(dead, test)
+
+
+def _is_in_a_spare_helper(dead: Check) -> bool:
+    """The function is there for the value that it gives, and the check only guards that."""
+    function = dead.flaw_site.node.children()[-1] if dead.flaw_site else None
+    return type(function) is Function and len(function.body) > 1 and type(function.body[-1]) is Return
 
 
 def _may_be_forced(dead: Check, test: TestFacts) -> bool:

@@ -106,7 +106,11 @@ def _as_a_type_check(check: Check, test: TestFacts) -> Check:
 def _only_asks_for_something(check: Check) -> bool:
     if check.relation is Relation.INSTANCE or is_computed_by(check.subject, Operator.TYPE_OF):
         return not check.negated
-    return (check.relation, check.negated) in _IS_THERE
+    return (check.relation, check.negated) in _IS_THERE or _is_not_negative(check)
+
+
+def _is_not_negative(check: Check) -> bool:
+    return check.relation is Relation.AT_LEAST and not check.negated and list(map(constant, check.expected)) == [0]
 
 
 def _tells_nothing(check: Check, test: TestFacts, project: Project) -> bool:
@@ -119,6 +123,8 @@ def _tells_nothing(check: Check, test: TestFacts, project: Project) -> bool:
         or intent.UNPREDICTABLE.within(subject.name)
     ):
         return False
+    if _is_not_negative(check):
+        return intent.COUNTS.within(subject.name) and not intent.A_RANGE.stated(test)
     if any(call.order == made.order and call.effect is Effect.HTTP for call in test.body_calls) and not check.expected:
         is_its_status = type(subject) is Member and subject.base is made and subject.name.startswith("status")
         return made is subject or is_its_status  # an error is a response too

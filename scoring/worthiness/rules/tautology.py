@@ -69,6 +69,8 @@ _WHY = {
     Certainty.ASKS_NOTHING: ("asks nothing of {} that any value could lack", "Say what it should hold."),
     Certainty.MOCK: ("checks that {} is there, a mock that the test made itself", "Assert how it was called."),
     Certainty.CONTAINER: ("checks that {} is there, which it is whatever was rendered", "Assert what the user sees."),
+    Certainty.REORDERED: ("compares {} with itself, since a list is sorted or reversed in place", "Copy it first."),
+    Certainty.ELEMENT: ("checks {}, an element that is never rendered", "Render it, and assert what the user sees."),
     Certainty.LIST: ("checks {}, a list, which exists even when it is empty", "Assert its length."),
 }
 

@@ -16,6 +16,7 @@ from scoring.worthiness.intent import (
     CANARY,
     EDGE_OF_THE_SYSTEM,
     EXTENDS_A_LIBRARY,
+    OF_THE_SURROUNDINGS,
     UNPREDICTABLE,
     WAITS,
     checks_its_own_tool,
@@ -41,9 +42,18 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         return
     given = [value for call in calls for value in (call.callee, *call.given)]
     values = ancestry(*(value for one in checks for value in one.values), *given)
-    is_on_purpose = CANARY.stated(test, suite=True) or checks_its_own_tool(test) or _checks_a_checker(test, project)
+    is_on_purpose = _is_a_canary(test) or checks_its_own_tool(test) or _checks_a_checker(test, project)
     if not is_on_purpose and not _may_reach_project(test, values, calls, project):
         yield finding(test, checks[0], _explain(test, values), proposes=Verdict.DELETE)
+
+
+def _is_a_canary(test: TestFacts) -> bool:
+    """It says so, or it gives no input of its own, and so can only be asking about the machine that it runs on."""
+    if test.own_logic or CANARY.stated(test, suite=True):
+        return CANARY.stated(test, suite=True)
+    asked = ancestry(*(one.subject for one in test.real_checks))
+    has_input = any(not value.origin for value in asked) or any(call.given for call in test.calls)
+    return not has_input or OF_THE_SURROUNDINGS.stated(test, suite=True)
 
 
 def _checks_a_checker(test: TestFacts, project: Project) -> bool:

@@ -25,9 +25,12 @@ from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import say
 from scoring.report.scores import Bearing
 from scoring.repository.code import CodeKind
+from scoring.repository.modules import Imported
+from scoring.syntax.nodes import Import
 from scoring.syntax.operators import Operator
+from scoring.syntax.queries import holds
 from scoring.worthiness.declarations import is_fixed, is_hollow_error, only_makes_an_object
-from scoring.worthiness.intent import AN_ERROR, IS_ACCEPTED, PUBLIC_CONTRACT, denies_errors
+from scoring.worthiness.intent import AN_ERROR, IMPORTS, IS_ACCEPTED, PUBLIC_CONTRACT, denies_errors
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
@@ -42,13 +45,22 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         declared = [_declared(one, test, project) or _of_an_instance(one, test, project) for one in test.real_checks]
     else:
         return
-    if all(declared) and not PUBLIC_CONTRACT.in_titles(test):
+    tries_an_import = IMPORTS.in_titles(test) and (holds(test.site.node, Import) or not _names_an_import(test))
+    if all(declared) and not PUBLIC_CONTRACT.in_titles(test) and not tries_an_import:
         reason = say(
             "It checks only what the declaration of {} already says, and runs none of its code. Call it and assert the "
             "outcome, or delete the test.",
             declared[0] or "",
         )
         yield finding(test, test.real_checks[0], reason, proposes=Verdict.DELETE)
+
+
+def _names_an_import(test: TestFacts) -> bool:
+    """One at the top of its file, without which none of the file's tests would run."""
+    module, node = test.site.module, test.site.node
+    bindings = map(module.bindings.get, module.parsed.names(node.start, node.end))
+    imported = {one.name for one in bindings if isinstance(one, Imported)}
+    return all(one.top.name in imported for one in test.reached)
 
 
 def _only_make_objects(calls: list[Call], test: TestFacts, project: Project) -> bool:

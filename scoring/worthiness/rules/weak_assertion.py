@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from scoring.facts.events import EQUALITIES, Call, Check, Effect, Guard, Relation
-from scoring.facts.origin import MOCK, OBSERVED, PARAMETER, PRODUCT
+from scoring.facts.events import EQUALITIES, Check, Guard, Relation
+from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
@@ -16,7 +16,6 @@ from scoring.facts.values import (
     chain,
     constant,
     is_computed_by,
-    string_of,
 )
 from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
@@ -24,8 +23,9 @@ from scoring.repository.modules import Definition
 from scoring.repository.results import response_makers
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
-from scoring.worthiness.queries import status_in
+from scoring.worthiness.queries import status_in, to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
+from scoring.worthiness.source_search import search_of_source
 
 _FROM_THE_PRODUCT = PRODUCT | OBSERVED
 
@@ -33,9 +33,10 @@ _FROM_THE_PRODUCT = PRODUCT | OBSERVED
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     # A query or wait that throws is a check of its own, but one that only leads up to the weak one does not save it.
     checks, reasons = test.real_checks, []
+    searches = search_of_source(test, context.project)
     for one in checks:
         reason = _optional(one, test) or _accepts_both(one, test) or _same_on_failure(one, test, context.project)
-        reason = reason or _searches_source(one, test, context.project)
+        reason = reason or searches
         if reason is None or one.relation is Relation.TYPE:
             return
         reasons.append(reason)
@@ -68,9 +69,17 @@ def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
     checked = ancestry(*check.values)
     return any(
         value.origin & OBSERVED
-        or (value.origin & PRODUCT and (value in checked or _answers_the_test(value, guard, test)))
+        or (value.origin & PRODUCT and value in checked and not _only_prepares(value, guard, test))
+        or (value.origin & PRODUCT and _answers_the_test(value, guard, test))
         for value in results
     )
+
+
+def _only_prepares(result: Result, guard: Guard, test: TestFacts) -> bool:
+    """The set-up made it, and the test acts only once it has asked about it: the condition stands for a skip."""
+    acts = [call.anchor for call in to_product(test.body_calls) if call.anchor and not guard.site.holds(call.anchor)]
+    is_from_set_up = not any(call.order == result.order for call in test.body_calls)
+    return is_from_set_up and bool(acts) and acts[0].node.start > guard.site.node.start
 
 
 def _answers_the_test(result: Result, guard: Guard, test: TestFacts) -> bool:
@@ -100,7 +109,7 @@ def _accepts_both(check: Check, test: TestFacts) -> Prose | None:
     subject, accepted = _alternatives(check)
     if subject is None:
         return None
-    if {repr(constant(value)) for value in accepted} == {"True", "False"}:
+    if _is_either_answer(accepted):
         return say("accepts both true and false, so it passes whatever the answer is. Assert the one that you expect.")
     both = _success_and_failure(subject.name, [code for code in map(status_in, accepted) if code is not None])
     if both is None:
@@ -206,37 +215,21 @@ def _answers_errors_alike(view: Definition, test: TestFacts, project: Project) -
     return project.code(view).handlers > 0 and not project.code(view).raises and is_always_200(view, hops=1)
 
 
-def _searches_source(check: Check, test: TestFacts, project: Project) -> Prose | None:
-    if (
-        check.relation not in (Relation.CONTAINS, Relation.MATCHES)
-        or check.negated
-        or check.repeated
-        or check.origin & MOCK
-    ):
-        return None
-    reads = [call for call in test.calls if call.effect is Effect.READ_FILE or test.idioms.prints_function(call.callee)]
-    behind = ancestry(check.subject) if reads and not test.is_black_box else []
-    if not any(type(value) is Result and value.order == call.order for value in behind for call in reads):
-        return None
-    if intent.STRUCTURE.stated(test, suite=True) or not _is_source(behind, reads, test, project):
-        return None
-    return say(
-        "searches the product's source text, which proves nothing about what it does. Run the code and assert "
-        "the outcome."
-    )
+def _asks_only_for_an_answer(test: TestFacts) -> bool:
+    """That a field is true or false tells its type, which is loose and no more."""
+    asked = [_alternatives(check) for check in test.real_checks]
+    return all(type(subject) is Member and _is_either_answer(accepted) for subject, accepted in asked)
 
 
-def _is_source(behind: list[Value], reads: list[Call], test: TestFacts, project: Project) -> bool:
-    idioms = test.idioms
-    if any(idioms.reads_source.fullmatch(value.path) or idioms.prints_function(value) for value in behind):
-        return True
-    # A file that the product wrote is its output, whatever language it is in.
-    if any(call.callee.origin & PRODUCT and not call.effect and call.callee.package is None for call in test.calls):
-        return False
-    names = tuple(text.rpartition("/")[2] for text in filter(None, map(string_of, behind)) if project.language(text))
-    is_kept = any(path.endswith(names) for name in names for path in project.files.named(name.partition(".")[0]))
-    files = (file for call in reads for file in call.args[:1])
-    return is_kept or any(file.name == idioms.own_file_member and file.package is None for file in files)
+def _is_either_answer(accepted: list[Value]) -> bool:
+    return {repr(constant(value)) for value in accepted} - {"None"} == {"True", "False"}
 
 
-RULE = Rule("weak-assertion", Axis.HONESTY, "this test also passes when the code is wrong", _check, OUTSIDE_THE_BODY)
+RULE = Rule(
+    "weak-assertion",
+    Axis.HONESTY,
+    "this test also passes when the code is wrong",
+    _check,
+    OUTSIDE_THE_BODY,
+    only_advises=_asks_only_for_an_answer,
+)

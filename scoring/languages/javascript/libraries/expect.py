@@ -28,7 +28,9 @@ _CHAI_LINKS = word_set(
     "to be been is that which and has have with at of same but does still also deep nested own ordered any all itself"
 )
 _CHAI_PROPERTIES = word_set("ok true false null undefined exist")
-_CHAI_METHODS = word_set("equal equals eq eql throw throws above below match instanceOf instanceof property calledWith")
+_CHAI_METHODS = word_set(
+    "equal equals eq eql throw throws above below match instanceOf instanceof property calledWith length lengthOf"
+)
 _OF_OTHER_LIBRARIES = {"truthy": "ok", "falsy": "not.ok", "defined": "not.undefined"}
 _CHANGES_SUBJECT = word_set("property length lengthOf keys members")
 _POLL = "poll"

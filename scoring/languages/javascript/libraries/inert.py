@@ -20,7 +20,8 @@ _TOOLS = """@babel/* bcrypt bcryptjs chalk commander core-js cross-spawn dotenv 
 form-data fs-extra glob jose jsonwebtoken minimatch mkdirp p-* picocolors prettier rimraf strip-ansi tinyexec tmp
 ts-node tsconfig-paths tsx typescript vite whatwg-fetch yargs zx"""
 _TEST_DATA = """@faker-js/* @sinonjs/fake-timers cross-fetch fake-indexeddb faker happy-dom jest-canvas-mock
-jest-extended jest-mock-extended jsdom memfs mock-fs mockdate msw regenerator-runtime vitest-mock-extended"""
+jest-environment-jsdom jest-environment-node jest-extended
+jest-mock-extended jsdom memfs mock-fs mockdate msw regenerator-runtime vitest-mock-extended"""
 
 library = Library(" ".join((_INTERFACES, _STATE, _SERVERS, _DATA, _TOOLS, _TEST_DATA)))
 library.inert()

@@ -91,8 +91,8 @@ def _asks_for_no_part(name: str, wanted: Node | None) -> bool:
     if type(wanted) is Mapping:
         return name == "toMatchObject" and not wanted.entries
     given = arguments_of(wanted)
-    is_empty = len(given) == 1 and type(given[0]) is Sequence and not given[0].items
-    return is_empty and wanted is not None and dotted(wanted) == "expect.arrayContaining"
+    is_empty = len(given) == 1 and isinstance(given[0], Sequence | Mapping) and not given[0].children()
+    return is_empty and wanted is not None and dotted(wanted) in ("expect.arrayContaining", "expect.objectContaining")
 
 
 def _misuse(claim: Claim, name: str, package: str | None) -> str:

@@ -12,6 +12,7 @@ from scoring.tracing.library import ANY_DEPENDENCY, Library
 from scoring.tracing.values import NOTHING, Invocation, Promise
 
 _ASSERT = "assert assert/strict"
+_ASYNC = ("rejects", "doesNotReject", "isRejected", "isFulfilled", "becomes")
 _TAKES_NO_VALUE = (Relation.TRUTHY, Relation.NULL, Relation.DEFINED)
 
 library = Library(" ".join(NODE_MODULES - {"assert"}))
@@ -37,7 +38,7 @@ def assert_as(it: Interpreter, call: Invocation, name: str) -> Value:
     message = rest[0].value if rest and type(rest[0]) is Literal else None
     for check in checks if name == "ok" and subject.origin and _is_a_value(it, message, subject) else ():
         check.spoil(Flaw.VALUE_AS_MESSAGE)
-    return Promise(NOTHING, checks, NOTHING) if name in ("rejects", "doesNotReject") else NOTHING
+    return Promise(NOTHING, checks, NOTHING) if name in _ASYNC else NOTHING
 
 
 def _is_a_value(it: Interpreter, message: object, subject: Value) -> bool:

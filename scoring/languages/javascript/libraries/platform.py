@@ -9,15 +9,15 @@ from scoring.facts.origin import REAL, WRITTEN
 from scoring.facts.values import Collection, External, Member, Sort, Unknown, Value
 from scoring.languages.javascript.packages import GLOBALS
 from scoring.languages.javascript.runner import NAMES as RUNNER_NAMES
-from scoring.repository.results import Kind
-from scoring.syntax.nodes import Node
-from scoring.syntax.operators import Operator
+from scoring.repository.results import Kind, returned
+from scoring.syntax.nodes import Function, Node, Operation
+from scoring.syntax.operators import COMPARING, Operator
 from scoring.tracing.calls import foreign, mark
 from scoring.tracing.certainty import is_a
 from scoring.tracing.checks import flawed_check
 from scoring.tracing.classes import Parent
 from scoring.tracing.interpreter import Interpreter
-from scoring.tracing.library import ANY_OBJECT, LANGUAGE, TOP, Library
+from scoring.tracing.library import ANY_OBJECT, LANGUAGE, TOP, UNPLACED, Library
 from scoring.tracing.members import length
 from scoring.tracing.values import NOTHING, Invocation, computed
 
@@ -36,9 +36,9 @@ _OF_THE_LANGUAGE = _GLOBAL_OBJECTS | word_set(
 )
 _OF_THE_RUNNERS = RUNNER_NAMES | word_set("expect assert vi jest sinon chai spyOn fail pending expectTypeOf assertType")
 _PLATFORM_CLASS = re.compile(r"[A-Z]\w+(Event|Array|Error|Exception|Reader|Stream|Observer|Element)$")
-_DOM_QUERIES = dict.fromkeys(("querySelector", "getElementById", "getAttribute"), Sort.NULLABLE) | {
-    "querySelectorAll": Sort.LIST
-}
+_DOM_QUERIES = dict.fromkeys(("querySelector", "getElementById", "getAttribute"), Sort.NULLABLE) | dict.fromkeys(
+    ("querySelectorAll", "getElementsByClassName", "getElementsByTagName"), Sort.LIST
+)
 
 library = Library(LANGUAGE)
 library.inert()
@@ -106,10 +106,34 @@ def _filter(it: Interpreter, call: Invocation) -> Value | None:
     return mark(it, foreign(it, call), WRITTEN, Sort.LIST) if is_list else None
 
 
+@library.function("filter some every", of=ANY_OBJECT)
+def _over_items(it: Interpreter, call: Invocation) -> Value | None:
+    """Given a function that compares, they are the methods of a list, or work as those do."""
+    written = call.node_of(0)
+    results = returned(written) if type(written) is Function and len(written.body) == 1 else []
+    compares = bool(results) and all(type(one) is Operation and one.operator in COMPARING for one in results)
+    if not compares or not _is_surely_called(it, call):
+        return None
+    return mark(it, foreign(it, call), WRITTEN, Sort.ALWAYS_THERE if call.callee.name == "filter" else Sort.ANSWER)
+
+
+@library.function("sort reverse", of=f"{LANGUAGE} {UNPLACED}")
+def _reorder(it: Interpreter, call: Invocation) -> Value | None:
+    return mark(it, foreign(it, call), WRITTEN, Sort.REORDERED) if _is_surely_called(it, call) else None
+
+
+@library.function("keys values entries", on="Object")
+def _listing(it: Interpreter, call: Invocation) -> Value:
+    return mark(it, foreign(it, call), WRITTEN, Sort.ALWAYS_THERE)
+
+
+def _is_surely_called(it: Interpreter, call: Invocation) -> bool:
+    """It is no method of the product's, and no `?.` can skip it."""
+    callee, written = call.callee, next(iter(call.node.children()), call.node)
+    return isinstance(callee, Member | External) and not callee.definition and "?." not in it.site(written).text
+
+
 @library.function(" ".join(_DOM_QUERIES), of=ANY_OBJECT)
 def _dom_query(it: Interpreter, call: Invocation) -> Value | None:
-    callee, written = call.callee, next(iter(call.node.children()), call.node)
-    if not isinstance(callee, Member | External) or callee.definition or len(call.args) != 1:
-        return None
-    may_be_undefined = "?." in it.site(written).text
-    return None if may_be_undefined else mark(it, foreign(it, call), WRITTEN, _DOM_QUERIES[callee.name])
+    is_a_query = len(call.args) == 1 and _is_surely_called(it, call)
+    return mark(it, foreign(it, call), WRITTEN, _DOM_QUERIES[call.callee.name]) if is_a_query else None

@@ -8,10 +8,10 @@ from scoring.facts.tests import Trait
 from scoring.facts.values import External, Literal, Member, Result, Value
 from scoring.languages.javascript.libraries.testing_library import finds
 from scoring.report import GapKind
-from scoring.repository.results import only_calls_later, plain_function
+from scoring.repository.results import only_calls_later, plain_function, returned
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import arguments_of, last_name, name_of, walk
+from scoring.syntax.queries import arguments_of, dotted, holds, last_name, name_of, walk
 from scoring.tracing import naming
 from scoring.tracing.calls import foreign
 from scoring.tracing.error_handling import catch_only, swallow
@@ -45,7 +45,7 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
             if type(handler) is not Literal:
                 it.gap(GapKind.CALL, handler.path or call.callee.name, call.node)
         elif (call.callee.name == "catch" or position == 1) and it.in_test(handler.function):
-            if any(map(naming.tells_someone, walk(handler.function))):
+            if any(map(naming.tells_someone, walk(handler.function))) or _ends_with_a_value(handler.function):
                 log.traits.add(Trait.RECORDS_ERRORS)
             if earlier or before > start:
                 if all(_is_a_bare_done(gap.site.node) for gap in log.gaps[gaps:]):
@@ -57,6 +57,21 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
     continued = Promise(result, earlier + log.checks[start:], result)
     continued.is_continuation = True
     return continued
+
+
+def _ends_with_a_value(handler: n.Function) -> bool:
+    return len(handler.body) > 1 and type(last := handler.body[-1]) is n.Return and last.value is not None
+
+
+@library.function("all", on="Promise")
+def _all(it: Interpreter, call: Invocation) -> Value | None:
+    """The checks of its promises count only if it is waited for itself."""
+    promises = call.args[0].parts() if call.args and type(call.node_of(0)) is n.Sequence else ()
+    checks = [check for one in promises if type(one) is Promise and not one.is_awaited for check in one.checks]
+    if not checks:
+        return None
+    result = foreign(it, call)
+    return Promise(result, checks, result)
 
 
 def _is_a_bare_done(node: Node) -> bool:
@@ -93,12 +108,22 @@ def _for_each(it: Interpreter, call: Invocation) -> Value | None:
         return None
     if callback.function.is_async:
         return _left_behind(it, call, Flaw.IN_FOR_EACH)
-    is_last = _ends_the_test(it, call.node)
-    it.at.iterating += is_last
+    if not _ends_the_test(it, call.node):
+        return None
+    before = len(it.log.checks)
+    it.at.iterating += 1
     try:
-        return foreign(it, call) if is_last else None
+        result = foreign(it, call)
     finally:
-        it.at.iterating -= is_last
+        it.at.iterating -= 1
+    if any(map(_is_an_async_assertion, returned(callback.function))):  # which the loop drops
+        for check in it.log.checks[before:]:
+            check.spoil(Flaw.IN_FOR_EACH, it.site(call.node))
+    return result
+
+
+def _is_an_async_assertion(node: Node) -> bool:
+    return dotted(node).startswith(("expect.resolves.", "expect.rejects."))
 
 
 def note_unread_outcomes(it: Interpreter, value: Value, node: Node) -> None:
@@ -141,9 +166,17 @@ def _new_promise(it: Interpreter, call: Invocation) -> Value | None:
 
 def _left_behind(it: Interpreter, call: Invocation, flaw: Flaw) -> Value:
     before, result = len(it.log.checks), foreign(it, call)
-    for check in it.log.checks[before:] if _ends_the_test(it, call.node) else ():
+    is_last = _ends_the_test(it, call.node) or (flaw is Flaw.IN_FOR_EACH and _is_awaited_in_vain(it, call.node))
+    for check in it.log.checks[before:] if is_last else ():
         check.spoil(flaw, it.site(call.node))
     return result
+
+
+def _is_awaited_in_vain(it: Interpreter, loop: Node) -> bool:
+    """`await rows.map(async ...)` waits for a list, and `await rows.forEach(async ...)` for nothing."""
+    last = it.at.frames[0].function.body[-1] if it.at.frames else None
+    is_of_a_list = type(loop) is n.Call and len(loop.arguments) == 1 and not holds(loop.callee, n.Call)
+    return type(last) is n.Await and last.value is loop and is_of_a_list and _ends_the_test(it, last)
 
 
 def _may_call_done(it: Interpreter) -> bool:

@@ -15,6 +15,7 @@ from scoring.facts.values import (
     Sort,
     Unknown,
     Value,
+    ancestry,
     is_computed_by,
     string_of,
 )
@@ -23,6 +24,7 @@ from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import COMPARING, Operator
 from scoring.syntax.queries import dotted, literal_of, name_of, string_in
+from scoring.tracing import naming
 from scoring.tracing.calls import foreign
 from scoring.tracing.checks import check, flawed_check, note_likeness, opaque_check
 from scoring.tracing.claims import Claim
@@ -36,6 +38,7 @@ _CATCHES_ASSERTIONS = frozenset({"Exception", "BaseException", "AssertionError"}
 _COMPARES = re.compile(r"^(?!.*not).*(equal|close)", re.I)
 _EXPECTED = re.compile(r"expected(?!.*(msg|message))")
 _COUNTS = ("status_code", "count()", "status", "returncode", "exit_code")
+_NEW_OBJECT = "compares by identity with an object that is made on the spot, so it always holds. Use !=."
 _QUESTIONS = ("is", "has", "can", "all", "any", "exists")
 
 by_name = Library(ANY_OBJECT)
@@ -61,7 +64,8 @@ def assert_statement(it: Interpreter, node: n.Assert) -> None:
         claim, written = Claim(Relation.TRUTHY, it.evaluate(node.value), (), False, node.value), node.message
         message: Value | None = None
         if type(written) is n.Literal:
-            message = None if isinstance(written.value, str) else Literal(written.value)
+            is_message = isinstance(written.value, str) and not _is_the_text_of_an_error(claim.subject)
+            message = None if is_message else Literal(written.value)
         elif written is not None and (_is_an_expected_value(node.value) or _is_a_list(written)):
             message = it.evaluate(written)
         elif type(written) is n.Name:
@@ -78,8 +82,17 @@ def return_statement(it: Interpreter, node: n.Return) -> Exit | None:
     return left
 
 
+def _is_the_text_of_an_error(value: Value) -> bool:
+    return value.path == "str()" and any(part.sort is Sort.ERROR_CATCHER for part in ancestry(value, limit=6))
+
+
 def _is_a_list(node: Node) -> bool:
     return type(node) is n.Sequence and node.container is n.Container.LIST
+
+
+def _is_against_a_new_object(node: Node | None) -> bool:
+    other = node.operands[-1] if type(node) is n.Operation and node.operator is Operator.NOT_SAME else None
+    return other is not None and (_is_a_list(other) or type(other) is n.Mapping)
 
 
 def _is_an_expected_value(node: Node | None) -> bool:
@@ -91,10 +104,26 @@ def truth(it: Interpreter, claim: Claim, message: Value | None, node: Node, matc
     subject = claim.subject
     if type(subject) is Mock and (meant := mock.assertion_named(subject.name)) and it.in_test(node):
         flawed_check(it, Flaw.MISSPELT, subject, node, meant)
+    elif subject.sort is Sort.ERROR_CATCHER and is_not_entered(it, claim.subject_node):
+        it.log.checks[-1].spoil(Flaw.NOT_ENTERED)
     elif subject is not mock.MISSPELT and not (type(subject) is Computed and mock.MISSPELT in subject.operands):
         for noted in check(it, claim, node, matcher):
+            if noted.negated and noted.relation is Relation.SAME and _is_against_a_new_object(claim.subject_node):
+                noted.spoil_by_misuse(_NEW_OBJECT)
             if not claim.negated:
                 _note_slip(it, noted, claim, message)
+
+
+def is_not_entered(it: Interpreter, node: Node | None) -> bool:
+    """The last check is this call, which expects an error or a warning, and is given nothing to run."""
+    if type(node) is not n.Call or not node.arguments or not it.log.checks or it.log.checks[-1].site.node is not node:
+        return False
+    error, *rest = node.arguments
+    return type(error) is not n.Spread and not any(map(_may_be_callable, rest))
+
+
+def _may_be_callable(argument: Node) -> bool:
+    return type(argument) is not n.Literal and not (type(argument) is n.Pair and argument.key in ("match", "msg"))
 
 
 def _note_slip(it: Interpreter, noted: Check, claim: Claim, message: Value | None) -> None:
@@ -132,7 +161,8 @@ def _was_meant_as_value(it: Interpreter, subject: Value, message: Value, at: Nod
         return not is_question and not message.origin and bool(subject.origin)
     if (text := string_of(message)) is not None:
         is_data = type(subject) is Member or subject.path in ("str()", "repr()")
-        return type(message) is Literal and is_data and not is_question and " " not in text
+        is_a_value = " " not in text or (_is_the_text_of_an_error(subject) and not naming.reads_as_a_message(text))
+        return type(message) is Literal and is_data and not is_question and is_a_value
     is_count = is_computed_by(subject, Operator.LENGTH) or subject.name in _COUNTS
     return is_count and message.name.isupper()
 

@@ -11,6 +11,7 @@ from scoring.syntax.nodes import Comprehension, Container, Node, Operation
 from scoring.syntax.operators import COMPARING, Operator
 from scoring.tracing.calls import foreign, mark
 from scoring.tracing.certainty import is_a, is_a_count
+from scoring.tracing.claims import is_boolean
 from scoring.tracing.classes import Parent
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_OBJECT, LANGUAGE, TOP, Library
@@ -58,6 +59,16 @@ def _of_comparisons(it: Interpreter, call: Invocation) -> Value | None:
     compares = (
         type(written) is Comprehension and type(written.result) is Operation and written.result.operator in COMPARING
     )
+    return mark(it, foreign(it, call), WRITTEN, Sort.ANSWER) if compares else None
+
+
+@library.function("all any", on="numpy", of="numpy")
+def _of_an_array(it: Interpreter, call: Invocation) -> Value | None:
+    """NumPy takes a generator for one true item."""
+    given = call.argument(0) or NOTHING
+    if given.sort is Sort.GENERATOR:
+        return mark(it, foreign(it, call), WRITTEN, Sort.GENERATOR)
+    compares = is_boolean(given) or given.sort in (Sort.ANSWER, Sort.ANSWERS)
     return mark(it, foreign(it, call), WRITTEN, Sort.ANSWER) if compares else None
 
 

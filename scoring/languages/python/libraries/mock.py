@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from scoring.common.words import word_set
-from scoring.facts.events import Flaw, Relation
+from scoring.facts.events import Certainty, Flaw, Relation
 from scoring.facts.origin import MOCK
 from scoring.facts.values import Collection, Literal, Member, Mock, Namespace, Sort, Unknown, Value, string_of
 from scoring.report import Edit
@@ -27,6 +27,7 @@ ASSERTIONS = word_set(
 MISSPELT = Value(path="misspelt")  # what a method that no mock has gives back; it is already noted
 
 _FORGOT_PREFIX = frozenset(name.removeprefix("assert_") for name in ASSERTIONS) - {"called", "awaited"}
+_NO_SUCH_FLAG = word_set("is_called was_called has_been_called have_been_called to_have_been_called")
 _RECORDS = dict.fromkeys(("call_args", "call_args_list", "method_calls", "await_args", "await_args_list")) | {
     "called": Sort.CALL_COUNT,
     "call_count": Sort.CALL_COUNT,
@@ -43,6 +44,7 @@ library.inert(of="mock")
 
 def assertion_named(name: str) -> str | None:
     """For a mock's attribute that is asserted as if it were a flag."""
+    name = "assert_called" if name in _NO_SUCH_FLAG else name
     return f"assert_{name}" if name in _FORGOT_PREFIX else name if name in ASSERTIONS else None
 
 
@@ -72,6 +74,8 @@ def _assertion(it: Interpreter, call: Invocation) -> Value:
     callee, expected = call.callee, (*call.args, *call.keywords.values())
     noted = it.note_check(Relation.CALLED, _owner(callee) or callee, expected, call.node, callee.name)
     noted.negated = "_not_" in callee.name
+    if "_has_" in callee.name and type(wanted := call.node_of(0)) is n.Sequence and not wanted.items:
+        noted.certainty = Certainty.ASKS_NOTHING
     return NOTHING
 
 

@@ -2,14 +2,14 @@
 
 from scoring.facts.events import Form, Relation
 from scoring.facts.origin import UNKNOWN, WRITTEN
-from scoring.facts.values import Collection, Sort, Unknown, Value, string_of
+from scoring.facts.values import Collection, Member, Sort, Unknown, Value, string_of
 from scoring.languages.python.fixtures import Fixtures
 from scoring.languages.python.libraries.assertions import expect_error
 from scoring.syntax.nodes import Container, Node
 from scoring.tracing.calls import foreign, mark
-from scoring.tracing.checks import skip_here
+from scoring.tracing.checks import opaque_check, skip_here
 from scoring.tracing.interpreter import Interpreter
-from scoring.tracing.library import Library
+from scoring.tracing.library import UNPLACED, Library
 from scoring.tracing.values import NOTHING, Invocation
 
 library = Library("pytest")
@@ -27,6 +27,14 @@ def _fails(it: Interpreter, call: Invocation) -> Value:
     relation = Relation.FAILS if always else Relation.OTHER
     it.note_check(relation, Unknown(), call.args, call.node, call.callee.path).form = Form.RUNNER_FAILURE
     return NOTHING if always else mark(it, result, UNKNOWN)
+
+
+@library.function("match", on="raised", of=UNPLACED)
+def _match(it: Interpreter, call: Invocation) -> Value | None:
+    if type(call.callee) is not Member or call.callee.base.sort is not Sort.ERROR_CATCHER:
+        return None
+    opaque_check(it, Relation.MATCHES, [call.callee.base, *call.args], call.node, "match")
+    return NOTHING
 
 
 @library.function("approx", on="pytest")

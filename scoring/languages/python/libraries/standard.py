@@ -4,14 +4,15 @@ import sys
 from collections.abc import Sequence
 
 from scoring.facts.events import Effect, Phase, Relation
+from scoring.facts.origin import WRITTEN
 from scoring.facts.values import Computed, Literal, Member, Sort, Unknown, Value, ancestry, string_of
 from scoring.report import GapKind
 from scoring.repository.language import Located
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
-from scoring.tracing.calls import foreign
+from scoring.tracing.calls import foreign, mark
 from scoring.tracing.interpreter import Interpreter
-from scoring.tracing.library import ANYTHING, Library
+from scoring.tracing.library import ANY_OBJECT, ANYTHING, Library
 from scoring.tracing.names import value_of
 from scoring.tracing.values import Invocation
 
@@ -58,6 +59,12 @@ def _path_question(it: Interpreter, base: Value, name: str, node: Node) -> Value
     method = Member(base, name, base.origin)
     method.sort = Sort.METHOD
     return method
+
+
+@library.function("glob rglob iterdir", of=ANY_OBJECT)
+def _listing(it: Interpreter, call: Invocation) -> Value | None:
+    is_of_a_path = type(call.callee) is Member and _is_path(call.callee.base)
+    return mark(it, foreign(it, call), WRITTEN, Sort.GENERATOR) if is_of_a_path else None
 
 
 def _is_path(value: Value) -> bool:

@@ -2,7 +2,7 @@
 
 from scoring.facts.events import Flaw, Relation
 from scoring.facts.values import External, Literal, Result, Sort, Unknown, Value
-from scoring.languages.python.libraries.assertions import expect_error, truth
+from scoring.languages.python.libraries.assertions import expect_error, is_not_entered, truth
 from scoring.languages.python.libraries.mock import ASSERTIONS as MOCK_ASSERTIONS
 from scoring.languages.python.libraries.threads import note_unread_future
 from scoring.syntax import nodes as n
@@ -87,11 +87,9 @@ def on_discard(it: Interpreter, value: Value, node: Node) -> None:
         it.note_check(Relation.FAILS, value, (), node, "").spoil_by_misuse("makes {} and never raises it. Add raise.")
     elif type(value) is Result and value.package == "concurrent" and value.callee.name == "submit":
         note_unread_future(it, value, node)
-    elif value.sort is Sort.ERROR_CATCHER and type(node) is n.Call and node.arguments:
-        error, *rest = node.arguments
-        if it.log.checks[-1].site.node is node and type(error) is not n.Spread and not any(map(_may_be_callable, rest)):
-            it.log.checks[-1].spoil(Flaw.NOT_ENTERED)
-
-
-def _may_be_callable(argument: Node) -> bool:
-    return type(argument) is not n.Literal and not (type(argument) is n.Pair and argument.key in ("match", "msg"))
+    elif type(node) is n.Member and value.path == "pytest.fail":
+        flawed_check(it, Flaw.NOT_CALLED, value, node, value.name)
+    elif value.path == "pytest.approx()" and type(node) is n.Call:
+        flawed_check(it, Flaw.DISCARDED_COMPARISON, value, node)
+    elif (value.sort is Sort.ERROR_CATCHER or value.path == "pytest.warns()") and is_not_entered(it, node):
+        it.log.checks[-1].spoil(Flaw.NOT_ENTERED)
