@@ -96,6 +96,8 @@ def foreign(
         origin |= OBSERVED
     elif not callee.origin & MAYBE_PRODUCT:
         origin |= DEPENDENCY
+    if callee.origin & CALLABLE and (type(callee) is not Member or _is_an_entry(callee)):
+        origin |= UNKNOWN  # one of the test's own functions, and it is not known which
     order = note_call(it, call, effect)
     if not trusted and (callee.package is not None or callee.origin & (PRODUCT | UNKNOWN | CALLABLE) != PRODUCT):
         _note_what_it_may_check(it, call, meaning)
@@ -106,6 +108,11 @@ def foreign(
     if meaning.answers and callee.definition is None:
         result.sort = Sort.ANSWER
     return result
+
+
+def _is_an_entry(member: Member) -> bool:
+    """Of a table's row, as against a method of a list that holds functions."""
+    return member.key is not None or is_computed_by(member.base, Operator.ITEM)
 
 
 def mark(it: Interpreter, result: Result, origin: Origin, sort: Sort | None = None) -> Result:

@@ -1,7 +1,7 @@
 """Follows the functions of test code."""
 
 from scoring.facts.events import Phase
-from scoring.facts.origin import AS_DATA, DEPENDENCY, REAL, UNKNOWN, WRITTEN
+from scoring.facts.origin import AS_DATA, DEPENDENCY, PRODUCT, REAL, UNKNOWN, WRITTEN
 from scoring.facts.site import Site
 from scoring.facts.values import Collection, Computed, Literal, Unknown, Value, origin_of
 from scoring.report import GapKind
@@ -9,6 +9,7 @@ from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Container, Node
 from scoring.syntax.operators import Operator
 from scoring.syntax.queries import name_of
+from scoring.tracing.calls import note_call
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.names import from_helper
 from scoring.tracing.state import Exit, Frame, Mode, TooLong
@@ -29,6 +30,8 @@ def call_closure(it: Interpreter, call: Invocation) -> Value:
     log.origin |= closure.origin
     if closure.wrapped and at.phase is Phase.BODY:
         at.is_self_contained = False
+        if closure.origin & PRODUCT:  # its decorator is the product's, and decides whether it runs
+            note_call(it, call.of(Value(PRODUCT, closure.path)))
     result = follow(it, closure, call)
     if closure.function.is_async or (type(result) is Computed and result.operator is Operator.YIELDED):
         # It was read as if it ran at once, but whoever holds its result decides when it runs, and whether.

@@ -27,7 +27,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         return
     if test.is_empty:
         is_meant = test.idioms.runnable_example.search(test.docstring) or intent.ON_PURPOSE.in_remarks(test)
-        if not _leaves_it_to_the_set_up(test) and not is_meant:
+        is_a_stand_in = f".{test.title}(".encode() in test.site.module.source.data  # which other tests call
+        if not _leaves_it_to_the_set_up(test) and not is_meant and not is_a_stand_in:
             reason = say(
                 "The body is empty, so it passes whatever the product does. Write the test, or skip it openly."
             )
@@ -58,7 +59,7 @@ def _only_calls_that_it_drops(test: TestFacts) -> Call | None:
 
 
 def _error_that_nothing_forces(test: TestFacts) -> Call | None:
-    if test.checks or not intent.promises_an_error(test):
+    if test.checks or not intent.promises_an_error(test) or intent.TYPE_LEVEL.stated(test):
         return None
     return next((call for call in reversed(to_product(test.body_calls)) if call.may_raise and call.anchor), None)
 

@@ -106,7 +106,10 @@ def _is_only_a_marker(test: TestFacts) -> bool:
     return is_filler and (test.has(Trait.OVERRIDES) or (acts and intent.denies_errors(test)))
 
 
-def _marks_a_smoke_test(test: TestFacts) -> bool:
+def _may_be_a_marker(test: TestFacts) -> bool:
+    """Of a call that has to get through, or of a declaration that has to compile."""
+    if test.idioms.type_checked.search(test.file) and intent.TYPES.in_titles(test) and test.states_types:
+        return not any(check.origin for check in test.live_checks)
     says_so = intent.SURVIVES.within(test.title) and bool(to_product(test.body_calls))
     return all(check.certainty is Certainty.LITERALS for check in test.live_checks) and (says_so or is_smoke_test(test))
 
@@ -163,5 +166,5 @@ RULE = Rule(
     cannot_fail=True,
     deleted_beside_a_twin=True,
     bearing=Bearing(Reach.ONLY_BY_CALLING),
-    only_advises=_marks_a_smoke_test,
+    only_advises=_may_be_a_marker,
 )

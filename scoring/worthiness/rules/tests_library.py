@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from scoring.facts.events import Call, Check, Effect, Phase, Relation
-from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, PRODUCT, REAL
+from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, OBSERVED, PRODUCT, REAL, RECORD
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Value, ancestry, string_of
@@ -65,9 +65,10 @@ def _checks_a_checker(test: TestFacts, project: Project) -> bool:
         guarded = (check for check in other.checks if any(one.condition.origin & PRODUCT for one in check.guards))
         if any(helper.holds(check.site) for check in guarded for helper in helpers):
             return True
-        judges = names and any(check.origin & PRODUCT for check in other.real_checks)
-        if judges and names & other.site.module.parsed.names(other.site.node.start, other.site.node.end):
-            return True
+        if names and any(check.origin & (PRODUCT | OBSERVED | RECORD) for check in other.real_checks):
+            used = {site.node.name for site in other.own_logic if type(site.node) is Function}
+            if names & used or names & other.site.module.parsed.names(other.site.node.start, other.site.node.end):
+                return True
     return False
 
 

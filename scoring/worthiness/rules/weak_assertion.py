@@ -215,8 +215,10 @@ def _answers_errors_alike(view: Definition, test: TestFacts, project: Project) -
     return project.code(view).handlers > 0 and not project.code(view).raises and is_always_200(view, hops=1)
 
 
-def _asks_only_for_an_answer(test: TestFacts) -> bool:
-    """That a field is true or false tells its type, which is loose and no more."""
+def _is_loose_on_purpose(test: TestFacts) -> bool:
+    """It says that it only rules out a crash. Or it asks that a field be true or false, which tells its type."""
+    if intent.NO_ERROR.stated(test):
+        return True
     asked = [_alternatives(check) for check in test.real_checks]
     return all(type(subject) is Member and _is_either_answer(accepted) for subject, accepted in asked)
 
@@ -231,5 +233,5 @@ RULE = Rule(
     "this test also passes when the code is wrong",
     _check,
     OUTSIDE_THE_BODY,
-    only_advises=_asks_only_for_an_answer,
+    only_advises=_is_loose_on_purpose,
 )
