@@ -13,7 +13,7 @@ from scoring.syntax import nodes as n
 from scoring.syntax.queries import dotted, keywords_of, last_name, walk
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.aim import is_entrance
-from scoring.usefulness.endpoints import address_in, labels_of, texts_in
+from scoring.usefulness.endpoints import address_in, labels_of, pattern_of, texts_in
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome, finds_nothing
 
@@ -90,9 +90,12 @@ def _sent_to_sign_in(exercise: Exercise) -> Prose | None:
     if any(map(is_entrance, exercise.actions)) or len(exercise.actions) > 1:
         return None
     expected = (value for check in exercise.checks if not check.negated for value in check.expected[:1])
-    for address in filter(None, map(address_in, expected)):
-        if v.SIGN_IN_PAGES.within(" ".join(address.words[-1:])):
-            return say("it proves that a visitor is sent to {} instead", str(address))
+    for value in expected:
+        address = address_in(value)
+        place = str(address) if address else pattern_of(value) or ""
+        # A pattern is as often a button's label, so it has to hold a route's slash.
+        if v.SIGN_IN_PAGES.within(" ".join(address.words[-1:]) if address else place.partition("\\/")[2]):
+            return say("it proves that a visitor is sent to {} instead", place)
     return None
 
 

@@ -197,11 +197,11 @@ def labels_of(*values: Value) -> Iterator[str]:
         given = [argument for link in reversed(links) for argument in (*link.args, *link.keywords.values())]
         for part in (value, *given):
             named = part.entries.get("name") if isinstance(part, Collection) else part
-            if named and (text := string_of(named) or _pattern(named)) and text not in v.ROLES:
+            if named and (text := string_of(named) or pattern_of(named)) and text not in v.ROLES:
                 yield text
 
 
-def _pattern(value: Value) -> str | None:
+def pattern_of(value: Value) -> str | None:
     marker = value.value if isinstance(value, Literal) else None
     return marker.text if isinstance(marker, n.Marker) and marker.text.startswith("/") else None
 

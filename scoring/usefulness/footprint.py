@@ -143,6 +143,8 @@ def _use(part: Definition, path: str, project: Project) -> Use:
 
 @lru_cache(maxsize=20_000)
 def _layers(call: str, dependency: str) -> list[str]:
+    if dependency in v.LAYER_OF_PACKAGE:
+        return [v.LAYER_OF_PACKAGE[dependency]]
     if not v.ANY_LAYER.within(call) and not v.ANY_LAYER.within(dependency):
         return []
     return [layer for layer, terms in v.LAYERS.items() if terms.within(call) or terms.within(dependency)]

@@ -242,12 +242,13 @@ LAYERS = {
         supabase redis db commit cursor queryset objects_filter objects_get objects_create session_exec
         session_execute"""
     ),
-    "the network": Terms("fetch axios httpx aiohttp urlopen requests_get requests_post socket websocket ssh smtp grpc"),
+    "the network": Terms("fetch axios httpx aiohttp urlopen socket websocket ssh smtp grpc"),
     "the file system": Terms("fs shutil read_file write_file read_text write_text mkdir listdir readdir os_path"),
     "other processes": Terms("subprocess child_process popen spawn execa exec_sync"),
     "concurrency": Terms("threading thread lock mutex semaphore gather promise_all promise_race create_task worker"),
     "cryptography": Terms("crypto hashlib hmac jwt bcrypt argon2 jsonwebtoken jose"),
     "time zones": Terms("pytz zoneinfo astimezone tzinfo localize"),
 }
+LAYER_OF_PACKAGE = {"requests": "the network"}  # as a word, it is also what every handler is given
 HARD_LAYERS = frozenset({"other processes", "concurrency", "cryptography", "time zones"})
 ANY_LAYER = Terms(" ".join(terms.source for terms in LAYERS.values()))

@@ -212,3 +212,19 @@ def test_expecting_nothing_from_code_with_an_early_exit_is_a_minor_branch(expect
     source = "def pick(a):\n    if a == 'x':\n        return None\n    for b in a:\n        a += b\n    return a\n"
     files = python_test(f"assert pick('x') {expected}", header="from picking import pick") | {"picking.py": source}
     assert only(files).usefulness.impact == impact
+
+
+@pytest.mark.parametrize(
+    ("check", "impact"), [(r"expect(page).toHaveURL(/\/login/)", 5), ("expect(page).toHaveTitle(/login/)", 2)]
+)
+def test_a_pattern_for_the_sign_in_route_shows_that_a_visitor_is_kept_out(check, impact):
+    spec = "import { test, expect } from '@playwright/test';\n"
+    spec += f"test('a', async ({{ page }}) => {{ await page.goto('/reports'); await {check}; }});"
+    assert only({"a.spec.ts": spec}).usefulness.impact == impact
+
+
+@pytest.mark.parametrize(("read", "is_remote"), [("requests.get(request)", True), ("request.GET.get('a')", False)])
+def test_reading_a_request_is_not_a_use_of_the_network(read, is_remote):
+    files = python_test("assert find(1) == 2", header="from views import find")
+    test = only(files | {"views.py": f"import requests\ndef find(request):\n    return {read}\n"})
+    assert ("the network" in str(reason(test))) is is_remote
