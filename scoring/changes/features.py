@@ -15,14 +15,16 @@ from scoring.changes.marks import (
     marks_of,
     members_needed,
     options_in_title,
+    routes_in,
     supplied,
     texts_sought,
+    tokens,
     worked_out,
 )
 from scoring.changes.order import Knowledge
 from scoring.changes.sides import differs, text_of
 from scoring.changes.terms import Terms, terms_of
-from scoring.changes.tested import Tested, Wording
+from scoring.changes.tested import Tested, Wording, whole_product
 from scoring.common.classes import lazy
 from scoring.common.words import stems
 from scoring.facts.events import Check, Effect
@@ -32,6 +34,7 @@ from scoring.facts.values import Member, Result, Value, ancestry
 from scoring.repository.modules import Definition
 
 LEAST_REWORK = 3  # lines
+MANY_GONE = 4  # tests of one file
 MOST_MARKS, MOST_NAMED = 200, 3
 # Through these a test may come to a feature without naming it.
 _INDIRECT = (Effect.RENDER, Effect.BROWSER, Effect.READ_FILE)
@@ -53,32 +56,43 @@ class Features:
         used = (part.definition for value in values for part in ancestry(value))
         if self.lost_code(used) or self._was_reworked(test) or self._went(marks.union(*map(causes_of, checks)), test):
             return Fate.WENT
-        code, given = self._tested(test).wording, supplied(test)
-        if not all(map(code.has, options_in_title(test) - staying)):
+        code, given = self._wording(test), supplied(test)
+        if not all(map(code.has, (options_in_title(test) - staying) | routes_in(test))):
             return Fate.UNKNOWN
         members = {one.name: one for check in checks for one in members_needed(check) if one.name not in staying}
         texts = {text for check in checks for text in texts_sought(check, test)} - staying if checks else marks
         found = {text: code.spells(text, given) for text in texts}
         found |= {name: self._has(one, code) for name, one in members.items() if name.lower() not in given}
         absent = {mark for mark, is_there in found.items() if is_there is False} - worked_out(checks)
-        if checks and any(self._tested(test).file_wording.spells(mark, given) is False for mark in absent):
+        around = code if test.is_black_box else self._tested(test).file_wording
+        if checks and any(around.spells(mark, given) is False for mark in absent):
             return Fate.WENT
         witnesses = [mark for mark, is_there in found.items() if is_there and not self._added.spells(mark, given)]
-        # One plain word may be there by chance, unless it names a member of what the code gives.
-        named = set() if test.is_black_box else {name for name in members if len(name) > 2}
-        is_sure = any(len(stems(mark)) > 1 or mark in named for mark in witnesses)
         is_likely = bool(witnesses) or test.effects.isdisjoint(_INDIRECT)
-        return Fate.REMAINS if is_sure or (is_likely and self._is_at_rest(test)) else Fate.UNKNOWN
+        remains = self._is_sure(test, witnesses, members) or (is_likely and self._is_at_rest(test))
+        return Fate.REMAINS if remains else Fate.UNKNOWN
+
+    def _is_sure(self, test: TestFacts, witnesses: Sequence[str], members: Collection[str]) -> bool:
+        """One plain word may be there by chance, unless it names a member of what the code gives."""
+        if not test.is_black_box:
+            return any(len(stems(mark)) > 1 or (mark in members and len(mark) > 2) for mark in witnesses)
+        # From outside, any new test may be its rewrite, and any edit may be to its feature.
+        is_quoted = any(len(tokens(mark)) > 1 and self._wording(test).has(mark) for mark in witnesses)
+        is_untouched = bool(routes_in(test)) and not self._cuts and not self._moving
+        return (is_quoted or is_untouched) and not self._comparison.added
 
     def was_reworded(self, old: str, new: str, test: TestFacts) -> bool:
         """The product no longer says the old text, as against the test asking for less of it."""
-        code, given = self._tested(test).wording, supplied(test)
+        code, given = self._wording(test), supplied(test)
         went = self.gain_of(old) < 0 or self._went([old], test)
         return went or (code.spells(old, given) is False and bool(code.spells(new, given)))
 
     @lazy
     def _added(self) -> Wording:
         return Wording(test.site.text for test in self._comparison.added)
+
+    def _wording(self, test: TestFacts) -> Wording:
+        return whole_product(test, self._sides.head) if test.is_black_box else self._tested(test).wording
 
     def _tested(self, test: TestFacts) -> Tested:
         reached = tuple(test.reached)
@@ -119,8 +133,12 @@ class Features:
         tested, own = self._tested(test), self._cut_from_its_own(test)
         if not _subjects(test) or not self._moving.isdisjoint(_subjects(test)):
             return False
-        is_staged = bool(test.effects or test.origin & (MOCK | RECORD))  # so a rewrite of it may look like anything
-        if is_staged and any(_subjects(test) & _subjects(other) for other in self._comparison.added):
+        # A rewrite may look like anything if the test is staged, or if its file is done over.
+        is_staged = bool(test.effects or test.origin & (MOCK | RECORD))
+        is_one_of_many = sum(old.test.file == test.file for old in self._comparison.gone) >= MANY_GONE
+        if (is_staged or is_one_of_many) and any(
+            _subjects(test) & _subjects(other) for other in self._comparison.added
+        ):
             return False
         if any(cut.path and cut.path not in tested.own_files for cut in self._near(test)):
             return False

@@ -61,6 +61,13 @@ def options_in_title(test: TestFacts) -> set[str]:
     return {key for key in keys if len(stems(key)) > 1 and holds(stems(test.title), stems(key))}
 
 
+def routes_in(test: TestFacts) -> set[str]:
+    """The words of the paths that it requests."""
+    given = (part for call in test.body_calls if call.effect in BLACK_BOX for part in v.ancestry(*call.args[:1]))
+    texts = (_text(part.value) for part in given if type(part) is v.Literal)
+    return {word for text in texts if text.startswith("/") for word in tokens(text.partition("?")[0]) if word.isalpha()}
+
+
 def worked_out(checks: Iterable[Check]) -> set[str]:
     """The short results that they expect, which the product may compute without spelling them out."""
     exact = (value for check in checks if check.relation in EQUALITIES for value in check.expected)

@@ -6,7 +6,7 @@ Its callers are followed backwards by name, which errs towards finding a test. S
 import re
 from collections.abc import Iterator, Sequence
 
-from scoring.changes.search import code_like, words_in
+from scoring.changes.search import MOST_FETCHED, code_like, most_to_read, words_in
 from scoring.changes.sides import Sides
 from scoring.facts.project import Project
 from scoring.repository.files import NOT_FETCHED, is_vendored
@@ -14,7 +14,6 @@ from scoring.repository.modules import Definition, Imported, Module, is_support_
 from scoring.syntax import nodes as n
 
 MOST_CALLERS = 30  # names on the way from a function to the tests
-MOST_READ, MOST_FETCHED = 3000, 100  # files of one language, in a repository that is searched whole
 _ENTRY = "\0"  # stands for a way in that no name in the repository leads to
 _CALLED_BY_CONVENTION = re.compile(r"__\w+|[A-Z]+|constructor|main|init|handler|loader|load|action|middleware")
 _FROM_OUTSIDE = re.compile(
@@ -31,7 +30,7 @@ def may_be_reached(function: Definition, is_new: bool, sides: Sides) -> bool:
     if is_new and len(own) == 1 and len(touched) <= MOST_FETCHED and _callers(head, touched, own, function) == set():
         return False
     paths = _searched(head, function)
-    if len(set(paths) - set(touched)) > (MOST_FETCHED if head.files.remote else MOST_READ):
+    if len(set(paths) - set(touched)) > most_to_read(head):
         return True
     names, waiting = set(own), own
     while waiting:

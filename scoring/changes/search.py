@@ -8,9 +8,13 @@ from scoring.facts.project import Project
 from scoring.repository.files import is_vendored
 from scoring.repository.modules import is_support_path
 
-MOST_READ, MOST_FETCHED = 2000, 100  # test files in one search: at hand, and from a remote snapshot
+MOST_READ, MOST_FETCHED = 3000, 100  # files in one search: at hand, and from a remote snapshot
 _WORD = re.compile(r"[^\W\d]\w*")
 _NAME_PART = re.compile(r"[a-z]{3,}")
+
+
+def most_to_read(project: Project) -> int:
+    return MOST_FETCHED if project.files.remote else MOST_READ
 
 
 def words_in(project: Project, path: str) -> frozenset[str]:
@@ -46,7 +50,7 @@ def _name_parts(path: str) -> set[str]:
 def tests_that_mention(project: Project, names: Collection[str], near: str) -> list[str]:
     def neighbours() -> list[str]:
         support = filter(is_support_path, code_like(project, near))
-        return nearest_first(support, near)[: MOST_FETCHED if project.files.remote else MOST_READ]
+        return nearest_first(support, near)[: most_to_read(project)]
 
     paths = project.remember(("test files near", near), neighbours)
     found = [path for path in paths if not words_in(project, path).isdisjoint(names)]

@@ -5,11 +5,13 @@ from collections.abc import Collection, Iterable
 from itertools import pairwise
 
 from scoring.changes.marks import tokens
+from scoring.changes.search import code_like, most_to_read
 from scoring.changes.sides import Sides, text_of
 from scoring.common.classes import lazy
 from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts
 from scoring.repository.language import Located
-from scoring.repository.modules import Definition
+from scoring.repository.modules import Definition, is_support_path
 
 MOST_FILES, MOST_DEFINITIONS, MOST_WORDS = 40, 80, 40
 _COMMENT = re.compile(r"^\s*(?:#|//|/?\*).*", re.M)
@@ -96,6 +98,18 @@ class Tested:
         return Wording(
             self._sides.head.files.text(self._sides.new_paths.get(path, path) or "") for path in self.own_files
         )
+
+
+def whole_product(test: TestFacts, project: Project) -> Wording:
+    """For a test that drives it from outside. Empty where there is too much to read."""
+
+    def read() -> Wording:
+        paths = [path for path in code_like(project, test.file) if not is_support_path(path)]
+        paths = paths if len(paths) <= most_to_read(project) else []
+        project.files.prefetch(paths)
+        return Wording((*paths, *map(project.files.text, paths)))  # a route may be a file's name
+
+    return project.remember(("product", project.language(test.file)), read)
 
 
 def _named_beside(code: Definition, project: Project) -> list[Definition]:

@@ -117,3 +117,21 @@ def test_a_test_may_go_when_its_code_is_reworked():
 
 def test_a_syntax_error_drops_nothing():
     assert of_file(PYTHON, STAYS + CAP, STAYS + CAP.replace("def test", "deff ((test")) == ()
+
+
+ROUTE = "app.post('/freight', (request, answer) => answer.status(413).send('Too large for a letter'));"
+
+
+@pytest.mark.parametrize(
+    ("check", "route", "count"),
+    [
+        ("text).toBe('Too large for a letter')", ROUTE, 1),
+        ("text).toBe('Too large for a letter')", ROUTE.replace("Too large for a letter", "No"), 0),
+        ("status).toBe(413)", ROUTE.replace("freight", "crates"), 0),
+        ("status).toBe(413)", ROUTE, 1),
+    ],
+)
+def test_a_test_over_http_is_missed_while_the_product_has_its_route_and_its_words(check, route, count):
+    server = {"server/routes.ts": route}
+    test = as_a_test(SCRIPT, f"const answer = await request('server').post('/freight');\nexpect(answer.{check};")
+    assert len(changes(suite(SCRIPT, test) | server, suite(SCRIPT, "") | server)) == count
