@@ -141,7 +141,7 @@ RUNS_TWICE_ON_PURPOSE = Phrases(
 PUBLIC_CONTRACT = Phrases(
     r"public api entry\w* re\s?exports? compat\w* alias\w* circular deprecated interface protocol contract"
 )
-IMPORTS = Phrases("imports? imported importable loads?")
+IMPORTS = Phrases("imports? importable loads?")
 COUNTS = Phrases(r"counts? total\w* num number size duration elapsed length scores? rate ratio ms")
 A_RANGE = Phrases(r"negative positive zero range bound\w* clamp\w* floor minimum below least valid")
 SOMEONE_ELSE_DEPENDS = Phrases(

@@ -181,3 +181,12 @@ def test_what_pytest_does_not_collect_is_no_test(code):
 def test_a_glob_works_as_people_type_it(glob):
     files = snapshot({"made/test_a.py": "", "test_b.py": ""})
     assert find_test_files(files, Config(tests=Tests(ignore=(glob,)))) == ["test_b.py"]
+
+
+def test_a_base_of_the_tests_own_that_is_named_a_test_case_makes_its_subclasses_suites():
+    files = {
+        "requirements.txt": "django-webtest",
+        "tests/bases.py": "from django_webtest import WebTest\nclass WebTestCase(WebTest): ...",
+        "tests/test_kiln.py": "from tests.bases import WebTestCase\nclass Kiln(WebTestCase):\n def test_a(s): ...",
+    }
+    assert [test.full_name for test in report_on(files).tests] == ["Kiln::test_a"]

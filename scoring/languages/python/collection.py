@@ -70,7 +70,7 @@ class Collector:
         return None if node.receiver is n.Receiver.GETTER or as_fixture(node, self._it.module) else node
 
     def _in_class(self, cls: LocalClass, outer: tuple[LocalClass, ...]) -> Iterator[Collected]:
-        is_case, switch_holder = any(map(self._may_be_test_case, cls.foreign_bases)), cls.declarer_of("__test__")
+        is_case, switch_holder = self._is_test_case(cls), cls.declarer_of("__test__")
         switch = literal_of(switch_holder.declared["__test__"].value) if switch_holder else None
         by_name = is_named(cls.node.name, self._patterns.classes) and not _has_a_constructor(cls)
         if switch is False or not (is_case or by_name or switch):
@@ -84,6 +84,11 @@ class Collector:
                 function = self._test_function(name, statement.value, prefixes)
                 if function and cls.declarer_of(name) is holder:
                     yield Collected(statement, function, holder.scope.module, classes, holder)
+
+    def _is_test_case(self, cls: LocalClass) -> bool:
+        """A base of the tests' own that is named as one tells what its library's class is."""
+        is_named_so = any("TestCase" in base.node.name for base in cls.local_classes[1:])
+        return any(self._may_be_test_case(base) or (is_named_so and "Test" in base.name) for base in cls.foreign_bases)
 
     def _may_be_test_case(self, base: Value) -> bool:
         if type(base) is Own:

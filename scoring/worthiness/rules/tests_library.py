@@ -7,7 +7,7 @@ from scoring.facts.events import Call, Check, Effect, Phase, Relation
 from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, OBSERVED, PRODUCT, REAL, RECORD
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Value, ancestry, string_of
+from scoring.facts.values import Computed, Value, ancestry, string_of
 from scoring.report import Axis, Finding, GapKind, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing, Reach
@@ -53,7 +53,8 @@ def _is_a_canary(test: TestFacts) -> bool:
         return CANARY.stated(test, suite=True)
     asked = ancestry(*(one.subject for one in test.real_checks))
     has_input = any(not value.origin for value in asked) or any(call.given for call in test.calls)
-    return not has_input or OF_THE_SURROUNDINGS.stated(test, suite=True)
+    reads_a_setting = all(one.expected and type(one.subject) is not Computed for one in test.real_checks)
+    return (reads_a_setting and not has_input) or OF_THE_SURROUNDINGS.stated(test, suite=True)
 
 
 def _checks_a_checker(test: TestFacts, project: Project) -> bool:
