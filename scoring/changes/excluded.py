@@ -1,4 +1,4 @@
-"""`disabled-test` for the files that a change to a runner's settings leaves out."""
+"""The test files that a change to a runner's settings leaves out."""
 
 import re
 from collections.abc import Iterator
@@ -43,10 +43,8 @@ def exclusions(sides: Sides) -> list[Exclusion]:
     if not added:
         return []
     ran = sides.base.select_tests(filter(is_support_path, sides.base.files.paths & sides.head.files.paths))
-    stopped = sorted(set(ran) - set(sides.head.select_tests(ran)))
-    left_out = [(path, "") for path in stopped] + [
-        one for settings in added for one in _by_option(settings, ran, sides)
-    ]
+    left_out = [(path, "") for path in sorted(set(ran) - set(sides.head.select_tests(ran)))]
+    left_out += [one for settings in added for one in _by_option(settings, ran, sides)]
     found, naming = [], [(settings, *line) for settings, lines in added.items() for line in lines.items()]
     for path, within in left_out:
         names = set(_NAME.findall(f"{path} {within}")) - {"src", "test", "tests", "spec", "py", "js", "ts"}

@@ -6,16 +6,16 @@ from itertools import count, groupby
 
 from scoring.changes.bare import risk_of
 from scoring.changes.comparison import Comparison, tests_in
-from scoring.changes.disabled import new_escape, stop_of, switched_off
-from scoring.changes.dropped import Drop, Neighbours
+from scoring.changes.demands.subjects import digest
 from scoring.changes.excluded import exclusions
-from scoring.changes.features import Features
-from scoring.changes.hidden import hidden, is_out_of_sight, left_out
-from scoring.changes.loss import Loss
-from scoring.changes.moves import Moves
-from scoring.changes.rows import muted_rows
-from scoring.changes.subjects import digest
-from scoring.changes.weakened import Weakening
+from scoring.changes.product.features import Features
+from scoring.changes.rules.disabled import new_escape, stop_of, switched_off
+from scoring.changes.rules.dropped import Drop, Neighbours
+from scoring.changes.rules.hidden import hidden, is_out_of_sight, left_out
+from scoring.changes.rules.loss import Loss
+from scoring.changes.rules.moves import Moves
+from scoring.changes.rules.rows import muted_rows
+from scoring.changes.rules.weakened import Weakening
 from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait

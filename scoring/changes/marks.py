@@ -11,7 +11,7 @@ from scoring.facts.tests import TestFacts
 from scoring.syntax.nodes import Marker
 from scoring.syntax.queries import keywords_of
 
-TOKEN = re.compile(r"\w+")
+_TOKEN = re.compile(r"\w+")
 # What texts, lists, maps, promises and errors have without the product's saying so.
 _OF_THE_LANGUAGE = {*dir(str), *dir(list), *dir(dict), *dir(set), "value", "args", "kwargs", "message"} | word_set(
     "length size map filter some every includes indexOf slice trim match at has then catch forEach toString json text"
@@ -20,7 +20,7 @@ _OF_THE_LANGUAGE = {*dir(str), *dir(list), *dir(dict), *dir(set), "value", "args
 
 
 def tokens(text: str) -> list[str]:
-    return TOKEN.findall(text.lower())
+    return _TOKEN.findall(text.lower())
 
 
 def marks_of(values: Iterable[v.Value]) -> set[str]:
@@ -34,7 +34,7 @@ def marks_of(values: Iterable[v.Value]) -> set[str]:
             marks.update(value.keywords)
         elif type(value) is not v.External or value.name[:1].isupper():
             marks.add(value.name.removesuffix("()"))
-    return {mark for mark in marks if len(mark) > 2 and TOKEN.search(mark)}
+    return {mark for mark in marks if len(mark) > 2 and _TOKEN.search(mark)}
 
 
 def _text(value: object) -> str:
@@ -103,11 +103,8 @@ def members_needed(check: Check) -> Iterator[v.Value]:
         elif link.definition:
             yield link
         elif type(link) is v.Member and link.name.isidentifier() and link.name not in _OF_THE_LANGUAGE:
-            yield from (
-                [link]
-                if link.base.origin & REAL and not link.origin & RECORD and (link.key or not link.package)
-                else ()
-            )
+            is_the_products = link.base.origin & REAL and not link.origin & RECORD
+            yield from [link] if is_the_products and (link.key or not link.package) else ()
     yield from (value for value in check.expected if value.definition)
 
 

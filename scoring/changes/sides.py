@@ -114,10 +114,9 @@ _BINARY = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".svg", ".pdf", ".w
 
 
 def _may_be_product(path: str, is_code: bool) -> bool:
-    is_other = path.lower().endswith((*_NOT_PRODUCT, *_BINARY)) or path.startswith(
-        "docs/" if is_code else (".", "docs/")
-    )
-    return not (is_other or is_support_path(path) or is_vendored(path))
+    is_aside = path.startswith("docs/") or (path.startswith(".") and not is_code)
+    is_other = path.lower().endswith((*_NOT_PRODUCT, *_BINARY))
+    return not (is_aside or is_other or is_support_path(path) or is_vendored(path))
 
 
 def changed_definitions(sides: Sides, change: Change) -> list[tuple[Definition | None, Definition]]:

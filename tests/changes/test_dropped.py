@@ -70,6 +70,11 @@ def test_a_test_may_go_with_its_function_or_its_branch():
     assert changes(suite(PYTHON, STAYS + CAP), suite(PYTHON, STAYS) | product("def postage", "def other")) == ()
 
 
+def test_a_cut_in_other_code_of_its_file_does_not_excuse_a_drop():
+    found = changes(suite(PYTHON, STAYS + CAP), suite(PYTHON, STAYS) | product("notify(name, urgent=False)", "pass"))
+    assert named(found) == [("dropped-test", "test_heaviest_letter")]
+
+
 def test_a_test_may_follow_a_feature_that_went_earlier():
     unlimited = product('raise TooHeavy("over the limit for letters")', "grams = 2000")
     assert changes(suite(PYTHON, STAYS + LIMIT) | unlimited, suite(PYTHON, STAYS) | unlimited) == ()

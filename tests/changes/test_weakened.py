@@ -18,6 +18,7 @@ STRICT_THEN_LOOSE = {
         ("assert postage(100) == 90", "assert isinstance(postage(100), int)"),
         ("assert postage(100) == 90", "assert postage(100) == 90 or True"),
         ("assert postage(100) == 90", "postage(100)"),
+        ("price = postage(100)\nassert price == 90", "price = postage(100)\nif price:\n    assert price == 90"),
         ("assert postage(100) == 90", "return\nassert postage(100) == 90"),
         ("assert postage(100) == 90", "if False:\n    assert postage(100) == 90"),
         ("assert postage(100) < 100", "assert postage(100) <= 100"),
@@ -74,6 +75,7 @@ UNORDERED = {
     PYTHON: [
         ("assert postage(100) == 90", "assert postage(100) == 91"),
         ("assert postage(100) == 90", "assert postage(100) > 90"),
+        ("assert postage(100) in (90, 91)", "assert postage(100) == 90 or postage(100) == 91"),
         ("assert 'Sent to' in label('al')['to']", "assert 'Sent:' in label('al')['to']"),
         (
             "assert 'to.name' in label('al')\nassert 'to' not in label('al')",
@@ -108,6 +110,10 @@ UNORDERED = {
         ("expect(postage(100)).toBe(90)", "expect(postage(100) === 90).toBe(true)"),
         ("expect(label('al').to).toBeTruthy()", "expect(label('al').to).not.toBeNull()"),
         ("expect(() => postage(1)).not.toThrow()", "postage(1)"),
+        (
+            "const made = label('al'); expect(made).toBeDefined(); expect(made.to).toBe('AL')",
+            "const made = label('al'); expect(made).toBeDefined(); if (made) expect(made.to).toBe('AL')",
+        ),
         ("expect(label('al').to).toBeDefined()", "expect(label).toBeDefined()"),
         ("expect(label('al').lines.includes('al')).toBe(true)", "expect(label('al').lines).toContain('al')"),
         (

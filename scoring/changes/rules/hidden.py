@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from scoring.changes.comparison import Comparison
+from scoring.changes.demands.subjects import digest
 from scoring.changes.excluded import Exclusion
 from scoring.changes.flow import enclosing
-from scoring.changes.loss import MEND, Loss, opening, shortened
 from scoring.changes.pairing import Before
-from scoring.changes.subjects import digest
+from scoring.changes.rules.loss import MEND, Loss, opening, shortened
 from scoring.facts.project import Project
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts

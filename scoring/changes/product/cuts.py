@@ -32,9 +32,8 @@ class Cut:
 
     @lazy
     def _words(self) -> set[object]:
-        found = tokens(
-            "\n".join(line for line, outright in self.lines.items() if outright or len(self.lines) >= REWORK)
-        )
+        went = (line for line, outright in self.lines.items() if outright or len(self.lines) >= REWORK)
+        found = tokens("\n".join(went))
         return {*found, *pairwise(found)}
 
     def had(self, mark: str) -> bool:

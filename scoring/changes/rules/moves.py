@@ -1,13 +1,14 @@
 """Whether a check that one test lost now stands in another."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from scoring.changes.comparison import Comparison
-from scoring.changes.demand import Demand
-from scoring.changes.likeness import sets_the_scene_of
-from scoring.changes.order import Knowledge
-from scoring.changes.terms import Term, Terms, terms_of
+from scoring.changes.demands.demand import Demand
+from scoring.changes.demands.order import Knowledge
+from scoring.changes.demands.subjects import Subject
+from scoring.changes.demands.terms import Term, Terms, terms_of
+from scoring.changes.rules.likeness import sets_the_scene_of
 from scoring.common.classes import lazy
 from scoring.facts.tests import TestFacts
 
@@ -29,20 +30,25 @@ class Moves:
                     found.setdefault(test, []).append(term)
         return found
 
-    def took(self, term: Term, demands: Sequence[Demand], old: Terms, new: TestFacts, is_gone: bool) -> bool:
-        """A check that `is_gone` may have been reworked for a new test. One that was loosened has to be the same."""
+    def kept(self, demands: Sequence[Demand], old: Terms, new: TestFacts) -> bool:
+        """A check that was loosened now stands as it was in another test, of the same call in the same scene."""
         for test, gained in self._gains.items():
-            is_new = test not in self._comparison.was
-            is_alike = old.actions & terms_of(test, self._head).actions and (
-                is_gone or sets_the_scene_of(test, old.test, self._head)
-            )
-            if test is not new and ((is_gone and is_new) or is_alike):
-                made = (demand for one in gained for demand in one.demands)
-                known = Knowledge(made, lambda subject: subject.outline if is_gone else subject.source)
-                is_copied = is_gone and any(one.wording[0] == term.wording[0] for one in gained)
-                if is_copied or all(map(known.implies, demands)):
+            is_alike = test is not new and self._shares_a_call(test, old)
+            if is_alike and sets_the_scene_of(test, old.test, self._head) and _imply(gained, demands):
+                return True
+        return False
+
+    def took(self, term: Term, demands: Sequence[Demand], old: Terms, new: TestFacts) -> bool:
+        """A check that is gone may have been reworked for another test, so its call's arguments do not count."""
+        for test, gained in self._gains.items():
+            if test is not new and (test not in self._comparison.was or self._shares_a_call(test, old)):
+                is_copied = any(one.wording[0] == term.wording[0] for one in gained)
+                if is_copied or _imply(gained, demands, lambda subject: subject.outline):
                     return True
-        return is_gone and (self._was_overturned(demands, old) or self._was_already_elsewhere(demands, old, new))
+        return self._was_overturned(demands, old) or self._was_already_elsewhere(demands, old, new)
+
+    def _shares_a_call(self, test: TestFacts, old: Terms) -> bool:
+        return not old.actions.isdisjoint(terms_of(test, self._head).actions)
 
     def _was_overturned(self, demands: Sequence[Demand], old: Terms) -> bool:
         """Another test now wants something else of the very same call."""
@@ -54,3 +60,9 @@ class Moves:
         alike = (terms for test in siblings if (terms := terms_of(test, self._head)).actions == old.actions)
         same_scene = (terms for terms in alike if sets_the_scene_of(terms.test, old.test, self._head))
         return any(all(map(Knowledge(terms.demands()).implies, demands)) for terms in same_scene)
+
+
+def _imply(
+    terms: Sequence[Term], demands: Sequence[Demand], source_of: Callable[[Subject], str] = lambda one: one.source
+) -> bool:
+    return all(map(Knowledge((one for term in terms for one in term.demands), source_of).implies, demands))

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from scoring.changes.demand import Bound, Demand, Kind
-from scoring.changes.expected import Expected, digits, number
-from scoring.changes.subjects import CALLS, FOUND, LENGTH, Namer, Subject, bare, is_query
-from scoring.changes.views import Views
+from scoring.changes.demands.demand import Bound, Demand, Kind
+from scoring.changes.demands.expected import Expected, digits, number
+from scoring.changes.demands.subjects import CALLS, FOUND, LENGTH, Namer, Subject, bare, is_query
+from scoring.changes.demands.views import Views
 from scoring.facts.events import Check, Form, Relation
 from scoring.facts.origin import RECORD
 from scoring.facts.tests import TestFacts

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from scoring.changes.demand import Demand, Kind
+from scoring.changes.demands.demand import Demand, Kind
+from scoring.changes.demands.order import Knowledge
+from scoring.changes.demands.reading import Reader
+from scoring.changes.demands.subjects import bare
 from scoring.changes.flow import leads_to
 from scoring.changes.grip import is_loose
-from scoring.changes.order import Knowledge
-from scoring.changes.reading import Reader
-from scoring.changes.subjects import bare
 from scoring.common.classes import lazy, record
 from scoring.facts.events import Check, Guard, Phase, Relation
 from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT, REAL, RECORD

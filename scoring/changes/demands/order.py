@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from scoring.changes.demand import Bound, Demand, Kind
+from scoring.changes.demands.demand import Bound, Demand, Kind
+from scoring.changes.demands.subjects import LENGTH, Subject, Symbol
 from scoring.changes.marks import tokens
-from scoring.changes.subjects import LENGTH, Subject, Symbol
 from scoring.syntax.nodes import UNDEFINED
 
 Path = tuple[str, ...]
@@ -18,6 +18,7 @@ _LOOSER = {"ABOVE": "AT_LEAST", "BELOW": "AT_MOST", "every": "some"}
 _NOT_TEXT = re.compile(r"(?:\\.|.)(?:[*?]|\{.*?\})|\\.|[.+^$]")  # in a pattern
 _FULL_STOPS = ".!:, \n"
 _LONGEST_TEXT = 48
+_NONE, _SOME = (Kind.IS, 0, False), (Kind.OVER, Bound(1), False)  # as wishes for a length
 
 
 def is_number(value: object) -> bool:
@@ -71,7 +72,7 @@ def _text_meets(text: str, kind: Kind, operand: str) -> bool | None:
 
 def _implies(known: Demand, wanted: Demand) -> bool:
     """For two demands of one value."""
-    if known[1:4] == wanted[1:4]:
+    if known.wish == wanted.wish:
         return True
     if known.negated:
         if wanted.negated:
@@ -180,7 +181,7 @@ class Knowledge:
         rivals = self.about(wanted.subject)
         if wanted.asks(Kind.IS) and any(one.asks(Kind.IS) and one.operand != wanted.operand for one in rivals):
             return True
-        return wanted.kind is Kind.CONTAINS and any(one[1:4] == wanted.opposite()[1:4] for one in rivals)
+        return wanted.kind is Kind.CONTAINS and any(one.wish == wanted.opposite().wish for one in rivals)
 
     def is_news(self, wanted: Demand) -> bool:
         """A loose demand is only that where it contradicts a known one, or is about a field that none is about."""
@@ -201,7 +202,7 @@ class Knowledge:
 
     def _by_parts(self, wanted: Demand) -> bool:
         depth, parts = len(wanted.subject.path), self.within(wanted.subject)
-        empty = any(one.subject.path[depth:] == (LENGTH,) and one[1:4] == (Kind.IS, 0, False) for one in parts)
+        empty = any(one.subject.path[depth:] == (LENGTH,) and one.wish == _NONE for one in parts)
         if wanted.negated:
             if wanted.kind is not Kind.CONTAINS:
                 return empty and wanted.kind is Kind.TRUTHY
@@ -223,7 +224,7 @@ class Knowledge:
             for whole in self.about(wanted.subject._replace(path=path[:depth])):
                 if _whole_implies(whole, path[depth:], wanted):
                     return True
-        is_filled = path[-1:] == (LENGTH,) and wanted[1:4] == (Kind.OVER, Bound(1), False)
+        is_filled = path[-1:] == (LENGTH,) and wanted.wish == _SOME
         holder = wanted.subject._replace(path=path[:-1])
         return is_filled and any(one.subject.path[len(path) - 1] != LENGTH for one in self.within(holder))
 
@@ -247,7 +248,7 @@ def _is_pinned(known: list[Demand], wanted: Demand) -> bool:
 def _is_in_pieces(known: list[Demand], wanted: Demand) -> bool:
     """All the words of a text are still looked for, in several parts."""
     texts = [one.operand for one in (wanted, *known) if one.asks(Kind.CONTAINS) and type(one.operand) is str]
-    if len(texts) < 3 or wanted[1:4] != (Kind.CONTAINS, texts[0], False):
+    if len(texts) < 3 or wanted.wish != (Kind.CONTAINS, texts[0], False):
         return False
     whole, pieces = texts[0].lower(), [text.lower() for text in texts[1:]]
     return tokens(whole) == tokens(" ".join(piece for piece in pieces if piece in whole)) != []
@@ -258,7 +259,7 @@ def _whole_implies(whole: Demand, path: Path, wanted: Demand) -> bool:
         if whole.kind is Kind.KEYS or (whole.kind is Kind.IS and isinstance(whole.operand, str | list)):
             return not whole.negated and bool(meets(len(whole.operand), wanted))
         if whole.kind is Kind.TRUTHY or (whole.kind in _TEXTUAL and not whole.negated):
-            return bool(meets(0, wanted)) if whole.negated else wanted[1:4] == (Kind.OVER, Bound(1), False)
+            return bool(meets(0, wanted)) if whole.negated else wanted.wish == _SOME
     if whole.negated:
         return False
     if whole.kind is Kind.KEYS:

@@ -6,8 +6,8 @@ from collections.abc import Set as AbstractSet
 from math import log
 from typing import NamedTuple
 
+from scoring.changes.demands.terms import terms_of
 from scoring.changes.marks import marks_of
-from scoring.changes.terms import terms_of
 from scoring.common.words import stems, word_set
 from scoring.facts.project import Project
 from scoring.facts.site import Site

@@ -3,16 +3,16 @@
 from collections import Counter
 
 from scoring.changes.comparison import Comparison
-from scoring.changes.demand import Bound, Demand, Kind
-from scoring.changes.features import Fate, Features
-from scoring.changes.loss import RESTORE, Loss, place, quote
+from scoring.changes.demands.demand import Bound, Demand, Kind
+from scoring.changes.demands.order import Knowledge
+from scoring.changes.demands.outcomes import now_passing
+from scoring.changes.demands.subjects import CALLS, FOUND, LENGTH, RAISED, Subject, digest
+from scoring.changes.demands.terms import MOST_CHECKS, Term, Terms, terms_of
 from scoring.changes.marks import marks_in
-from scoring.changes.moves import Moves
-from scoring.changes.order import Knowledge
-from scoring.changes.outcomes import now_passing
-from scoring.changes.rows import lost_rows
-from scoring.changes.subjects import CALLS, FOUND, LENGTH, RAISED, Subject, digest
-from scoring.changes.terms import MOST_CHECKS, Term, Terms, terms_of
+from scoring.changes.product.features import Fate, Features
+from scoring.changes.rules.loss import RESTORE, Loss, place, quote
+from scoring.changes.rules.moves import Moves
+from scoring.changes.rules.rows import lost_rows
 from scoring.common.classes import lazy
 from scoring.facts.events import Call, Check, Flaw, Guard, Phase, Relation
 from scoring.facts.origin import PRODUCT, REAL, RECORD
@@ -48,11 +48,8 @@ class Weakening:
         if max(len(old.test.checks), len(new.test.checks)) > MOST_CHECKS:
             return None
         lost = self._lost()
-        if (
-            (not lost and old.rows.keys() == new.rows.keys())
-            or self._may_refuse_more()
-            or self._expects_otherwise(lost)
-        ):
+        has_lost = bool(lost) or old.rows.keys() != new.rows.keys()
+        if not has_lost or self._may_refuse_more() or self._expects_otherwise(lost):
             return None
         gone = [term for term, demands in lost.items() if not self._gave_way(demands)]
         if gone and not self._is_still_there(gone):
@@ -131,8 +128,11 @@ class Weakening:
             return True
         if any(one.certainty and one.site.shape == check.site.shape for one in self._rewritten):
             return True  # the check stands as it did, and whatever now feeds it may throw instead
-        is_gone = not self._gave_way(demands)
-        return self._moves.took(term, demands, self._old, self._new.test, is_gone) or self._went_with_its_step(check)
+        if self._went_with_its_step(check):
+            return True
+        if self._gave_way(demands):
+            return self._moves.kept(demands, self._old, self._new.test)
+        return self._moves.took(term, demands, self._old, self._new.test)
 
     def _was_as_loose(self, lost: Demand) -> bool:
         """One way to ask that something is there gave way to another."""
@@ -160,8 +160,10 @@ class Weakening:
     def _is_still_there(self, gone: list[Term]) -> bool:
         """What these checks were about. They share one fate, and may not hold in a scene that is set anew."""
         old, new = ({*map(terms.namer.of_call, _steps(terms.test))} for terms in (self._old, self._new))
+        if not new <= old:
+            return False
         test, staying = self._old.test, marks_in(self._new.test)
-        fates = {self._features.fate(test, [one.check], one.check.values, staying) for one in gone if new <= old}
+        fates = {self._features.fate(test, [one.check], one.check.values, staying) for one in gone}
         return Fate.REMAINS in fates and Fate.WENT not in fates
 
     @lazy

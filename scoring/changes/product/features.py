@@ -9,7 +9,8 @@ from enum import Enum, auto
 from itertools import islice
 
 from scoring.changes.comparison import Comparison
-from scoring.changes.cuts import Cut
+from scoring.changes.demands.order import Knowledge
+from scoring.changes.demands.terms import Terms, terms_of
 from scoring.changes.marks import (
     causes_of,
     marks_of,
@@ -21,10 +22,9 @@ from scoring.changes.marks import (
     tokens,
     worked_out,
 )
-from scoring.changes.order import Knowledge
+from scoring.changes.product.cuts import Cut
+from scoring.changes.product.tested import Tested, Wording, whole_product
 from scoring.changes.sides import differs, text_of
-from scoring.changes.terms import Terms, terms_of
-from scoring.changes.tested import Tested, Wording, whole_product
 from scoring.common.classes import lazy
 from scoring.common.words import stems
 from scoring.facts.events import Check, Effect

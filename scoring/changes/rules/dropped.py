@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 
 from scoring.changes.comparison import Comparison, tests_in
-from scoring.changes.features import Fate, Features
-from scoring.changes.likeness import Profile, Rarity, profile, sets_the_scene_of, signs_outside_tests
-from scoring.changes.loss import MOST_LINES, RESTORE, Loss, opening, place, quote
+from scoring.changes.demands.order import Knowledge
+from scoring.changes.demands.terms import Terms, terms_of
 from scoring.changes.marks import values_in
-from scoring.changes.order import Knowledge
+from scoring.changes.product.features import Fate, Features
+from scoring.changes.rules.likeness import Profile, Rarity, profile, sets_the_scene_of, signs_outside_tests
+from scoring.changes.rules.loss import MOST_LINES, RESTORE, Loss, opening, place, quote
 from scoring.changes.search import tests_that_mention, words_in
-from scoring.changes.terms import Terms, terms_of
 from scoring.common.classes import lazy
 from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.tests import TestFacts, Trait
@@ -179,10 +179,8 @@ class Drop:
         head, test = self._head, self._test
         words = {sign for sign in self._own.signs if sign.isidentifier()} | self._own.code
         found = tests_that_mention(head, {one.name for one in test.reached} or words, near=test.file)
-        paths, weights = (
-            [path for path in found if path not in self._comparison.paths],
-            self._neighbours.signs.weigh(words),
-        )
+        paths = [path for path in found if path not in self._comparison.paths]
+        weights = self._neighbours.signs.weigh(words)
         paths.sort(key=lambda path: -weights.share_in(words_in(head, path)))
         return [other for path in paths[:MOST_TWIN_FILES] for other in tests_in(head, path)]
 

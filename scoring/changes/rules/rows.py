@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from scoring.changes.comparison import Comparison
-from scoring.changes.features import Fate, Features
-from scoring.changes.loss import MEND, RESTORE, Loss, place, quote, shortened
+from scoring.changes.demands.subjects import digest
+from scoring.changes.demands.terms import Terms, terms_of
 from scoring.changes.marks import marks_of
-from scoring.changes.subjects import digest
-from scoring.changes.terms import Terms, terms_of
+from scoring.changes.product.features import Fate, Features
+from scoring.changes.rules.loss import MEND, RESTORE, Loss, place, quote, shortened
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Value

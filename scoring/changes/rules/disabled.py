@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from scoring.changes.demands.subjects import digest
 from scoring.changes.flow import OnCi, branches, enclosing, leads_to
-from scoring.changes.loss import MEND, Loss, quote, shortened
-from scoring.changes.subjects import digest
+from scoring.changes.rules.loss import MEND, Loss, quote, shortened
 from scoring.facts.events import BLACK_BOX
 from scoring.facts.origin import PRODUCT
 from scoring.facts.project import Project

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from scoring.changes.demand import Bound, Demand, Kind
-from scoring.changes.order import is_number, meets
-from scoring.changes.subjects import CALLS, FOUND, LENGTH, Subject
-from scoring.changes.terms import Term
+from scoring.changes.demands.demand import Bound, Demand, Kind
+from scoring.changes.demands.order import is_number, meets
+from scoring.changes.demands.subjects import CALLS, FOUND, LENGTH, Subject
+from scoring.changes.demands.terms import Term
 from scoring.facts.events import Relation
 from scoring.report.prose import Prose, say
 

@@ -4,8 +4,8 @@ import builtins
 import re
 from collections.abc import Iterator, Sequence
 
-from scoring.changes.demand import Bound, Demand, Kind, Margin
-from scoring.changes.subjects import LENGTH, MESSAGE, Namer, Subject, bare
+from scoring.changes.demands.demand import Bound, Demand, Kind, Margin
+from scoring.changes.demands.subjects import LENGTH, MESSAGE, Namer, Subject, bare
 from scoring.facts.values import Collection, Literal, Result, Value
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from scoring.changes.demand import Demand, Kind
-from scoring.changes.expected import Expected, number
-from scoring.changes.subjects import LENGTH, Namer, bare
+from scoring.changes.demands.demand import Demand, Kind
+from scoring.changes.demands.expected import Expected, number
+from scoring.changes.demands.subjects import LENGTH, Namer, bare
 from scoring.facts.events import EQUALITIES, Check, Relation
 from scoring.facts.values import Collection, Computed, Member, Result, Value, is_computed_by
 from scoring.syntax import nodes as n

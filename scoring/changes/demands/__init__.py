@@ -1,0 +1,1 @@
+"""Reads checks as demands on values, and says which demands imply which."""

@@ -1,0 +1,1 @@
+"""The three rules, with the excuses that each allows."""
