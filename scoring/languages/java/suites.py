@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from scoring.facts.events import Phase, Relation
+from scoring.facts.events import Phase, Relation, Unseen
 from scoring.facts.origin import AS_DATA, DEPENDENCY
 from scoring.facts.site import Site
 from scoring.facts.switches import Switch, Turn
@@ -15,6 +15,7 @@ from scoring.languages.java.libraries.assertions import spoil_after_the_throw
 from scoring.languages.java.libraries.fluent import Pending
 from scoring.languages.java.semantics import SEMANTICS
 from scoring.languages.java.set_up import Suite, arguments_for, extension_gaps
+from scoring.languages.java.syntax.declarations import has_broken_declarations
 from scoring.languages.typed.assertions import stand_in
 from scoring.languages.typed.text import code_of, signal_of
 from scoring.languages.typed.tools import spare_tests_of_tools
@@ -39,6 +40,7 @@ def collect(repository: Repository, module: Module) -> list[TestFacts]:
 class _File:
     def __init__(self, repository: Repository, module: Module) -> None:
         self._module, self._it = module, interpreter_for(repository, module, SEMANTICS)
+        self._is_broken = has_broken_declarations(module.parsed)
         self._suites: dict[tuple[LocalClass, ...], Suite] = {}
 
     def tests(self) -> list[TestFacts]:
@@ -81,6 +83,8 @@ class _File:
             test.context = cls, function.code.parameter_types, *[code_of(Site(home, mark)) for mark in others]
         if function.is_broken:
             test.leave_untraced(GapKind.SYNTAX, function.name)
+        elif self._is_broken:
+            test.gaps.append(Unseen(GapKind.SYNTAX, f"class {cls.name}", site, False))
         return test
 
     def _may_read_its_name(self, found: Collected) -> bool:

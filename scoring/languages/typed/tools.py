@@ -1,28 +1,43 @@
 """Tests of a test file's own helpers and fakes."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from scoring.facts.origin import HELPER, MAYBE_PRODUCT, PRODUCT
+from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
-from scoring.repository.modules import Definition
+from scoring.repository.modules import Definition, Module
 from scoring.syntax.queries import name_of, walk
+
+_WORD = re.compile(r"\w+")
 
 
 def spare_tests_of_tools(tests: Sequence[TestFacts], other_users: Callable[[], Iterable[str]] = tuple) -> None:
     """A declaration that a file's tests of the product rely on, or the texts of other files, is no pasted copy."""
     idle = [test for test in tests if not test.origin & (MAYBE_PRODUCT | HELPER)]
-    users = [*(test.site.text for test in tests if test.origin & PRODUCT), *other_users()] if idle else []
-    for test in idle:
-        if any(re.search(rf"\b{re.escape(name)}\b", text) for name in _tools_of(test) for text in users):
+    declared = _declarations(idle[0].site.module, {name for test in tests for name in test.suite[:1]}) if idle else {}
+    used = {test: declared.keys() & map(name_of, walk(test.site.node)) for test in idle}
+    if not any(names - {test.title} for test, names in used.items()):
+        return
+    users = (test.site.text for test in tests if test.origin & PRODUCT or test.has(Trait.UNTRACED))
+    tools = _reached([*users, *other_users()], declared)
+    for test, names in used.items():
+        if (names & tools) - {test.title}:
             test.origin |= HELPER
             test.traits.add(Trait.TAKES_FROM_OUTSIDE)
 
 
-def _tools_of(test: TestFacts) -> Iterator[str]:
-    bindings = test.site.module.bindings
-    suite = bindings.get(test.suite[0]) if test.suite else None
-    nested = suite.members if isinstance(suite, Definition) else {}
-    for name in set(map(name_of, walk(test.site.node))) - {test.title}:
-        if isinstance(bindings.get(name), Definition) or (name in nested and nested[name].is_class):
-            yield name
+def _declarations(module: Module, suites: set[str]) -> dict[str, Site]:
+    """Those of a file, with what its suites' classes hold in place of them."""
+    own = [one for one in module.bindings.values() if isinstance(one, Definition)]
+    found = (member for one in own for member in (one.members.values() if one.name in suites else [one]))
+    return {one.name: Site(module, one.statement) for one in found if one.statement and (one.is_code or one.is_class)}
+
+
+def _reached(texts: list[str], declared: dict[str, Site]) -> set[str]:
+    reached: set[str] = set()
+    for text in texts:
+        named = (declared.keys() & _WORD.findall(text)) - reached
+        reached |= named
+        texts += [declared[name].text for name in named]
+    return reached

@@ -1,5 +1,6 @@
 """Lowers Java's files, classes and methods."""
 
+import re
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ INITIALISER, STATIC_INITIALISER = "<initialiser>", "<static initialiser>"
 FIELD = " field"  # follows the name of a field that a method has too
 ABSTRACT = "abstract"  # what a method without a body gives
 _ONLY_FOR_THE_COMPILER = word_set("Override SuppressWarnings SafeVarargs Deprecated Nullable NonNull Nonnull NotNull")
+_FINAL_IN_A_LIST = re.compile(rb"([(,]\s*)final\b")
 _CLASSES = ("class", "interface", "enum", "record", "annotation_type")
 
 
@@ -33,12 +35,25 @@ def _grammar() -> Language:
 
 def parse(source: Source) -> Parsed:
     tree = Parser(_grammar()).parse(source.data)
+    if tree.root_node.has_error:  # the grammar has no `final` in the pattern of a record
+        tree = Parser(_grammar()).parse(_FINAL_IN_A_LIST.sub(rb"\1     ", source.data))
     statements = Lowerer(table, _grammar(), source.data).statements(tree.root_node)
     main, end = source.path.rpartition("/")[2].partition(".")[0], len(source.data)
     if any(type(one) is n.Assign and name_of(one.target) == main for one in statements):
         # Its nested classes and static members can be imported from the file.
         statements.append(n.Assign(end, end, Binding.BLOCK, n.Name(end, end, n.WHOLE_EXPORT), n.Name(end, end, main)))
     return Parsed(source, tree, statements)
+
+
+def has_broken_declarations(parsed: Parsed) -> bool:
+    """An error outside the bodies of methods may have cost a class an annotation, a field or a hook."""
+    for start, end in parsed.errors:
+        around = parsed.tree.root_node.descendant_for_byte_range(start, end)
+        while around is not None and around.type not in ("block", "constructor_body"):
+            around = around.parent
+        if around is None:
+            return True
+    return False
 
 
 class Header(NamedTuple):
