@@ -112,10 +112,11 @@ def method_named(it: Interpreter, node: n.Name) -> Value:
 
 
 class _Methods:
-    """Those that each file imports."""
+    """Those that each file imports, and which library supplies a name where several are imported whole."""
 
     def __init__(self, it: Interpreter) -> None:
         self.of: dict[str, dict[str, Value | None]] = {}
+        self.homes: dict[tuple[str, str, bool], Dependency | None] = {}
 
 
 def _inherited(it: Interpreter, cls: LocalClass, name: str) -> Value | None:
@@ -165,6 +166,13 @@ def _static_member(it: Interpreter, source: Target, qualified: str, is_method: b
 
 
 def _from_a_whole_import(it: Interpreter, name: str, by_name_only: bool = False) -> Value | None:
+    known, key = it.state(_Methods).homes, (it.scope.module.path, name, by_name_only)
+    if key not in known:
+        known[key] = _home_of(it, name, by_name_only)
+    return (home := known[key]) and External(f"{home.path}.{name}", home.package)
+
+
+def _home_of(it: Interpreter, name: str, by_name_only: bool) -> Dependency | None:
     module, is_member = it.scope.module, name[:1].islower()
     sources = [it.repository.locate(module, specifier) for specifier in module.stars]
     # Only a class has members, and only a class's name has a capital.
@@ -174,7 +182,7 @@ def _from_a_whole_import(it: Interpreter, name: str, by_name_only: bool = False)
     is_clear = is_member or (None not in sources and len({one.package for one in libraries}) == 1)
     if home is None and is_clear and not by_name_only:
         home = min(libraries, key=_rank, default=None)
-    return home and External(f"{home.path}.{name}", home.package)
+    return home
 
 
 def _rank(library: Dependency) -> int:
