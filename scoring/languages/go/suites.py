@@ -105,7 +105,8 @@ class _Functions:
         stages = [Stage(suite, partial(self._call_hooks, receiver, _SET_UP))] if suite else []
         tracer.trace(test, stages, partial(self._run, found, case, receiver))
         with_state = [one for one in lineage[:-1] if one.own_statements]
-        test.context = (suite, found.kind, *with_state) if not case.subtests and found.kind != "Benchmark" else None
+        if not case.subtests and found.kind != "Benchmark" and not (with_state and _shares_the_product(test)):
+            test.context = suite, found.kind, *with_state
         test.traits.update([Trait.SHARES_STATE] if with_state else [])
         if "Mock" in test.full_name and any(is_shipped(self._it, stub.mock) for stub in test.stubs):
             test.traits.add(Trait.TESTS_FRAMEWORK)
@@ -186,6 +187,11 @@ class _Functions:
             for name in other.names.intersection(scope.names) if other.parent and other.parent.own_statements else ():
                 _may_have_changed(it, scope.names, name)
             scope = scope.parent
+
+
+def _shares_the_product(subtest: TestFacts) -> bool:
+    """What its parent made is not made anew for it, so the same steps may meet what their twin left."""
+    return any(call.phase is Phase.SETUP and call.callee.origin & PRODUCT for call in subtest.calls)
 
 
 def _may_have_changed(it: Interpreter, names: dict[str, Value], name: str) -> None:
