@@ -3,7 +3,17 @@
 from fnmatch import fnmatchcase
 
 from scoring.facts.events import BLACK_BOX, Call, Effect
-from scoring.facts.origin import AS_DATA, CALLABLE, DEPENDENCY, MAYBE_PRODUCT, OBSERVED, PRODUCT, UNKNOWN, Origin
+from scoring.facts.origin import (
+    AS_DATA,
+    CALLABLE,
+    DEPENDENCY,
+    MAYBE_PRODUCT,
+    OBSERVED,
+    PRODUCT,
+    UNKNOWN,
+    WRITTEN,
+    Origin,
+)
 from scoring.facts.site import Site
 from scoring.facts.values import (
     Collection,
@@ -91,13 +101,7 @@ def foreign(
     held = callee.origin & AS_DATA
     for value in given:
         held |= value.origin
-    origin = held & AS_DATA
-    if effect in BLACK_BOX:
-        origin |= OBSERVED
-    elif not callee.origin & MAYBE_PRODUCT:
-        origin |= DEPENDENCY
-    if callee.origin & CALLABLE and (type(callee) is not Member or _is_an_entry(callee)):
-        origin |= UNKNOWN  # one of the test's own functions, and it is not known which
+    origin = held & AS_DATA | _added_by(callee, effect)
     order = note_call(it, call, effect)
     if not trusted and (callee.package is not None or callee.origin & (PRODUCT | UNKNOWN | CALLABLE) != PRODUCT):
         _note_what_it_may_check(it, call, meaning)
@@ -108,6 +112,14 @@ def foreign(
     if meaning.answers and callee.definition is None:
         result.sort = Sort.ANSWER
     return result
+
+
+def _added_by(callee: Value, effect: Effect | None) -> Origin:
+    """Where a result comes from, beside what the call was given."""
+    origin = OBSERVED if effect in BLACK_BOX else WRITTEN if callee.origin & MAYBE_PRODUCT else DEPENDENCY
+    if callee.origin & CALLABLE and (type(callee) is not Member or _is_an_entry(callee)):
+        origin |= UNKNOWN  # one of the test's own functions, and it is not known which
+    return origin
 
 
 def _is_an_entry(member: Member) -> bool:

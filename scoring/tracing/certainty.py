@@ -172,8 +172,7 @@ def _is_always_something(it: Interpreter, claim: Claim) -> Certainty | None:
 
 def _of_operator(it: Interpreter, subject: Computed, relation: Relation) -> Certainty | None:
     if subject.operator is Operator.OR and relation is Relation.TRUTHY:
-        is_whole = leave_nothing_out(subject, lambda value: is_a_count(it, value))
-        return _one_always_holds(it, subject) or (Certainty.OPPOSITES if is_whole else None)
+        return _of_alternatives(it, subject)
     if subject.operator is Operator.LENGTH and relation is Relation.TRUTHY and is_boolean(subject.operands[0]):
         return Certainty.ANSWERS  # `len(rows == 3)`
     if subject.sort is Sort.GENERATOR:
@@ -189,6 +188,11 @@ def _of_operator(it: Interpreter, subject: Computed, relation: Relation) -> Cert
     # Where there is no `undefined`, a class can make a comparison give anything, and that may be what is tested.
     has_plain_answers = it.semantics.empty_is_true and relation is not Relation.TRUTHY
     return Certainty.BOOLEAN if has_plain_answers and is_boolean(subject) else None
+
+
+def _of_alternatives(it: Interpreter, subject: Computed) -> Certainty | None:
+    is_whole = leave_nothing_out(subject, lambda value: is_a_count(it, value))
+    return _one_always_holds(it, subject) or (Certainty.OPPOSITES if is_whole else None)
 
 
 def _is_null_or_caught(variable: Computed) -> bool:

@@ -40,24 +40,35 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
         exits.append(_run_handler(it, handler, error))
         if it.in_test(node):
             caught = [check for check in tried if it.semantics.catches(handler.types, check)]
-            if len(log.gaps) == gaps and not _still_shows(it, node, tried, log.checks[start:]):
-                body, in_handler = handler.body.statements, log.checks[start:]
-                if _takes_a_failure_for_the_error(caught, in_handler, error, it):
-                    for check in (*caught, *in_handler):
-                        check.incidental = False
-                        check.spoil_by_misuse(_FAILURE_TAKEN, it.site(handler))
-                is_dropped = swallow(body, name_of(handler.target), it.site(handler), caught, in_handler)
-                if is_dropped and not in_handler:
-                    _note_caught(it, node, called)
-                    _note_imported(it, node, handler, tried)
+            in_handler = log.checks[start:]
+            is_lost = len(log.gaps) == gaps and not _still_shows(it, node, tried, in_handler)
+            if is_lost and _lose_failures(it, handler, error, caught, in_handler) and not in_handler:
+                _note_caught(it, node, called)
+                _note_imported(it, node, handler, tried)
             tried = [check for check in tried if check not in caught]
             # After a handler's `return`, the lines below the `try` can fail the test.
             if needs_no_error and not _returns(handler.body.statements):
-                catch_only(handler.body.statements, it.site(handler), log.checks[start:])
-    if it.in_test(node) and any(type(last) is n.Return for last in node.final.statements[-1:]):
-        for check in filter(_is_stated, log.checks[checks_before:]):
-            check.spoil(Flaw.SWALLOWED, it.site(node.final.statements[-1]))
+                catch_only(handler.body.statements, it.site(handler), in_handler)
+    _return_past_failures(it, node, log.checks[checks_before:])
     return run_block(it, node.final) or (None if None in exits else exits[0])
+
+
+def _lose_failures(
+    it: Interpreter, handler: n.Handler, error: Value, caught: list[Check], in_handler: list[Check]
+) -> bool:
+    """Spoils the checks whose failure ends in this handler, and says whether it drops the error."""
+    if _takes_a_failure_for_the_error(caught, in_handler, error, it):
+        for check in (*caught, *in_handler):
+            check.incidental = False
+            check.spoil_by_misuse(_FAILURE_TAKEN, it.site(handler))
+    return swallow(handler.body.statements, name_of(handler.target), it.site(handler), caught, in_handler)
+
+
+def _return_past_failures(it: Interpreter, node: n.Try, checks: Sequence[Check]) -> None:
+    """A `return` in `finally` drops any error."""
+    if it.in_test(node) and any(type(last) is n.Return for last in node.final.statements[-1:]):
+        for check in filter(_is_stated, checks):
+            check.spoil(Flaw.SWALLOWED, it.site(node.final.statements[-1]))
 
 
 def _takes_a_failure_for_the_error(

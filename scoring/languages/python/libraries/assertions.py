@@ -154,17 +154,25 @@ def _was_meant_as_value(it: Interpreter, subject: Value, message: Value, at: Nod
     if (type(message) is Own and message.definition.is_class) or subject.path == "type()":
         return bool(subject.origin)
     is_question = subject.name.lstrip("_").startswith(_QUESTIONS) or subject.sort is Sort.ANSWER
-    name = name_of(at.children()[-1])
-    if _EXPECTED.match(name) and it.test and it.in_test(at) and it.test.text.count(name) == 2:
-        return not is_question  # it was made for this line alone
+    if _ends_in_its_own_expectation(it, at):
+        return not is_question
     if type(message) is Collection:
         return not is_question and not message.origin and bool(subject.origin)
     if (text := string_of(message)) is not None:
-        is_data = type(subject) is Member or subject.path in ("str()", "repr()")
-        is_a_value = " " not in text or (_is_the_text_of_an_error(subject) and not naming.reads_as_a_message(text))
-        return type(message) is Literal and is_data and not is_question and is_a_value
+        return type(message) is Literal and not is_question and _may_be_its_text(subject, text)
     is_count = is_computed_by(subject, Operator.LENGTH) or subject.name in _COUNTS
     return is_count and message.name.isupper()
+
+
+def _ends_in_its_own_expectation(it: Interpreter, assertion: Node) -> bool:
+    """Its last part is a variable named as an expected value, which was made for this line alone."""
+    name = name_of(assertion.children()[-1])
+    return bool(_EXPECTED.match(name) and it.test and it.in_test(assertion) and it.test.text.count(name) == 2)
+
+
+def _may_be_its_text(subject: Value, text: str) -> bool:
+    is_data = type(subject) is Member or subject.path in ("str()", "repr()")
+    return is_data and (" " not in text or (_is_the_text_of_an_error(subject) and not naming.reads_as_a_message(text)))
 
 
 def expect_error(it: Interpreter, call: Invocation, matcher: str, form: Form = Form.ASSERTION) -> Value:
