@@ -20,7 +20,7 @@ from scoring.report.proof import MOST_SHOWN
 from scoring.repository.modules import is_support_path
 
 ADDED_LINES = range(5, 151)  # of product code
-SOURCES = ("*.py", "*.js", "*.ts", "*.tsx", ":!dist", ":!*.config.*")
+SOURCES = ("*.py", "*.js", "*.ts", "*.tsx", ":!dist", ":!*/dist/*", ":!*.config.*")
 
 
 def git(folder: Path, *arguments: str) -> str:

@@ -1,6 +1,6 @@
 """The three rounds of a run. Each writes its switches into the copy, and starts the runners on it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 
 from bot.prove import CannotProve
@@ -8,6 +8,7 @@ from bot.prove.campaign import Campaign
 from bot.prove.copy import Copy
 from bot.prove.trials import Trials
 from scoring.facts.project import Project
+from scoring.proof.breaks.spared import is_built
 from scoring.proof.change import Planner, breaks_for
 from scoring.proof.lines import in_question, never_run
 from scoring.proof.record import LEFT_OUT
@@ -40,7 +41,7 @@ class Rounds:
     def break_changed_lines(self, subjects: Sequence[Subject]) -> None:
         """The likely test files come first. The others are run only for what those leave unguarded."""
         breaks, record = self._planner.breaks, self._record
-        self._begin(self._planner.with_changed_lines_broken() | self._built_files())
+        self._begin(self._with_builds_probed(self._planner.with_changed_lines_broken()))
         for files in self._suites.values():
             record.unrun |= dict.fromkeys(files, Ending.OUT_OF_TIME)
         samples = list({one.unit: one for one in breaks}.values())
@@ -157,8 +158,12 @@ class Rounds:
             case.file == test_file or case.suite.forks for case in self._record.reaching(probe)
         )
 
-    def _built_files(self) -> dict[str, bytes]:
-        is_built = (path for path in self._copy.ignored if not _BUILD_FOLDERS.isdisjoint(path.split("/")))
-        paths = [path for path in is_built if path.endswith((".js", ".cjs", ".mjs"))]
-        probe = f"\n;globalThis.__tw__?.({_BUILT});\n".encode()
-        return {path: (self._copy.original / path).read_bytes() + probe for path in paths}
+    def _with_builds_probed(self, files: dict[str, bytes]) -> dict[str, bytes]:
+        def scripts(paths: Iterable[str]) -> list[str]:
+            in_builds = (path for path in paths if not _BUILD_FOLDERS.isdisjoint(path.split("/")))
+            return [path for path in in_builds if path.endswith((".js", ".cjs", ".mjs"))]
+
+        known, probe = self._project.files, f"\n;globalThis.__tw__?.({_BUILT});\n".encode()
+        committed = [path for path in scripts(known.paths) if is_built(path, known.text(path).encode())]
+        paths = (*scripts(self._copy.ignored), *committed)
+        return files | {path: (files.get(path) or (self._copy.original / path).read_bytes()) + probe for path in paths}

@@ -102,6 +102,9 @@ def weight_of(path, body, after):
     ("path", "body", "after"),
     [
         ("a.py", "a.parent.mkdir()", "pass"),
+        ("a.py", "if not a:\n  return a\nb(a)", "return None"),
+        ("a.ts", "if (a.late) throw Error('Late')\nthrow Error(a.why)", "if (a.late) {}"),
+        ("a.ts", "if (a < b)\nawait new Promise((go) => setTimeout(go, 9))", "if (true)"),
         ("a.py", "return {'id': a.id}", "return {'id': None}"),
         ("a.py", "return a.bytes > b", "return a.bytes >= b"),
         ("a.py", "found = False", "found = True"),
@@ -144,3 +147,19 @@ def test_a_break_that_is_seldom_worth_a_test_is_minor(path, body, after):
 )
 def test_one_that_is_much_like_it_is_not(path, body, after):
     assert weight_of(path, body, after) is Weight.FULL
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "weight"),
+    [
+        ("packages/shop/dist/a.js", "a.save()", Weight.EXCUSED),
+        ("lib/a.js", "a.save()\n}\n//# sourceMappingURL=a.js.map\n{", Weight.EXCUSED),
+        ("src/commands/build/a.js", "a.save()", Weight.FULL),
+        ("a.py", "raise Refused(\n  a\n)  # pragma: no cover", Weight.EXCUSED),
+        ("a.py", "a.save()\n# pragma: no cover\nb.save()", Weight.FULL),
+    ],
+)
+def test_built_and_waived_code_is_not_held_against_the_tests(path, body, weight):
+    code = function(path, body).replace("    //#", "//#")
+
+    assert plan(module_of(path, code), EVERY_LINE, count()).breaks[0].weight is weight

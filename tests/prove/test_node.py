@@ -132,3 +132,21 @@ def test_a_change_of_many_kinds(runner, tmp_path):
         "a test in page.test.js may guard it, but its file does not load"
     ]
     assert (project.contents(), project.left_behind()) == (before, [])
+
+
+def test_a_committed_build_is_never_unguarded_and_hides_its_source(tmp_path):
+    code = "exports.fee = (cents) => {{\n  return cents > 50 ? 0 : {}\n}}\n"
+    test = "test('fee', () => expect(require('./dist/fee').fee(60)).toBe(0))"
+    files = ("src/fee.js", "dist/fee.js")
+    base = {
+        "package.json": json.dumps({"scripts": {"test": "jest"}}),
+        ".gitignore": "node_modules",
+        "fee.test.js": test,
+    }
+    project = Project(tmp_path, base | dict.fromkeys(files, code.format(4)), dict.fromkeys(files, code.format(5)))
+    (project.root / "node_modules").symlink_to(NODE_MODULES)
+
+    run = project.prove()
+
+    assert run.unguarded == {}
+    assert run.not_reached == ["the tests load a build's output, which breaks of the source do not reach"]

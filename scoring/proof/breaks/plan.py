@@ -10,7 +10,7 @@ from scoring.proof.breaks import grammar as g
 from scoring.proof.breaks.operators import OPERATORS, Swap
 from scoring.proof.breaks.productive import is_productive
 from scoring.proof.breaks.routine import is_routine
-from scoring.proof.breaks.spared import is_excused, is_never_broken, is_tooling
+from scoring.proof.breaks.spared import is_built, is_excused, is_never_broken, is_tooling
 from scoring.proof.breaks.switches import Form, Switch
 from scoring.report.proof import Break
 from scoring.repository.modules import Module
@@ -96,14 +96,8 @@ class Plan:
 
 def plan(module: Module, lines: Container[int], ids: Iterator[int]) -> Plan:
     source, found, spared = module.source, dict[Break, Planned](), set[int]()
-    stack = [
-        (
-            module.parsed.tree.root_node,
-            Unit(module.path, 0, (), 0),
-            Weight.EXCUSED if is_tooling(module.path) else Weight.FULL,
-            0,
-        )
-    ]
+    place = Weight.EXCUSED if is_tooling(module.path) or is_built(module.path, source.data) else Weight.FULL
+    stack = [(module.parsed.tree.root_node, Unit(module.path, 0, (), 0), place, 0)]
     while stack:
         node, unit, place, depth = stack.pop()
         first = node.start_point.row + 1

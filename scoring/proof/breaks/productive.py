@@ -16,7 +16,7 @@ _SHAPE = re.compile(
 )
 _CLOCK = re.compile(r"(now|time|monotonic|perf_counter|new Date)\(\)|\.now\(")
 _TIME = re.compile(r"\b(seconds|ms|duration|age|timeout|remaining|expir\w+)\b")
-_BULK = re.compile(r"\b(bytes?|[kmg]b|max( \w+)? size)\b")
+_BULK = re.compile(r"\b(attempts?|bytes?|[kmg]b|max( \w+)? size)\b")
 _REFUSAL = re.compile(r"\b(raise|throw|[fF]alse|error)\b")
 _LARGE_RECORD = 4  # fields
 
@@ -70,7 +70,7 @@ def _operand(swap: Swap) -> bool:
 
 
 def _boundary(swap: Swap) -> bool:
-    """A threshold: not the end of a collection, a count of bytes, a time on the clock, or where the two ways meet."""
+    """A threshold: not a collection's end, a count of bytes or tries, a time on the clock, or where two ways meet."""
     around = (outer for outer in g.ancestors(swap.node) if outer.type.endswith(("statement", "clause", *g.TERNARIES)))
     choice, sides = next(around, swap.node), [g.text(side) for side in g.parts(swap.node)]
     is_a_loop = choice.type in ("for_statement", "while_statement")
@@ -148,7 +148,16 @@ def _is_a_filter(jump: Node) -> bool:
     return jump.parent is None or jump.parent.type not in g.BLOCKS or len(g.parts(jump.parent)) == 1
 
 
+def _refusal(swap: Swap) -> bool:
+    """Not where the next statement refuses too, in other words."""
+    choice = next((outer for outer in g.ancestors(swap.node) if outer.type not in g.BLOCKS), swap.node)
+    after = choice.next_named_sibling if choice.type == "if_statement" else None
+    kinds = {g.text(one).partition("(")[0] for one in (swap.node, after)}
+    return len(kinds) > 1
+
+
 _FORMS: dict[str, Callable[[Swap], bool]] = {
+    "dropped-raise": _refusal,
     "condition": _condition,
     "dropped-operand": _operand,
     "boundary": _boundary,

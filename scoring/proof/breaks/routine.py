@@ -19,6 +19,7 @@ _CHATTER = re.compile(
     r"|\b(spinner|progress|pbar|telemetry|statsd|sentry|span|core (info|debug|warning|notice))\b"
 )
 _OPTIONAL = re.compile(r"(not |!)?_?(HAS_[A-Z]+|[A-Z]+_AVAILABLE)")  # a dependency
+_SLEEPS = re.compile(r"new Promise\W+\w+\W+setTimeout\(")
 _CATCHES_ALL = re.compile(r"except( \(?(Base)?Exception\b.*)?:|catch\b")
 _QUOTES_THE_ERROR = re.compile(r"\b(e|ex|exc|err|error)\.message\b|(\b(str|String)\(|\{)(e|ex|exc|err|error)[)}]")
 _JUMPS = ("continue_statement", "break_statement", "pass_statement")
@@ -26,11 +27,11 @@ _COMPOUND = ("if_statement", "elif_clause", "else_clause", "for_statement", "for
 
 
 def is_routine(node: Node) -> bool:
-    """With all inside it: tidying up, chatter, errors' classes, last resorts, and ways around a missing value."""
+    """With all inside it: start-up, tidying, chatter, errors' classes, last resorts, ways around a missing value."""
     if node.type in g.CALLS:
         return node.parent is not None and g.returned_by(node.parent) == node and _is_a_chore(node, as_a_value=True)
     if done := g.performed(node):
-        return done.type in g.CALLS and _is_a_chore(done)
+        return _is_a_chore(done) if done.type in g.CALLS else bool(_SLEEPS.match(g.text(done)))
     if node.type in ("except_clause", "catch_clause"):
         return _is_a_last_resort(node)
     if node.type == "try_statement":
@@ -38,7 +39,8 @@ def is_routine(node: Node) -> bool:
         return _all_routine(tried) or (g.function_around(node) is None and any("import" in one.type for one in tried))
     if node.type in g.CLASSES:
         return bool(re.search(r"(Error|Exception)\b", g.text(node).partition("\n")[0]))
-    if _OPTIONAL.fullmatch(g.text(g.condition_of(node))):
+    starts_a_script = node.type == "if_statement" and g.function_around(node) is None
+    if starts_a_script or _OPTIONAL.fullmatch(g.text(g.condition_of(node))):
         return True
     if node.type in _COMPOUND:
         inside = [*g.statements_of(g.body_of(node)), *node.children_by_field_name("alternative")]
@@ -83,9 +85,10 @@ def _is_a_last_resort(handler: Node) -> bool:
 
 def _steps_around_nothing(choice: Node, inside: list[Node]) -> bool:
     test = g.condition_of(choice)
-    if test is None or not inside or not _gives_nothing(inside[-1]):
+    if test is None or not inside or when_present(test) is not False:
         return False
-    return when_present(test) is False and all(map(_is_idle, inside[:-1]))
+    gives_it_back = g.text(g.returned_by(inside[-1])) in map(g.text, g.parts(test)[:1])
+    return (gives_it_back or _gives_nothing(inside[-1])) and all(map(_is_idle, inside[:-1]))
 
 
 def _only_hands_out(function: Node) -> bool:

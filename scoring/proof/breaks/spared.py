@@ -49,6 +49,8 @@ _TOOLING = re.compile(
     r"(^|/)(docs?|examples?|samples?|scripts?|benchmarks?|bench|migrations|alembic|vendor|_vendor|generated|\.\w+)/"
     r"|(^|/)(setup|noxfile|manage|fabfile|wsgi|asgi|_?_?version_?_?)\.\w+$|_pb2\w*\.py$|\.(min|gen|generated)\.\w+$"
 )
+_BUILT = re.compile(r"((?!src/|lib/|app/)[^/]+/)*(dist|build|out)/.*\.[cm]?js")
+_COMPILED = re.compile(rb'^(//# sourceMappingURL=|Object\.defineProperty\(exports, "__esModule")', re.M)
 _TIDYING = re.compile(r"\b(sleep|flush|unref|gc collect|set prototype of|capture stack trace|freeze)$")
 _SETTINGS = re.compile(r"[./](config|setup|workspace)\.[cm]?[jt]s$|(^|/)\.\w+rc\.[cm]?js$|\.d\.[cm]?ts$")
 
@@ -56,6 +58,11 @@ _SETTINGS = re.compile(r"[./](config|setup|workspace)\.[cm]?[jt]s$|(^|/)\.\w+rc\
 def is_tooling(path: str) -> bool:
     """It may be broken to prove a test, but nobody expects tests for it."""
     return bool(_TOOLING.search(path))
+
+
+def is_built(path: str, content: bytes) -> bool:
+    """A compiler's or a bundler's output, which some projects commit."""
+    return path.endswith((".js", ".cjs", ".mjs")) and bool(_BUILT.fullmatch(path) or _COMPILED.search(content))
 
 
 def is_settings(path: str) -> bool:
@@ -163,12 +170,23 @@ def _describes_an_error(node: Node) -> bool:
     return bool(is_error) and (g.field(node, "value") or node).type not in g.NUMBERS
 
 
+def _remark_after(statement: Node) -> bytes:
+    """Where a formatter leaves the comment of a statement that it wraps."""
+    after = statement.next_sibling
+    is_remark = after is not None and after.type == "comment" and after.start_point.row == statement.end_point.row
+    return (after.text or b"") if after and is_remark else b""
+
+
 def is_excused(node: Node, line: bytes, line_above: bytes) -> bool:
     """Code that a team has no reason to test, or has said that it will not."""
     if node.type.endswith(("statement", "definition", "declaration", "clause")):
         is_remark_above = line_above.lstrip().startswith((b"#", b"//", b"/*"))
         if _LEFT_OUT.search(line) or (
             is_remark_above and (_LEFT_OUT.search(line_above) or _FOR_ELSEWHERE.search(line_above))
+        ):
+            return True
+        if node.type in (*g.THROWS, "return_statement", "expression_statement") and _LEFT_OUT.search(
+            _remark_after(node)
         ):
             return True
         if node.type == "assert_statement" or _UNFINISHED.match(g.text(node)[:40]):
