@@ -164,6 +164,7 @@ class Rounds:
             return [path for path in in_builds if path.endswith((".js", ".cjs", ".mjs"))]
 
         known, probe = self._project.files, f"\n;globalThis.__tw__?.({_BUILT});\n".encode()
-        committed = [path for path in scripts(known.paths) if is_built(path, known.text(path).encode())]
+        checked_out = [path for path in scripts(known.paths) if (self._copy.original / path).is_file()]
+        committed = [path for path in checked_out if is_built(path, known.text(path).encode())]
         paths = (*scripts(self._copy.ignored), *committed)
         return files | {path: (files.get(path) or (self._copy.original / path).read_bytes()) + probe for path in paths}

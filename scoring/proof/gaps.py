@@ -1,7 +1,7 @@
 """Joins unguarded lines into gaps. One that adds little to another is minor, so that a review says it once."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -74,18 +74,18 @@ def _stretches(idle: Sequence[Planned], barriers: set[int]) -> list[Gap]:
 
 
 def _first_of_each(stretches: Sequence[Gap], run: set[int]) -> Iterator[Gap]:
-    """Where no changed line is run between two stretches of a function, the first says it all."""
-    told: Gap | None = None
+    """Where no changed line is run between two stretches of a function, the first of its own says it all."""
+    repeats, told = Counter(gap.gist for gap in stretches), list[Gap]()
     for gap in stretches:
-        if (
-            told
-            and told.planned.unit.overlaps(gap.planned.unit)
-            and run.isdisjoint(range(told.lines.stop, gap.lines.start))
-        ):
+        if any(_runs_on(first, gap, run) for first in told[-1:]):
             yield replace(gap, is_minor=True)
         else:
-            told = None if gap.is_minor else gap
+            told += [gap] * (not gap.is_minor and repeats[gap.gist] == 1)
             yield gap
+
+
+def _runs_on(first: Gap, then: Gap, run: set[int]) -> bool:
+    return first.planned.unit.overlaps(then.planned.unit) and run.isdisjoint(range(first.lines.stop, then.lines.start))
 
 
 def _is_worth_running(stretch: Sequence[Planned]) -> bool:

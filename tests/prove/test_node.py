@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 
 import pytest
 
@@ -143,8 +144,11 @@ def test_a_committed_build_is_never_unguarded_and_hides_its_source(tmp_path):
         ".gitignore": "node_modules",
         "fee.test.js": test,
     }
+    base["dist/sparse.js"] = "exports.old = 1"
     project = Project(tmp_path, base | dict.fromkeys(files, code.format(4)), dict.fromkeys(files, code.format(5)))
     (project.root / "node_modules").symlink_to(NODE_MODULES)
+    subprocess.run(["git", "update-index", "--skip-worktree", "dist/sparse.js"], cwd=project.root, check=True)
+    (project.root / "dist/sparse.js").unlink()
 
     run = project.prove()
 
