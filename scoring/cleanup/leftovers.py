@@ -147,10 +147,7 @@ def without_import(module: Module, local: str, specifier: str | None = None) -> 
     """None for one under a condition, which may be there to see whether it can be imported."""
     binders = (one for one in module.imports if specifier in (None, one.module))
     binder = next(one for one in binders if any(name == local for _, name in one.names))
-    if any(
-        isinstance(each, n.If | n.Try | n.With) and each.start <= binder.start < each.end
-        for each in module.parsed.statements
-    ):
+    if _is_under_a_condition(module, binder):
         return None
     span, root = (binder.start, binder.end), module.parsed.tree.root_node
     if sum(len(one.names) or 1 for one in module.imports if one.start == binder.start) == 1:
@@ -164,6 +161,11 @@ def without_import(module: Module, local: str, specifier: str | None = None) -> 
         each for each in module.parsed.tokens(*span) if module.source.text(each.start_byte, each.end_byte) == local
     ]
     return cuts.of_item(module, tokens[-1], within=span) if tokens else None
+
+
+def _is_under_a_condition(module: Module, node: Node) -> bool:
+    guards = (each for each in module.parsed.statements if isinstance(each, n.If | n.Try | n.With))
+    return any(each.start <= node.start < each.end for each in guards)
 
 
 def _only_imports(module: Module, statement: Node) -> bool:

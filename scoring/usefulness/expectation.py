@@ -45,15 +45,9 @@ def expectation_of(checks: Sequence[Check], calls: Sequence[Call]) -> Expectatio
     statuses, errors = _demanded_by(calls), list[str]()
     stated = [check for check in checks if not check.negated]
     for check in stated:
-        subject = check.subject.path[-40:]
-        is_a_status = check.form is Form.CHAINED or v.STATUS.within(check.matcher)
-        is_a_status = is_a_status or (v.STATUS.within(subject) and not _is_computed(check.subject))
-        codes = set(filter(None, map(_as_status, _expected(check)))) if is_a_status else set()
+        codes = _statuses_in(check)
         statuses |= codes
-        if check.relation is Relation.RAISES:
-            errors += [*filter(None, (string_of(value) or value.name for value in _expected(check))), "an error"]
-        elif v.ERROR_FIELDS.within(subject):
-            errors += filter(None, map(string_of, _expected(check)))
+        errors += _errors_in(check)
         if requests and (response := _response_behind(check, requests)):
             has_status[response] = has_status.get(response, False) or bool(codes)
     if not statuses and not errors:
@@ -63,6 +57,19 @@ def expectation_of(checks: Sequence[Check], calls: Sequence[Call]) -> Expectatio
     outcome, evidence = _outcome(statuses | implied, errors)
     values = () if outcome is Outcome.SUCCESS else (value for check in stated for value in _expected(check))
     return Expectation(outcome, evidence, frozenset(statuses), frozenset(filter(None, map(string_of, values))))
+
+
+def _statuses_in(check: Check) -> set[int]:
+    is_a_status = check.form is Form.CHAINED or v.STATUS.within(check.matcher)
+    is_a_status = is_a_status or (v.STATUS.within(check.subject.path[-40:]) and not _is_computed(check.subject))
+    return set(filter(None, map(_as_status, _expected(check)))) if is_a_status else set()
+
+
+def _errors_in(check: Check) -> list[str]:
+    if check.relation is Relation.RAISES:
+        return [*filter(None, (string_of(value) or value.name for value in _expected(check))), "an error"]
+    is_a_message = v.ERROR_FIELDS.within(check.subject.path[-40:])
+    return list(filter(None, map(string_of, _expected(check)))) if is_a_message else []
 
 
 def _demanded_by(calls: Sequence[Call]) -> set[int]:
