@@ -40,7 +40,7 @@ class Phrases:
 _NEGATION = "(not?|never|without|doesnt|dont|shouldnt|wont|didnt|nothing)"
 NO_ERROR = Phrases(
     rf"{_NEGATION}(\s\w+){{0,4}}\s"
-    r"(throw|rais|crash|fail|err|\w*exception|break|reject|warn|complain|leak|block|stop|time\s?out)\w*"
+    r"(throw|rais|panic|crash|fail|err|\w*exception|break|reject|warn|complain|leak|block|stop|time\s?out)\w*"
 )
 RAISING = Phrases(r"throw\w* rais\w+")
 _AN_ERROR_COMES = Phrases(r"raises throws rejects (should|must)\s(raise|throw|reject)")
@@ -148,7 +148,7 @@ SOMEONE_ELSE_DEPENDS = Phrases(
     r"wire protocol magic opcodes? headers? mime rfc\w* spec standard seriali[sz]\w+ persist\w* stored database db",
     r"schema abi api public compat\w* stable frozen contract pin(s|ned)? exit http urls? endpoints? sync",
     r"match(es)? mirrors? prices? pricing costs? fees? cents tax vat credits? plans? tiers? secur\w+ legal",
-    r"analytics telemetry events? (content|media)\stype order drift\w* accident\w*",
+    r"analytics telemetry events? (content|media)\stype order permissions? drift\w* accident\w*",
 )
 CANARY = Phrases(
     r"canary upstream assum\w+ sanity smoke contract rel(y|ies)\son polyfill\w* patch(ed|es|ing) shim\w* compat\w*",
@@ -262,6 +262,11 @@ def is_for_a_type_checker(test: TestFacts) -> bool:
     if not test.idioms.type_checked.search(test.file):
         return is_in_a_type_suite(test) and test.states_types
     return is_in_a_type_suite(test) or TYPES.stated(test, suite=True) or test.states_types
+
+
+def tries_its_types(test: TestFacts) -> bool:
+    """It is named for a type and spells one out, so its point may be that it compiles."""
+    return bool(test.idioms.type_checked.search(test.file)) and TYPES.in_titles(test) and test.states_types
 
 
 def is_named_after(test: TestFacts, name: str) -> bool:

@@ -13,11 +13,11 @@ _ANSWERS = (Relation.TRUTHY, Relation.NULL, Relation.ABOVE, *EQUALITIES)
 
 
 def search_of_source(test: TestFacts, project: Project) -> Prose | None:
-    """A test that only forbids some text, or that goes over many files, guards a convention."""
+    """A test that forbids some text, or that goes over many files, guards a convention."""
     checks = test.real_checks
     if test.is_black_box or not all(_searches(check, test, project) for check in checks):
         return None
-    if all(map(_forbids, checks)) or intent.STRUCTURE.stated(test, suite=True):
+    if any(map(_forbids, checks)) or intent.STRUCTURE.stated(test, suite=True):
         return None
     return say(
         "searches the product's source text, which proves nothing about what it does. Run the code and assert "

@@ -6,6 +6,9 @@ from scoring.config import Config, Override
 from tests.engine.repo import report_on
 
 LOCK = """
+GATE = "upper"
+DEPTH = 4
+
 class Lock:
     def __init__(self):
         self._level = 0
@@ -17,7 +20,9 @@ PRIVATE = "def test_it():\n    lock = Lock()\n    lock.fill(2)\n    assert lock.
 
 
 def judged(test, config=None):
-    (report,) = report_on({"lock.py": LOCK, "test_lock.py": f"from lock import Lock\n{test}"}, config).tests
+    (report,) = report_on(
+        {"lock.py": LOCK, "test_lock.py": f"from lock import DEPTH, GATE, Lock\n{test}"}, config
+    ).tests
     return report.verdict, report.findings[0].strength, report.action
 
 
@@ -39,6 +44,11 @@ def test_a_test_that_can_fail_only_draws_advice(test):
 )
 def test_an_unkept_promise_or_a_test_that_cannot_fail_is_a_proposal(test):
     assert judged(test) == ("fix", "proposal", "fix")
+
+
+def test_a_restated_text_is_advice_and_a_restated_number_a_proposal():
+    assert judged("def test_it():\n    assert GATE == 'upper'\n") == ("delete", "advice", "keep")
+    assert judged("def test_it():\n    assert DEPTH == 4\n") == ("delete", "proposal", "delete")
 
 
 @pytest.mark.parametrize(

@@ -107,3 +107,8 @@ def test_a_folder_on_mochas_command_line_is_read():
         "testing/setup.js": 'it("is no test", () => {});',
     }
     assert rules_in(files) == {"rises": ["no-assertion"]}
+
+
+def test_an_assertion_of_tap_outside_any_test_is_no_test():
+    suite = "const t = require('tap');\nt.type([], Array, 'is a list');\nt.test('fires', async (t) => t.ok(fire()));"
+    assert list(rules_in({"test/kiln.js": suite})) == ["fires"]

@@ -39,6 +39,7 @@ from scoring.tracing.values import NOTHING, Closure, Invocation
 _CONDITIONAL = word_set("skipIf runIf if")
 _MAKES_RUNNER = _CONDITIONAL | word_set("each for extend")
 _SETTINGS = word_set("use configure slow setTimeout scoped")
+_DECLARES_IN_TAP = word_set("test only skip todo")  # its other methods assert, outside any test
 _CONTEXT = CONTEXT.path
 
 library = Library(" ".join(RUNNERS))
@@ -113,7 +114,7 @@ def _outside_tests(it: Interpreter, runner: Runner, call: Invocation, body: Clos
             suite.traits.add(Trait.SKIPPED)
     elif body is not None and _only_holds_subtests(body.function):
         _describe(it, runner, call, body, [_Parent(runner)])
-    elif call.args:
+    elif call.args and (runner.package != "tap" or runner.name in _DECLARES_IN_TAP):
         _declare(it, runner, call, body)
 
 

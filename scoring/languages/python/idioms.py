@@ -12,7 +12,9 @@ from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import dotted, last_name
 
-_HOOKS = ("__post_init__", "model_post_init", "__setattr__", "__getattribute__", "__new__", "model_config", "Config")
+_HOOKS = word_set(
+    "__post_init__ model_post_init __setattr__ __getattribute__ __new__ __enter__ __aenter__ model_config Config"
+)
 _PLAIN_BASES = re.compile(r"pydantic\.BaseModel|typing\.(NamedTuple|Generic)|abc\.ABC")
 _PLAIN_TYPE = re.compile(r"((str|int|float|bool|None|Optional|Any|[Ll]ist|[Dd]ict|[\[\],|]) ?)+")
 _FIELD_NOTES = ("default", "default_factory", "description", "title", "examples", "example")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from scoring.common.words import words
 from scoring.facts.events import EQUALITIES, Call, Check, Relation
 from scoring.facts.origin import DEPENDENCY, PRODUCT
 from scoring.facts.project import Project
@@ -109,17 +108,10 @@ def _default(check: Check, test: TestFacts, project: Project) -> Definition | No
 
 
 def _may_be_pinned_on_purpose(test: TestFacts) -> bool:
-    """A default is behaviour too. A text that says more than its name does may be known outside the repository."""
+    """A default is behaviour too. A text may be stored or sent, and the repository cannot show that it is not."""
     is_a_default = any(type(one.subject) is Member and one.subject.definition is not None for one in test.real_checks)
-    return is_a_default or any(map(_spells_out_more_than_its_name, test.real_checks))
-
-
-def _spells_out_more_than_its_name(check: Check) -> bool:
-    held = ancestry(*check.values, limit=60)
-    owners = [value.definition for value in held if type(value) is Own]
-    names = {words(name) for one in owners for name in (one.name, *one.members)}
-    texts = (value.value for value in held if type(value) is Literal and isinstance(value.value, str))
-    return not names.issuperset(map(words, texts))
+    held = ancestry(*(value for one in test.real_checks for value in one.expected), limit=60)
+    return is_a_default or any(type(value) is Literal and isinstance(value.value, str) for value in held)
 
 
 def _is_plain_enum(definition: Definition | None, test: TestFacts, project: Project) -> bool:

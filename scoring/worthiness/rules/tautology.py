@@ -108,7 +108,7 @@ def _is_only_a_marker(test: TestFacts) -> bool:
 
 def _may_be_a_marker(test: TestFacts) -> bool:
     """Of a call that has to get through, or of a declaration that has to compile."""
-    if test.idioms.type_checked.search(test.file) and intent.TYPES.in_titles(test) and test.states_types:
+    if intent.tries_its_types(test):
         return not any(check.origin for check in test.live_checks)
     says_so = intent.SURVIVES.within(test.title) and bool(to_product(test.body_calls))
     return all(check.certainty is Certainty.LITERALS for check in test.live_checks) and (says_so or is_smoke_test(test))

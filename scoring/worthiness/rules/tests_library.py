@@ -20,6 +20,7 @@ from scoring.worthiness.intent import (
     UNPREDICTABLE,
     WAITS,
     checks_its_own_tool,
+    tries_its_types,
 )
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import Context, Rule, Tolerance, finding
@@ -184,4 +185,5 @@ RULE = Rule(
     # The library may be what is tested, and a body that only does sums is idle whatever its set-up calls.
     Tolerance(anywhere=frozenset({GapKind.DEPENDENCY}), in_set_up=frozenset({GapKind.IMPORT, GapKind.CALL})),
     bearing=Bearing(Reach.NEVER),
+    only_advises=lambda test: not test.own_logic and tries_its_types(test),
 )

@@ -174,11 +174,19 @@ def _through_hook(test: TestFacts) -> Definition | None:
     return hook if all(reads_back) else None
 
 
+def _runs_a_real_constructor(test: TestFacts) -> bool:
+    """One that does more than store, so the test also shows that it gets through."""
+    name = test.site.module.language.constructors[0]
+    constructors = (call.definition.members.get(name) for call in test.body_calls if call.definition)
+    return any(one is not None and not storage(one).only_stores for one in constructors)
+
+
 RULE = Rule(
     "trivial-accessor",
     Axis.WORTHINESS,
     "this test only reads back what it stored",
     _check,
     OUTSIDE_THE_BODY,
+    only_advises=_runs_a_real_constructor,
     bearing=Bearing(restates="it only reads back a value that it stored"),
 )

@@ -30,7 +30,7 @@ from scoring.syntax.nodes import Import
 from scoring.syntax.operators import Operator
 from scoring.syntax.queries import holds
 from scoring.worthiness.declarations import is_fixed, is_hollow_error, only_makes_an_object
-from scoring.worthiness.intent import AN_ERROR, IMPORTS, IS_ACCEPTED, PUBLIC_CONTRACT, denies_errors
+from scoring.worthiness.intent import AN_ERROR, IMPORTS, IS_ACCEPTED, PUBLIC_CONTRACT, denies_errors, tries_its_types
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
@@ -45,7 +45,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         declared = [_declared(one, test, project) or _of_an_instance(one, test, project) for one in test.real_checks]
     else:
         return
-    tries_an_import = IMPORTS.in_titles(test) and (holds(test.site.node, Import) or not _names_an_import(test))
+    is_for_loading = IMPORTS.in_titles(test) or denies_errors(test)
+    tries_an_import = is_for_loading and (holds(test.site.node, Import) or not _names_an_import(test))
     if all(declared) and not PUBLIC_CONTRACT.in_titles(test) and not tries_an_import:
         reason = say(
             "It checks only what the declaration of {} already says, and runs none of its code. Call it and assert the "
@@ -201,6 +202,6 @@ RULE = Rule(
     "this test restates a declaration",
     _check,
     OUTSIDE_THE_BODY,
-    only_advises=_is_about_lineage,
+    only_advises=lambda test: _is_about_lineage(test) or tries_its_types(test),
     bearing=Bearing(restates="it only restates a declaration", impact=1),
 )

@@ -220,7 +220,12 @@ def _is_loose_on_purpose(test: TestFacts) -> bool:
     if intent.NO_ERROR.stated(test):
         return True
     asked = [_alternatives(check) for check in test.real_checks]
-    return all(type(subject) is Member and _is_either_answer(accepted) for subject, accepted in asked)
+    return all(_is_either_answer(accepted) and not _is_an_answer(subject) for subject, accepted in asked)
+
+
+def _is_an_answer(value: Value | None) -> bool:
+    """Of a function of the product's, as against a field or a setting."""
+    return type(value) is Result and value.callee.definition is not None
 
 
 def _is_either_answer(accepted: list[Value]) -> bool:
