@@ -142,8 +142,8 @@ TURNING_AWAY = Terms(
     "reject block prevent deny refuse forbid outside cannot must_not never only restrict enforce exceed allow lock"
 )
 WHO_ASKS = Terms(
-    """other_user another_user owner owned non_admin not_admin admin_only member anonymous guest leak isolate isolation expose cross private
-    outside unauthenticated unauthorized access permission logged_out tenant"""
+    """other_user another_user owner owned non_admin not_admin admin_only member anonymous guest leak
+    isolate isolation expose cross private outside unauthenticated unauthorized access permission logged_out tenant"""
 )
 INTEGRATION = r"(?i)integration(?!s)|e2e|functional"  # `integrations/` is a feature of the product's
 TEXT_FORMS = frozenset({"repr()", "str()", "toString()", "String()"})

@@ -154,7 +154,7 @@ def test_a_javascript_deletion_takes_its_suites_helpers_and_imports(fixed):
                       });
                     });
                     it("joins", () => {
-                      assert.equal(version, React.version);
+                      assert.equal(version.concat("!"), React.version + "!");
                     });
                   });
 
