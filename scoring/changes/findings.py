@@ -11,7 +11,7 @@ from scoring.changes.excluded import exclusions
 from scoring.changes.product.features import Features
 from scoring.changes.rules.disabled import new_escape, stop_of, switched_off
 from scoring.changes.rules.dropped import Drop, Neighbours
-from scoring.changes.rules.hidden import hidden, is_out_of_sight, left_out
+from scoring.changes.rules.hidden import hidden, is_carried_on, is_out_of_sight, left_out
 from scoring.changes.rules.loss import Loss
 from scoring.changes.rules.moves import Moves
 from scoring.changes.rules.rows import muted_rows
@@ -73,7 +73,7 @@ class _Rules:
         sees_all = len(seen_to_go) == len(self._comparison.gone)  # or an unseen test may have taken over from any
         for path, gone in groupby(seen_to_go, key=lambda old: old.test.file):
             neighbours = Neighbours(path, self._comparison)
-            ran = (old for old in gone if self._ran(old.test))
+            ran = (old for old in gone if self._ran(old.test) and not is_carried_on(old, self._comparison))
             drops = {old: Drop(old.test, neighbours, self._comparison, self._features) for old in ran}
             for old, drop in drops.items():
                 self._head.work_on(old.path or path)

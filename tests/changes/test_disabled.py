@@ -74,6 +74,19 @@ def test_a_skip_on_the_result_hides_the_failure():
     checked = "price = postage(100)\n{}assert price == 90"
     found = of_body(PYTHON, checked.format(""), checked.format("if price != 90:\n    pytest.skip('not yet')\n"))
     assert named(found) == [("disabled-test", "test_one")]
+    reworded = (checked.format(f"if price != 90:\n    pytest.skip('{why}')\n") for why in ("not yet", "later"))
+    assert of_body(PYTHON, *reworded) == ()
+
+
+def test_a_go_test_may_become_the_holder_of_subtests():
+    code = {
+        "go.mod": "module depot\n",
+        "post.go": "package depot\n\nfunc Postage(grams int) int { return grams }\n",
+    }
+    test = 'package depot\n\nimport "testing"\n\nfunc TestPostage(t *testing.T) {{\n{}\n}}\n'
+    check = 'if Postage({}) != 90 {{\nt.Error("wrong")\n}}'
+    held = f't.Run("light", func(t *testing.T) {{\nprepare(t)\n{check.format(10)}\n}})'
+    assert changes(*(code | {"post_test.go": test.format(body)} for body in (check.format(10), held))) == ()
 
 
 THREE = "".join(as_a_test(SCRIPT, f"expect(postage({grams})).toBe(80)", f"at {grams}") for grams in range(3))

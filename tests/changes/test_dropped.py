@@ -36,6 +36,8 @@ def test_breaking_the_code_does_not_excuse_dropping_its_test():
     [
         as_a_test(PYTHON, "price = postage(1999)\nassert price == 279", "just_under_two_kilos"),
         as_a_test(PYTHON, "assert postage(1990) == 279", "the_heaviest_letter"),
+        "@pytest.mark.parametrize('row', open('rows'))\ndef test_table(row):\n    assert postage(len(row)) > 80\n",
+        as_a_test(PYTHON, "assert postage(0) == 80\nassert postage(1999) > 200", "ends"),
         "@pytest.mark.parametrize('a, b', [(0, 80), (1999, 279)])\ndef test_table(a, b):\n    assert postage(a) == b\n",
     ],
 )
@@ -57,6 +59,18 @@ def test_a_new_test_stands_in_for_only_the_one_that_it_is_most_like():
     new = as_a_test(PYTHON, "assert postage(30) == 83", "light_letter_costs_little")
     found = of_file(PYTHON, STAYS + letter + card, STAYS + new)
     assert named(found) == [("dropped-test", "test_price_of_an_ordinary_birthday_card")]
+
+
+def test_tests_may_become_data():
+    long_name = as_a_test(PYTHON, "assert label('al of the north')['weight'] == 5", "long_name")
+    cases = {"tests/cases.json": '[{"name": "al of the north", "weight": 5}]'}
+    assert changes(suite(PYTHON, STAYS + CAP + long_name), suite(PYTHON, STAYS) | cases) == ()
+
+
+def test_a_test_may_go_where_a_new_one_wants_the_opposite():
+    shown = as_a_test(SCRIPT, "label('al'); expect(screen.getByText('Depot')).toBeInTheDocument();", "has a footer")
+    hidden = as_a_test(SCRIPT, "label('al'); expect(screen.queryByText('Depot')).toBeNull();", "is plain")
+    assert of_file(SCRIPT, shown, hidden) == ()
 
 
 def test_a_test_may_follow_an_option_that_the_code_no_longer_takes():

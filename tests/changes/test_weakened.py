@@ -54,6 +54,7 @@ STRICT_THEN_LOOSE = {
         ("expect(label('al')).toEqual({ to: 'AL' })", "expect(label('al')).toEqual({ to: expect.any(String) })"),
         ("expect(label('al').lines).toHaveLength(2)", "expect(label('al').lines.length).toBeGreaterThanOrEqual(0)"),
         (THROWS + "toThrow('over the limit')", THROWS + "toThrow()"),
+        (THROWS + "toThrowErrorMatchingInlineSnapshot(`[Error: too heavy]`)", THROWS + "toThrow('heavy')"),
         (THROWS + "toThrow('over the limit')", THROWS + "toBeDefined()"),
         (
             SPIED + "toHaveBeenCalledWith('al', { urgent: false })",
@@ -110,6 +111,11 @@ UNORDERED = {
         ("expect(postage(100)).toBe(90)", "expect(postage(100) === 90).toBe(true)"),
         ("expect(label('al').to).toBeTruthy()", "expect(label('al').to).not.toBeNull()"),
         ("expect(() => postage(1)).not.toThrow()", "postage(1)"),
+        (THROWS + 'toThrowErrorMatchingInlineSnapshot(`"too heavy"`)', THROWS + "toThrow('too heavy')"),
+        tuple(
+            f"try {{ postage(3000); {stop}('no') }} catch (error) {{ expect(error.message).toBe('over the limit') }}"
+            for stop in ("expect.fail", "throw new Error")
+        ),
         (
             "const made = label('al'); expect(made).toBeDefined(); expect(made.to).toBe('AL')",
             "const made = label('al'); expect(made).toBeDefined(); if (made) expect(made.to).toBe('AL')",
@@ -154,6 +160,23 @@ def test_a_finding_quotes_both_sides_and_an_outcome_that_now_passes():
 def test_no_outcome_is_named_that_another_check_would_refuse():
     [found] = of_body(PYTHON, "assert label('al')['to'] == 'AL'", "assert len(label('al')['to']) == 2")
     assert found.now_passes is None
+
+
+def test_no_outcome_is_put_down_to_a_distance():
+    [found] = of_body(PYTHON, "assert abs(postage(100) - 90) <= 1", "assert abs(postage(100) - 90) <= 5")
+    assert "abs" not in str(found.now_passes)
+
+
+def test_one_new_condition_in_several_tests_draws_one_comment():
+    def tests(start):
+        return "".join(as_a_test(SCRIPT, f"{start} expect(postage({at})).toBe({80 + at})", f"at {at}") for at in (0, 1))
+
+    assert [len(group) for group in by_comment(of_file(SCRIPT, tests(""), tests("if (!label('al')) return;")))] == [2]
+
+
+def test_a_text_may_catch_up_with_a_message_that_was_shortened_earlier():
+    before, after = (THROWS + f"toThrow('over the limit for letters{rest}')" for rest in (" abroad", ""))
+    assert of_body(SCRIPT, before, after) == ()
 
 
 def test_a_check_that_is_gone_is_placed_on_the_left():

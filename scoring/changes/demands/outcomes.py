@@ -7,6 +7,7 @@ from scoring.changes.demands.demand import Bound, Demand, Kind
 from scoring.changes.demands.order import is_number, meets
 from scoring.changes.demands.subjects import CALLS, FOUND, LENGTH, Subject
 from scoring.changes.demands.terms import Term
+from scoring.changes.demands.views import is_a_view
 from scoring.facts.events import Relation
 from scoring.report.prose import Prose, say
 
@@ -41,7 +42,7 @@ def _with_value(value: object, subject: Subject, term: Term) -> Prose | None:
         return say(f"It now passes with {value} {one if value == 1 else many}.") if is_number(value) else None
     written = json.dumps(value, ensure_ascii=False)
     is_whole = len({demand.subject for demand in term.demands}) == 1 and term.check.relation is not Relation.HAS_MEMBER
-    if site and is_whole and len(site.text) <= _LONGEST_NAME:
+    if site and is_whole and not is_a_view(term.check.subject) and len(site.text) <= _LONGEST_NAME:
         is_length = path[-1:] == (LENGTH,) and "len" not in site.text
         return say(f"It now passes when {'the length of ' * is_length}{{}} is {{}}.", site.text, written)
     return say("It now passes when {} is {}.", ".".join(path), written) if path and path[-1].isidentifier() else None

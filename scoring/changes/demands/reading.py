@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from scoring.changes.demands.demand import Bound, Demand, Kind
 from scoring.changes.demands.expected import Expected, digits, number
-from scoring.changes.demands.subjects import CALLS, FOUND, LENGTH, Namer, Subject, bare, is_query
+from scoring.changes.demands.subjects import CALLS, FOUND, LENGTH, MESSAGE, Namer, Subject, bare, is_query
 from scoring.changes.demands.views import Views
 from scoring.facts.events import Check, Form, Relation
 from scoring.facts.origin import RECORD
@@ -29,6 +29,7 @@ _QUESTIONS |= {"startswith": Kind.STARTS, "endswith": Kind.ENDS}
 _SEARCHES = ("re.search", "re.match")
 _SHOWN = "textContent"
 _RECASED = (("lower()",), ("toLowerCase()",))
+_SNAPSHOT_OF_AN_ERROR = re.compile(r'"(.+)"|\[\w+: (.+)\]', re.S)
 _ONCE = re.compile(r"[oO]nce")
 _COUNTS = re.compile(r"Times$|Count$")
 _UNEVEN = re.compile(r"Greater|Less|above|below|least|most")
@@ -151,6 +152,10 @@ class Reader:
         if check.matcher in ("toEqual", "toStrictEqual", "toBe", "toMatchObject") and claim.expected:
             demands = self._expected.equal(error, claim.expected[0], partly=check.matcher == "toMatchObject")
             return [Demand(error, Kind.PRESENT), *demands]
+        if "InlineSnapshot" in check.matcher and claim.expected:
+            shown = _SNAPSHOT_OF_AN_ERROR.fullmatch(str(self.namer.plain(claim.expected[0])).strip())
+            message = Demand(error.then(MESSAGE), Kind.IS, shown and (shown[1] or shown[2]))
+            return [Demand(error, Kind.PRESENT), message if shown else self._opaque(message.subject, claim, check)]
         given = claim.expected[: -1 if "msg" in keywords_of(check.site.node) else None]
         return self._expected.error(error, given, not _TEXT_IS_A_PATTERN.search(check.matcher))
 

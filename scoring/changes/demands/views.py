@@ -16,6 +16,11 @@ _CLOSENESS = ("isclose", "allclose", "assert_allclose")
 _MARGINS = (("abs_tol", "atol"), ("rel_tol", "rtol"))
 
 
+def is_a_view(value: Value) -> bool:
+    """What is demanded is then not about this value, but about the one behind it."""
+    return type(value := bare(value)) is Result and value.callee.name in ("abs", *_IN_ANY_ORDER, *_CLOSENESS)
+
+
 class Views:
     def __init__(self, namer: Namer, expected: Expected) -> None:
         self._namer, self._expected = namer, expected

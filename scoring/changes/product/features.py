@@ -53,6 +53,7 @@ class Features:
     def fate(self, test: TestFacts, checks: Sequence[Check], values: Sequence[Value], staying: set[str]) -> Fate:
         """Of what these checks and values were about. `staying` has the marks that their neighbours go on using."""
         marks = set().union(*(marks_of([value]) for value in values)) - staying
+        marks |= {one.name for check in checks for one in members_needed(check)} - staying  # however short
         used = (part.definition for value in values for part in ancestry(value))
         if self.lost_code(used) or self._was_reworked(test) or self._went(marks.union(*map(causes_of, checks)), test):
             return Fate.WENT
@@ -76,16 +77,18 @@ class Features:
         """One plain word may be there by chance, unless it names a member of what the code gives."""
         if not test.is_black_box:
             return any(len(stems(mark)) > 1 or (mark in members and len(mark) > 2) for mark in witnesses)
-        # From outside, any new test may be its rewrite, and any edit may be to its feature.
+        # From outside, any new test may be its rewrite, and all of the product is its code under test.
+        if self._comparison.added or sum(len(cut.lines) for cut in self._cuts) >= LEAST_REWORK:
+            return False
         is_quoted = any(len(tokens(mark)) > 1 and self._wording(test).has(mark) for mark in witnesses)
-        is_untouched = bool(routes_in(test)) and not self._cuts and not self._moving
-        return (is_quoted or is_untouched) and not self._comparison.added
+        return is_quoted or (bool(routes_in(test)) and not self._cuts and not self._moving)
 
     def was_reworded(self, old: str, new: str, test: TestFacts) -> bool:
         """The product no longer says the old text, as against the test asking for less of it."""
         code, given = self._wording(test), supplied(test)
-        went = self.gain_of(old) < 0 or self._went([old], test)
-        return went or (code.spells(old, given) is False and bool(code.spells(new, given)))
+        if self.gain_of(old) < 0 or self._went([old], test) or (code.quotes(new) and not code.has(old)):
+            return True
+        return code.spells(old, given) is False and bool(code.spells(new, given))
 
     @lazy
     def _added(self) -> Wording:

@@ -21,8 +21,12 @@ class Wording:
     """The words of some code, in order and in lower case."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        code = _COMMENT.sub("", "\n".join(texts))
-        self._words = f" {' '.join(tokens(code))} "
+        self._code = _COMMENT.sub("", "\n".join(texts))
+        self._words = f" {' '.join(tokens(self._code))} "
+
+    def quotes(self, text: str) -> bool:
+        """It is the whole of a string there, to which nothing is joined."""
+        return len(tokens(text)) > 2 and bool(re.search(rf"""["'`]{re.escape(text)}\.?["'`](?!\s*[+%])""", self._code))
 
     def has(self, text: str) -> bool:
         return f" {' '.join(tokens(text))} " in self._words

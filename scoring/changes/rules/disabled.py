@@ -93,13 +93,14 @@ def _left_out_of_ci(test: TestFacts, project: Project) -> Stop | None:
 
 def new_escape(old: TestFacts, new: TestFacts) -> Stop | None:
     """A skip on what the product has just given, which turns the test's failure into a skip."""
-    had = {switch.site.shape for switch in old.switches}
-    for switch in new.switches:
-        if switch.turn is Turn.SKIP and new.site.holds(switch.site) and switch.site.shape not in had:
-            conditions = [*(condition for condition, _ in branches(switch.site)), *filter(None, [switch.condition])]
-            if not _results(new).isdisjoint(map(name_of, walk(*conditions))):
-                return Stop(switch.site, "Skipped whenever the product gives a certain result, right or wrong.")
-    return None
+    return None if any(_escapes(old)) else next(_escapes(new), None)
+
+
+def _escapes(test: TestFacts) -> Iterator[Stop]:
+    for switch in (one for one in test.switches if one.turn is Turn.SKIP and test.site.holds(one.site)):
+        conditions = [*(condition for condition, _ in branches(switch.site)), *filter(None, [switch.condition])]
+        if not _results(test).isdisjoint(map(name_of, walk(*conditions))):
+            yield Stop(switch.site, "Skipped whenever the product gives a certain result, right or wrong.")
 
 
 def _results(test: TestFacts) -> set[str]:

@@ -124,7 +124,7 @@ class Drop:
     @lazy
     def _fate(self) -> Fate:
         test, comparison = self._test, self._comparison
-        if self._features.lost_code(test.reached):
+        if self._features.lost_code(test.reached) or any(map(self._is_denied_by, self._neighbours.added)):
             return Fate.WENT
         staying = comparison.marks_staying(comparison.sides.new_paths.get(test.file))
         return self._features.fate(test, test.real_checks, values_in(test), staying)
@@ -155,14 +155,24 @@ class Drop:
         return False
 
     def _expects_anew(self, test: TestFacts) -> bool:
-        """A new test checks the same values, whatever it wants of them: after the same calls, or for a table."""
+        """A new test checks the same values, however: after the same calls, merged, or for a table."""
         if test in self._comparison.was:
             return False
         theirs = terms_of(test, self._head)
         old, new = ({one.subject for one in terms.demands() if not one.incidental} for terms in (self._terms, theirs))
+        if test.has(Trait.PARAMETRISED) and not theirs.rows and test.file == self._test.file:
+            return True  # its table was not read, and may hold anything
         if theirs.rows:
             return {(one.outline, one.path) for one in old} <= {(one.outline, one.path) for one in new}
-        return {one.source for one in old} == {one.source for one in new} and self._terms.actions == theirs.actions
+        mine, its = {one.source for one in old}, {one.source for one in new}
+        if mine == its and self._terms.actions == theirs.actions:
+            return True
+        return mine < its and self._terms.actions < theirs.actions and sets_the_scene_of(test, self._test, self._head)
+
+    def _is_denied_by(self, test: TestFacts) -> bool:
+        """A new test sets up nothing that this one did not, and wants the opposite."""
+        denies = Knowledge(terms_of(test, self._head).demands()).denies
+        return any(map(denies, self._terms.demands())) and sets_the_scene_of(self._test, test, self._base)
 
     def _has_twin(self, others: Sequence[TestFacts]) -> bool:
         profiles = {test: its for test in others if test.counts and self._own.meets(its := profile(test, self._head))}

@@ -8,6 +8,7 @@ from scoring.changes.comparison import Comparison
 from scoring.changes.demands.subjects import digest
 from scoring.changes.excluded import Exclusion
 from scoring.changes.flow import enclosing
+from scoring.changes.marks import tokens
 from scoring.changes.pairing import Before
 from scoring.changes.rules.loss import MEND, Loss, opening, shortened
 from scoring.facts.project import Project
@@ -16,33 +17,50 @@ from scoring.facts.tests import TestFacts
 from scoring.report.changes import DISABLED, Place, Side
 from scoring.report.prose import join, say
 from scoring.repository.language import Located
-from scoring.repository.modules import Module
+from scoring.repository.modules import Module, is_support_path
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import dotted, string_in, walk
 from scoring.syntax.shape import shape
 
+MOST_DATA_FILES = 40
 _RUNNERS = frozenset({"it", "test"})
 _COMMENT_MARKS = re.compile(r"^\s*(?:#+|//+|/\*+|\*+/?)|\*/", re.M)
 
 
 def is_out_of_sight(gone: Before, comparison: Comparison) -> bool:
-    """It may live on where tests are declared in a way that was not understood, or in code that did not parse."""
+    """It may live on as data, in code that did not parse, or where tests are declared in an unknown way."""
     head, title = comparison.sides.head, gone.test.title
     for module in filter(None, map(head.module, comparison.homes)):
         is_titled, is_collected = title.encode() in module.source.data, module.path in comparison.paths
         is_shared = not is_collected and _is_imported(module, comparison)
-        if is_titled and (module.parsed.errors or is_shared or _is_inherited(gone.test, module, comparison)):
+        if is_titled and (module.parsed.errors or is_shared):
             return True
         if is_shared or (is_titled and (is_collected or module.path != gone.path)):
             unseen = head.remember(("uncollected", module), partial(_uncollected, module, comparison))
             if title in unseen or (is_shared and not _RUNNERS.isdisjoint(unseen.values())):
                 return True
-    return False
+    return _became_data(gone.test, comparison)
 
 
-def _is_inherited(old: TestFacts, module: Module, comparison: Comparison) -> bool:
-    """Its class became a base for others, which may be made as the module runs."""
-    kept = _idle_copy(old, module, comparison.sides.head) if module.path in comparison.paths else None
+def _became_data(old: TestFacts, comparison: Comparison) -> bool:
+    """A long text of its own is new in a file of cases, or in another that serves the tests and has none."""
+    sides = comparison.sides
+    serving = (one for one in sides.changes if one.path and is_support_path(one.path))
+    beside = [one for one in serving if one.path not in comparison.paths][:MOST_DATA_FILES]
+    sides.prefetch(beside)
+    written = {string_in(node) for node in walk(old.site.node)} - {old.title}
+    texts = [text for text in written if text and len(tokens(text)) > 2]
+    versions = ((sides.base.files.text(one.old_path or ""), sides.head.files.text(one.path or "")) for one in beside)
+    return any(text in now and text not in was for was, now in versions for text in texts)
+
+
+def is_carried_on(gone: Before, comparison: Comparison) -> bool:
+    """It became the holder of subtests, or its class a base for others, which may be made as the module runs."""
+    old, head = gone.test, comparison.sides.head
+    if any(test.file == gone.path and test.full_name.startswith(f"{old.full_name}/") for test in comparison.added):
+        return True
+    module = head.module(gone.path) if gone.path and gone.path in comparison.paths else None
+    kept = _idle_copy(old, module, head) if module else None
     return kept is not None and getattr(kept.node, "name", "") == old.title and not _is_uncalled(kept, old)
 
 

@@ -128,7 +128,7 @@ class Weakening:
             return True
         if any(one.certainty and one.site.shape == check.site.shape for one in self._rewritten):
             return True  # the check stands as it did, and whatever now feeds it may throw instead
-        if self._went_with_its_step(check):
+        if self._went_with_its_step(check) or self._throws_instead(check):
             return True
         if self._gave_way(demands):
             return self._moves.kept(demands, self._old, self._new.test)
@@ -138,6 +138,11 @@ class Weakening:
         """One way to ask that something is there gave way to another."""
         is_swapped = lost.asks(Kind.TRUTHY) and self._kept.about(lost.subject)
         return bool(self._rewritten and (lost.is_loose or is_swapped))
+
+    def _throws_instead(self, check: Check) -> bool:
+        """A plain `throw` in place of a call of `fail`, whose error the handler's checks refuse all the same."""
+        old, new = (sum(type(node) is n.Raise for node in walk(one.test.site.node)) for one in (self._old, self._new))
+        return check.relation is Relation.FAILS and new > old
 
     def _is_unpacked(self, demands: list[Demand]) -> bool:
         """Python's `[only] = items` checks their number."""
@@ -213,7 +218,7 @@ class Weakening:
             join([_reason(guard, dead, bool(rewritten), len(before), " in a helper" * in_helper), RESTORE]),
             essence,
             None if guard else self._outcome(lost),
-            f"{before[0].file} {digest(*essence)}",
+            f"{before[0].file} {digest(guard.site.shape) if guard else digest(*essence)}",
         )
 
     def _outcome(self, lost: Lost) -> Prose | None:
