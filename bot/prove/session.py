@@ -16,7 +16,7 @@ from bot.prove.rounds import Rounds
 from bot.prove.scratch import scratch_folder
 from bot.prove.trials import OnProgress, Trials
 from scoring.audit import find_test_files, open_project
-from scoring.proof.breaks.grammar import dialect_of, has_markup
+from scoring.proof.breaks.grammar import dialect_of
 from scoring.proof.change import Planner
 from scoring.proof.doubts import Doubts
 from scoring.proof.lines import Judgement, changed_lines, judge_lines
@@ -146,8 +146,7 @@ class Session:
         if self._options.command:  # the user chose the tests, so the others raise no doubt
             self.record.unrun = {file: why for file, why in self.record.unrun.items() if why != LEFT_OUT}
         doubts = Doubts(self._project, self.record, self.planner.breaks, unused)
-        tests_markup = any(map(has_markup, self._test_files))
-        return judge_lines(self.planner.plans, self.record, doubts, self._audited.config, tests_markup=tests_markup)
+        return judge_lines(self.planner.plans, self.record, doubts, self._audited.config, test_files=self._test_files)
 
     def _troubles(self, clock: Clock) -> list[str]:
         found = []

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from scoring.common.words import first_mention
 from scoring.config import Config, matches
-from scoring.proof.breaks.grammar import has_markup
+from scoring.proof.breaks.grammar import dialect_of, has_markup
 from scoring.proof.breaks.plan import Plan, Planned, Unit, Weight
 from scoring.proof.gaps import Gap, gaps_of
 from scoring.proof.record import Record
@@ -79,9 +79,8 @@ class Judgement:
 
 
 def judge_lines(
-    plans: Mapping[Source, Plan], record: Record, doubt: Doubt, config: Config, *, tests_markup: bool
+    plans: Mapping[Source, Plan], record: Record, doubt: Doubt, config: Config, *, test_files: Collection[str]
 ) -> Judgement:
-    """`tests_markup` says that the project has any test of a component."""
     found, unknown = list[tuple[Unit, Unguarded]](), list[NotReached]()
     said = set[str]()
     for source, plan in plans.items():
@@ -92,12 +91,18 @@ def judge_lines(
         uncalled = {one.unit for one in idle if one.unit.names}
         uncalled -= {one.unit for one in plan.breaks if record.reaching(one.id)}
         survivors = [one for one in survivors if one not in doubts and one.unit not in uncalled]
-        is_left_alone = has_markup(source.path) and not tests_markup
+        is_left_alone = _is_left_alone(source.path, test_files)
         for gap in gaps_of(plan, survivors, [one for one in idle if one not in doubts], record):
             is_minor = gap.is_minor or is_left_alone or gap.gist in said
             found.append((gap.planned.unit, _unguarded(replace(gap, is_minor=is_minor), source, record, config)))
             said.update([] if is_minor else [gap.gist])
     return Judgement(_riskiest_first(found), _joined(unknown))
+
+
+def _is_left_alone(path: str, test_files: Collection[str]) -> bool:
+    """The project has tests, and none for code of this sort: for its components, or a Python site's scripts."""
+    alike = (test for test in test_files if dialect_of(test) is dialect_of(path))
+    return bool(test_files) and not any(has_markup(test) or not has_markup(path) for test in alike)
 
 
 def _unguarded(gap: Gap, source: Source, record: Record, config: Config) -> Unguarded:

@@ -22,7 +22,7 @@ def function(path, body):
     return f"def f(a, b=None):\n{inside}\n" if path.endswith(".py") else f"async function f(a, b) {{\n{inside}\n}}\n"
 
 
-def gaps(body, check, changed=EVERY_LINE):
+def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",)):
     """The first and last line of each gap that is shown, and of each minor one. The body starts on line 2."""
     module, record, reached = module_of("a.py", function("a.py", body)), Record(), set()
     planned = plan(module, changed, count(1))
@@ -41,7 +41,7 @@ def gaps(body, check, changed=EVERY_LINE):
             record.note_pass(one, record.cases["test"])
         else:
             record.note_catch(one, turn)
-    found = judge_lines({module.source: planned}, record, lambda one: "", Config(), tests_markup=True)
+    found = judge_lines({module.source: planned}, record, lambda one: "", Config(), test_files=test_files)
     spans = [(one.minor, (one.change.start_line, one.change.end_line)) for one in found.unguarded]
     return tuple(sorted(span for minor, span in spans if minor is wanted) for wanted in (False, True))
 
@@ -74,6 +74,11 @@ def test_a_function_that_no_test_calls_is_shown_once():
     assert gaps("a.open()\nlog.info(a)\na.save()", "True") == ([(2, 2)], [(4, 4)])
 
 
+def test_code_in_a_language_that_the_project_does_not_test_is_minor():
+    assert gaps("a.save()", "True", test_files=["a.test.js"]) == ([], [(2, 2)])
+    assert gaps("a.save()", "True", test_files=[]) == ([(2, 2)], [])
+
+
 def test_a_gap_does_not_take_in_unchanged_lines():
     body = "if a == 8:\n  return a + 1\nif a == 9:\n  return a + 2\nreturn a"
 
@@ -102,6 +107,9 @@ def weight_of(path, body, after):
     ("path", "body", "after"),
     [
         ("a.py", "a.parent.mkdir()", "pass"),
+        ("a.py", "if 'Gone' in a or 'gone' in a:\n  b()", "if 'Gone' in a:"),
+        ("a.py", "return len(a) >= 2 and a[1] == b", "return len(a) > 2 and a[1] == b"),
+        ("a.py", "b.send(client, a)", "b.send(None, a)"),
         ("a.py", "if not a:\n  return a\nb(a)", "return None"),
         ("a.ts", "if (a.late) throw Error('Late')\nthrow Error(a.why)", "if (a.late) {}"),
         ("a.ts", "if (a < b)\nawait new Promise((go) => setTimeout(go, 9))", "if (true)"),
@@ -141,7 +149,7 @@ def test_a_break_that_is_seldom_worth_a_test_is_minor(path, body, after):
         ("a.py", "if a.closed:\n  return None\nreturn a.owner", "if False:"),
         ("a.py", "try: a()\nexcept Declined:\n  log.info(a)\n  return 402", "return 403"),
         ("a.ts", "if (a.admin || a.owner) b()", "if (a.admin) b()"),
-        ("a.ts", "if (!a) return false\nreturn a.may", "if (false) return false"),
+        ("a.ts", "if (!a.paid) return false\nreturn b", "if (false) return false"),
         ("a.ts", "try { a() } catch (e) {\nthrow new Refused(e.message)\n}", ""),
     ],
 )

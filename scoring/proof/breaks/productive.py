@@ -17,6 +17,7 @@ _SHAPE = re.compile(
 _CLOCK = re.compile(r"(now|time|monotonic|perf_counter|new Date)\(\)|\.now\(")
 _TIME = re.compile(r"\b(seconds|ms|duration|age|timeout|remaining|expir\w+)\b")
 _BULK = re.compile(r"\b(attempts?|bytes?|[kmg]b|max( \w+)? size)\b")
+_MEANS = re.compile(r"(self\.|this\.)?_?(client|session|conn(ection)?|db|tx|api|gh|octokit|app)|\w+\.[A-Z_]+")
 _REFUSAL = re.compile(r"\b(raise|throw|[fF]alse|error)\b")
 _LARGE_RECORD = 4  # fields
 
@@ -59,22 +60,24 @@ def _is_tangled(node: Node) -> bool:
 
 
 def _operand(swap: Swap) -> bool:
-    """A case or a requirement of its own, or the very value that has a fallback."""
+    """A flag or a comparison that is a case of its own: no fallback, other spelling, or check of a shape."""
     left, right = g.parts(swap.node)
-    drops_the_left = swap.span is not None and swap.span[0] == left.start_byte
-    dropped, sign = left if drops_the_left else right, g.text(g.field(swap.node, "operator"))
-    if sign in ("or", "||", "??") and _test_around(swap.node) is None and when_present(left) is not False:
-        return drops_the_left or not (sign == "??" or when_present(left))
-    is_implied = sign in ("and", "&&") and _SHAPE.search(g.text(dropped))
-    return when_present(dropped) is None and not is_implied and not _is_tangled(swap.node)
+    dropped = left if swap.span is not None and swap.span[0] == left.start_byte else right
+    sign = g.text(g.field(swap.node, "operator"))
+    is_a_fallback = sign in ("or", "||", "??") and _test_around(swap.node) is None and when_present(left) is not False
+    if is_a_fallback or _SHAPE.search(g.text(swap.node)) or any(part.type in g.CALLS for part in g.walk(dropped)):
+        return False
+    return when_present(dropped) is None and not _is_tangled(swap.node)
 
 
 def _boundary(swap: Swap) -> bool:
     """A threshold: not a collection's end, a count of bytes or tries, a time on the clock, or where two ways meet."""
     around = (outer for outer in g.ancestors(swap.node) if outer.type.endswith(("statement", "clause", *g.TERNARIES)))
     choice, sides = next(around, swap.node), [g.text(side) for side in g.parts(swap.node)]
-    is_a_loop = choice.type in ("for_statement", "while_statement")
-    if when_present(swap.node) is not None or _is_tangled(swap.node) or (is_a_loop and any(map(SIZE.fullmatch, sides))):
+    is_joined = swap.node.parent is not None and swap.node.parent.type in g.BINARIES
+    guards_an_index = is_joined or choice.type in ("for_statement", "while_statement")
+    guards_an_index &= any(map(SIZE.fullmatch, sides))
+    if when_present(swap.node) is not None or _is_tangled(swap.node) or guards_an_index:
         return False
     said = words(" ".join(sides))
     if _BULK.search(said) or (_TIME.search(said) and _CLOCK.search(g.text(g.function_around(swap.node)))):
@@ -126,7 +129,9 @@ def _result(swap: Swap) -> bool:
 
 
 def _argument(swap: Swap) -> bool:
-    """A field of a record that is only collected is a result."""
+    """Data, and no connection or option. A field of a record that is only collected is a result."""
+    if _MEANS.fullmatch(g.text(swap.node)):
+        return False
     call = next(outer for outer in g.ancestors(swap.node) if outer.type in g.CALLS)
     if g.callee(call).endswith((".append", ".push")):
         return _result(swap)

@@ -87,8 +87,8 @@ def _steps_around_nothing(choice: Node, inside: list[Node]) -> bool:
     test = g.condition_of(choice)
     if test is None or not inside or when_present(test) is not False:
         return False
-    gives_it_back = g.text(g.returned_by(inside[-1])) in map(g.text, g.parts(test)[:1])
-    return (gives_it_back or _gives_nothing(inside[-1])) and all(map(_is_idle, inside[:-1]))
+    says_no = g.text(g.returned_by(inside[-1])) in ("false", "False", *map(g.text, g.parts(test)[:1]))
+    return (says_no or _gives_nothing(inside[-1])) and all(map(_is_idle, inside[:-1]))
 
 
 def _only_hands_out(function: Node) -> bool:
