@@ -21,7 +21,9 @@ _TICK_SECONDS = 0.25
 _PARTING_SECONDS = 3
 # Says when the runner has gone, and ends the whole group when our end of its input closes, however we die.
 _WARDEN = """( "$@" </dev/null; echo; echo '{"is": "exit"}' >>"$TESTWORTH_PROVE/events" ) & read _; kill -s KILL 0"""
-_ERROR_LINE = re.compile(r"^\s*(E\s+)?\S*(Error|Exception|ERROR|error)\b.*|.*No module named.*", re.M)
+_ERROR_LINE = re.compile(
+    r"^(\s*(E\s+)?\S*(Error|Exception|ERROR|error)\b.*|E +[\w.]+: .*)|.*(No module named|: error:).*", re.M
+)
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,8 @@ def manifest(script):
         (PRODUCT | {"test_shop.py": TEST}, ["--", "make", "test"], "does not run make test"),
         (PRODUCT | {"test_shop.py": TEST}, ["--out", "missing/proof.json"], "missing/proof.json cannot be written"),
         (PRODUCT | {"test_shop.py": TEST, "conftest.py": "import absent"}, [], "No module named 'absent'"),
+        (PRODUCT | {"test_shop.py": TEST, "conftest.py": "raise Warning('no settings')"}, [], "Warning: no settings"),
+        (PRODUCT | {"test_shop.py": TEST}, ["--", "pytest", "--cov"], "unrecognized arguments: --cov"),
     ],
 )
 def test_what_cannot_be_run_is_refused_with_its_cause(tmp_path, files, arguments, cause):
