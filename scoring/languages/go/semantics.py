@@ -43,8 +43,11 @@ def _global_value(it: Interpreter, name: str) -> Value:
         return _GLOBALS[name]
     module, repository = it.scope.module, it.repository
     if name[:1].isupper():
-        sources = [repository.locate(module, specifier) for specifier in module.stars]
-        return _from_dot_import([one.package for one in sources if isinstance(one, Dependency)], name)
+        known, key = it.state(_DotImports).homes, (module.path, name)
+        if key not in known:
+            sources = [repository.locate(module, specifier) for specifier in module.stars]
+            known[key] = _home_of(name, [one.package for one in sources if isinstance(one, Dependency)])
+        return External(f"{package_name(home)}.{name}", home) if (home := known[key]) else Unknown(name)
     # A package need not be named after its folder.
     resolver = repository.resolver(module.language)
     assert isinstance(resolver, GoResolver)
@@ -55,18 +58,21 @@ def _global_value(it: Interpreter, name: str) -> Value:
     return Unknown(name)
 
 
-def _from_dot_import(packages: list[str], name: str) -> Value:
+class _DotImports:
+    """Which library supplies each name that a file takes from them."""
+
+    def __init__(self, it: Interpreter) -> None:
+        self.homes: dict[tuple[str, str], str | None] = {}
+
+
+def _home_of(name: str, packages: list[str]) -> str | None:
     runners = [package for package in packages if package.startswith(ginkgo.GINKGO)]
     others = [package for package in packages if not package.startswith((ginkgo.GINKGO, ginkgo.GOMEGA))]
     if runners and name in ginkgo.GINKGO_NAMES:
-        package = runners[0]
-    elif ginkgo.GOMEGA in packages and (not others or ginkgo.is_of_gomega(name)):
-        package = ginkgo.GOMEGA
-    elif len(others) == 1:
-        package = others[0]
-    else:
-        return Unknown(name)
-    return External(f"{package_name(package)}.{name}", package)
+        return runners[0]
+    if ginkgo.GOMEGA in packages and (not others or ginkgo.is_of_gomega(name)):
+        return ginkgo.GOMEGA
+    return others[0] if len(others) == 1 else None
 
 
 SEMANTICS = Semantics(
