@@ -49,8 +49,6 @@ def test_comments_and_blank_lines_change_no_verdict_and_no_signal(files, random)
 
     def annotate(line):
         ends_a_statement = line.endswith((";", "{", ":")) or (comment.startswith("#") and line.endswith(")"))
-        if line.lstrip().startswith("@"):  # the grammar fails on an outdented comment below a decorator
-            return line + random.choice(["", f"  {comment}"])
         return line + random.choice(["", "\n", f"  {comment}", f"\n{comment}"]) if ends_a_statement else line
 
     annotated = with_test_file(files, lambda text: "\n".join(map(annotate, text.split("\n"))))

@@ -75,6 +75,11 @@ def test_valid_code_that_the_grammar_lacks_is_no_syntax_error(name, line):
     assert (report.skipped, report.tests[0].findings[0].rule) == ((), "dead-assertion")
 
 
+def test_an_outdented_comment_below_a_decorator_is_no_syntax_error():
+    code = "class TestTide:\n    @staticmethod\n#    @slow\n\n    def test_it():\n        assert True\n"
+    assert rules_in({"test_tide.py": code.encode()}) == {"TestTide::test_it": ["tautology"]}
+
+
 def test_buns_matchers_wait_by_themselves():
     body = 'test("falls", () => { expect(height(-1)).rejects.toThrow(); });'
     assert rules_in(tide_suite('import { expect, test } from "bun:test";', body)) == {"falls": []}

@@ -22,6 +22,8 @@ _DEEP_BLOCK = re.compile(rb"^[ \t]{300,}(?:if|for|while|try|with|def|class|async
 _DISGUISES = (
     Disguise(rb"\b(def|class|type) \w+(?P<hide>\[[^\n=]*=(?:[^\[\]\n]|\[[^\[\]\n]*\])*\])"),  # class Box[T = int]
     Disguise(rb"^(?P<hide>lazy) (import|from) ", b"0;"),
+    # An outdented comment below a decorator
+    Disguise(rb"^(?P<hide>([ \t]*)#.*)\n(?=(?:[ \t]*(?:#.*)?\n){0,50}\2[ \t]+(@|def |async |class ))"),
 )
 _LAYOUT = re.compile(r"#.*|[\s,()'\"]")
 
