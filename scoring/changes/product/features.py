@@ -4,7 +4,7 @@ Most of those go with their feature, in the same change or after it. So a loss i
 looked for can be found in the code under test, and either that code is at rest or a word of its own still stands there.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from itertools import islice
 
@@ -53,15 +53,21 @@ class Features:
     def fate(self, test: TestFacts, checks: Sequence[Check], values: Sequence[Value], staying: set[str]) -> Fate:
         """Of what these checks and values were about. `staying` has the marks that their neighbours go on using."""
         marks = set().union(*(marks_of([value]) for value in values)) - staying
-        marks |= {one.name for check in checks for one in members_needed(check)} - staying  # however short
-        used = (part.definition for value in values for part in ancestry(value))
-        if self.lost_code(used) or self._was_reworked(test) or self._went(marks.union(*map(causes_of, checks)), test):
-            return Fate.WENT
-        code, given = self._wording(test), supplied(test)
-        if not all(map(code.has, (options_in_title(test) - staying) | routes_in(test))):
-            return Fate.UNKNOWN
         members = {one.name: one for check in checks for one in members_needed(check) if one.name not in staying}
+        used = (part.definition for value in values for part in ancestry(value))
+        signs = marks.union(members, *map(causes_of, checks))
+        if self.lost_code(used) or self._was_reworked(test) or self._went(signs, test):
+            return Fate.WENT
+        if not all(map(self._wording(test).has, (options_in_title(test) - staying) | routes_in(test))):
+            return Fate.UNKNOWN
         texts = {text for check in checks for text in texts_sought(check, test)} - staying if checks else marks
+        return self._by_its_words(test, checks, texts, members)
+
+    def _by_its_words(
+        self, test: TestFacts, checks: Sequence[Check], texts: set[str], members: Mapping[str, Value]
+    ) -> Fate:
+        """By which of the texts and members that it needs the code still has."""
+        code, given = self._wording(test), supplied(test)
         found = {text: code.spells(text, given) for text in texts}
         found |= {name: self._has(one, code) for name, one in members.items() if name.lower() not in given}
         absent = {mark for mark, is_there in found.items() if is_there is False} - worked_out(checks)
