@@ -38,12 +38,13 @@ def run_uncertain(it: Interpreter, block: n.Block, *guard: Guard) -> Exit | None
 
 def branch(it: Interpreter, node: n.If) -> Exit | None:
     guard = Guard(it.evaluate(node.condition), it.site(node.condition))
-    exits, checked = [], []
+    exits, checked, start = [], [], len(it.log.checks)
     for block in (node.then, node.otherwise):
         before = it.log.possible_checks()
         exits.append(run_uncertain(it, block, guard) if block.statements else None)
         checked.append(it.log.possible_checks() != before)
     guard.either_way = all(checked)
+    guard.is_around_a_loop = not (it.at.loops or it.at.callbacks) and any(one.repeated for one in it.log.checks[start:])
     if None not in exits:
         return exits[0]
     if (Exit.RETURNS, False) in zip(exits, checked, strict=True):

@@ -128,7 +128,9 @@ def _bind_parameters(it: Interpreter, function: n.Function, receiver: Value | No
             given = keywords.pop(parameter.name, None) if keywords else None
             names[parameter.name] = given or (args.pop() if args else call.spread or NOTHING)
         elif type(parameter) is n.Spread:
-            it.bind(parameter, _rest(parameter, args[::-1], keywords, call.spread), Binding.BLOCK)
+            rest = _rest(parameter, args[::-1], keywords, call.spread)
+            is_filled_unseen = len(it.at.frames) == 1 and bool(function.decorators)  # by a test's decorator
+            it.bind(parameter, Unknown(name_of(parameter.value)) if is_filled_unseen else rest, Binding.BLOCK)
             args = []
         else:
             it.bind(parameter, _argument_for(it, parameter, args, keywords, call.spread), Binding.BLOCK)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 
 from scoring.facts.events import Flaw, Form, Phase, Relation
-from scoring.facts.origin import MOCK, REAL
-from scoring.facts.values import Computed, Result, Sort, Unknown, Value
+from scoring.facts.origin import MOCK, PRODUCT, REAL
+from scoring.facts.values import Computed, Result, Sort, Unknown, Value, is_computed_by
 from scoring.repository.modules import Imported
 from scoring.repository.results import only_answers, plain_function
 from scoring.syntax import nodes as n
@@ -14,6 +14,7 @@ from scoring.syntax.operators import COMPARING, Operator
 from scoring.syntax.queries import bound_names, last_name
 from scoring.tracing import blocks, naming
 from scoring.tracing.checks import flawed_check, prefixed, skip_here
+from scoring.tracing.claims import is_boolean
 from scoring.tracing.error_handling import attempt
 from scoring.tracing.expressions import assignment
 from scoring.tracing.functions import call_back
@@ -94,14 +95,35 @@ def _outer(it: Interpreter, node: n.Outer) -> None:
 
 def discard(it: Interpreter, node: Node) -> None:
     """An expression that stands as a statement."""
+    checks, calls, writes = it.log.possible_checks(), len(it.log.calls), len(it.log.writes)
     value = it.expressions[type(node)](it, node)
     if value is NOTHING or not it.in_test(node):
+        return
+    did_nothing_else = it.log.possible_checks() == checks and len(it.log.writes) == writes
+    if type(node) is n.Call and did_nothing_else and _is_a_helpers_answer(it, value, node, calls):
+        flawed_check(it, Flaw.DISCARDED_ANSWER, value, node)
         return
     if type(value) is Promise:
         if type(node) is n.Call and type(node.callee) is not n.Function and _is_left_waiting(it, value, node):
             _float(it, value, node)
     elif not it.at.expecting_error and not (it.at.callbacks and type(node) is n.Operation):
         _discard_answer(it, value, node)
+
+
+def _is_a_helpers_answer(it: Interpreter, value: Value, node: n.Call, calls_before: int) -> bool:
+    """A function of the tests' own only compared what it was handed: nothing of the product's ran in it."""
+    if type(value) is not Computed or not _is_an_answer(value) or it.at.expecting_error or it.at.callbacks:
+        return False
+    site = it.site(node)
+    inside = (call for call in it.log.calls[calls_before:] if not site.holds(call.site))
+    is_idle = all(call.callee.package is not None and not call.effect for call in inside)
+    return is_idle and bool(value.origin & PRODUCT) and type(node.callee) is n.Name and value.node is not node
+
+
+def _is_an_answer(value: Value) -> bool:
+    if is_computed_by(value, Operator.AND, Operator.EITHER):
+        return all(map(_is_an_answer, value.parts()))
+    return is_boolean(value) or value.sort is Sort.ANSWER
 
 
 def _discard_answer(it: Interpreter, value: Value, node: Node) -> None:

@@ -98,7 +98,7 @@ PRESENCE = Phrases(
 )
 A_TYPE = Phrases(
     r"types? typed (str|string|number|numeric|int|integer|float|bool|boolean|list|array|dict|object|tuple|function)s?",
-    r"bytes text unicode promise map date cast conver\w+ coerc\w+",
+    r"bytes text unicode promise map date (data\s?)?frames? series ndarray tensors? cast conver\w+ coerc\w+",
 )
 EITHER = Phrases("or either optional none null")
 ON_PURPOSE = Phrases(r"intentional\w* deliberate\w* on\spurpose empty\stest")

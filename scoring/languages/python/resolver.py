@@ -70,10 +70,14 @@ class PythonResolver:
             if found and not is_known and self._holds_code(found.path):
                 return found
         if is_declared:
-            return Dependency(top, dotted) if is_known or not self._homes(top) else None
+            is_own = not is_known and (self._homes(top) or self._is_namespace_near(folder, top))
+            return None if is_own else Dependency(top, dotted)
         # Set-up may put a package itself on the path, which makes those inside it top-level.
         holders = self._holders(top)
         return self._module(inside(holders[0], relative)) if len(holders) == 1 else None
+
+    def _is_namespace_near(self, folder: str, top: str) -> bool:
+        return any(self._holds_code(inside(home, top)) for home in (folder, *ancestors(folder)))
 
     def _roots(self, folder: str, top: str, is_known: bool) -> list[str]:
         nearby = [folder, *ancestors(folder)]

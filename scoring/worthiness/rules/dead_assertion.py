@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scoring.facts.events import Certainty, Check, Flaw, Phase, Relation
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Member, Sort, ancestry, chain, is_computed_by
+from scoring.facts.values import Member, Own, Result, Sort, ancestry, chain, is_computed_by
 from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
 from scoring.syntax.nodes import Function, Return
@@ -114,14 +114,34 @@ def _is_as_meant(dead: Check, test: TestFacts) -> bool:
         return True
     if dead.flaw is Flaw.NEVER_CALLED:
         return intent.is_for_a_type_checker(test) or (bool(test.real_checks) and _is_in_a_spare_helper(dead))
-    if dead.certainty is Certainty.NEVER_NULL and dead.flaw is None and dead.relation is Relation.NULL:
-        # `str(x) is not None` runs the product's code for it, which must get through. An error's text has none.
-        return bool(test.real_checks) and not any(one.sort in _ERRORS for one in ancestry(dead.subject, limit=6))
+    if dead.flaw is None:
+        return bool(test.real_checks) and (_only_has_to_get_through(dead) or _is_then_used(dead, test))
     if dead.flaw is Flaw.RETURNED:  # before any check, it stands for a skip
         return bool(test.real_checks and dead.guards and dead.order < test.real_checks[0].order)
     if dead.flaw is Flaw.DISCARDED_ANSWER:
-        return _is_only_shown(dead, test) or intent.denies_errors(test) or intent.is_for_a_type_checker(test)
+        return _may_be_asked_for_its_run(dead, test)
     return dead.flaw is Flaw.DISCARDED_COMPARISON and _is_only_shown(dead, test)
+
+
+def _only_has_to_get_through(idle: Check) -> bool:
+    """`str(x) is not None` runs the product's code for it. An error's text has none."""
+    is_there = idle.certainty is Certainty.NEVER_NULL and idle.relation is Relation.NULL
+    return is_there and not any(one.sort in _ERRORS for one in ancestry(idle.subject, limit=6))
+
+
+def _is_then_used(idle: Check, test: TestFacts) -> bool:
+    """A later step acts on what the query found, and throws if that is null."""
+    later = (call for call in test.body_calls if call.order > idle.order and "?." not in call.site.text)
+    used = (value for call in later for value in (*call.given, *chain(call.callee)))
+    return idle.certainty is Certainty.NULL_IS_DEFINED and idle.subject in used
+
+
+def _may_be_asked_for_its_run(dead: Check, test: TestFacts) -> bool:
+    """A function that is given nothing answers about the machine, so a test cannot know what to expect."""
+    asked = dead.subject
+    takes_nothing = type(asked) is Result and type(asked.callee) is Own and not asked.args and not asked.keywords
+    is_stated = _is_only_shown(dead, test) or intent.denies_errors(test) or intent.is_for_a_type_checker(test)
+    return is_stated or takes_nothing
 
 
 def _is_in_a_spare_helper(dead: Check) -> bool:
@@ -139,8 +159,11 @@ def _may_be_forced(dead: Check, test: TestFacts) -> bool:
 
 def _guards_a_stronger_check(dead: Check, test: TestFacts) -> bool:
     """The next check fails in the very case that this one was for, so nothing is lost."""
-    if dead.certainty is Certainty.SELF:  # `a.b == a.b == 1` reads it twice on purpose
-        return any(check.site.node is dead.site.node and not check.negated for check in test.real_checks)
+    if any(check.site.node is dead.site.node and not check.negated for check in test.real_checks):
+        if dead.certainty in (Certainty.SELF, Certainty.NEVER_NEGATIVE):  # `a.b == a.b == 1`, `0 <= len(a) <= 2`
+            return True
+    elif dead.certainty is Certainty.SELF:
+        return False
     following = next((check for check in test.real_checks if check.order > dead.order), None)
     if following is None or following.negated or dead.expected:
         return False

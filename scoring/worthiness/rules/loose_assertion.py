@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scoring.facts.events import EQUALITIES, Check, Effect, Relation
+from scoring.facts.events import EQUALITIES, Call, Check, Effect, Relation
 from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Collection, External, Member, Result, Value, chain, constant, is_computed_by, string_of
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
+from scoring.repository.code import CodeFacts
 from scoring.repository.modules import Definition
 from scoring.repository.results import (
     Kind,
@@ -116,38 +117,54 @@ def _is_not_negative(check: Check) -> bool:
 def _tells_nothing(check: Check, test: TestFacts, project: Project) -> bool:
     subject = _asked_about(check)
     made = next((link for link in chain(subject) if type(link) is Result), None)
-    definition = made.callee.definition if type(made) is Result else None
-    if (
-        type(made) is not Result
-        or not subject.origin & (PRODUCT | OBSERVED)
-        or intent.UNPREDICTABLE.within(subject.name)
-    ):
+    if type(made) is not Result or not subject.origin & (PRODUCT | OBSERVED):
+        return False
+    if intent.UNPREDICTABLE.within(subject.name):
         return False
     if _is_not_negative(check):
         return intent.COUNTS.within(subject.name) and not intent.A_RANGE.stated(test)
-    if any(call.order == made.order and call.effect is Effect.HTTP for call in test.body_calls) and not check.expected:
-        is_its_status = type(subject) is Member and subject.base is made and subject.name.startswith("status")
-        return made is subject or is_its_status  # an error is a response too
-    if definition is not None and definition.is_class and made is subject:
-        is_its_class = [kind.definition for kind in check.expected] in ([], [definition])
-        is_made_here = any(call.order == made.order for call in test.body_calls)
-        return (
-            is_its_class
-            and intent.promises_an_outcome(test)
-            and not (is_made_here and intent.PRESENCE.within(test.title))
-        )
-    function, is_about_a_type = plain_function(definition), bool(check.expected)
-    if definition and _may_be_unpredictable(check, definition, project):
+    if not check.expected and (call := _call_that_made(made, test)) and call.effect is Effect.HTTP:
+        return _is_any_response(subject, made)
+    return _takes_any_result(check, made, test, project)
+
+
+def _call_that_made(made: Result, test: TestFacts) -> Call | None:
+    return next((call for call in test.body_calls if call.order == made.order), None)
+
+
+def _is_any_response(subject: Value, response: Result) -> bool:
+    """An error is a response too, and has a status."""
+    is_its_status = type(subject) is Member and subject.base is response and subject.name.startswith("status")
+    return subject is response or is_its_status
+
+
+def _takes_any_result(check: Check, made: Result, test: TestFacts, project: Project) -> bool:
+    maker, is_whole = made.callee.definition, made is _asked_about(check)
+    if maker is not None and maker.is_class and is_whole:
+        return _takes_any_object(check, made, test)
+    if maker is not None and _may_be_unpredictable(check, maker, project):
         return False
-    if is_about_a_type:
-        return _has_no_other_type(check, test, function if made is subject else None)
-    if definition is None or function is None or intent.PRESENCE.within(test.title):
+    function = plain_function(maker)
+    if check.expected:
+        return _has_no_other_type(check, test, function if is_whole else None)
+    if maker is None or function is None or intent.PRESENCE.within(test.title):
         return False
-    code = project.code(definition)
-    if made is subject:
-        computes = bool(code.branches or code.loops or code.calls or code.arithmetic)
-        return always_works_out(function) or (computes and _is_never_nothing(check, function))
-    is_its_own = subject.parts()[0] is made and (subject.name in code.names or subject.name in code.literals)
+    code = project.code(maker)
+    if not is_whole:
+        return _is_a_part_that_it_works_out(check, made, code)
+    computes = any((code.branches, code.loops, code.calls, code.arithmetic))
+    return always_works_out(function) or (computes and _is_never_nothing(check, function))
+
+
+def _takes_any_object(check: Check, made: Result, test: TestFacts) -> bool:
+    is_its_class = [kind.definition for kind in check.expected] in ([], [made.callee.definition])
+    is_the_point = _call_that_made(made, test) is not None and intent.PRESENCE.within(test.title)
+    return is_its_class and intent.promises_an_outcome(test) and not is_the_point
+
+
+def _is_a_part_that_it_works_out(check: Check, made: Result, code: CodeFacts) -> bool:
+    part = _asked_about(check)
+    is_its_own = part.parts()[0] is made and (part.name in code.names or part.name in code.literals)
     may_give_nothing = code.handlers or any(held is None or held is UNDEFINED for held in code.literals)
     return is_its_own and bool(code.arithmetic) and not may_give_nothing and check.relation is not Relation.TRUTHY
 
@@ -178,6 +195,7 @@ def _has_no_other_type(check: Check, test: TestFacts, function: Function | None)
         return names == [declared] or kinds == set(map(kind_named, names))
     is_a_choice = Kind.NOTHING in kinds or len(kinds - {Kind.UNKNOWN, Kind.SOMETHING}) > 1
     is_plain = any(kind_named(name) is not Kind.UNKNOWN for name in _wanted_types(check))
+    is_plain = is_plain or all(kind.package in test.idioms.array_libraries for kind in check.expected)
     is_the_point = intent.A_TYPE.stated(test, suite=True) or intent.PRESENCE.within(test.title)
     return is_plain and not is_a_choice and not is_the_point and not test.has(Trait.PARAMETRISED)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from scoring.facts.events import Call, Check, Effect, Phase, Relation
 from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, OBSERVED, PRODUCT, REAL, RECORD
 from scoring.facts.project import Project
+from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Computed, Value, ancestry, string_of
 from scoring.report import Axis, Finding, GapKind, Verdict
@@ -63,15 +64,17 @@ def _checks_a_checker(test: TestFacts, project: Project) -> bool:
     helpers = [site for site in (*test.own_logic, *(check.site for check in test.checks)) if not test.site.holds(site)]
     names = {site.node.name for site in helpers if type(site.node) is Function}
     names &= test.site.module.parsed.names(test.site.node.start, test.site.node.end)
-    for other in project.tests(test.file) if helpers else ():
-        guarded = (check for check in other.checks if any(one.condition.origin & PRODUCT for one in check.guards))
-        if any(helper.holds(check.site) for check in guarded for helper in helpers):
-            return True
-        if names and any(check.origin & (PRODUCT | OBSERVED | RECORD) for check in other.real_checks):
-            used = {site.node.name for site in other.own_logic if type(site.node) is Function}
-            if names & used or names & other.site.module.parsed.names(other.site.node.start, other.site.node.end):
-                return True
-    return False
+    return any(_judges_with(other, helpers, names) for other in (project.tests(test.file) if helpers else ()))
+
+
+def _judges_with(test: TestFacts, helpers: list[Site], names: set[str]) -> bool:
+    guarded = (check for check in test.checks if any(one.condition.origin & PRODUCT for one in check.guards))
+    if any(helper.holds(check.site) for check in guarded for helper in helpers):
+        return True
+    if not names or not any(check.origin & (PRODUCT | OBSERVED | RECORD) for check in test.real_checks):
+        return False
+    used = {site.node.name for site in test.own_logic if type(site.node) is Function}
+    return bool(names & used or names & test.site.module.parsed.names(test.site.node.start, test.site.node.end))
 
 
 def _touches_nothing_of_ours(test: TestFacts) -> bool:

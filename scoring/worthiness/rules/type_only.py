@@ -25,7 +25,7 @@ from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import say
 from scoring.report.scores import Bearing
 from scoring.repository.code import CodeKind
-from scoring.repository.modules import Imported
+from scoring.repository.modules import Definition, Imported
 from scoring.syntax.nodes import Import
 from scoring.syntax.operators import Operator
 from scoring.syntax.queries import holds
@@ -84,29 +84,37 @@ def _of_an_instance(check: Check, test: TestFacts, project: Project) -> str | No
     """That an object which was just made is there, is of its class, or has a method that the class declares."""
     if check.negated != (check.relation is Relation.NULL):
         return None
-    subject, wanted = check.subject, check.expected[0] if check.expected else None
-    if is_computed_by(subject, Operator.TYPE_OF) and check.relation in EQUALITIES:
-        asked = subject.parts()[0]
-    else:
-        asked = _asked_about(check, test) or subject
+    asked = _asked_of(check, test)
     made = asked.base if type(asked) is Member else asked
     if type(made) is not Result or (cls := made.instance_of) is None or not _plain(made.callee, test, project):
         return None
-    if check.relation is Relation.HAS_MEMBER and made is asked:
-        method = cls.members.get(string_of(wanted) or "")
-    elif asked is subject and not _asked_about(check, test):
-        method = (
-            cls
-            if made is asked and check.relation is Relation.INSTANCE and wanted and wanted.definition is cls
-            else None
-        )
+    if made is not asked or check.relation is Relation.HAS_MEMBER:
+        return _method_asked_for(check, asked, cls, test)
+    # Where the set-up makes it, this may be the one test that shows that it can be made.
+    is_made_here = any(call.order == made.order for call in test.body_calls)
+    return cls.full_name if is_made_here and _only_asks_for(cls, check, test) else None
+
+
+def _asked_of(check: Check, test: TestFacts) -> Value:
+    if is_computed_by(check.subject, Operator.TYPE_OF) and check.relation in EQUALITIES:
+        return check.subject.parts()[0]
+    return _asked_about(check, test) or check.subject
+
+
+def _method_asked_for(check: Check, asked: Value, cls: Definition, test: TestFacts) -> str | None:
+    if type(asked) is Member:
+        name = asked.name if asked is not check.subject or _asked_about(check, test) else None
     else:
-        method = cls if made is asked else cls.members.get(asked.name)
-    if type(subject) is Result and made is asked is not subject:
-        return None  # whether an object can be called is more than that it is there
-    if method is cls:  # where the set-up makes it, this may be the one test that shows that it can be made
-        return cls.full_name if any(call.order == made.order for call in test.body_calls) else None
+        name = string_of(next(iter(check.expected), None))
+    method = cls.members.get(name or "")
     return method.full_name if method and method.is_function else None
+
+
+def _only_asks_for(cls: Definition, check: Check, test: TestFacts) -> bool:
+    """That there is an object, or one of this class. Whether it can be called is more than that."""
+    if check.relation is Relation.INSTANCE and [kind.definition for kind in check.expected] == [cls]:
+        return True
+    return is_computed_by(check.subject, Operator.TYPE_OF) or _asked_about(check, test) is check.subject
 
 
 def _declared(check: Check, test: TestFacts, project: Project) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scoring.facts.events import EQUALITIES, Check, Guard, Relation
 from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT
 from scoring.facts.project import Project
-from scoring.facts.tests import TestFacts
+from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import (
     Collection,
     Computed,
@@ -45,11 +45,13 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 
 
 def _optional(check: Check, test: TestFacts) -> Prose | None:
-    if not check.guards or check.repeated or check.relation is Relation.FAILS or not check.subject.origin:
+    if not check.guards or check.relation is Relation.FAILS or not check.subject.origin:
         return None
     if check.negated and check.relation is Relation.CONTAINS:  # what is not there holds nothing either
         return None
-    guard = next((guard for guard in check.guards if _on_result(guard, check, test)), None)
+    has_rounds = test.has(Trait.PARAMETRISED, Trait.GENERATED)
+    guards = (guard for guard in check.guards if not check.repeated or (guard.is_around_a_loop and not has_rounds))
+    guard = next((guard for guard in guards if _on_result(guard, check, test)), None)
     if guard is None or intent.forbids_errors(test):
         return None
     return say(
@@ -64,9 +66,12 @@ def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
     if guard.either_way or not test.site.holds(guard.site) or not condition.origin & _FROM_THE_PRODUCT:
         return False
     results = [value for value in ancestry(condition) if type(value) is Result]
-    if _is_about_circumstances(condition) or any(value.package in test.idioms.file_systems for value in results):
-        return False
     checked = ancestry(*check.values)
+    is_what_it_checks = type(condition) is Result and condition in checked and not condition.origin & PARAMETER
+    if not is_what_it_checks and _is_about_circumstances(condition):
+        return False
+    if any(value.package in test.idioms.file_systems for value in results):
+        return False
     return any(
         value.origin & OBSERVED
         or (value.origin & PRODUCT and value in checked and not _only_prepares(value, guard, test))
@@ -143,15 +148,15 @@ def _accepts_nothing_too(check: Check, test: TestFacts) -> bool:
     if nothing is None or len(asked) != 2 or check.repeated or not nothing.operands[0].origin & PRODUCT:
         return False
     [other] = [one for one in asked if one is not nothing]
-    subject, wanted = other.operands
-    is_a_type = other.operator is Operator.INSTANCE_OF or is_computed_by(subject, Operator.TYPE_OF)
-    is_a_value = (
-        _is_equality(other)
-        and isinstance(held := constant(wanted), str | int | float)
-        and bool(held)
-        and not intent.EITHER.within(test.title)
-    )
-    return nothing.operands[0] in chain(subject) and (is_a_type or is_a_value)
+    return nothing.operands[0] in chain(other.operands[0]) and _wants_a_type_or_a_value(other, test)
+
+
+def _wants_a_type_or_a_value(asked: Computed, test: TestFacts) -> bool:
+    subject, wanted = asked.operands
+    if asked.operator is Operator.INSTANCE_OF or is_computed_by(subject, Operator.TYPE_OF):
+        return True
+    is_a_value = isinstance(held := constant(wanted), str | int | float) and bool(held)
+    return _is_equality(asked) and is_a_value and not intent.EITHER.within(test.title)
 
 
 def _is_equality(value: Computed) -> bool:

@@ -7,11 +7,12 @@ from scoring.common.classes import record
 from scoring.common.words import word_set
 from scoring.facts.events import Check, Flaw, Relation
 from scoring.facts.origin import CALLABLE, DEPENDENCY, WRITTEN
-from scoring.facts.values import External, Own, Sort, Unknown, Value, is_computed_by, string_of
+from scoring.facts.values import External, Own, Result, Sort, Unknown, Value, is_computed_by, string_of
 from scoring.languages.javascript.libraries import matchers
 from scoring.languages.javascript.libraries.matchers import MATCHERS
 from scoring.languages.javascript.packages import GLOBALS, PLAYWRIGHT, TEST_PACKAGES
 from scoring.report import GapKind
+from scoring.repository.results import plain_function
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
@@ -33,6 +34,7 @@ _CHAI_METHODS = word_set(
 )
 _OF_OTHER_LIBRARIES = {"truthy": "ok", "falsy": "not.ok", "defined": "not.undefined"}
 _CHANGES_SUBJECT = word_set("property length lengthOf keys members")
+_THROWS = word_set("throw throws toThrow toThrowError")
 _POLL = "poll"
 _ASYNC_LINKS = word_set(f"resolves rejects eventually {_POLL}")
 _LEADS_ON = _CHAI_LINKS | _ASYNC_LINKS | MATCHERS.keys() | {"not"}
@@ -83,7 +85,10 @@ class Expectation(Modelled):
 
     def member(self, it: Interpreter, name: str, node: Node) -> Value:
         opened, linked = self.opened, Expectation(self.opened, self.package, name, (*self.links, name))
-        if _is_jest_matcher(name):
+        if name in _THROWS and "not" in self.links and _has_already_run(opened):
+            opened.close(it)
+            it.note_check(Relation.RAISES, opened.subject, (), node, name).negated = True
+        elif _is_jest_matcher(name):
             self._await_call(it, name, node)
         elif name in _CHAI_PROPERTIES or (name.startswith("called") and "With" not in name):
             linked.call(it, Invocation(linked, [], {}, node))
@@ -136,6 +141,12 @@ class Expectation(Modelled):
         if _KEEPS_SUBJECT.issuperset(links[:-1]) and (name == "property" or name not in _CHANGES_SUBJECT):
             return matchers.by_name(claim, name, deep="deep" in links)
         return claim._replace(subject_node=None)  # an earlier link may have moved on to a part of it
+
+
+def _has_already_run(opened: _Opened) -> bool:
+    """`expect(save()).not.toThrow` needs no call of its matcher: an error has ended the test by then."""
+    made_by = plain_function(opened.subject.callee.definition) if type(opened.subject) is Result else None
+    return type(opened.subject_node) is n.Call and type(opened.subject) is Result and not (made_by and made_by.is_async)
 
 
 def _is_jest_matcher(name: str) -> bool:
