@@ -1,7 +1,7 @@
 """Objects that are not followed: which class's methods they have, and what handing one on does to it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from scoring.facts.origin import DEPENDENCY, MOCK, REAL, UNKNOWN, WRITTEN, Origin
 from scoring.facts.values import External, Member, Own, Result, Value, is_computed_by, origin_of
@@ -104,12 +104,16 @@ def _only_class_made(repository: Repository, factory: Definition) -> Definition 
     variables = {name_of(one.target): one.value for one in nodes if type(one) is n.Assign and one.value}
     names = set()
     for given in (one.value for one in nodes if type(one) is n.Return and one.value):
-        first = given.items[0] if type(given) is n.Sequence and given.items else given
-        made = variables.get(first.name, first) if type(first) is n.Name else first
-        made = made.operands[0] if type(made) is n.Operation and len(made.operands) == 1 else made
-        if type(made) is not n.Literal:
+        if type(made := _first_result(given, variables)) is not n.Literal:
             names.add(dotted(made) if type(made) is n.Call and made.is_new else "")
     return class_named(repository, module, names.pop()) if len(names) == 1 and all(names) else None
+
+
+def _first_result(returned: Node, variables: Mapping[str, Node]) -> Node:
+    """As it was written, behind a variable or an `&`."""
+    first = returned.items[0] if type(returned) is n.Sequence and returned.items else returned
+    made = variables.get(first.name, first) if type(first) is n.Name else first
+    return made.operands[0] if type(made) is n.Operation and len(made.operands) == 1 else made
 
 
 def typed_member(it: Interpreter, base: Value, name: str, node: Node) -> Value:
