@@ -73,6 +73,14 @@ def test_a_test_may_go_where_a_new_one_wants_the_opposite():
     assert of_file(SCRIPT, shown, hidden) == ()
 
 
+@pytest.mark.parametrize(("shown", "count"), [("Hand it in at the depot", 1), ("Hand it in at the door", 0)])
+def test_a_test_may_follow_a_text_that_was_reworded_earlier(shown, count):
+    sign = {"src/sign.tsx": f"export const Sign = () => <p>{shown}</p>;"}
+    start = "import { render } from '@testing-library/react';\nimport { Sign } from './sign';\n"
+    test = as_a_test(SCRIPT, "render(Sign()); expect(screen.getByText('Hand it in at the depot')).toBeVisible();")
+    assert len(changes(suite(SCRIPT, start + test) | sign, suite(SCRIPT, "") | sign)) == count
+
+
 def test_a_test_may_follow_an_option_that_the_code_no_longer_takes():
     stale = as_a_test(PYTHON, "assert postage(10, air_mail=True) == 181", "air_mail_costs_more")
     assert of_file(PYTHON, STAYS + stale, STAYS) == ()

@@ -34,6 +34,7 @@ from scoring.facts.values import Member, Result, Value, ancestry
 from scoring.repository.modules import Definition
 
 LEAST_REWORK = 3  # lines
+NEARLY_ALL = 0.85  # of a text, or it may have been reworded
 MANY_GONE = 4  # tests of one file
 MOST_MARKS, MOST_NAMED = 200, 3
 # Through these a test may come to a feature without naming it.
@@ -74,7 +75,8 @@ class Features:
         around = code if test.is_black_box else self._tested(test).file_wording
         if checks and any(around.spells(mark, given) is False for mark in absent):
             return Fate.WENT
-        witnesses = [mark for mark, is_there in found.items() if is_there and not self._added.spells(mark, given)]
+        whole = (mark for mark in found if found[mark] and (mark in members or code.spells(mark, given, NEARLY_ALL)))
+        witnesses = [mark for mark in whole if not self._added.spells(mark, given)]
         is_likely = bool(witnesses) or test.effects.isdisjoint(_INDIRECT)
         remains = self._is_sure(test, witnesses, members) or (is_likely and self._is_at_rest(test))
         return Fate.REMAINS if remains else Fate.UNKNOWN

@@ -31,15 +31,15 @@ class Wording:
     def has(self, text: str) -> bool:
         return f" {' '.join(tokens(text))} " in self._words
 
-    def spells(self, text: str, given: Collection[str]) -> bool | None:
-        """Whether it has most of a text. Numbers and `given` words say nothing, nor do words in another order."""
+    def spells(self, text: str, given: Collection[str], share: float = 0.5) -> bool | None:
+        """Whether it has over that share of a text. Numbers, `given` words and words in another order say nothing."""
         every = tokens(text)[:MOST_WORDS]
         own = ["" if word[0].isdigit() or word in given else word for word in every]
         words = [word for word in own if len(word) > 2]
         if not words:
             return ((len(every) > 1 or text.isdigit()) and self.has(text)) or None
         pieces = [" ".join(pair) for pair in pairwise(own) if all(pair)] or words
-        if 2 * sum(map(self.has, pieces)) > len(pieces):
+        if sum(map(self.has, pieces)) > share * len(pieces):
             return True
         return None if len(words) < 3 and all(map(self.has, words)) else False
 
