@@ -1,7 +1,7 @@
 """Signs that a test is about who may do what, where no status says so."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from scoring.common.words import stems
@@ -34,9 +34,31 @@ def _isolation(exercise: Exercise) -> Prose | None:
         return None
     if other := _another_account(exercise):
         return say("it proves that one account is kept from another's data ({})", other)
+    if 404 not in expected.statuses or v.ABSENT.within(exercise.test.title):
+        return None
+    if state := _concealment(exercise):
+        return say("it proves that what is not public cannot be fetched ({})", state)
     if expected.statuses == {404} and _asks_for_what_exists(exercise) and (how := _changes_account(exercise)):
         return say("it proves that what exists is hidden from another account ({})", how)
     return None
+
+
+def _concealment(exercise: Exercise) -> str | None:
+    """A state such as `draft=True` or `"private"` that the test gives to something, and that its names speak of."""
+    test = exercise.test
+    if not any(map(v.CONCEALED.within, (test.title, *test.suite, test.file.rpartition("/")[2]))):
+        return None
+    return next((word for node in _written(exercise) for word in _words_of(node) if v.CONCEALED.within(word)), None)
+
+
+def _words_of(node: n.Node) -> Iterable[str]:
+    if type(node) is n.Call:
+        return keywords_of(node)
+    if type(node) is n.Pair:
+        return [node.key]
+    if type(node) is n.Literal:
+        return [node.value] if isinstance(node.value, str) and node.value.isidentifier() else []
+    return [node.name] if isinstance(node, n.Name | n.Member) else []
 
 
 def _another_account(exercise: Exercise) -> str | None:

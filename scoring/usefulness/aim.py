@@ -8,6 +8,7 @@ from scoring.facts.tests import TestFacts
 from scoring.facts.values import Mock, Result, ancestry, chain
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.endpoints import VISIT, Endpoint, Request, operations_of, requests_of
+from scoring.usefulness.expectation import expects_a_refusal
 
 
 def aimed_requests(test: TestFacts, checks: Sequence[Check], speaks_graphql: bool) -> list[Request]:
@@ -53,13 +54,19 @@ def _sets_the_scene(request: Request, entrances: Container[Site | None]) -> bool
 
 
 def outcome_checks(test: TestFacts, checks: Sequence[Check], requests: Sequence[Request]) -> list[Check]:
-    """What a helper checks while it sets the scene, or before its own last request, says nothing of the outcome."""
+    """What a helper checks while it sets the scene, or before its own last request, says nothing of the outcome.
+
+    Where helpers make every check, one that expects a refusal counts wherever it stands.
+    """
     start = min((request.call.order for request in requests), default=0)
+    delegates = not any(check.direct for check in checks)
     last = {call.anchor and call.anchor.node: call.order for call in test.body_calls if call.effect is Effect.HTTP}
     return [
         check
         for check in checks
-        if check.direct or check.order >= max(start, last.get(check.anchor and check.anchor.node, 0))
+        if check.direct
+        or check.order >= max(start, last.get(check.anchor and check.anchor.node, 0))
+        or (delegates and expects_a_refusal(check))
     ]
 
 

@@ -38,25 +38,45 @@ _ONLY_BUILDS = Sign(w.ONLY_BUILDS, say("the test only builds an object"))
 _INTEGRATION = Sign(w.INTEGRATION, say("it is an integration test with no mock"))
 _WRITES = Sign(w.WRITES, say("it changes stored data"))
 _LETS_IN = Sign(w.LETS_IN, say("the outcome depends on who asks"))
+_WHO_SEES = Sign(w.WHO_SEES, say("the test is about who can see something"))
+_DECIDES = Sign(w.DECIDES, say("other code relies on its verdict"))
+_RULES_OUT = Sign(w.RULES_OUT, say("the test proves that something is ruled out"))
+_DELICATE = Sign(w.DELICATE, say("it involves concurrency, cryptography, time zones or other processes"))
 _KEEPS_OUT = Sign(w.KEEPS_OUT, say("the test expects someone to be turned away or told nothing"), most=5)
 
 
 def case_of(exercise: Exercise, subjects: Sequence[Footprint]) -> Case:
     test, signs = exercise.test, _theme(exercise, subjects)
     is_on_screen = Effect.RENDER in test.effects or exercise.is_about_an_interface
-    if v.WHO_ASKS.within(test.title) and not is_on_screen:
-        signs += [_KEEPS_OUT] if _expects_a_no(exercise) else [_LETS_IN] if signs or exercise.is_black_box else []
+    signs += [_SCREEN] if is_on_screen else _of_who_asks(exercise, subjects, has_theme=bool(signs))
     if v.PRESENTATION.within(test.title) and any(map(v.PRESENTATION.within, _every_name(exercise, subjects))):
         signs.append(_LOOKS)
     if v.EDGE_CASES.within(test.title) and _tries_an_edge(exercise):
         signs.append(_EDGE)
     if v.PERIPHERY.within(test.file) and (not subjects or any(subject.once(_is_peripheral) for subject in subjects)):
         signs.append(_PERIPHERY)
-    if is_on_screen:
-        signs.append(_SCREEN)
     if not test.patches and re.search(v.INTEGRATION, test.file):
         signs.append(_INTEGRATION)
-    return Case(exercise, subjects, signs + _of_the_work(exercise, subjects))
+    return Case(exercise, subjects, [*signs, *_of_the_work(exercise, subjects), *_of_the_stakes(exercise, subjects)])
+
+
+def _of_who_asks(exercise: Exercise, subjects: Sequence[Footprint], has_theme: bool) -> list[Sign]:
+    title, signs = exercise.test.title, []
+    if v.WHO_ASKS.within(title):
+        signs += [_KEEPS_OUT] if _expects_a_no(exercise) else [_LETS_IN] if has_theme or exercise.is_black_box else []
+    if v.VISIBILITY.within(title) and any(map(v.VISIBILITY.within, _every_name(exercise, subjects))):
+        signs.append(_WHO_SEES)
+    return signs
+
+
+def _of_the_stakes(exercise: Exercise, subjects: Sequence[Footprint]) -> Iterator[Sign]:
+    """Where a fault makes no noise: a wrong yes, a row too many, a race."""
+    if any(subject.logic and re.match(v.VERDICT_NAME, subject.definition.name) for subject in subjects):
+        yield _DECIDES
+    if exercise.checks and all(map(finds_nothing, exercise.checks)):
+        yield _RULES_OUT
+    if any(not v.HARD_LAYERS.isdisjoint(subject.layers) for subject in subjects):
+        yield _DELICATE
 
 
 def _of_the_work(exercise: Exercise, subjects: Sequence[Footprint]) -> list[Sign]:

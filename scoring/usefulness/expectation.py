@@ -65,6 +65,10 @@ def _statuses_in(check: Check) -> set[int]:
     return set(filter(None, map(_as_status, _expected(check)))) if is_a_status else set()
 
 
+def expects_a_refusal(check: Check) -> bool:
+    return not check.negated and not v.REFUSED_STATUSES.isdisjoint(_statuses_in(check))
+
+
 def _errors_in(check: Check) -> list[str]:
     if check.relation is Relation.RAISES:
         return [*filter(None, (string_of(value) or value.name for value in _expected(check))), "an error"]

@@ -145,6 +145,8 @@ WHO_ASKS = Terms(
     """other_user another_user owner owned non_admin not_admin admin_only member anonymous guest leak
     isolate isolation expose cross private outside unauthenticated unauthorized access permission logged_out tenant"""
 )
+VISIBILITY = Terms("private hidden public publicly shared visibility draft")
+VERDICT_NAME = r"_?(?:is|can|has|should|verify|validate|check)[_A-Z]"
 INTEGRATION = r"(?i)integration(?!s)|e2e|functional"  # `integrations/` is a feature of the product's
 TEXT_FORMS = frozenset({"repr()", "str()", "toString()", "String()"})
 WRITES = Terms(
@@ -170,6 +172,8 @@ ACCOUNTS = Terms(
     "user account team org organization tenant owner member workspace household group project customer company"
 )
 OTHERS = Terms("other another second different foreign unrelated wrong non")
+CONCEALED = Terms("hidden draft private unpublished unlisted unapproved embargo scheduled confidential restricted")
+ABSENT = Terms("nonexistent non_existent non_existing not_exist missing unknown")
 OUTSIDERS = Terms("stranger outsider attacker intruder victim")
 SIGN_IN_PAGES = Terms("login log_in signin sign_in")
 ENTRANCES = Terms(f"{SIGN_IN_PAGES.source} signup sign_up register authenticate authorize access_token auth_token")

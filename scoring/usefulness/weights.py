@@ -33,9 +33,9 @@ USUAL_STEPS, MOST_STEPS = 8, 128
 SMALLEST_CASE, USUAL_SIZE, LARGEST_CASE = 24, 64, 400
 
 # Impact is a sum of points, starting from those of the level that the code suggests.
-FOR_LEVEL = {2: 2.45, 3: 2.8, 4: 3.25, 5: 3.6}
+FOR_LEVEL = {2: 2.45, 3: 2.8, 4: 3.15, 5: 3.55}
 BREADTH_FOR_IMPACT = Breadth(0.05, 0.1, 0.3)
-IMPACT_FROM = (0.0, 2.55, 3.15, 3.9)  # the points at which levels 2, 3, 4 and 5 begin
+IMPACT_FROM = (0.0, 2.55, 3.4, 4.0)  # the points at which levels 2, 3, 4 and 5 begin
 
 # So is probability.
 ANY_CODE = 1.95
@@ -48,22 +48,26 @@ HARD_LAYER = 0.25
 ARITHMETIC = 0.1
 BLACK_BOX, BLACK_BOX_LEAST = 0.2, 3
 AT_ONCE = 0.3  # the test itself starts calls side by side
-UNDRIVEN = -0.35  # a test that only renders a component leaves its handlers alone
+UNDRIVEN = -0.45  # a test that only renders a component leaves its handlers alone
 EARLY_EXIT = -0.05
-PROBABILITY_FROM = (1.6, 2.55, 3.2, 4.35)
+PROBABILITY_FROM = (1.7, 2.4, 3.05, 4.35)
 
 HINTED_THEME = Weight(0.1, 0.0)
-THEME = Weight(0.5, 0.2)
-THEME_IN_TITLE = Weight(0.65, 0.2)
+THEME = Weight(0.45, 0.2)
+THEME_IN_TITLE = Weight(0.6, 0.2)
 GUARDS_A_THEME = Weight(0.35, 0.2)
-KEEPS_OUT = Weight(0.7, 0.15)
-LETS_IN = Weight(0.4, 0.15)
-LOOKS = Weight(-0.45, -0.25)
-EDGE_CASE = Weight(-0.2, 0.0)
-PERIPHERY = Weight(-0.3, -0.1)
+KEEPS_OUT = Weight(0.8, 0.15)
+LETS_IN = Weight(0.6, 0.2)
+WHO_SEES = Weight(0.5, 0.0)
+DECIDES = Weight(0.35, 0.0)
+RULES_OUT = Weight(0.3, 0.0)
+DELICATE = Weight(0.35, 0.0)
+LOOKS = Weight(-0.4, -0.25)
+EDGE_CASE = Weight(-0.3, -0.05)
+PERIPHERY = Weight(-0.4, -0.1)
 SCREEN = Weight(-0.2, 0.0)
-ONLY_BUILDS = Weight(-0.3, -0.2)
-INTEGRATION = Weight(0.2, 0.35)
+ONLY_BUILDS = Weight(-0.2, -0.15)
+INTEGRATION = Weight(0.15, 0.35)
 WRITES = Weight(0.15, 0.0)
 
 LOOP_AS_BRANCHES = 2

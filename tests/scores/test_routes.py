@@ -138,6 +138,7 @@ def test_what_a_helper_requests_to_set_the_scene_decides_nothing():
         (["assert client.get('/api/notes/1').status_code == HTTPStatus.FORBIDDEN"], 5),
         (["assert client.get('/api/notes/1').status_code == HTTPStatus.NOT_FOUND"], 2),
         (["assert client.get('/api/notes/1', user=db.other_user).status_code == 404"], 5),
+        (["db.add(state='hidden')", "assert client.get('/api/notes/1').status_code == 404"], 2),
         (["assert db.team2.id not in client.get('/api/notes', user=db.team1).json()"], 5),
         (["assert db.other_note not in client.get('/api/notes').json()"], 3),
         (["assert client.get('/notes').url == '/accounts/login/?next=/notes'"], 5),
@@ -153,6 +154,34 @@ def test_what_a_helper_requests_to_set_the_scene_decides_nothing():
 )
 def test_what_a_request_test_proves_sets_its_impact(lines, impact):
     assert only(python_test(*lines, header="from http import HTTPStatus")).usefulness.impact == impact
+
+
+def test_a_refusal_counts_where_helpers_make_every_check():
+    helper = "def fetch(client, code):\n    assert client.get('/api/notes').status_code == code\n"
+    assert only(python_test("fetch(client, 401)", "fetch(client, 200)", header=helper)).usefulness.impact == 5
+
+
+@pytest.mark.parametrize(
+    ("title", "made", "is_hidden"),
+    [
+        ("a_draft_is_not_served", "draft=True", True),
+        ("private_note", "visibility='private'", True),
+        ("private_note", "text='a'", False),
+        ("missing_draft", "draft=True", False),
+    ],
+)
+def test_a_404_for_what_is_not_public_keeps_someone_out(title, made, is_hidden):
+    body = f"    db.add({made})\n    assert client.get('/api/notes/1').status_code == 404\n"
+    test = only({"test_a.py": f"def test_{title}(client, db):\n{body}"})
+    assert (test.usefulness.impact == 5) is is_hidden
+
+
+@pytest.mark.parametrize(("name", "impact"), [("is_free", 4), ("spread", 3)])
+def test_a_verdict_that_rules_something_out_weighs_more(name, impact):
+    source = f"def {name}(a, b):\n    for c in b:\n        a -= c\n    a *= 2\n    return a > 0\n"
+    lines = ["b = list(range(9))", *["b.append(len(b) + 1)"] * 6, f"assert {name}(3, b) is False"]
+    files = python_test(*lines, header=f"from slots import {name}") | {"slots.py": source}
+    assert only(files).usefulness.impact == impact
 
 
 def test_a_page_object_leads_to_its_route_and_names_its_actions():
