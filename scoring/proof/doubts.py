@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from scoring.facts.project import Project
-from scoring.facts.tests import Trait
-from scoring.proof.breaks.grammar import dialect_of
+from scoring.facts.tests import TestFacts, Trait
+from scoring.proof.breaks.grammar import Dialect, dialect_of
 from scoring.proof.breaks.plan import Planned, Unit
 from scoring.proof.record import LEFT_OUT, Case, Record
 from scoring.proof.runs import Ending, Result
@@ -51,7 +51,7 @@ class Doubts:
         if reason := self._about[planned.unit]:
             return reason
         if not record.is_run(planned.id):
-            return ""
+            return self._never_started.get(dialect_of(file), "")
         if planned.shown not in record.confirmed:
             return Ending.OUT_OF_TIME
         return "" if planned.id in record.met else "it runs in a process that was started before it could be broken"
@@ -82,17 +82,23 @@ class Doubts:
         cases = self._record.cases.values()
         return [case for case in cases if not case.counts and case.unbroken.outcome is not Result.EXPECTED_TO_FAIL]
 
+    @cached_property
+    def _never_started(self) -> dict[Dialect | None, str]:
+        """A test that drives the product from outside, and fails to start it, might have run any line."""
+        idle = (case for case in self._troubled if case.fails and not case.reached and not case.unsteady)
+        lost = (case for case in idle if any(test.is_black_box for test in self._tests_of(case)))
+        return {dialect_of(case.file): case.doubt for case in lost}
+
+    def _tests_of(self, case: Case) -> list[TestFacts]:
+        name, line = case.unbroken.name, case.unbroken.line or 0
+        tests = self._project.tests(case.file)
+        return [test for test in tests if test.full_name == name or test.site.line <= line <= test.site.end_line]
+
     def _was_heading_for(self, case: Case, unit: Unit) -> bool:
         """It stopped short of its checks, as a test does that lacks its database."""
         if case.unsteady or case.unbroken.lines:
             return False
-        line = case.unbroken.line or 0
-        tests = [
-            test
-            for test in self._project.tests(case.file)
-            if test.full_name == case.unbroken.name or test.site.line <= line <= test.site.end_line
-        ]
-        if not tests:
+        if not (tests := self._tests_of(case)):
             return case.fails and not names_in_file(self._project, case.file).isdisjoint(unit.names)
         is_in_the_file = any(other.file == unit.file and case.reached & ids for other, ids in self._switches.items())
         return any(

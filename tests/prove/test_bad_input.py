@@ -52,6 +52,21 @@ def test_what_cannot_be_run_is_refused_with_its_cause(tmp_path, files, arguments
     assert cause in run.err.splitlines()[-1]
 
 
+def test_a_program_that_never_started_leaves_its_lines_not_reached(tmp_path):
+    test = """
+        import subprocess, sys
+
+        def test_it_prints_the_double():
+            assert subprocess.run([sys.executable, "build/main.py"], capture_output=True).stdout == b"8"
+        """
+    project = Project(tmp_path, PYTEST_SETTINGS | {"test_program.py": test}, PRODUCT)
+
+    run = project.prove()
+
+    assert run.unguarded == {}
+    assert "test_it_prints_the_double may guard it" in run.not_reached[0]
+
+
 def test_a_given_command_is_found_in_the_virtual_environment(tmp_path):
     project = Project(tmp_path, PYTEST_SETTINGS | {"test_shop.py": TEST}, PRODUCT)
 
