@@ -40,7 +40,8 @@ def _is_never_read(it: Interpreter, node: n.Assign) -> bool:
         return False
     is_local = node.binding is not Binding.EXISTING and len(it.at.frames) == 1
     text = it.test.text if is_local and it.at.unreachable_from is None else ""
-    return len(re.findall(rf"(?<![.\w]){re.escape(node.target.name)}(?!\w)", text)) == 1 and "locals()" not in text
+    mentions = re.findall(rf"(?<![.\w]){re.escape(node.target.name)}(?!\w)|\b(?:locals|vars)\(\)", text)
+    return len(mentions) == 1
 
 
 def _note_if_never_called(it: Interpreter, closure: Closure, node: n.Assign) -> None:

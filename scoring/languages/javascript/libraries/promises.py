@@ -5,13 +5,13 @@ import re
 from scoring.facts.events import Check, Flaw, Relation
 from scoring.facts.origin import DEPENDENCY
 from scoring.facts.tests import Trait
-from scoring.facts.values import External, Literal, Member, Result, Value
+from scoring.facts.values import Collection, External, Literal, Member, Result, Value
 from scoring.languages.javascript.libraries.testing_library import finds
 from scoring.report import GapKind
 from scoring.repository.results import only_calls_later, plain_function, returned
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import arguments_of, dotted, holds, last_name, name_of, walk
+from scoring.syntax.queries import arguments_of, dotted, last_name, name_of, walk
 from scoring.tracing import naming
 from scoring.tracing.calls import foreign
 from scoring.tracing.error_handling import catch_only, swallow
@@ -166,17 +166,18 @@ def _new_promise(it: Interpreter, call: Invocation) -> Value | None:
 
 def _left_behind(it: Interpreter, call: Invocation, flaw: Flaw) -> Value:
     before, result = len(it.log.checks), foreign(it, call)
-    is_last = _ends_the_test(it, call.node) or (flaw is Flaw.IN_FOR_EACH and _is_awaited_in_vain(it, call.node))
+    is_last = _ends_the_test(it, call.node) or (flaw is Flaw.IN_FOR_EACH and _is_awaited_in_vain(it, call))
     for check in it.log.checks[before:] if is_last else ():
         check.spoil(flaw, it.site(call.node))
     return result
 
 
-def _is_awaited_in_vain(it: Interpreter, loop: Node) -> bool:
-    """`await rows.map(async ...)` waits for a list, and `await rows.forEach(async ...)` for nothing."""
+def _is_awaited_in_vain(it: Interpreter, loop: Invocation) -> bool:
+    """An array's `map` gives a list to wait for, and its `forEach` nothing. Those of a stream or a cursor do wait."""
     last = it.at.frames[0].function.body[-1] if it.at.frames else None
-    is_of_a_list = type(loop) is n.Call and len(loop.arguments) == 1 and not holds(loop.callee, n.Call)
-    return type(last) is n.Await and last.value is loop and is_of_a_list and _ends_the_test(it, last)
+    rows = loop.callee.base if type(loop.callee) is Member else None
+    is_of_a_list = type(rows) is Collection and rows.container is n.Container.LIST
+    return type(last) is n.Await and last.value is loop.node and is_of_a_list and _ends_the_test(it, last)
 
 
 def _may_call_done(it: Interpreter) -> bool:
