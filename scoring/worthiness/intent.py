@@ -136,6 +136,7 @@ RUNS_TWICE_ON_PURPOSE = Phrases(
     r"again twice second 2nd another still after\w* repeat\w* rerun cach\w+ idempot\w+ leak\w* reset\w* isolat\w+",
     r"already clean\w* restor\w+ between previous subsequent order persist\w* shar\w+",
 )
+MEETS_WHAT_WAS_LEFT = Phrases(r"exist(s|ing) duplicat\w+ same taken conflicts?")  # by the same steps, just before
 
 # Someone else relies on what the test pins.
 PUBLIC_CONTRACT = Phrases(

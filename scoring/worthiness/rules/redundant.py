@@ -9,7 +9,7 @@ from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Collection, Literal, Value
 from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import join, say
-from scoring.worthiness.intent import RUNS_TWICE_ON_PURPOSE, documented_call
+from scoring.worthiness.intent import MEETS_WHAT_WAS_LEFT, RUNS_TWICE_ON_PURPOSE, documented_call
 from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding, place
 from scoring.worthiness.rules import composition
 
@@ -59,6 +59,8 @@ class _LookAlikes:
             return None
         # The same steps are another test when they meet state that the tests in between left.
         if test.has(Trait.SHARES_STATE) or test.is_black_box:
+            if MEETS_WHAT_WAS_LEFT.within(test.title):
+                return None
             neighbour = self._tests[position - 1]
             is_alike = _marks(test) <= _marks(neighbour) and _repeats(test, neighbour, context)
             return neighbour if is_alike and _may_be_cited(neighbour, context) else None
