@@ -33,6 +33,7 @@ DISABLING = [
     inside(PYTHON, "pytest.skip('later')"),
     inside(PYTHON, "if os.environ.get('CI'): pytest.skip('flaky')"),
     (PYTHON, PLAIN[PYTHON].replace("test_one", "_test_one")),
+    (PYTHON, f"{PLAIN[PYTHON]}\ntest_one.__test__ = False\n"),
     (PYTHON, "".join(f"# {line}\n" for line in PLAIN[PYTHON].splitlines())),
     (PYTHON, f'"""\n{PLAIN[PYTHON]}"""\n'),
     declared("it.skip"),

@@ -129,10 +129,10 @@ def _idle_copy(old: TestFacts, module: Module, head: Project) -> Site | None:
 
 
 def _is_uncalled(function: Site, old: TestFacts) -> bool:
-    """One that keeps the test's name has had its class renamed."""
+    """One that keeps the test's name has had its class renamed. To set a member of it is no use of it."""
     named = [node.name for node in (*enclosing(function), function.node) if isinstance(node, n.Class | n.Function)]
     renamed = next((name for name in reversed(named) if name != old.title), old.title)
-    return len(re.findall(rf"\b{re.escape(renamed)}\b".encode(), function.module.source.data)) == 1
+    return len(re.findall(rf"\b{re.escape(renamed)}\b(?!\.\w+ *=[^=])".encode(), function.module.source.data)) == 1
 
 
 def _squeezed(text: str) -> str:
