@@ -77,7 +77,7 @@ SAFEGUARD = Topic(
     "is a safeguard",
     4,
     Terms(
-        """sanitize sanitizer rate_limit rate_limiter ratelimit throttler allowlist whitelist whitelister blocklist
+        """sanitize sanitizer rate_limit rate_limiter ratelimit throttler allowlist whitelist blocklist
         blacklist denylist is_allowed sandbox lockout lock_user lock_account ban_user captcha csp security signed
         signature otp verification_code traversal"""
     ),
