@@ -8,7 +8,7 @@ from scoring.facts.events import Call, Check
 from scoring.facts.origin import MAYBE_PRODUCT, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Literal, Mock, Patch, Value, chain
+from scoring.facts.values import Literal, Mock, Patch, Result, Value, chain
 from scoring.repository.modules import Definition, is_support_path
 from scoring.worthiness import intent
 
@@ -17,6 +17,11 @@ MOST_SUITES = 4
 
 def to_product(calls: Sequence[Call]) -> list[Call]:
     return [call for call in calls if call.callee.origin & MAYBE_PRODUCT]
+
+
+def body_call_behind(result: Result, test: TestFacts) -> Call | None:
+    """None for what the set-up made."""
+    return next((call for call in test.body_calls if call.order == result.order), None)
 
 
 def is_smoke_test(test: TestFacts) -> bool:

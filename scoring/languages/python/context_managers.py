@@ -69,7 +69,7 @@ def _judge_inner_checks(
         if any(naming.is_a_failure(value.path) for value in raises.values):
             for check in inside:
                 check.incidental = True
-        elif _takes_the_failure_too(node, raises, inside[-1]):
+        elif _takes_the_failure_too(it, node, raises, inside[-1]):
             inside[-1].incidental = False
             for check in (inside[-1], raises):
                 check.spoil_by_misuse(_FAILURE_TAKEN, raises.site)
@@ -83,9 +83,9 @@ def _judge_inner_checks(
                 check.spoil(Flaw.SWALLOWED, it.site(node))
 
 
-def _takes_the_failure_too(node: n.With, raises: Check, last: Check) -> bool:
+def _takes_the_failure_too(it: Interpreter, node: n.With, raises: Check, last: Check) -> bool:
     """`assert False` ends a block that wants any error."""
-    wants_any = [value.path for value in raises.expected] in (["Exception"], ["BaseException"])
+    wants_any = len(raises.expected) == 1 and raises.expected[0].path in it.semantics.any_error
     is_forced = constant(last.subject) is False and not last.negated and last.site.node is node.body.statements[-1]
     return wants_any and raises.direct and is_forced and last.relation is Relation.TRUTHY
 

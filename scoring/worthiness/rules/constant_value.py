@@ -25,6 +25,7 @@ from scoring.repository.modules import Definition
 from scoring.syntax.operators import Operator
 from scoring.worthiness.declarations import is_fixed
 from scoring.worthiness.intent import FIXED_ELSEWHERE, SOMEONE_ELSE_DEPENDS, SPEAKS_A_PROTOCOL
+from scoring.worthiness.queries import body_call_behind
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
 _INTRODUCTION = 300  # characters
@@ -89,7 +90,7 @@ def _record_behind(check: Check, test: TestFacts) -> Result | None:
     field, is_plain = check.subject, check.relation is Relation.NULL or check.relation in EQUALITIES
     if type(field) is not Member or type(field.base) is not Result or not is_plain or check.negated:
         return None
-    is_new = field.base.instance_of and any(call.order == field.base.order for call in test.body_calls)
+    is_new = field.base.instance_of and body_call_behind(field.base, test)
     return field.base if is_new and not any(one.origin & ~PRODUCT for one in check.expected) else None
 
 

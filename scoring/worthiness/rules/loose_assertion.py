@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scoring.facts.events import EQUALITIES, Call, Check, Effect, Relation
+from scoring.facts.events import EQUALITIES, Check, Effect, Relation
 from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
@@ -25,7 +25,7 @@ from scoring.syntax.nodes import UNDEFINED, Function
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
 from scoring.worthiness.boundaries import is_boundary
-from scoring.worthiness.queries import mock_behind, patch_behind
+from scoring.worthiness.queries import body_call_behind, mock_behind, patch_behind
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, always, finding
 
 _IS_THERE = ((Relation.DEFINED, False), (Relation.NULL, True), (Relation.TRUTHY, False))
@@ -123,13 +123,9 @@ def _tells_nothing(check: Check, test: TestFacts, project: Project) -> bool:
         return False
     if _is_not_negative(check):
         return intent.COUNTS.within(subject.name) and not intent.A_RANGE.stated(test)
-    if not check.expected and (call := _call_that_made(made, test)) and call.effect is Effect.HTTP:
+    if not check.expected and (call := body_call_behind(made, test)) and call.effect is Effect.HTTP:
         return _is_any_response(subject, made)
     return _takes_any_result(check, made, test, project)
-
-
-def _call_that_made(made: Result, test: TestFacts) -> Call | None:
-    return next((call for call in test.body_calls if call.order == made.order), None)
 
 
 def _is_any_response(subject: Value, response: Result) -> bool:
@@ -158,7 +154,7 @@ def _takes_any_result(check: Check, made: Result, test: TestFacts, project: Proj
 
 def _takes_any_object(check: Check, made: Result, test: TestFacts) -> bool:
     is_its_class = [kind.definition for kind in check.expected] in ([], [made.callee.definition])
-    is_the_point = _call_that_made(made, test) is not None and intent.PRESENCE.within(test.title)
+    is_the_point = body_call_behind(made, test) is not None and intent.PRESENCE.within(test.title)
     return is_its_class and intent.promises_an_outcome(test) and not is_the_point
 
 

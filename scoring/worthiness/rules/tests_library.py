@@ -51,8 +51,10 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 
 def _is_a_canary(test: TestFacts) -> bool:
     """It says so, or it gives no input of its own, and so can only be asking about the machine that it runs on."""
-    if test.own_logic or CANARY.stated(test, suite=True):
-        return CANARY.stated(test, suite=True)
+    if CANARY.stated(test, suite=True):
+        return True
+    if test.own_logic:
+        return False
     asked = ancestry(*(one.subject for one in test.real_checks))
     has_input = any(not value.origin for value in asked) or any(call.given for call in test.calls)
     reads_a_setting = all(one.expected and type(one.subject) is not Computed for one in test.real_checks)

@@ -31,7 +31,7 @@ from scoring.syntax.operators import Operator
 from scoring.syntax.queries import holds
 from scoring.worthiness.declarations import is_fixed, is_hollow_error, only_makes_an_object
 from scoring.worthiness.intent import AN_ERROR, IMPORTS, IS_ACCEPTED, PUBLIC_CONTRACT, denies_errors, tries_its_types
-from scoring.worthiness.queries import to_product
+from scoring.worthiness.queries import body_call_behind, to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
 
@@ -91,7 +91,7 @@ def _of_an_instance(check: Check, test: TestFacts, project: Project) -> str | No
     if made is not asked or check.relation is Relation.HAS_MEMBER:
         return _method_asked_for(check, asked, cls, test)
     # Where the set-up makes it, this may be the one test that shows that it can be made.
-    is_made_here = any(call.order == made.order for call in test.body_calls)
+    is_made_here = body_call_behind(made, test) is not None
     return cls.full_name if is_made_here and _only_asks_for(cls, check, test) else None
 
 

@@ -23,7 +23,7 @@ from scoring.repository.modules import Definition
 from scoring.repository.results import response_makers
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
-from scoring.worthiness.queries import status_in, to_product
+from scoring.worthiness.queries import body_call_behind, status_in, to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
 from scoring.worthiness.source_search import search_of_source
 
@@ -83,7 +83,7 @@ def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
 def _only_prepares(result: Result, guard: Guard, test: TestFacts) -> bool:
     """The set-up made it, and the test acts only once it has asked about it: the condition stands for a skip."""
     acts = [call.anchor for call in to_product(test.body_calls) if call.anchor and not guard.site.holds(call.anchor)]
-    is_from_set_up = not any(call.order == result.order for call in test.body_calls)
+    is_from_set_up = body_call_behind(result, test) is None
     return is_from_set_up and bool(acts) and acts[0].node.start > guard.site.node.start
 
 

@@ -1,10 +1,9 @@
 """Lowers Java's files, classes and methods."""
 
-import re
 from functools import cache, partial
 from typing import NamedTuple
 
-from tree_sitter import Language, Parser
+from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
 from scoring.common.words import word_set
@@ -13,6 +12,7 @@ from scoring.languages.java.syntax.expressions import CONSTRUCTOR, ENUM_CONSTANT
 from scoring.languages.java.syntax.statements import variables
 from scoring.languages.typed.depth import too_deep, within_depth
 from scoring.syntax import nodes as n
+from scoring.syntax.disguises import Disguise, parse_leniently
 from scoring.syntax.lowering import Lowerer, block, opaque, parts
 from scoring.syntax.nodes import Binding, Node, Receiver
 from scoring.syntax.queries import dotted, name_of
@@ -22,7 +22,7 @@ INITIALISER, STATIC_INITIALISER = "<initialiser>", "<static initialiser>"
 FIELD = " field"  # follows the name of a field that a method has too
 ABSTRACT = "abstract"  # what a method without a body gives
 _ONLY_FOR_THE_COMPILER = word_set("Override SuppressWarnings SafeVarargs Deprecated Nullable NonNull Nonnull NotNull")
-_FINAL_IN_A_LIST = re.compile(rb"([(,]\s*)final\b")
+_DISGUISES = (Disguise(rb"[(,]\s*(?P<hide>final)\b"),)  # in the pattern of a record
 _CLASSES = ("class", "interface", "enum", "record", "annotation_type")
 
 
@@ -34,9 +34,7 @@ def _grammar() -> Language:
 
 
 def parse(source: Source) -> Parsed:
-    tree = Parser(_grammar()).parse(source.data)
-    if tree.root_node.has_error:  # the grammar has no `final` in the pattern of a record
-        tree = Parser(_grammar()).parse(_FINAL_IN_A_LIST.sub(rb"\1     ", source.data))
+    tree = parse_leniently(_grammar(), source.data, _DISGUISES)
     statements = Lowerer(table, _grammar(), source.data).statements(tree.root_node)
     main, end = source.path.rpartition("/")[2].partition(".")[0], len(source.data)
     if any(type(one) is n.Assign and name_of(one.target) == main for one in statements):
