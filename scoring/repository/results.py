@@ -126,6 +126,10 @@ def _kind(node: Node) -> Kind:
     return Kind.MAP if type(node) is n.Mapping else Kind.UNKNOWN
 
 
+def is_something(node: Node) -> bool:
+    return _kind(node) not in (Kind.UNKNOWN, Kind.NOTHING)
+
+
 def only_answers(function: n.Function) -> bool:
     """It gives a yes or a no, and does nothing else."""
     for node in walk(function):
@@ -158,10 +162,24 @@ def always_works_out(function: n.Function) -> bool:
     return is_data and any(_is_worked_out(value, function) for value in made)
 
 
+def constant_keys(function: n.Function) -> set[str]:
+    """The keys that are spelt out in every record that it gives, where it gives nothing else."""
+    made = [value for node in returned(function) for value in _values_of(node, function)]
+    keys = [
+        {one.key for one in node.entries if type(one) is n.Pair} if type(node) is n.Mapping else set() for node in made
+    ]
+    return set.intersection(*keys) if keys and _always_leaves(function.body) else set()
+
+
 def hands_on_its_work(function: n.Function, callee: str) -> bool:
-    """It calls a function of this name with something that it worked out."""
+    """It calls a function of this name with something that it worked out, or a record that it put together."""
     calls = (node for node in walk(function) if type(node) is n.Call and last_name(node.callee) == callee)
-    return any(_is_worked_out(unkeyed(given), function) for call in calls for given in call.arguments)
+    parts = (part for call in calls for given in call.arguments for part in _behind(unkeyed(given), function))
+    return any(_computes(part) or _puts_together(part) for part in parts)
+
+
+def _puts_together(node: Node) -> bool:
+    return (type(node) is n.Mapping and len(node.entries) > 1) or (type(node) is n.Call and bool(node.arguments))
 
 
 def only_calls_later(function: n.Function, position: int, waits: Callable[[str], object]) -> bool:
