@@ -49,14 +49,19 @@ COPES = Phrases(
     r"smoke sanity no\s?op idempotent graceful\w* harmless safe safely silent\w* tolerat\w+ ignor\w+ swallow\w*",
     r"suppress\w* surviv\w+ (get|got|reach\w*)\s(here|this)",
 )
-SURVIVES = Phrases(
+GETS_THROUGH = Phrases(
     NO_ERROR.source,
     COPES.source,
-    r"succe\w+ accept\w* allow\w* permit\w* valid pass passes ok okay compiles?",
+    r"accept\w* allow\w* permit\w* compiles?",
     r"terminates? termination endless infinite avoids? regression (issue|gh|bug)\s?\d+",
     r"(import|pickl|hash|seriali[sz]|copy)e?able",
-    r"imports? context\sloads can able possible warm\s?up cleanly (does|do)\snothing",
+    r"context\sloads can able possible warm\s?up cleanly (does|do)\snothing",
     r"bench\w* perf performance ts\sexpect\serror",
+)
+# Where a test looks at a result, these speak of that result.
+SURVIVES = Phrases(GETS_THROUGH.source, r"succe\w+ valid pass passes ok okay imports?")
+_SAYS_WHY_NOTHING_IS_CHECKED = Phrases(
+    RAISING.source, r"succe\w+ ok okay regression (issue|gh|bug)\s?\d+ https? ts\sexpect\serror bench\w* compiles?"
 )
 # A test of an odd input or state, with nothing to look at afterwards, is there to show that the code copes with it.
 ODD_CASE = Phrases(
@@ -100,6 +105,7 @@ A_TYPE = Phrases(
     r"types? typed (str|string|number|numeric|int|integer|float|bool|boolean|list|array|dict|object|tuple|function)s?",
     r"bytes text unicode promise map date (data\s?)?frames? series ndarray tensors? cast conver\w+ coerc\w+",
 )
+A_SHAPE = Phrases(r"structure\w* shape keys? fields? propert\w+ attributes? schema complete")
 EITHER = Phrases("or either optional none null")
 ON_PURPOSE = Phrases(r"intentional\w* deliberate\w* on\spurpose empty\stest")
 UNPREDICTABLE = Phrases(r"id ids uuid\w* rand\w* now time\w* date\w* today token\w* secrets? hash\w* crypto nonce salt")
@@ -136,14 +142,13 @@ RUNS_TWICE_ON_PURPOSE = Phrases(
     r"again twice second 2nd another still after\w* repeat\w* rerun cach\w+ idempot\w+ leak\w* reset\w* isolat\w+",
     r"already clean\w* restor\w+ between previous subsequent order persist\w* shar\w+",
 )
-MEETS_WHAT_WAS_LEFT = Phrases(r"exist(s|ing) duplicat\w+ same taken conflicts?")  # by the same steps, just before
 
 # Someone else relies on what the test pins.
 PUBLIC_CONTRACT = Phrases(
     r"public api entry\w* re\s?exports? compat\w* alias\w* circular deprecated interface protocol contract"
 )
 IMPORTS = Phrases("imports? importable loads?")
-COUNTS = Phrases(r"counts? total\w* num number size duration elapsed length scores? rate ratio ms")
+COUNTS = Phrases(r"counts? total\w* num number size duration elapsed length scores? rate ratio ms stat(istic)?s")
 A_RANGE = Phrases(r"negative positive zero range bound\w* clamp\w* floor minimum below least valid")
 SOMEONE_ELSE_DEPENDS = Phrases(
     r"wire protocol magic opcodes? headers? mime rfc\w* spec standard seriali[sz]\w+ persist\w* stored database db",
@@ -187,6 +192,10 @@ SPEAKS_A_PROTOCOL = Phrases(r"(?<!context\s)protocols? rfc\w* codecs? drivers? c
 ACCESSIBILITY_SCAN = Phrases(r"axe a11y")
 
 # The exceptions.
+HOW_IT_WENT = Phrases(
+    r"^(is\s)?(ok|success(ful)?|succeeded|valid|failed|errors?|status(\scode)?|(exit|return)\s?code)$"
+)
+SELECTS = Phrases(r"filter\w* search\w* only by match\w* finds? detects?")
 AN_EXPECTATION = Phrases("^(expected|desired|want)")
 MAKES_A_MOCK = Phrases(r"^((vi|jest|sinon|mock|mocker)\s)?(fn|spy|stub|fake|(magic\s|async\s)?mock)$")
 TRANSLATOR = Phrases(
@@ -234,7 +243,12 @@ def checks_its_own_tool(test: TestFacts) -> bool:
 
 def says_it_survives(test: TestFacts) -> bool:
     """In a comment, any talk of raising counts, as in "this used to raise here"; a title has to deny it."""
-    return SURVIVES.stated(test) or RAISING.in_remarks(test) or _MEASURES.in_titles(test)
+    is_said = SURVIVES.within(test.title) or SURVIVES.within(test.docstring) or _MEASURES.in_titles(test)
+    return is_said or denies_errors(test) or _SAYS_WHY_NOTHING_IS_CHECKED.in_remarks(test)
+
+
+def leads_with_a_check(name: str) -> bool:
+    return VALIDATOR.within(words(name).partition(" ")[0]) or PARSER.within(name)
 
 
 def promises_an_outcome(test: TestFacts) -> bool:

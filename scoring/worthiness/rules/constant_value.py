@@ -14,6 +14,7 @@ from scoring.facts.values import (
     Own,
     Result,
     ancestry,
+    chain,
     constant,
     is_computed_by,
 )
@@ -24,6 +25,7 @@ from scoring.repository.code import CodeKind
 from scoring.repository.modules import Definition
 from scoring.syntax.operators import Operator
 from scoring.worthiness.declarations import is_fixed
+from scoring.worthiness.initial_state import restated_state
 from scoring.worthiness.intent import FIXED_ELSEWHERE, SOMEONE_ELSE_DEPENDS, SPEAKS_A_PROTOCOL
 from scoring.worthiness.queries import body_call_behind
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
@@ -33,11 +35,9 @@ _LISTING = (*EQUALITIES, Relation.CONTAINS, Relation.HAS_MEMBER)
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
-    if test.writes or not all(_only_lists(call, test, context.project) for call in test.body_calls):
-        return
     checks = [one for one in test.real_checks if not _only_says_it_is_there(one) and not _reads_back(one, test)]
-    restated = [found for one in checks if (found := _restated(one, test, context.project))]
-    if not checks or len(restated) < len(checks) or SOMEONE_ELSE_DEPENDS.stated(test, suite=True):
+    restated = _declarations(checks, test, context.project) if checks and not test.writes else []
+    if not restated or SOMEONE_ELSE_DEPENDS.stated(test, suite=True):
         return
     if not any(map(_others_depend_on, restated)) and not _speaks_a_protocol(context.project):
         reason = say(
@@ -47,6 +47,16 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             restated[0].full_name,
         )
         yield finding(test, checks[0], reason, proposes=Verdict.DELETE)
+
+
+def _declarations(checks: list[Check], test: TestFacts, project: Project) -> list[Definition]:
+    """What the checks repeat; nothing if one of them does more."""
+    if all(_only_lists(call, test, project) for call in test.body_calls):
+        restated = [found for one in checks if (found := _restated(one, test, project))]
+        if len(restated) == len(checks):
+            return restated
+    state = restated_state(test, project)
+    return [state.cls] if state and state.has_defaults else []
 
 
 def _speaks_a_protocol(project: Project) -> bool:
@@ -110,9 +120,15 @@ def _default(check: Check, test: TestFacts, project: Project) -> Definition | No
 
 def _may_be_pinned_on_purpose(test: TestFacts) -> bool:
     """A default is behaviour too. A text may be stored or sent, and the repository cannot show that it is not."""
-    is_a_default = any(type(one.subject) is Member and one.subject.definition is not None for one in test.real_checks)
+    is_a_default = any(
+        type(link) is Member and _is_a_field(link) for one in test.real_checks for link in chain(one.subject)
+    )
     held = ancestry(*(value for one in test.real_checks for value in one.expected), limit=60)
     return is_a_default or any(type(value) is Literal and isinstance(value.value, str) for value in held)
+
+
+def _is_a_field(read: Member) -> bool:
+    return read.definition is not None or (type(read.base) is Result and read.base.instance_of is not None)
 
 
 def _is_plain_enum(definition: Definition | None, test: TestFacts, project: Project) -> bool:

@@ -133,7 +133,7 @@ def _is_enough_to_call(last: Call, test: TestFacts, project: Project) -> bool | 
         return None
     if code.returns_value:
         return None if is_discarded else False
-    may_refuse = code.raises and not intent.OUTCOME.within(test.title)
+    may_refuse = code.raises and not last.may_raise and not intent.OUTCOME.within(test.title)
     return True if code.kind is CodeKind.CLASS or may_refuse or not code.statements else None  # it has nothing to show
 
 
@@ -159,6 +159,8 @@ def _consumes_the_result(last: Call) -> bool:
 
 def _checks_by_raising(call: Call, test: TestFacts, project: Project) -> bool:
     callee = call.callee
+    if call.may_raise:
+        return False
     if intent.VALIDATOR.within(callee.name) and callee.package != "" and call.effect is not Effect.BROWSER:
         return True
     if intent.PARSER.within(callee.name) and callee.origin & PRODUCT and call.args and test.discards(call):

@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
-from scoring.facts.events import Check
+from scoring.facts.events import Call, Check, Effect
+from scoring.facts.origin import PRODUCT
 from scoring.facts.steps import Step
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Collection, Literal, Value
+from scoring.facts.values import Collection, Literal, Member, Result, Value
 from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import join, say
-from scoring.worthiness.intent import MEETS_WHAT_WAS_LEFT, RUNS_TWICE_ON_PURPOSE, documented_call
+from scoring.worthiness.intent import RUNS_TWICE_ON_PURPOSE, documented_call
 from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding, place
 from scoring.worthiness.rules import composition
+
+_WRITING_REQUESTS = ("post", "put", "patch", "delete", "del")
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
@@ -59,7 +62,7 @@ class _LookAlikes:
             return None
         # The same steps are another test when they meet state that the tests in between left.
         if test.has(Trait.SHARES_STATE) or test.is_black_box:
-            if MEETS_WHAT_WAS_LEFT.within(test.title):
+            if any(_changes_what_is_shared(call, test) for call in test.body_calls):
                 return None
             neighbour = self._tests[position - 1]
             is_alike = _marks(test) <= _marks(neighbour) and _repeats(test, neighbour, context)
@@ -73,6 +76,16 @@ class _LookAlikes:
             else:
                 del group[at]  # it is no use to the later ones either
         return None
+
+
+def _changes_what_is_shared(call: Call, test: TestFacts) -> bool:
+    """A request that writes, or a command to an object that outlives the test. Made again, it meets what it left."""
+    if call.effect is Effect.HTTP:
+        return call.callee.name in _WRITING_REQUESTS
+    holder = call.callee.base if type(call.callee) is Member and call.callee.origin & PRODUCT else None
+    if type(holder) is not Result or holder.instance_of is None or not test.discards(call):
+        return False
+    return not any(one.callee is holder.callee for one in test.calls)
 
 
 def _marks(test: TestFacts) -> set[Hashable]:

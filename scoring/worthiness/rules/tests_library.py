@@ -36,10 +36,10 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         return
     if any(guard.condition.origin & REAL for one in checks for guard in one.guards):
         return  # a forced failure is about its condition
-    if _touches_nothing_of_ours(test):
+    if _only_does_sums(test):
+        calls: Sequence[Call] = test.body_calls
+    elif _touches_nothing_of_ours(test):
         calls = test.calls
-    elif _only_does_sums(test):
-        calls = test.body_calls
     else:
         return
     given = [value for call in calls for value in (call.callee, *call.given)]

@@ -7,13 +7,14 @@ from scoring.facts.events import Call, Check, Relation
 from scoring.facts.origin import REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import NOT_CONSTANT, Literal, Member, Own, Result, Value, chain, constant
+from scoring.facts.values import Member, Own, Result, Value, chain
 from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import say
 from scoring.report.scores import Bearing
 from scoring.repository.modules import Definition
 from scoring.repository.storage import storage
 from scoring.syntax.nodes import SETTER
+from scoring.worthiness.initial_state import is_expected, restated_state
 from scoring.worthiness.intent import IS_ACCEPTED, is_named_after
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
@@ -29,7 +30,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         return
     if IS_ACCEPTED.within(test.title) or IS_ACCEPTED.within(test.docstring):
         return
-    if found := _through_object(test, context.project) or _through_hook(test):
+    if found := _through_object(test, context.project) or _through_hook(test) or _as_made(test, context.project):
         reason = say(
             "It hands {} a value and reads the same value back, and no logic lies between the two. Delete it, or "
             "test code that uses the value.",
@@ -38,18 +39,10 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         yield finding(test, checks[0], reason, proposes=Verdict.DELETE)
 
 
-def _is_expected(check: Check, stored: Value | None) -> bool:
-    if stored is None or check.negated or check.relation not in _READS_BACK:
-        return False
-    if constant(stored) == "":  # that nothing is accepted as a value is a decision
-        return False
-    if check.relation is Relation.NULL:
-        return type(stored) is Literal and stored.value is None
-    is_same_constant = constant(stored) is not NOT_CONSTANT and [constant(stored)] == list(
-        map(constant, check.expected)
-    )
-    is_same_name = type(stored) is Own and [stored.definition] == [value.definition for value in check.expected]
-    return stored in check.expected or is_same_constant or is_same_name
+def _as_made(test: TestFacts, project: Project) -> Definition | None:
+    """Through a constructor that does more, or has a base."""
+    state = restated_state(test, project) if _runs_a_real_constructor(test) else None
+    return state.cls if state and not state.has_defaults else None
 
 
 def _read_from(value: Value) -> Member | None:
@@ -70,7 +63,7 @@ def _through_object(test: TestFacts, project: Project) -> Definition | None:
         return None
     for one in test.real_checks:
         held = fields | {name: value for order, name, value in later if order < one.order}
-        if not _is_expected(one, held.get(_field_read(one.subject, made) or "")) and not _looks_into(one, held, made):
+        if not is_expected(one, held.get(_field_read(one.subject, made) or "")) and not _looks_into(one, held, made):
             return None
     return cls
 
@@ -170,14 +163,14 @@ def _through_hook(test: TestFacts) -> Definition | None:
     if not states or any(call.callee.name not in states or len(call.args) != 1 for call in calls[1:]):
         return None
     held = {states[call.callee.name]: call.args[0] for call in calls[1:]}
-    reads_back = (_is_expected(one, held.get(test.idioms.state_read(one.subject) or "")) for one in test.real_checks)
+    reads_back = (is_expected(one, held.get(test.idioms.state_read(one.subject) or "")) for one in test.real_checks)
     return hook if all(reads_back) else None
 
 
 def _runs_a_real_constructor(test: TestFacts) -> bool:
     """One that does more than store, so the test also shows that it gets through."""
     name = test.site.module.language.constructors[0]
-    constructors = (call.definition.members.get(name) for call in test.body_calls if call.definition)
+    constructors = (call.definition.members.get(name) for call in test.calls if call.definition)
     return any(one is not None and not storage(one).only_stores for one in constructors)
 
 

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 
-from scoring.facts.events import EQUALITIES, Check, Guard, Relation
-from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT
+from scoring.facts.events import EQUALITIES, Check, Relation
+from scoring.facts.origin import PRODUCT
 from scoring.facts.project import Project
-from scoring.facts.tests import TestFacts, Trait
+from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
     Collection,
     Computed,
     Member,
     Result,
     Value,
-    ancestry,
     chain,
     constant,
     is_computed_by,
@@ -23,11 +22,10 @@ from scoring.repository.modules import Definition
 from scoring.repository.results import response_makers
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
-from scoring.worthiness.queries import body_call_behind, status_in, to_product
+from scoring.worthiness.dodging import behind_an_if, for_each_result, for_one_outcome
+from scoring.worthiness.queries import status_in
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
 from scoring.worthiness.source_search import search_of_source
-
-_FROM_THE_PRODUCT = PRODUCT | OBSERVED
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
@@ -35,73 +33,13 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     checks, reasons = test.real_checks, []
     searches = search_of_source(test, context.project)
     for one in checks:
-        reason = _optional(one, test) or _accepts_both(one, test) or _same_on_failure(one, test, context.project)
-        reason = reason or searches
+        reason = behind_an_if(one, test) or for_one_outcome(one, test) or for_each_result(one, test)
+        reason = reason or _accepts_both(one, test) or _same_on_failure(one, test, context.project) or searches
         if reason is None or one.relation is Relation.TYPE:
             return
         reasons.append(reason)
     if checks:
         yield finding(test, checks[0], join([say("The assertion on"), place(test, checks[0].site), reasons[0]]))
-
-
-def _optional(check: Check, test: TestFacts) -> Prose | None:
-    if not check.guards or check.relation is Relation.FAILS or not check.subject.origin:
-        return None
-    if check.negated and check.relation is Relation.CONTAINS:  # what is not there holds nothing either
-        return None
-    has_rounds = test.has(Trait.PARAMETRISED, Trait.GENERATED)
-    guards = (guard for guard in check.guards if not check.repeated or (guard.is_around_a_loop and not has_rounds))
-    guard = next((guard for guard in guards if _on_result(guard, check, test)), None)
-    if guard is None or intent.forbids_errors(test):
-        return None
-    return say(
-        "runs only when {} allows it, which the product decides; otherwise the test passes unchecked. Assert that "
-        "condition too.",
-        guard.site.text,
-    )
-
-
-def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
-    condition = guard.condition
-    if guard.either_way or not test.site.holds(guard.site) or not condition.origin & _FROM_THE_PRODUCT:
-        return False
-    results = [value for value in ancestry(condition) if type(value) is Result]
-    checked = ancestry(*check.values)
-    is_what_it_checks = type(condition) is Result and condition in checked and not condition.origin & PARAMETER
-    if not is_what_it_checks and _is_about_circumstances(condition):
-        return False
-    if any(value.package in test.idioms.file_systems for value in results):
-        return False
-    return any(
-        value.origin & OBSERVED
-        or (value.origin & PRODUCT and value in checked and not _only_prepares(value, guard, test))
-        or (value.origin & PRODUCT and _answers_the_test(value, guard, test))
-        for value in results
-    )
-
-
-def _only_prepares(result: Result, guard: Guard, test: TestFacts) -> bool:
-    """The set-up made it, and the test acts only once it has asked about it: the condition stands for a skip."""
-    acts = [call.anchor for call in to_product(test.body_calls) if call.anchor and not guard.site.holds(call.anchor)]
-    is_from_set_up = body_call_behind(result, test) is None
-    return is_from_set_up and bool(acts) and acts[0].node.start > guard.site.node.start
-
-
-def _answers_the_test(result: Result, guard: Guard, test: TestFacts) -> bool:
-    """The product was run on the test's own input. A call inside the condition may ask about the circumstances."""
-    made = (call for call in test.body_calls if call.order == result.order and call.definition)
-    return (
-        any(not guard.site.holds(call.site) for call in made)
-        and bool(result.args)
-        and not intent.A_QUESTION.within(result.callee.name)
-    )
-
-
-def _is_about_circumstances(condition: Value) -> bool:
-    """The test's parameters, or the platform."""
-    if any(part.origin & PARAMETER and type(part) is not Result for part in condition.parts()):
-        return True
-    return any(intent.PLATFORM.within(link.name) for part in (condition, *condition.parts()) for link in chain(part))
 
 
 def _accepts_both(check: Check, test: TestFacts) -> Prose | None:
@@ -129,6 +67,8 @@ def _success_and_failure(name: str, codes: list[int]) -> tuple[int, int] | None:
     if intent.EXIT_STATUS.within(name) and {0, 1} <= set(codes):
         return 0, 1
     good, bad = [code for code in codes if 200 <= code < 300], [code for code in codes if 400 <= code < 600]
+    if not good and 500 in bad:  # a refusal is then the success, and a crash the failure
+        good, bad = [code for code in codes if 300 <= code < 500], [500]
     return (good[0], bad[0]) if good and bad and "status" in name.lower() else None
 
 
@@ -155,7 +95,7 @@ def _wants_a_type_or_a_value(asked: Computed, test: TestFacts) -> bool:
     subject, wanted = asked.operands
     if asked.operator is Operator.INSTANCE_OF or is_computed_by(subject, Operator.TYPE_OF):
         return True
-    is_a_value = isinstance(held := constant(wanted), str | int | float) and bool(held)
+    is_a_value = bool(constant(wanted))  # as one that is not spelt out is
     return _is_equality(asked) and is_a_value and not intent.EITHER.within(test.title)
 
 
@@ -223,6 +163,8 @@ def _answers_errors_alike(view: Definition, test: TestFacts, project: Project) -
 def _is_loose_on_purpose(test: TestFacts) -> bool:
     """It says that it only rules out a crash. Or it asks that a field be true or false, which tells its type."""
     if intent.NO_ERROR.stated(test):
+        return True
+    if any(for_each_result(one, test) or for_one_outcome(one, test) for one in test.real_checks):
         return True
     asked = [_alternatives(check) for check in test.real_checks]
     return all(_is_either_answer(accepted) and not _is_an_answer(subject) for subject, accepted in asked)

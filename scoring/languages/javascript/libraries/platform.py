@@ -6,7 +6,7 @@ from functools import lru_cache
 from scoring.common.words import word_set
 from scoring.facts.events import Flaw
 from scoring.facts.origin import REAL, WRITTEN
-from scoring.facts.values import Collection, External, Member, Sort, Unknown, Value
+from scoring.facts.values import Collection, External, Literal, Member, Sort, Unknown, Value
 from scoring.languages.javascript.packages import GLOBALS
 from scoring.languages.javascript.runner import NAMES as RUNNER_NAMES
 from scoring.repository.results import Kind, returned
@@ -119,7 +119,11 @@ def _over_items(it: Interpreter, call: Invocation) -> Value | None:
 
 @library.function("sort reverse", of=f"{LANGUAGE} {UNPLACED}")
 def _reorder(it: Interpreter, call: Invocation) -> Value | None:
-    return mark(it, foreign(it, call), WRITTEN, Sort.REORDERED) if _is_surely_called(it, call) else None
+    """A list is given a function or nothing. A query is given the fields to sort by."""
+    is_of_a_list = not any(isinstance(value, Collection | Literal) for value in call.args)
+    return (
+        mark(it, foreign(it, call), WRITTEN, Sort.REORDERED) if is_of_a_list and _is_surely_called(it, call) else None
+    )
 
 
 @library.function("keys values entries", on="Object")

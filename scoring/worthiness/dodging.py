@@ -1,0 +1,118 @@
+"""Checks that the product can dodge: it decides whether they run, or which of them."""
+
+from scoring.facts.events import Check, Guard, Relation
+from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT
+from scoring.facts.tests import TestFacts, Trait
+from scoring.facts.values import Member, Result, Value, ancestry, chain, constant, is_computed_by
+from scoring.report.prose import Prose, say
+from scoring.syntax.operators import Operator
+from scoring.worthiness import intent
+from scoring.worthiness.queries import body_call_behind, to_product
+
+_FROM_THE_PRODUCT = PRODUCT | OBSERVED
+
+
+def behind_an_if(check: Check, test: TestFacts) -> Prose | None:
+    if not check.guards or check.relation is Relation.FAILS or not check.subject.origin:
+        return None
+    if check.negated and check.relation is Relation.CONTAINS:  # what is not there holds nothing either
+        return None
+    has_rounds = test.has(Trait.PARAMETRISED, Trait.GENERATED)
+    guards = (guard for guard in check.guards if not check.repeated or (guard.is_around_a_loop and not has_rounds))
+    guard = next((guard for guard in guards if _on_result(guard, check, test)), None)
+    if guard is None or intent.forbids_errors(test):
+        return None
+    return say(
+        "runs only when {} allows it, which the product decides; otherwise the test passes unchecked. Assert that "
+        "condition too.",
+        guard.site.text,
+    )
+
+
+def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
+    condition = guard.condition
+    if guard.either_way or not test.site.holds(guard.site) or not condition.origin & _FROM_THE_PRODUCT:
+        return False
+    results = [value for value in ancestry(condition) if type(value) is Result]
+    checked = ancestry(*check.values)
+    whole = condition.base if type(condition) is Member and intent.HOW_IT_WENT.within(condition.name) else condition
+    is_what_it_checks = type(whole) is Result and whole in checked and not whole.origin & PARAMETER
+    if not is_what_it_checks and _is_about_circumstances(condition):
+        return False
+    if any(value.package in test.idioms.file_systems for value in results):
+        return False
+    return any(
+        value.origin & OBSERVED
+        or (value.origin & PRODUCT and value in checked and not _only_prepares(value, guard, test))
+        or (value.origin & PRODUCT and _answers_the_test(value, guard, test))
+        for value in results
+    )
+
+
+def _only_prepares(result: Result, guard: Guard, test: TestFacts) -> bool:
+    """The set-up made it, and the test acts only once it has asked about it: the condition stands for a skip."""
+    acts = [call.anchor for call in to_product(test.body_calls) if call.anchor and not guard.site.holds(call.anchor)]
+    is_from_set_up = body_call_behind(result, test) is None
+    return is_from_set_up and bool(acts) and acts[0].node.start > guard.site.node.start
+
+
+def _answers_the_test(result: Result, guard: Guard, test: TestFacts) -> bool:
+    """The product was run on the test's own input. A call inside the condition may ask about the circumstances."""
+    made = (call for call in test.body_calls if call.order == result.order and call.definition)
+    return (
+        any(not guard.site.holds(call.site) for call in made)
+        and bool(result.args)
+        and not intent.A_QUESTION.within(result.callee.name)
+    )
+
+
+def _is_about_circumstances(condition: Value) -> bool:
+    """The test's parameters, or the platform."""
+    if any(part.origin & PARAMETER and type(part) is not Result for part in condition.parts()):
+        return True
+    return any(intent.PLATFORM.within(link.name) for part in (condition, *condition.parts()) for link in chain(part))
+
+
+def for_one_outcome(check: Check, test: TestFacts) -> Prose | None:
+    """`if (saved.ok) { ... } else { ... }`, with checks on both sides."""
+    if check.repeated or check.relation is Relation.FAILS or test.has(Trait.PARAMETRISED, Trait.GENERATED):
+        return None
+    for guard in check.guards:
+        if guard.either_way and test.site.holds(guard.site) and _tells_success(guard.condition, test):
+            return say(
+                "runs for one answer to {}, and other checks accept the other, so the test passes on success and on "
+                "failure. Assert the one that you expect.",
+                guard.site.text,
+            )
+    return None
+
+
+def _tells_success(condition: Value, test: TestFacts) -> bool:
+    asked = (part for part in ancestry(condition, limit=4) if type(part) is Member and type(part.base) is Result)
+    flags = (part for part in asked if intent.HOW_IT_WENT.within(part.name) and part.origin & _FROM_THE_PRODUCT)
+    return any(type(flag.base) is Result and body_call_behind(flag.base, test) for flag in flags)
+
+
+def for_each_result(check: Check, test: TestFacts) -> Prose | None:
+    """`for row in search("rye"): assert ...`, where nothing says that there are any."""
+    if check.relation is Relation.FAILS or check.negated or test.has(Trait.PARAMETRISED, Trait.GENERATED):
+        return None
+    rows = _gone_over(check)
+    made = next((link for link in chain(rows) if type(link) is Result), None) if rows else None
+    call = body_call_behind(made, test) if type(made) is Result else None
+    if call is None or not (call.definition or call.effect) or not call.given or not intent.SELECTS.within(test.title):
+        return None
+    return say(
+        "is made of each item that {} gives, so it passes when that gives none. Assert which they are.", call.site.text
+    )
+
+
+def _gone_over(check: Check) -> Value | None:
+    subject = check.subject
+    if type(subject) is Result and (check.relation is Relation.TRUTHY or list(map(constant, check.expected)) == [True]):
+        if type(subject.callee) is Member and subject.callee.name == "every":
+            return subject.callee.base
+        if subject.path == "all()" and subject.args and len(subject.args[0].parts()) == 2:
+            return subject.args[0].parts()[1]
+    item = next((link for link in chain(subject) if is_computed_by(link, Operator.ITEM)), None)
+    return item.parts()[0] if check.repeated and item and item.parts() else None

@@ -1,0 +1,153 @@
+"""What a class's own text says that a new object holds."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from scoring.facts.events import EQUALITIES, Check, Relation
+from scoring.facts.origin import MAYBE_PRODUCT
+from scoring.facts.project import Project
+from scoring.facts.tests import TestFacts
+from scoring.facts.values import NOT_CONSTANT, Literal, Member, Own, Result, Value, chain, constant, is_computed_by
+from scoring.repository.code import own_path
+from scoring.repository.modules import Definition
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.operators import Operator
+from scoring.syntax.queries import bound_names, name_of, uncast, walk
+from scoring.worthiness import intent
+from scoring.worthiness.shapes import Ask, shape_of
+
+
+class Restated(NamedTuple):
+    cls: Definition
+    has_defaults: bool  # beside what the test gave it
+
+
+def restated_state(test: TestFacts, project: Project) -> Restated | None:
+    """The test makes an object, and compares its fields with what it gave, or with what the class spells out."""
+    made = _new_object(test)
+    if made is None or made.instance_of is None:
+        return None
+    repeated = list[Node | Value]()
+    for check in test.real_checks:
+        if held := _repeated_by(check, made, test, project):
+            repeated.append(held)
+        elif not _only_asks_for_a_field(check, made, test):
+            return None
+    return Restated(made.instance_of, any(isinstance(held, Node) for held in repeated)) if repeated else None
+
+
+def _new_object(test: TestFacts) -> Result | None:
+    first = test.real_checks[0].subject if test.real_checks else Value()
+    links = chain(first.args[0] if type(first) is Result and first.path == "str()" and first.args else first)
+    made = next((link for link in links if type(link) is Result), None)
+    return made if type(made) is Result and made.instance_of and is_untouched(made, test) else None
+
+
+def _repeated_by(check: Check, made: Result, test: TestFacts, project: Project) -> Node | Value | None:
+    is_size = is_computed_by(check.subject, Operator.LENGTH)
+    field = check.subject.parts()[0] if is_size else check.subject
+    if check.negated or check.relation not in (*EQUALITIES, Relation.NULL):
+        return None
+    if _is_its_message(field, made):
+        return made.args[0] if is_expected(check, made.args[0]) else None
+    if type(field) is not Member or field.base is not made or field.key is not None:
+        return None
+    held = initial_field(made, field.name, test, project)
+    if isinstance(held, Value):
+        return held if not is_size and is_expected(check, held) else None
+    expected = [constant(one) for one in check.expected] or [None]
+    if type(held) is n.Literal:
+        return held if not is_size and expected == [held.value] else None
+    is_empty = isinstance(held, n.Sequence | n.Mapping) and not held.children()
+    return held if is_empty and expected in ([0], [[]], [{}]) else None
+
+
+def _is_its_message(field: Value, made: Result) -> bool:
+    is_read = type(field) is Member and field.base is made and field.name == "message"
+    is_shown = type(field) is Result and field.path == "str()" and list(field.args) == [made]
+    return (is_read or is_shown) and bool(made.args) and intent.AN_ERROR.within(made.callee.name)
+
+
+def _only_asks_for_a_field(check: Check, made: Result, test: TestFacts) -> bool:
+    shape = shape_of(check, test)
+    if shape is None or shape.ask not in (Ask.DEFINED, Ask.THERE, Ask.TYPE, Ask.MEMBER):
+        return False
+    if shape.ask is Ask.MEMBER or (shape.ask is Ask.TYPE and not shape.wants_a_plain_type):
+        return shape.value is made and check.relation is not Relation.CONTAINS
+    return shape.value is made or (type(shape.value) is Member and shape.value.base is made)
+
+
+def is_expected(check: Check, stored: Value | None) -> bool:
+    """The check wants the very value that was stored."""
+    if stored is None or check.negated or check.relation not in (*EQUALITIES, Relation.NULL):
+        return False
+    if constant(stored) == "":  # that nothing is accepted as a value is a decision
+        return False
+    if check.relation is Relation.NULL:
+        return type(stored) is Literal and stored.value is None
+    is_same_constant = constant(stored) is not NOT_CONSTANT and [constant(stored)] == [*map(constant, check.expected)]
+    is_same_name = type(stored) is Own and [stored.definition] == [value.definition for value in check.expected]
+    return stored in check.expected or is_same_constant or is_same_name
+
+
+def is_untouched(made: Result, test: TestFacts) -> bool:
+    """A constructor made it for this test, and no code of the product's has run since."""
+    calls = [call for call in test.calls if call.order >= made.order]
+    if type(made.callee) is not Own or not calls or calls[0].callee is not made.callee:
+        return False
+    if any(call.effect or call.callee.origin & MAYBE_PRODUCT for call in calls[1:]):
+        return False
+    is_entered = any(type(node) is n.Managed and calls[0].site.node in node.children() for node in walk(test.site.node))
+    return not is_entered and not any(made in chain(write.holder) for write in test.writes)
+
+
+def initial_field(made: Result, name: str, test: TestFacts, project: Project) -> Node | Value | None:
+    """The class's code for the field, or the argument that the test gave for it."""
+    cls = made.instance_of
+    if cls is None:
+        return None
+    constructor = project.member(cls, test.site.module.language.constructors[0])
+    if constructor is None or name not in project.code(constructor).names:
+        return _declared_value(cls, name, project) if name not in made.keywords else None
+    node = project.remember(("initial fields", constructor), lambda: _assigned_once(constructor)).get(name)
+    parameters = project.code(constructor).parameters
+    if node is None or name_of(node) not in parameters or type(constructor.node) is not n.Function:
+        return node
+    given = dict(zip(parameters, made.args, strict=False)) | made.keywords
+    defaults = {name_of(one.target): one.value for one in constructor.node.parameters if type(one) is n.Default}
+    return given.get(name_of(node)) or defaults.get(name_of(node))
+
+
+def _declared_value(cls: Definition, name: str, project: Project) -> Node | None:
+    """An attribute of the class, or a getter that is one `return`. A library's base may fill any field itself."""
+    member = cls.members.get(name)
+    node = member.node if member else None
+    if type(node) is n.Function:
+        is_getter = node.receiver is n.Receiver.GETTER and len(node.body) == 1
+        return node.body[0].value if is_getter and type(node.body[0]) is n.Return else None
+    return (
+        node
+        if all(isinstance(base, Definition) for base in project.bases(cls)) and not project.code(cls).decorators
+        else None
+    )
+
+
+def _assigned_once(constructor: Definition) -> dict[str, Node]:
+    """On a line of its own, and named nowhere else. Empty where other code may get at the object."""
+    function, module = constructor.node, constructor.module
+    if type(function) is not n.Function or module is None or function.decorators:
+        return {}
+    parts = list(walk(*function.body))
+    uses = Counter(own_path(part, module) for part in parts if isinstance(part, n.Member | n.Name))
+    fields = {path for path in uses if path.startswith("self.") and path.count(".") == 1}
+    hands_itself_on = uses["self"] > sum(uses[path] for path in fields)
+    if hands_itself_on or fields.intersection(own_path(part.callee, module) for part in parts if type(part) is n.Call):
+        return {}
+    rebound = {name for part in parts if type(part) is n.Assign for name in bound_names(part.target)}
+    assigned = [(own_path(one.target, module), one.value) for one in function.body if type(one) is n.Assign]
+    found = {path[5:]: uncast(value) for path, value in assigned if value and path in fields and uses[path] == 1}
+    setters = constructor.top.members
+    return {
+        name: node for name, node in found.items() if name_of(node) not in rebound and n.SETTER + name not in setters
+    }
