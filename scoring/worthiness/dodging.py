@@ -97,7 +97,7 @@ def for_each_result(check: Check, test: TestFacts) -> Prose | None:
     """`for row in search("rye"): assert ...`, where nothing says that there are any."""
     if check.relation is Relation.FAILS or check.negated or test.has(Trait.PARAMETRISED, Trait.GENERATED):
         return None
-    rows = _gone_over(check)
+    rows = _gone_over(check, test)
     made = next((link for link in chain(rows) if type(link) is Result), None) if rows else None
     call = body_call_behind(made, test) if type(made) is Result else None
     if call is None or not (call.definition or call.effect) or not call.given or not intent.SELECTS.within(test.title):
@@ -107,7 +107,7 @@ def for_each_result(check: Check, test: TestFacts) -> Prose | None:
     )
 
 
-def _gone_over(check: Check) -> Value | None:
+def _gone_over(check: Check, test: TestFacts) -> Value | None:
     subject = check.subject
     if type(subject) is Result and (check.relation is Relation.TRUTHY or list(map(constant, check.expected)) == [True]):
         if type(subject.callee) is Member and subject.callee.name == "every":
@@ -115,4 +115,10 @@ def _gone_over(check: Check) -> Value | None:
         if subject.path == "all()" and subject.args and len(subject.args[0].parts()) == 2:
             return subject.args[0].parts()[1]
     item = next((link for link in chain(subject) if is_computed_by(link, Operator.ITEM)), None)
-    return item.parts()[0] if check.repeated and item and item.parts() else None
+    rows = item.parts()[0] if check.repeated and item and item.parts() else None
+    visited = (
+        call.callee.parts()[0] for call in test.body_calls if call.callee.name == "forEach" and call.callee.parts()
+    )
+    return (
+        rows if not check.deferred or any(one is rows for one in visited) else None
+    )  # other callbacks are given one value

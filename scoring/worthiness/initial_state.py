@@ -88,7 +88,16 @@ def is_expected(check: Check, stored: Value | None) -> bool:
         return type(stored) is Literal and stored.value is None
     is_same_constant = constant(stored) is not NOT_CONSTANT and [constant(stored)] == [*map(constant, check.expected)]
     is_same_name = type(stored) is Own and [stored.definition] == [value.definition for value in check.expected]
-    return stored in check.expected or is_same_constant or is_same_name
+    return is_same_constant or is_same_name or any(_is_made_alike(stored, one) for one in check.expected)
+
+
+def _is_made_alike(value: Value, other: Value) -> bool:
+    """As two of `Decimal("1.50")` are."""
+    if type(value) is not Result or type(other) is not Result or value.package is None or value.keywords:
+        return value is other
+    given = list(map(constant, value.args))
+    is_spelt_out = bool(given) and NOT_CONSTANT not in given and given == list(map(constant, other.args))
+    return value is other or (value.path == other.path and is_spelt_out)
 
 
 def is_untouched(made: Result, test: TestFacts) -> bool:

@@ -195,7 +195,7 @@ ACCESSIBILITY_SCAN = Phrases(r"axe a11y")
 HOW_IT_WENT = Phrases(
     r"^(is\s)?(ok|success(ful)?|succeeded|valid|failed|errors?|status(\scode)?|(exit|return)\s?code)$"
 )
-SELECTS = Phrases(r"filter\w* search\w* only by match\w* finds? detects?")
+SELECTS = Phrases(r"filter\w* search\w* only by match(es|ing)? finds? detects?")
 AN_EXPECTATION = Phrases("^(expected|desired|want)")
 MAKES_A_MOCK = Phrases(r"^((vi|jest|sinon|mock|mocker)\s)?(fn|spy|stub|fake|(magic\s|async\s)?mock)$")
 TRANSLATOR = Phrases(

@@ -12,6 +12,7 @@ from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
 from scoring.worthiness.leftovers import idle_mock, unused_expectation
 from scoring.worthiness.missed_patch import missed_patch
+from scoring.worthiness.queries import body_call_behind
 from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding, place
 from scoring.worthiness.rules import tautology
 
@@ -116,11 +117,18 @@ def _is_as_meant(dead: Check, test: TestFacts) -> bool:
         return intent.is_for_a_type_checker(test) or (bool(test.real_checks) and _is_in_a_spare_helper(dead))
     if dead.flaw is None:
         return bool(test.real_checks) and (_only_has_to_get_through(dead) or _is_then_used(dead, test))
+    if dead.flaw is Flaw.AFTER_RAISE:  # that the call which raises gave nothing is the same demand over again
+        return dead.relation is Relation.NULL and not dead.negated and _is_the_cause(dead, test)
     if dead.flaw is Flaw.RETURNED:  # before any check, it stands for a skip
         return bool(test.real_checks and dead.guards and dead.order < test.real_checks[0].order)
     if dead.flaw is Flaw.DISCARDED_ANSWER:
         return _may_be_asked_for_its_run(dead, test)
     return dead.flaw is Flaw.DISCARDED_COMPARISON and _is_only_shown(dead, test)
+
+
+def _is_the_cause(dead: Check, test: TestFacts) -> bool:
+    call = body_call_behind(dead.subject, test) if type(dead.subject) is Result else None
+    return call is not None and dead.flaw_site is not None and dead.flaw_site.holds(call.site)
 
 
 def _only_has_to_get_through(idle: Check) -> bool:

@@ -148,8 +148,9 @@ def _tells_nothing(shape: Shape, test: TestFacts, project: Project) -> bool:
         return _has_no_other_type(shape, test, maker if made is value else None)
     if maker is None or maker.is_class:
         return False
-    takes_any = _takes_any_result if made is value else _takes_any_part
-    return takes_any(shape, made, maker, test, project)
+    if made is value:
+        return _takes_any_result(shape, maker, test, project)
+    return _takes_any_part(shape, made, maker, test, project)
 
 
 def _may_only_be_accepted(test: TestFacts) -> bool:
@@ -166,6 +167,8 @@ def _is_any_response(subject: Value, response: Result) -> bool:
 
 def _takes_any_object(shape: Shape, made: Result, test: TestFacts, project: Project) -> bool:
     """A constructor gives an object of its class, or throws. One that cannot throw is for `type-only`."""
+    if intent.ODD_CASE.within(test.title):
+        return False  # that it can be made at all is the point
     if shape.value is not made:
         is_a_field = type(shape.value) is Member and shape.value.base is made and is_untouched(made, test)
         held = initial_field(made, shape.value.name, test, project) if is_a_field else None
@@ -173,16 +176,17 @@ def _takes_any_object(shape: Shape, made: Result, test: TestFacts, project: Proj
     if shape.check.relation is Relation.HAS_MEMBER:
         return initial_field(made, shape.names[0], test, project) is not None
     cls, calls = made.callee.definition, to_product(test.body_calls)
-    if cls is None or all(only_makes_an_object(call, test, project) for call in calls):
+    if cls is None or (calls and all(only_makes_an_object(call, test, project) for call in calls)):
         return False
     if shape.ask is Ask.TYPE:
         return [kind.definition for kind in shape.wanted] == [cls] and not project.member(cls, "__new__")
     return shape.ask in (Ask.DEFINED, Ask.THERE) or (shape.ask is Ask.TRUE and not test.idioms.overloads_operators)
 
 
-def _takes_any_result(shape: Shape, made: Result, maker: Definition, test: TestFacts, project: Project) -> bool:
+def _takes_any_result(shape: Shape, maker: Definition, test: TestFacts, project: Project) -> bool:
     function = plain_function(maker)
-    if function is None:
+    # In Go and Java, a declared type leaves room for null.
+    if function is None or (function.returns and intent.PRESENCE.within(test.title)):
         return False
     kinds, code = result_kinds(function), project.code(maker)
     if shape.ask is Ask.MEMBER:
@@ -213,9 +217,8 @@ def _may_be_unpredictable(shape: Shape, maker: Definition, project: Project) -> 
     kinds = {*map(kind_named, shape.names)} if shape.ask is Ask.TYPE else result_kinds(function) if function else set()
     is_structured = bool(kinds) and kinds.isdisjoint((Kind.UNKNOWN, Kind.NOTHING, Kind.NUMBER, Kind.TEXT))
     code = project.code(maker)
-    return (
-        not is_structured and code.statements < _MORE_THAN_A_STAMP and intent.UNPREDICTABLE.within(" ".join(code.calls))
-    )
+    is_a_stamp = code.statements < _MORE_THAN_A_STAMP and intent.UNPREDICTABLE.within(" ".join(code.calls))
+    return is_a_stamp and not is_structured
 
 
 def _has_no_other_type(shape: Shape, test: TestFacts, maker: Definition | None) -> bool:
@@ -223,10 +226,9 @@ def _has_no_other_type(shape: Shape, test: TestFacts, maker: Definition | None) 
     function = plain_function(maker)
     kinds = result_kinds(function) if function else {Kind.UNKNOWN}
     if function and (declared := declared_result(function)):
-        return shape.names == [declared] or kinds == set(map(kind_named, shape.names))
+        return shape.names == [declared] or shape.wants_a_plain_type
     is_a_choice = Kind.NOTHING in kinds or len(kinds - {Kind.UNKNOWN, Kind.SOMETHING}) > 1
-    is_plain = shape.wants_a_plain_type
-    is_plain = is_plain or all(kind.package in test.idioms.array_libraries for kind in shape.wanted)
+    is_plain = shape.wants_a_plain_type or all(kind.package in test.idioms.array_libraries for kind in shape.wanted)
     is_the_point = intent.A_TYPE.stated(test, suite=True) or intent.PRESENCE.within(test.title)
     return is_plain and not is_a_choice and not is_the_point and not test.has(Trait.PARAMETRISED)
 

@@ -36,7 +36,7 @@ _WHY = {
         "Spell out each alternative as a full condition.",
     ),
     Certainty.NULL_IS_DEFINED: (
-        "checks that {} is defined, but a query that finds nothing returns null, which is defined too",
+        "checks that {} is defined, but it is null where there is none, and null is defined too",
         "Assert that it is not null, or use a query that throws.",
     ),
     Certainty.PROMISE: ("checks {}, a promise, which exists whatever it settles to", "Await it first."),

@@ -8,7 +8,7 @@ from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, OBSERVED, PRODUCT,
 from scoring.facts.project import Project
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Computed, Value, ancestry, string_of
+from scoring.facts.values import Computed, Literal, Value, ancestry, string_of
 from scoring.report import Axis, Finding, GapKind, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing, Reach
@@ -51,11 +51,11 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 
 def _is_a_canary(test: TestFacts) -> bool:
     """It says so, or it gives no input of its own, and so can only be asking about the machine that it runs on."""
-    if CANARY.stated(test, suite=True):
-        return True
+    asked = ancestry(*(one.subject for one in test.real_checks))
+    if CANARY.stated(test, suite=True):  # a sum of literals says nothing of any tool
+        return bool(test.calls) or not all(isinstance(value, Literal | Computed) for value in asked)
     if test.own_logic:
         return False
-    asked = ancestry(*(one.subject for one in test.real_checks))
     has_input = any(not value.origin for value in asked) or any(call.given for call in test.calls)
     reads_a_setting = all(one.expected and type(one.subject) is not Computed for one in test.real_checks)
     return (reads_a_setting and not has_input) or OF_THE_SURROUNDINGS.stated(test, suite=True)

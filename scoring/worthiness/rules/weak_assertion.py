@@ -10,6 +10,7 @@ from scoring.facts.values import (
     Collection,
     Computed,
     Member,
+    Own,
     Result,
     Value,
     chain,
@@ -87,7 +88,9 @@ def _accepts_nothing_too(check: Check, test: TestFacts) -> bool:
     nothing = next((one for one in asked if _is_equality(one) and constant(one.operands[1]) is None), None)
     if nothing is None or len(asked) != 2 or check.repeated or not nothing.operands[0].origin & PRODUCT:
         return False
-    [other] = [one for one in asked if one is not nothing]
+    [other], answer = [one for one in asked if one is not nothing], nothing.operands[0]
+    if type(answer) is Result and type(answer.callee) is Own and not answer.args and not answer.keywords:
+        return False  # it is about the machine, so the test cannot know what to expect
     return nothing.operands[0] in chain(other.operands[0]) and _wants_a_type_or_a_value(other, test)
 
 
