@@ -13,7 +13,7 @@ SYMLINK = Unreadable("a symbolic link")
 class Disk:
     def __init__(self, root: str) -> None:
         self._root = encode(os.path.realpath(root))
-        self._linked_folders: dict[bytes, bool] = {}
+        self._linked_folders: dict[bytes, bool] = {self._root: False}
 
     def read(self, path: str) -> bytes | Unreadable | None:
         """None for a file that is not there."""
@@ -35,5 +35,7 @@ class Disk:
 
     def _is_behind_a_link(self, folder: bytes) -> bool:
         if folder not in self._linked_folders:
-            self._linked_folders[folder] = os.path.realpath(folder) != folder
+            parent = os.path.dirname(folder)
+            is_plain = len(parent) < len(folder) and not folder.endswith(b"/..") and not os.path.islink(folder)
+            self._linked_folders[folder] = not is_plain or self._is_behind_a_link(parent)
         return self._linked_folders[folder]
