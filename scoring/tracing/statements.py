@@ -24,6 +24,7 @@ from scoring.tracing.state import Exit
 from scoring.tracing.values import NOTHING, Closure, Promise
 
 _GUARDS = (Relation.FAILS, Relation.FINDS)
+_VARIABLE = re.compile(r"(?<![.\w])\w+")
 
 
 def _assign(it: Interpreter, node: n.Assign) -> None:
@@ -40,8 +41,7 @@ def _is_never_read(it: Interpreter, node: n.Assign) -> bool:
         return False
     is_local = node.binding is not Binding.EXISTING and len(it.at.frames) == 1
     text = it.test.text if is_local and it.at.unreachable_from is None else ""
-    mentions = re.findall(rf"(?<![.\w]){re.escape(node.target.name)}(?!\w)|\b(?:locals|vars)\(\)", text)
-    return len(mentions) == 1
+    return _VARIABLE.findall(text).count(node.target.name) == 1 and "locals()" not in text and "vars()" not in text
 
 
 def _note_if_never_called(it: Interpreter, closure: Closure, node: n.Assign) -> None:
