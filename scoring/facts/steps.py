@@ -1,7 +1,9 @@
 """A test's statements in a form that is equal for twins, across layout and the names of locals."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cache, partial
 
+from scoring.common.classes import record
 from scoring.facts.origin import MAYBE_PRODUCT
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Own
@@ -13,11 +15,21 @@ from scoring.syntax.source import Parsed
 _LAYOUT = frozenset({"", ",", ";", "(", ")", "const", "let", "var"})
 
 
-class Step(NamedTuple):
+@record
+class Step:
     outline: tuple[object, ...]
-    wording: str
+    wording: Callable[[], str]  # dear to read, and most outlines already differ
     only_checks: bool
     calls: bool  # into the product, so that it may change what the next step sees
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Step):
+            return NotImplemented
+        is_alike = (self.outline, self.only_checks, self.calls) == (other.outline, other.only_checks, other.calls)
+        return is_alike and self.wording() == other.wording()
+
+    def __hash__(self) -> int:
+        return hash(self.outline)
 
 
 def steps_of(test: TestFacts) -> tuple[Step, ...]:
@@ -32,7 +44,7 @@ def steps_of(test: TestFacts) -> tuple[Step, ...]:
     return tuple(
         Step(
             _outline(_essence(node), callees),
-            _wording(test.code.module.parsed, _essence(node), renames, list(callees)),
+            cache(partial(_wording, test.code.module.parsed, _essence(node), renames, list(callees))),
             _unwrapped(node).start in checks,
             any(node.start <= at < node.end for at in calls),
         )
