@@ -20,7 +20,7 @@ ANY = "*"
 VISIT = "VISIT"
 RUN = "RUN"
 _PARAMETER = re.compile(r".*[{<\[(*].*|[:$].*|\d+|[0-9a-f-]{32,36}", re.IGNORECASE)
-_ROUTE = re.compile(r"(?:/|\{\}/|https?://|[\w-]+/)\S*")
+_ROUTE = re.compile(r"(?!application/|text/|multipart/)(?:/|\{\}/|https?://|[\w-]+/)\S*")  # no media type
 
 
 @dataclass(frozen=True, slots=True)

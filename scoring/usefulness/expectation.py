@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from scoring.facts.events import Call, Check, Effect, Form, Relation
-from scoring.facts.values import Literal, Result, Value, ancestry, chain, constant, string_of
+from scoring.facts.values import Collection, Literal, Result, Value, ancestry, chain, constant, string_of
 from scoring.repository.code import Branch
 from scoring.syntax.nodes import UNDEFINED
 from scoring.usefulness import vocabulary as v
@@ -60,6 +60,10 @@ def expectation_of(checks: Sequence[Check], calls: Sequence[Call]) -> Expectatio
 
 
 def _statuses_in(check: Check) -> set[int]:
+    if check.relation is Relation.CALLED and (
+        refusal := v.REFUSED_STATUSES.intersection(map(_as_status, check.expected[:1]))
+    ):
+        return set(refusal)  # a handler is given a mock to answer through
     is_a_status = check.form is Form.CHAINED or v.STATUS.within(check.matcher)
     is_a_status = is_a_status or (v.STATUS.within(check.subject.path[-40:]) and not _is_computed(check.subject))
     return set(filter(None, map(_as_status, _expected(check)))) if is_a_status else set()
@@ -73,7 +77,10 @@ def _errors_in(check: Check) -> list[str]:
     if check.relation is Relation.RAISES:
         return [*filter(None, (string_of(value) or value.name for value in _expected(check))), "an error"]
     is_a_message = v.ERROR_FIELDS.within(check.subject.path[-40:])
-    return list(filter(None, map(string_of, _expected(check)))) if is_a_message else []
+    if is_a_message:
+        return list(filter(None, map(string_of, _expected(check))))
+    results = [value.entries for value in check.expected[:1] if type(value) is Collection]
+    return [text for result in results if "error" in result and (text := string_of(result["error"]))]
 
 
 def _demanded_by(calls: Sequence[Call]) -> set[int]:

@@ -19,18 +19,17 @@ from scoring.usefulness.exercise import Exercise, is_empty
 from scoring.usefulness.expectation import Outcome
 from scoring.usefulness.footprint import Footprint
 from scoring.usefulness.public_api import is_public
-from scoring.usefulness.topics import topic_in, topics_of
+from scoring.usefulness.topics import mentions, topic_in, topics_of
 
 
 class Level(NamedTuple):
     value: int
     reason: Prose
-    is_firm: bool = False  # no test of such code is slight
+    is_firm: bool = False  # a test of such code is not slight for being short
 
 
-_BROAD = say("the test takes it through a whole scenario")
+_BROAD = say("the test takes it further than most")
 _NARROW = say("the test tries only a narrow case")
-_USUAL = say("nothing in the test bears on that")
 
 
 def _highest(levels: Iterator[Level] | list[Level]) -> Level | None:
@@ -91,18 +90,24 @@ def apparent_impact(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
 
 def weighed(level: Level, case: Case) -> Level:
     """One function serves cases of every weight. The test's scene and the kind of its case tell them apart."""
-    breadth = case.exercise.scene.points(w.BREADTH_FOR_IMPACT)
-    points = w.FOR_LEVEL[level.value] + breadth + sum([sign.weight.impact for sign in case.signs])
-    value = w.level(points, w.IMPACT_FROM)
-    if value == level.value or (value < level.value and level.is_firm):
-        return level
-    causes = [*case.signs, Sign(w.Weight(breadth, 0), _BROAD if breadth > 0 else _NARROW)]
+    breadth = case.exercise.scene.weight.impact
+    value = w.level(
+        w.FOR_LEVEL[level.value] + breadth + sum([sign.weight.impact for sign in case.signs]), w.IMPACT_FROM
+    )
     if value < level.value:
-        cause = min(causes, key=lambda sign: sign.weight.impact)
-        return Level(
-            level.value - 1, join([level.reason, cause.reason if cause.weight.impact < 0 else _USUAL], ", but ")
-        )
-    cause = max((sign for sign in causes if sign.weight.impact > 0), key=lambda sign: (sign.most, sign.weight.impact))
+        for_being_short = level.value if level.is_firm else min(level.value, v.FEATURE)
+        value = max(value, level.value - w.MOST_LEVELS_LOST if case.is_slight else for_being_short)
+    if value == level.value:
+        return level
+    way = 1 if value > level.value else -1
+    causes = [sign for sign in case.signs if way * sign.weight.impact > 0]
+    if way * breadth > 0 and (way > 0 or not causes):
+        causes.append(Sign(w.Weight(breadth, 0), _BROAD if way > 0 else _NARROW))
+    if not causes:
+        return level
+    if way < 0:
+        return Level(value, join([level.reason, min(causes, key=lambda sign: sign.weight.impact).reason], ", but "))
+    cause = max(causes, key=lambda sign: (sign.most, sign.weight.impact))
     value = min(value, cause.most)
     return Level(value, join([level.reason, cause.reason], ", and ")) if value > level.value else level
 
@@ -152,11 +157,11 @@ def _from_values(exercise: Exercise, subjects: Sequence[Footprint]) -> Iterator[
         for name, value in exercise.arguments_to(subject):
             if v.ACCESS.words.within(name) and subject.logic and not is_empty(value):
                 yield Level(v.ACCESS.impact, say("it passes {} to {}, which controls access", name, subject.name))
-    telling = list(filter(v.ANY_TOPIC.within, exercise.checked_fields))
+    telling = list(filter(mentions, exercise.checked_fields))
     if telling and all(subject.is_plain for subject in subjects) and not exercise.is_black_box:
         return
     for name in telling:
-        if topic := next((topic for topic in v.CHECKED_TOPICS if topic.words.within(name)), None):
+        if topic := next((topic for topic in v.CHECKED_TOPICS if mentions(name).get(topic)), None):
             yield Level(topic.impact, say(f"it checks {{}} from code that {topic.does}", name))
 
 

@@ -10,7 +10,7 @@ from scoring.facts.events import BLACK_BOX, Effect
 from scoring.report.prose import Prose, join, say
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness import weights as w
-from scoring.usefulness.case import Case
+from scoring.usefulness.case import FROM_OUTSIDE, Case
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome
 from scoring.usefulness.footprint import Footprint
@@ -33,14 +33,16 @@ def probability_of(case: Case, config: Config) -> Level:
     exercise, subjects, signs = case
     hazards = [_in_this_test(subject, exercise) for subject in subjects] or [_UNREAD]
     points, _, reason = max(hazards, key=lambda each: each.points)
-    least, scene = max([each.least for each in hazards]), exercise.scene
-    points += scene.points(w.BREADTH_FOR_PROBABILITY) + sum([sign.weight.probability for sign in signs])
-    how = str(scene)
+    points += exercise.scene.weight.probability + sum([sign.weight.probability for sign in signs])
+    least = max([each.least for each in hazards])
+    if case.is_slight:
+        least = min(least, 1 + any(subject.logic > 1 and not subject.is_interface for subject in subjects))
+    how = str(exercise.scene)
     if exercise.is_black_box:
-        points, least, how = points + w.BLACK_BOX, max(least, w.BLACK_BOX_LEAST), f"{how} through {_way_in(exercise)}"
-    if exercise.runs_concurrently:
-        points, how = points + w.AT_ONCE, f"{how}, several at once"
-    level = Level(max(least, w.level(points, w.PROBABILITY_FROM)), Prose(f"{reason.template}; {how}", reason.quotes))
+        least, how = max(least, w.BLACK_BOX_LEAST), f"{how} through {_way_in(exercise)}"
+    telling = [sign for sign in signs if abs(sign.weight.probability) >= w.WORTH_TELLING and sign is not FROM_OUTSIDE]
+    reason = join([reason, Prose(how), *[sign.reason for sign in telling[:2]]], "; ")
+    level = Level(max(least, w.level(points, w.PROBABILITY_FROM)), reason)
     if not config.context.stability:
         return level
     unstable = [name for name, state in config.context.stability.items() if state == "unstable"]
@@ -55,31 +57,22 @@ def _in_this_test(code: Footprint, exercise: Exercise) -> _Hazards:
     if exercise.only_stores(code):
         return code.once(_of_plain_code)
     if exercise.only_hands_over(code):
-        return _Hazards(w.PLAIN_CODE, 2 if topics_of(code) else 1, say("{} only hands the call to a mock", code.name))
-    outcome = exercise.expectation.outcome
-    early_exit = outcome is Outcome.MINOR_ERROR or exercise.gives_nothing_to(code) or exercise.gets_nothing_from(code)
-    early_exit |= bool(code.writes) and exercise.only_reads  # the form is shown, and not submitted
+        return _Hazards(w.HANDED_OVER, 2 if topics_of(code) else 1, say("{} only hands the call to a mock", code.name))
     collaborators, layers = len(exercise.unmocked(code.collaborators)), tuple(exercise.unmocked(code.layers))
-    return code.once(_of_code, collaborators, layers, code.is_interface and not exercise.actions, early_exit)
+    return code.once(_of_code, collaborators, layers, exercise.expectation.outcome is Outcome.MINOR_ERROR)
 
 
 def _of_plain_code(code: Footprint) -> _Hazards:
-    return _Hazards(w.PLAIN_CODE, 1, say("{} only stores or returns values", code.name))
+    return _Hazards(w.ANY_CODE, 1, say("{} only stores or returns values", code.name))
 
 
-def _of_code(
-    code: Footprint, collaborators: int, layers: tuple[str, ...], undriven: bool, early_exit: bool
-) -> _Hazards:
+def _of_code(code: Footprint, collaborators: int, layers: tuple[str, ...], early_exit: bool) -> _Hazards:
     calculates = code.arithmetic >= w.CALCULATION_OPERATORS
-    points = (
-        w.ANY_CODE
-        + w.PER_DOUBLING_OF_STATEMENTS * log2(1 + min(code.statements, w.MOST_STATEMENTS))
-        + w.PER_DOUBLING_OF_BRANCHES * log2(1 + min(code.logic, w.MOST_BRANCHES))
-        + w.HARD_LAYER * (not v.HARD_LAYERS.isdisjoint(layers))
-        + w.ARITHMETIC * calculates
-        + w.UNDRIVEN * undriven
-        + w.EARLY_EXIT * early_exit
-    )
+    points = w.ANY_CODE + w.PER_DOUBLING_OF_STATEMENTS * log2(1 + min(code.statements, w.MOST_STATEMENTS))
+    points += w.HARD_LAYER * (not v.HARD_LAYERS.isdisjoint(layers))
+    if not code.is_interface:  # whose branches and loops only choose what is shown
+        points += w.PER_DOUBLING_OF_BRANCHES * log2(1 + min(code.logic, w.MOST_BRANCHES))
+        points += w.PER_DOUBLING_OF_LOOPS * log2(1 + min(code.loops, w.MOST_LOOPS))
     facts = [
         _count(code.statements, "statement", "statements"),
         _count(code.logic, "branch", "branches") or "no branches",
@@ -88,7 +81,6 @@ def _of_code(
     ]
     text = "{} has " + _listed([fact for fact in facts if fact])
     text += f", and involves {_listed(layers)}" if layers else ""
-    text += ", but is only rendered" if undriven else ", but takes an early exit" if early_exit else ""
     least = 2 if early_exit or code.is_interface else _least_for(code, calculates)
     return _Hazards(points, least, say(text, code.name))
 
@@ -99,8 +91,7 @@ def _least_for(code: Footprint, calculates: bool) -> int:
     if calculates and code.logic >= w.CALCULATION_BRANCHES and any(found.topic is v.MONEY for found in topics):
         return 4 if code.logic >= w.INTRICATE_BRANCHES and len(code.collaborators) > 1 else 3
     is_flow = bool(code.logic or code.collaborators) and any(found.named and found.topic.is_flow for found in topics)
-    is_intricate = bool(topics) and (code.logic >= w.INTRICATE_BRANCHES or "cryptography" in code.layers)
-    return 3 if is_flow or is_intricate or code.logic >= w.NEVER_SIMPLE_BRANCHES else 2
+    return 3 if is_flow or code.logic >= w.NEVER_SIMPLE_BRANCHES else 2
 
 
 def _way_in(exercise: Exercise) -> str:

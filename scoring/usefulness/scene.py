@@ -15,11 +15,15 @@ class Scene(NamedTuple):
     size: int  # of its own code, in nodes, which layout and comments do not change
     has_stubs: bool
 
-    def points(self, weights: w.Breadth) -> float:
-        """0 for a usual test. Every stub is an answer that the code asks for, so with stubs its size says more."""
+    @property
+    def weight(self) -> w.Weight:
+        """0 for a usual test."""
         steps = log2((1 + min(self.steps, w.MOST_STEPS)) / w.USUAL_STEPS)
         size = log2((1 + min(max(self.size, w.SMALLEST_CASE), w.LARGEST_CASE)) / w.USUAL_SIZE)
-        return weights.steps * steps + (weights.stubbed_size if self.has_stubs else weights.size) * size
+        by_steps, by_size = w.PER_DOUBLING_OF_STEPS, w.PER_DOUBLING_OF_SIZE
+        return w.Weight(
+            by_steps.impact * steps + by_size.impact * size, by_steps.probability * steps + by_size.probability * size
+        )
 
     def __str__(self) -> str:
         length = "short " if self.size < w.USUAL_SIZE / 2 else "long " if self.size > w.USUAL_SIZE * 2 else ""

@@ -1,6 +1,7 @@
 """Looking for a list of words in identifiers and short texts."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 
 from scoring.common.classes import lazy
@@ -41,3 +42,25 @@ class Terms:
         return not index.keys().isdisjoint(words) and any(
             words[at : at + len(term)] == term for at, word in enumerate(words) for term in index.get(word, ())
         )
+
+
+class Lexicon:
+    """Several lists, searched in one pass."""
+
+    def __init__(self, lists: Iterable[Terms]) -> None:
+        self._lists = tuple(lists)
+
+    @lazy
+    def _by_first_word(self) -> dict[str, list[tuple[Term, Terms]]]:
+        index = defaultdict[str, list[tuple[Term, Terms]]](list)
+        for terms in self._lists:
+            for words in map(stems, terms.source.split()):
+                index[words[0]].append((words, terms))
+        return dict(index)
+
+    def found_in(self, text: str) -> set[Terms]:
+        words, index = stems(text), self._by_first_word
+        if index.keys().isdisjoint(words):
+            return set()
+        entries = ((at, entry) for at, word in enumerate(words) for entry in index.get(word, ()))
+        return {terms for at, (term, terms) in entries if words[at : at + len(term)] == term}

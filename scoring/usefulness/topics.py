@@ -7,6 +7,7 @@ from typing import NamedTuple
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness import weights as w
 from scoring.usefulness.footprint import Footprint
+from scoring.usefulness.terms import Lexicon
 
 
 class Subject(NamedTuple):
@@ -15,11 +16,16 @@ class Subject(NamedTuple):
     evidence: tuple[str, ...]  # names in its body
 
 
+_WORDS = Lexicon(terms for topic in v.TOPICS for terms in (topic.words, topic.hints))
+_NOTHING: Mapping[v.Topic, bool] = {}
+
+
 @lru_cache(maxsize=20_000)
 def mentions(text: str) -> Mapping[v.Topic, bool]:
     """Each topic that it speaks of, and whether with a word that can mean nothing else."""
-    topics = v.TOPICS if v.ANY_TOPIC.within(text) else ()
-    return {topic: is_sure for topic in topics if (is_sure := topic.words.within(text)) or topic.hints.within(text)}
+    if not (found := _WORDS.found_in(text)):
+        return _NOTHING
+    return {topic: topic.words in found for topic in v.TOPICS if topic.words in found or topic.hints in found}
 
 
 def topic_in(text: str) -> v.Topic | None:
@@ -32,29 +38,32 @@ def topics_of(code: Footprint) -> list[Subject]:
 
 
 def telling_names(code: Footprint) -> list[str]:
-    return list(filter(v.ANY_TOPIC.within, code.names))
+    return list(filter(mentions, code.names))
+
+
+def place_of(code: Footprint) -> str:
+    return "/".join(code.definition.file.split("/")[-2:])
 
 
 def _topics(code: Footprint) -> list[Subject]:
     found: list[Subject] = []
     telling = code.once(telling_names)
-    if not telling and not v.ANY_TOPIC.within(code.name):
-        return found
-    place = " ".join(code.definition.file.split("/")[-2:])
-    for topic in v.TOPICS:
-        sure = [name for name in telling if topic.words.within(name)]
-        hinted = [name for name in telling if name not in sure and topic.hints.within(name)]
+    in_name, in_place = mentions(code.name), mentions(place_of(code))
+    spoken_of = {topic for name in (code.name, *telling) for topic in mentions(name)}
+    for topic in filter(spoken_of.__contains__, v.TOPICS):
+        sure = [name for name in telling if mentions(name).get(topic)]
+        hinted = [name for name in telling if mentions(name).get(topic) is False]
         in_body = sum(w.IN_BODY if name in code.code.names else w.IN_HELPER for name in sure)
         in_body += w.AS_HINT * min(len(hinted), len(sure) + 1)
         if len(sure) + len(hinted) < w.LEAST_SHARE * len(code.names):
             in_body = 0
-        named = bool(topic.words.within(code.name))
+        named = in_name.get(topic, False)
         weight = (
             w.IN_NAME * named
-            + w.IN_BODY * bool(topic.hints.within(code.name))
+            + w.IN_BODY * (topic in in_name)
             + (min(in_body, w.IN_BODY) if topic.is_guard else in_body)
             + w.WITH_CRYPTOGRAPHY * (topic is v.SECRETS and "cryptography" in code.layers and v.SIGNS.within(code.name))
-            + w.IN_PATH * bool(topic.words.within(place))
+            + w.IN_PATH * in_place.get(topic, False)
         )
         if weight >= w.TOPIC_BAR:
             evidence = tuple(name for name in (*sure, *hinted) if name != code.definition.name)

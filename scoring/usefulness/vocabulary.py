@@ -8,6 +8,7 @@ from scoring.usefulness.terms import Terms
 
 class Topic(NamedTuple):
     does: str  # completes "`name` ..."
+    field: str  # within one, a title and the code may use the words of different topics
     impact: int
     words: Terms  # mean this topic wherever they stand
     hints: Terms  # mean other things too, and only add weight
@@ -18,6 +19,7 @@ class Topic(NamedTuple):
 
 MONEY = Topic(
     "handles money",
+    "trade",
     5,
     Terms(
         """money debt settlement payment pay payout refund invoice billing billable charge discount coupon price pricing
@@ -26,12 +28,13 @@ MONEY = Topic(
         credit_card debit"""
     ),
     Terms(
-        """expense settle bill amount cents currency balance cost total credit quota stripe paypal equity margin broker
+        """expense settle bill amount cents currency balance cost total credit quota paypal equity margin broker
         gateway"""
     ),
 )
 ACCESS = Topic(
     "controls access",
+    "security",
     5,
     Terms(
         """authorize authorization authz permission rbac acl access_control can_access has_access check_access
@@ -43,6 +46,7 @@ ACCESS = Topic(
 )
 SECRETS = Topic(
     "protects secrets",
+    "security",
     5,
     Terms(
         """encrypt decrypt hash_password password_hash verify_password check_password reset_password password_reset
@@ -55,6 +59,7 @@ SECRETS = Topic(
 )
 INJECTION = Topic(
     "guards against injection",
+    "security",
     5,
     Terms(
         """xss escape_html html_escape sanitize_html sanitize_url sanitize_sql escape_sql escape_shell shell_quote
@@ -65,6 +70,7 @@ INJECTION = Topic(
 )
 DATA = Topic(
     "can destroy or corrupt data",
+    "data",
     5,
     Terms(
         """delete_account account_delete account_deletion delete_user close_account remove_account delete_organization
@@ -75,6 +81,7 @@ DATA = Topic(
 )
 SAFEGUARD = Topic(
     "is a safeguard",
+    "security",
     4,
     Terms(
         """sanitize sanitizer rate_limit rate_limiter ratelimit throttler allowlist whitelist blocklist
@@ -86,6 +93,7 @@ SAFEGUARD = Topic(
 )
 SIGN_IN = Topic(
     "is part of signing in",
+    "security",
     4,
     Terms(
         """login log_in logout signin sign_in signup sign_up authenticate authentication auth oauth sso saml
@@ -97,6 +105,7 @@ SIGN_IN = Topic(
 )
 CORE_FLOW = Topic(
     "is part of a core flow",
+    "trade",
     4,
     Terms(
         """checkout cart basket place_order create_order submit_order booking reservation appointment onboarding
@@ -107,19 +116,20 @@ CORE_FLOW = Topic(
 )
 STORAGE = Topic(
     "moves stored data",
+    "data",
     4,
     Terms("migrate migration backup rollback reconcile replicate"),
     Terms("sync transaction commit upsert restore"),
 )
 PERSONAL = Topic(
     "handles personal data",
+    "security",
     4,
     Terms("pii gdpr personal_data ssn date_of_birth passport medical patient consent"),
     Terms("birth phone address"),
 )
 TOPICS = (MONEY, ACCESS, SECRETS, INJECTION, DATA, SAFEGUARD, SIGN_IN, CORE_FLOW, STORAGE, PERSONAL)
 CHECKED_TOPICS = (MONEY, ACCESS, SECRETS, DATA)  # a field with such a name is worth checking wherever it comes from
-ANY_TOPIC = Terms(" ".join(f"{topic.words.source} {topic.hints.source}" for topic in TOPICS))
 FEATURE = 3  # the impact of code that is about none of them
 
 # Code with such a name only shows or describes something, whatever its subject.
@@ -137,15 +147,38 @@ EDGE_CASES = Terms(
     """empty missing invalid malformed not_found unknown null undefined none error raise throw no without nonexistent
     non_existent default message warn warning"""
 )
-# In a title: something is turned away, or it matters who asks.
+# In a title.
 TURNING_AWAY = Terms(
     "reject block prevent deny refuse forbid outside cannot must_not never only restrict enforce exceed allow lock"
 )
 WHO_ASKS = Terms(
-    """other_user another_user owner owned non_admin not_admin admin_only member anonymous guest leak
-    isolate isolation expose cross private outside unauthenticated unauthorized access permission logged_out tenant"""
+    """other_user another foreign owner owned admin member anonymous guest leak isolate isolation expose cross
+    private outside unauthenticated unauthorized authenticated forbidden access permission logged_out tenant expired
+    revoked tampered forged wrong signature csrf escape sanitize"""
 )
-VISIBILITY = Terms("private hidden public publicly shared visibility draft")
+LOOKS = Terms(f"{PRESENTATION.source} show render class text message aria accessibility a11y loading heading")
+LOGS = Terms("log logger logging warn warning print verbose debug deprecated deprecation console help version")
+DECLARED = Terms(
+    """exist defined expose export init initialize instantiate instance constructor constant property attribute field
+    default str repr type interface inherit subclass enum structure shape schema registered getter setter key have
+    has"""
+)
+TANGLES = Terms(
+    """concurrent concurrently concurrency parallel race retry idempotent duplicate dedupe deduplicate timezone rounding
+    precision rollback conflict stale twice overlap roundtrip round_trip simultaneous atomic thread deadlock
+    reconnect"""
+)
+# In the name of code, or of its file.
+ALGORITHMS = Terms(
+    """parse parser calculate calculator compute detect detector match matcher resolve resolver evaluate merge expand
+    search convert conversion encode decode serialize deserialize extract normalize diff score rank schedule tokenize
+    transform query filter sort aggregate engine algorithm"""
+)
+CHANGES = Terms(
+    """delete remove overwrite revert restore import sync migrate archive upload save persist update create add insert
+    move transfer cancel approve submit publish apply execute"""
+)
+MARKUP = Terms("class class_name style attribute")
 VERDICT_NAME = r"_?(?:is|can|has|should|verify|validate|check)[_A-Z]"
 INTEGRATION = r"(?i)integration(?!s)|e2e|functional"  # `integrations/` is a feature of the product's
 TEXT_FORMS = frozenset({"repr()", "str()", "toString()", "String()"})
@@ -215,7 +248,8 @@ REFUSED_STATUSES = frozenset({401, 403, 429})
 MINOR_STATUSES = frozenset({400, 404, 405, 406, 410, 415, 422})
 REFUSALS = Terms(
     """unauthorized unauthenticated forbidden permission_denied access_denied not_authorized not_authenticated
-    permission_error authorization_error authentication_error authentication_failed privilege not_enough_permission
+    permission_error authorization_error authentication_error authentication_exception
+    authentication_failed privilege not_enough_permission
     invalid_token token_invalid token_expired expired_token
     invalid_credential invalid_signature bad_signature suspicious csrf http_401 http_403"""
 )

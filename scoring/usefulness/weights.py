@@ -21,54 +21,50 @@ class Weight(NamedTuple):
     probability: float
 
 
-class Breadth(NamedTuple):
-    """The points for each doubling of a scene."""
-
-    steps: float
-    size: float
-    stubbed_size: float
-
-
-USUAL_STEPS, MOST_STEPS = 8, 128
+USUAL_STEPS, FEW_STEPS, MOST_STEPS = 8, 4, 128
 SMALLEST_CASE, USUAL_SIZE, LARGEST_CASE = 24, 64, 400
+PER_DOUBLING_OF_STEPS = Weight(0.1, 0.13)
+PER_DOUBLING_OF_SIZE = Weight(0.21, 0.32)
 
 # Impact is a sum of points, starting from those of the level that the code suggests.
-FOR_LEVEL = {2: 2.45, 3: 2.8, 4: 3.15, 5: 3.55}
-BREADTH_FOR_IMPACT = Breadth(0.05, 0.1, 0.3)
-IMPACT_FROM = (0.0, 2.55, 3.4, 4.0)  # the points at which levels 2, 3, 4 and 5 begin
+FOR_LEVEL = {2: 2.35, 3: 2.67, 4: 2.7, 5: 3.05}
+IMPACT_FROM = (1.7, 2.4, 3.2, 3.6)  # the points at which levels 2, 3, 4 and 5 begin
+MOST_LEVELS_LOST = 2
 
 # So is probability.
-ANY_CODE = 1.95
+ANY_CODE = 2.12
 UNREAD_CODE = 2.5
-PLAIN_CODE = 1.7
-PER_DOUBLING_OF_STATEMENTS, MOST_STATEMENTS = 0.15, 63
-BREADTH_FOR_PROBABILITY = Breadth(0.12, 0.2, 0.45)
-PER_DOUBLING_OF_BRANCHES, MOST_BRANCHES = 0.02, 31
-HARD_LAYER = 0.25
-ARITHMETIC = 0.1
-BLACK_BOX, BLACK_BOX_LEAST = 0.2, 3
-AT_ONCE = 0.3  # the test itself starts calls side by side
-UNDRIVEN = -0.45  # a test that only renders a component leaves its handlers alone
-EARLY_EXIT = -0.05
-PROBABILITY_FROM = (1.7, 2.4, 3.05, 4.35)
+HANDED_OVER = 1.7
+PER_DOUBLING_OF_STATEMENTS, MOST_STATEMENTS = 0.06, 63
+PER_DOUBLING_OF_BRANCHES, MOST_BRANCHES = 0.04, 31
+PER_DOUBLING_OF_LOOPS, MOST_LOOPS = 0.08, 7
+HARD_LAYER = 0.15
+BLACK_BOX_LEAST = 3
+WORTH_TELLING = 0.15  # a reason leaves out lighter signs
+PROBABILITY_FROM = (1.8, 2.3, 3.0, 4.35)
 
-HINTED_THEME = Weight(0.1, 0.0)
-THEME = Weight(0.45, 0.2)
-THEME_IN_TITLE = Weight(0.6, 0.2)
-GUARDS_A_THEME = Weight(0.35, 0.2)
-KEEPS_OUT = Weight(0.8, 0.15)
-LETS_IN = Weight(0.6, 0.2)
-WHO_SEES = Weight(0.5, 0.0)
-DECIDES = Weight(0.35, 0.0)
-RULES_OUT = Weight(0.3, 0.0)
-DELICATE = Weight(0.35, 0.0)
-LOOKS = Weight(-0.4, -0.25)
-EDGE_CASE = Weight(-0.3, -0.05)
-PERIPHERY = Weight(-0.4, -0.1)
-SCREEN = Weight(-0.2, 0.0)
-ONLY_BUILDS = Weight(-0.2, -0.15)
-INTEGRATION = Weight(0.15, 0.35)
-WRITES = Weight(0.15, 0.0)
+THEME_IN_TITLE = Weight(0.45, 0.05)
+THEME = Weight(0.4, 0.05)
+HINTED_THEME = Weight(0.2, 0.0)
+KEEPS_OUT = Weight(0.55, 0.25)
+TURNS_AWAY = Weight(0.35, 0.0)
+CHANGES = Weight(0.25, 0.15)
+DECIDES = Weight(0.2, 0.2)
+ALGORITHM = Weight(0.15, 0.25)
+TANGLE = Weight(0.35, 0.25)
+FROM_OUTSIDE = Weight(0.1, 0.3)
+INTEGRATION = Weight(0.0, 0.15)
+REAL_DATA = Weight(0.15, 0.15)
+SHARED_CHECKS = Weight(0.0, 0.2)
+EDGE_CASE = Weight(-0.15, -0.1)
+LOOKS = Weight(-0.3, -0.1)
+LOGS = Weight(-0.5, -0.1)
+MARKUP = Weight(-0.35, -0.2)
+IDLE_SCREEN = Weight(-0.15, -0.2)
+PERIPHERY = Weight(-0.45, -0.15)
+LOOSE = Weight(-0.4, 0.0)
+ONLY_BUILDS = Weight(-0.4, -0.15)
+DECLARED = Weight(-0.2, -0.15)
 
 LOOP_AS_BRANCHES = 2
 SMALL_HELPER_STATEMENTS = 3  # code this short, with no collaborators, is a small helper

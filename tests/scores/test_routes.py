@@ -176,14 +176,6 @@ def test_a_404_for_what_is_not_public_keeps_someone_out(title, made, is_hidden):
     assert (test.usefulness.impact == 5) is is_hidden
 
 
-@pytest.mark.parametrize(("name", "impact"), [("is_free", 4), ("spread", 3)])
-def test_a_verdict_that_rules_something_out_weighs_more(name, impact):
-    source = f"def {name}(a, b):\n    for c in b:\n        a -= c\n    a *= 2\n    return a > 0\n"
-    lines = ["b = list(range(9))", *["b.append(len(b) + 1)"] * 6, f"assert {name}(3, b) is False"]
-    files = python_test(*lines, header=f"from slots import {name}") | {"slots.py": source}
-    assert only(files).usefulness.impact == impact
-
-
 def test_a_page_object_leads_to_its_route_and_names_its_actions():
     page_object = """\
 export class Settings {

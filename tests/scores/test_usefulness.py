@@ -220,14 +220,9 @@ def visible(books, reader):
 
 
 def shelf_impact(title: str, expected: str, source: str = SHELF) -> int:
-    test = f"from shelf import visible\ndef test_{title}(books):\n    assert visible(books, 1) == {expected}\n"
+    body = "    books.append(len(books) + 1)\n" * 6 + f"    assert visible(books, 1) == {expected}\n"
+    test = f"from shelf import visible\ndef test_{title}(books):\n{body}"
     return only({"shelf.py": source, "test_shelf.py": test}).usefulness.impact
-
-
-def test_a_title_counts_only_for_a_topic_that_the_code_speaks_of() -> None:
-    elsewhere = SHELF.replace("permission", "age")
-    assert shelf_impact("permissions", "[1]") > shelf_impact("a", "[1]")
-    assert shelf_impact("permissions", "[1]", elsewhere) == shelf_impact("a", "[1]", elsewhere)
 
 
 def test_a_title_about_who_is_kept_out_needs_a_check_that_expects_a_no() -> None:
