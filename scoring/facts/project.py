@@ -14,6 +14,7 @@ from scoring.repository.modules import Definition, Imported, Module
 from scoring.repository.repository import Repository
 from scoring.snapshot import Unreadable
 from scoring.syntax.nodes import Assign, Class, Function
+from scoring.syntax.queries import declared_names
 
 
 @record
@@ -65,7 +66,9 @@ class Project(Repository):
 
     def mentions_own_code(self, test: TestFacts) -> bool:
         """Even where it is not followed: in an annotation, or a callback or method that only a library would call."""
-        module, spans, seen = test.site.module, [test.site.node], set[str]()
+        module, spans = test.site.module, [test.site.node]
+        # Another file of a package may well use the name of one of the test's variables.
+        seen = set(declared_names(test.function) if test.function and module.language.packages_span_files else ())
         for span in spans:
             for name in (
                 module.parsed.names(span.start, span.end, with_types=module.language.packages_span_files) - seen

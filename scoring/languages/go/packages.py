@@ -62,7 +62,7 @@ class _Index:
         for path in paths:
             text = files.text(path)
             self.clauses[path] = clause_of(text)
-            for name in set(_names_in(text)):
+            for name in set(_names_in(text)) - {"_"}:  # the blank identifier declares nothing
                 self.declarers[name].append(path)
 
     @lazy
