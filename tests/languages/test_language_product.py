@@ -138,6 +138,14 @@ def test_an_interface_leads_to_its_one_implementation(path, method):
     assert project.tests(path)[0].calls[-1].definition.full_name == method
 
 
+def test_decoding_json_reaches_the_types_own_method():
+    files = with_tests(GO, one_test(GO, 'var leg Leg\nassert.NoError(t, json.Unmarshal([]byte("3"), &leg))'))
+    files[GO] = files[GO].replace('"os"', '"encoding/json"')
+    files["fare/leg.go"] = "package fare\ntype Leg struct{}\nfunc (l *Leg) UnmarshalJSON(b []byte) error { return nil }"
+    [test] = open_project(snapshot(files), Config()).tests(GO)
+    assert "Leg.UnmarshalJSON" in [one.full_name for one in test.reached]
+
+
 def test_a_request_is_scored_from_its_handler():
     files = {
         "go.mod": "module example.com/ferry\n",

@@ -7,9 +7,10 @@ from scoring.facts.events import Effect, Flaw, Form, Relation
 from scoring.facts.origin import AS_DATA, DEPENDENCY, UNKNOWN
 from scoring.facts.values import External, Literal, Member, Unknown, Value, origin_of, string_of
 from scoring.languages.typed.assertions import stand_in
+from scoring.languages.typed.objects import typed_member
 from scoring.syntax.nodes import Call, Node
 from scoring.syntax.operators import Operator
-from scoring.tracing.calls import foreign
+from scoring.tracing.calls import foreign, note_call
 from scoring.tracing.checks import flawed_check, opaque_check
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_LIBRARY, LANGUAGE, TOP, Library
@@ -142,6 +143,16 @@ def _format(it: Interpreter, call: Invocation) -> Value | None:
     pieces = [Literal(piece[1:] if at else piece) for at, piece in enumerate(pattern.split("%"))]
     hole = computed(Operator.OTHER, *call.args[1:], origin=DEPENDENCY)
     return computed(Operator.ADD, *[part for piece in pieces for part in (hole, piece)][1:], origin=hole.origin)
+
+
+@library.function("Marshal MarshalIndent Unmarshal", of="encoding/json")
+def _encode(it: Interpreter, call: Invocation) -> None:
+    """The library calls a type's own method for this, where it has one."""
+    decodes = call.callee.name == "Unmarshal"
+    if subject := call.argument(decodes):
+        method = typed_member(it, subject, "UnmarshalJSON" if decodes else "MarshalJSON", call.node)
+        if method.definition is not None:
+            note_call(it, Invocation(method, call.args[:decodes], {}, call.node))
 
 
 @library.function("NewRequestWithContext", of=_HTTP)
