@@ -19,6 +19,7 @@ class Idioms:
     standard_library: Collection[str] = ()
     pure_packages: Collection[str] = ()  # they compute, and touch nothing
     passive_packages: Collection[str] = ()  # they make data, and call no mock
+    methodless_packages: Collection[str] = ()  # they call no method of a bare record that they are handed
     array_libraries: Collection[str] = ()
     file_systems: Collection[str] = ()
     frameworks: Collection[str] = ()  # a repository that is the home of one of these is a test framework
@@ -62,6 +63,7 @@ class Idioms:
     is_enumeration: Callable[[Definition, Repository], bool] = lambda cls, repository: False
     is_plain_class: Callable[[Definition, Repository], bool] = lambda cls, repository: False
     plain_fields: Callable[[Definition, Repository], Collection[str] | None] = lambda cls, repository: None
+    is_bare_record: Callable[[Definition, Repository], bool] = lambda cls, repository: False  # building it runs no code
     is_fixture: Callable[[Definition], bool] = lambda definition: False
     bare_states: Callable[[Definition], Mapping[str, str]] = lambda hook: {}
     state_read: Callable[[Value], str | None] = lambda value: None

@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from scoring.common.classes import lazy
 from scoring.facts.events import BLACK_BOX, Call, Check, Effect, Phase, Stub, Unseen, Write
 from scoring.facts.idioms import Idioms
-from scoring.facts.origin import WRITTEN, Origin
+from scoring.facts.origin import PRODUCT, REAL, WRITTEN, Origin
 from scoring.facts.site import Site
 from scoring.facts.switches import Switch
 from scoring.facts.values import Patch
@@ -163,6 +163,16 @@ class TestFacts(Declaration):
     @lazy
     def is_black_box(self) -> bool:
         return not BLACK_BOX.isdisjoint(self.effects)
+
+    @lazy
+    def only_builds_records(self) -> bool:
+        """All that it takes from the product is the layout of some data, in a language where that runs no code."""
+        if not self.idioms.methodless_packages or not self.reached or self.origin & REAL != PRODUCT:
+            return False
+        others = (call for call in self.calls if call.definition is None or not call.definition.is_class)
+        return all(one.top.is_class and not one.is_code for one in self.reached) and all(
+            call.callee.package in self.idioms.methodless_packages for call in others
+        )
 
     def leave_untraced(self, kind: GapKind, subject: str) -> None:
         self.traits.add(Trait.UNTRACED)

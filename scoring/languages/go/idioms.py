@@ -7,23 +7,34 @@ from scoring.facts.idioms import NEVER, Idioms
 from scoring.languages.go.libraries.ginkgo import GOMEGA
 from scoring.languages.go.libraries.mocking import GOMOCK, TESTIFY_MOCK
 from scoring.languages.go.libraries.testify import TESTIFY
+from scoring.languages.go.syntax.declarations import UNDERLYING
 from scoring.repository.modules import Definition
+from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
 
 _PURE = word_set("bytes context errors fmt maps math regexp slices sort strconv strings sync time unicode")
 _CALLED_UNSEEN = word_set("Error String Unwrap")  # the standard library relies on what these give
 _TOOLS = ("testing", f"{TESTIFY}/assert", f"{TESTIFY}/require", TESTIFY_MOCK, GOMEGA, *GOMOCK)
-_STATELESS = "|".join((*_PURE, "assert", "gomega", "atomic", "json", "base64", "hex", "url", "cmp", "httptest", "io"))
+_STATELESS = "|".join(
+    (*_PURE, "assert", "gomega", "atomic", "json", "base64", "hex", "url", "cmp", "httptest", "io", "path", "filepath")
+)
 
 
 def _is_variable(declared: Definition) -> bool:
     return type(declared.statement) is n.Assign and declared.statement.annotation is not None
 
 
+def _is_bare_record(cls: Definition, repository: Repository) -> bool:
+    """A struct with no method that an assertion or a message would call for itself."""
+    has_hooks = any(repository.member(cls, name) for name in (*_CALLED_UNSEEN, "Equal", "Is", "As", "Format"))
+    return UNDERLYING not in cls.members and not has_hooks and not repository.bases(cls)
+
+
 IDIOMS = Idioms(
     runners=_TOOLS,
     pure_packages={*_PURE, GOMEGA},
     passive_packages={*_PURE, *_TOOLS},
+    methodless_packages={"", *_PURE, *_TOOLS} - {"sort", "errors"},
     file_systems=("os", "path/filepath"),
     frameworks=(TESTIFY, GOMEGA, "github.com/onsi/ginkgo/v2", "go.uber.org/mock"),
     has_open_builtins=False,
@@ -34,5 +45,6 @@ IDIOMS = Idioms(
     entry_file=NEVER,
     is_reassigned=_is_variable,
     is_plain_class=lambda cls, repository: not repository.bases(cls) and _CALLED_UNSEEN.isdisjoint(cls.members),
+    is_bare_record=_is_bare_record,
     plain_fields=lambda cls, repository: [name for name, member in cls.members.items() if not member.is_code],
 )

@@ -14,12 +14,12 @@ _WORD = re.compile(r"\w+")
 
 def spare_tests_of_tools(tests: Sequence[TestFacts], other_users: Callable[[], Iterable[str]] = tuple) -> None:
     """A declaration that a file's tests of the product rely on, or the texts of other files, is no pasted copy."""
-    idle = [test for test in tests if not test.origin & (MAYBE_PRODUCT | HELPER)]
+    idle = [test for test in tests if not test.origin & (MAYBE_PRODUCT | HELPER) or test.only_builds_records]
     declared = _declarations(idle[0].site.module, {name for test in tests for name in test.suite[:1]}) if idle else {}
     used = {test: declared.keys() & map(name_of, walk(test.site.node)) for test in idle}
     if not any(names - {test.title} for test, names in used.items()):
         return
-    users = (test.site.text for test in tests if test.origin & PRODUCT or test.has(Trait.UNTRACED))
+    users = (one.site.text for one in tests if (one.origin & PRODUCT and one not in used) or one.has(Trait.UNTRACED))
     tools = _reached([*users, *other_users()], declared)
     for test, names in used.items():
         if (names & tools) - {test.title}:

@@ -32,6 +32,14 @@ _NO_RELATION = (Relation.OTHER, Relation.SNAPSHOT, Relation.TYPE)
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     checks, project = test.real_checks, context.project
+    if checks and _only_fills_in_records(test, project):
+        reason = say(
+            "It only fills in {} and works on that itself, which runs none of this repository's code, "
+            "so a change to the product cannot fail it. Call the product, or delete the test.",
+            test.reached[0].top.name,
+        )
+        yield finding(test, checks[0], reason, proposes=Verdict.DELETE)
+        return
     if not checks or checks[0].origin & (MAYBE_PRODUCT | HELPER) or test.has(Trait.TESTS_FRAMEWORK):
         return
     if any(guard.condition.origin & REAL for one in checks for guard in one.guards):
@@ -47,6 +55,16 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     is_on_purpose = _is_a_canary(test) or checks_its_own_tool(test) or _checks_a_checker(test, project)
     if not is_on_purpose and not _may_reach_project(test, values, calls, project):
         yield finding(test, checks[0], _explain(test, values), proposes=Verdict.DELETE)
+
+
+def _only_fills_in_records(test: TestFacts, project: Project) -> bool:
+    return (
+        test.only_builds_records
+        and not (test.origin & (MOCK | HELPER) or test.gaps or test.has(Trait.TESTS_FRAMEWORK))
+        and all(test.idioms.is_bare_record(one.top, project) for one in test.reached)
+        and not any(one.relation in (*_NO_RELATION, Relation.INSTANCE) for one in test.checks)
+        and not (CANARY.stated(test, suite=True) or _checks_a_checker(test, project))
+    )
 
 
 def _is_a_canary(test: TestFacts) -> bool:
