@@ -56,6 +56,13 @@ def string_in(node: Node | None) -> str | None:
     return node.value if type(node) is n.Literal and isinstance(node.value, str) else None
 
 
+def is_plain_return(statement: Node) -> bool:
+    """`if (true) return;` is one too. It is written where the compiler refuses code that is never reached."""
+    if type(statement) is n.If and literal_of(statement.condition) is True:
+        return [type(one) for one in statement.then.statements] == [n.Return]
+    return type(statement) is n.Return
+
+
 def uncast(node: Node) -> Node:
     while type(node) is n.Cast:
         node = node.value

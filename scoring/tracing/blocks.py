@@ -5,7 +5,7 @@ from scoring.facts.origin import DEPENDENCY
 from scoring.facts.values import Collection, Value
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding
-from scoring.syntax.queries import walk
+from scoring.syntax.queries import is_plain_return, walk
 from scoring.tracing.functions import run_statements
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.stability import literals_hold, written_names
@@ -37,6 +37,8 @@ def run_uncertain(it: Interpreter, block: n.Block, *guard: Guard) -> Exit | None
 
 
 def branch(it: Interpreter, node: n.If) -> Exit | None:
+    if is_plain_return(node):
+        return run_block(it, node.then)
     guard = Guard(it.evaluate(node.condition), it.site(node.condition))
     exits, checked, start = [], [], len(it.log.checks)
     for block in (node.then, node.otherwise):

@@ -8,7 +8,7 @@ from scoring.report import GapKind
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Container, Node
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import name_of
+from scoring.syntax.queries import is_plain_return, name_of
 from scoring.tracing.calls import note_call
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.names import from_helper
@@ -164,7 +164,7 @@ def run_statements(it: Interpreter, statements: list[Node], look_past_return: bo
     table = it.statements
     for statement in statements:
         if (left := table[type(statement)](it, statement)) is not None:
-            if look_past_return and type(statement) is n.Return and statement is not statements[-1]:
+            if look_past_return and is_plain_return(statement) and statement is not statements[-1]:
                 _run_unreachable(it, statements[statements.index(statement) + 1 :], statement)
             return left
     return None
