@@ -23,7 +23,7 @@ class Storage:
 
 def storage(definition: Definition) -> Storage:
     function, module = definition.node, definition.module
-    if type(function) is not n.Function or module is None:
+    if type(function) is not n.Function or module is None or _may_be_another_overload(definition, function):
         return Storage()
     # The decorator that makes an accessor of it changes nothing else.
     is_accessor = function.receiver is n.Receiver.GETTER or definition.name.startswith(n.SETTER)
@@ -34,6 +34,13 @@ def storage(definition: Definition) -> Storage:
         return Storage(returns_field=_field(body[0].value, module))
     stores = _stores(body, module)
     return Storage(stores, only_stores=len(stores) == len(body))
+
+
+def _may_be_another_overload(definition: Definition, function: n.Function) -> bool:
+    """Calls tell them apart only by the number of their arguments."""
+    last = definition.owner.members.get(definition.name, definition).node if definition.owner else function
+    others = last.overloads if type(last) is n.Function else ()
+    return any(one is not function and len(one.parameters) == len(function.parameters) for one in others)
 
 
 def _stores(body: list[Node], module: Module) -> dict[str, str]:

@@ -28,7 +28,11 @@ _VARIABLE = re.compile(r"(?<![.\w])\w+")
 
 
 def _assign(it: Interpreter, node: n.Assign) -> None:
-    value = assignment(it, node)
+    note_if_unused(it, assignment(it, node), node)
+
+
+def note_if_unused(it: Interpreter, value: Value, node: n.Assign) -> None:
+    """The checks of a function or a promise that is only put in a variable."""
     if type(value) is Closure and value.function is node.value and it.at.phase is Phase.BODY:
         _note_if_never_called(it, value, node)
     elif type(value) is Promise and value.checks and not value.path and _is_never_read(it, node):

@@ -17,6 +17,7 @@ from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.state import Exit
 
 _IF = "if"
+_LOGS = (".Logf", ".Log")
 _MISMATCH = re.compile(r"\bgot\b.*\b(want|expected)\b|\b(want|expected)\b.*\bgot\b|= %\S+ want\b", re.I)
 _IS_TOLERATED = re.compile(r"//|\b(note|warn\w*|info|may|might|ok|okay|accept\w*|fine|known|retry\w*)\b|\)\W?\"", re.I)
 
@@ -70,7 +71,7 @@ def _is_all_that_follows_a_panic(it: Interpreter, node: n.If, inside: list[Check
 
 def _note_logged_mismatch(it: Interpreter, node: n.If) -> None:
     body = node.then.statements
-    if len(body) != 1 or node.otherwise.statements or not dotted(body[0]).endswith(".Logf") or not it.in_test(node):
+    if len(body) != 1 or node.otherwise.statements or not dotted(body[0]).endswith(_LOGS) or not it.in_test(node):
         return
     message = string_in(next(iter(arguments_of(body[0])), None)) or ""
     if it.log.origin & PRODUCT and _MISMATCH.search(message) and not _IS_TOLERATED.search(it.site(node.then).text):

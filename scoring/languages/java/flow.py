@@ -107,6 +107,7 @@ def read_from_product(it: Interpreter, base: Own, name: str, node: Node) -> Valu
 
 def declare(it: Interpreter, node: n.Assign) -> None:
     value = assignment(it, node)
+    statements.note_if_unused(it, value, node)
     if type(value) is Result and node.annotation and value.origin & PRODUCT and not class_of(it.repository, value):
         value.declared_type = class_named(it.repository, it.scope.module, node.annotation)
 

@@ -24,18 +24,11 @@ _STATELESS = (
 
 
 def _is_plain_class(cls: Definition, repository: Repository) -> bool:
-    """Overloads are told apart only by the number of their arguments."""
     if type(cls.node) is not n.Class or any(dotted(base) != "Serializable" for base in cls.node.bases):
         return False
-    for name, member in cls.members.items():
-        if type(function := member.node) is n.Function:
-            functions = function.overloads or (function,)
-            counts = [len(one.parameters) for one in functions if one.parameters]
-            if counts[1:] and (name == CONSTRUCTOR or len(set(counts)) < len(counts)):
-                return False
-            if name == CONSTRUCTOR and any(holds(one, n.Call) for one in functions):
-                return False
-    return True
+    made_by = cls.members[CONSTRUCTOR].node if CONSTRUCTOR in cls.members else None
+    constructors = made_by.overloads or (made_by,) if type(made_by) is n.Function else ()
+    return sum(bool(one.parameters) for one in constructors) < 2 and not any(holds(one, n.Call) for one in constructors)
 
 
 def _is_enumeration(cls: Definition, repository: Repository) -> bool:

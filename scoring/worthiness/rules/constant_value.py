@@ -150,7 +150,8 @@ def _of_an_enum(check: Check, test: TestFacts, project: Project) -> Definition |
 
 
 def _only_says_it_is_there(check: Check) -> bool:
-    return type(check.subject) is Own and check.relation is Relation.DEFINED and not check.negated
+    asks = (check.relation, check.negated)
+    return type(check.subject) is Own and asks in ((Relation.DEFINED, False), (Relation.NULL, True))
 
 
 def _restated(check: Check, test: TestFacts, project: Project) -> Definition | None:

@@ -58,6 +58,11 @@ def _logger(it: Interpreter, call: Invocation) -> Value:
     )
 
 
+@library.function("printStackTrace", of=ANY_OBJECT)
+def _print_error(it: Interpreter, call: Invocation) -> Value | None:
+    return None if call.args or call.callee.definition else NOTHING
+
+
 @library.function("size length", of=ANY_OBJECT)
 def _size(it: Interpreter, call: Invocation) -> Value | None:
     callee = call.callee
