@@ -100,7 +100,10 @@ def for_each_result(check: Check, test: TestFacts) -> Prose | None:
     rows = _gone_over(check, test)
     made = next((link for link in chain(rows) if type(link) is Result), None) if rows else None
     call = body_call_behind(made, test) if type(made) is Result else None
-    if call is None or not (call.definition or call.effect) or not call.given or not intent.SELECTS.within(test.title):
+    if call is None or not (call.callee.origin & PRODUCT or call.effect) or not call.given:
+        return None
+    # Only a selection is likely to come out empty. The check then repeats its criterion, or the title says so.
+    if not any(value in call.given for value in check.expected) and not intent.SELECTS.within(test.title):
         return None
     return say(
         "is made of each item that {} gives, so it passes when that gives none. Assert which they are.", call.site.text

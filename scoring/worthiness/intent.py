@@ -109,6 +109,7 @@ A_SHAPE = Phrases(r"structure\w* shape keys? fields? propert\w+ attributes? sche
 EITHER = Phrases("or either optional none null")
 ON_PURPOSE = Phrases(r"intentional\w* deliberate\w* on\spurpose empty\stest")
 UNPREDICTABLE = Phrases(r"id ids uuid\w* rand\w* now time\w* date\w* today token\w* secrets? hash\w* crypto nonce salt")
+CONVERTS = Phrases(r"^(format|parse|convert|to)")  # a time that it is given, which the test can predict
 LOGGING = Phrases(r"console log logs logg\w+ print\w* warn\w* echo debug")
 HOW_OFTEN = Phrases(r"once twice times each every only retr\w+ again cach\w+ debounc\w+ throttl\w+ when if")
 ABOUT_ARGUMENTS = Phrases(r"with\w* any\s(call|await) has\s(calls|awaits)")

@@ -128,7 +128,8 @@ def _tells_nothing(shape: Shape, test: TestFacts, project: Project) -> bool:
     value = shape.value
     if shape.ask is Ask.A_CALL:
         return _sent_unseen_by(shape.check, test, project) is not None
-    if not value.origin & (PRODUCT | OBSERVED) or intent.UNPREDICTABLE.within(value.name):
+    is_given_its_input = type(value) is Result and bool(value.args) and intent.CONVERTS.within(value.name)
+    if not value.origin & (PRODUCT | OBSERVED) or (intent.UNPREDICTABLE.within(value.name) and not is_given_its_input):
         return False
     if shape.ask is Ask.NO_ERROR:
         return intent.promises_an_outcome(test) and not _may_only_be_accepted(test)
@@ -169,6 +170,8 @@ def _takes_any_object(shape: Shape, made: Result, test: TestFacts, project: Proj
     """A constructor gives an object of its class, or throws. One that cannot throw is for `type-only`."""
     if intent.ODD_CASE.within(test.title):
         return False  # that it can be made at all is the point
+    if type(shape.value) is Member and shape.value.base is made and plain_function(shape.value.definition):
+        return shape.names == ["function"]  # a method, perhaps inherited
     if shape.value is not made:
         is_a_field = type(shape.value) is Member and shape.value.base is made and is_untouched(made, test)
         held = initial_field(made, shape.value.name, test, project) if is_a_field else None

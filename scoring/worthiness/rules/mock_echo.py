@@ -55,6 +55,8 @@ def _only_handles_data(test: TestFacts) -> bool:
     def is_plain(call: Call) -> bool:
         if call.definition is None or any(value.origin & MOCK for value in call.given):
             return False
+        if any(patch.target.definition in call.definition.members.values() for patch in test.patches):
+            return False  # its constructor may wrap the mock, or call it
         kept = storage(call.definition)
         return call.definition.is_class or kept.only_stores or kept.returns_field is not None
 
@@ -82,6 +84,8 @@ def _echoes(check: Check, test: TestFacts) -> bool:
 def _calls_it_itself(check: Check, test: TestFacts, acting: list[Call]) -> bool:
     """Set-up elsewhere may have called the mock, so the test must be seen to do so."""
     mock = mock_behind(check.subject)
+    if check.relation is Relation.CALLED and any(type(link) is Result for link in chain(check.subject)) and acting:
+        return False  # the test only fetched the stand-in that the product had used
     own = [call.order for call in test.calls if call.callee is mock and not call.deferred and call.anchor]
     # Its own call alone satisfies "was called", whatever came before.
     since = own[-1] if own and check.relation is Relation.CALLED and _ANY_CALL.fullmatch(check.matcher) else 0

@@ -95,6 +95,8 @@ def _stored_later(
             if (name := _field_written(cls, write.name, project)) is None:
                 return None
             stores.append((write.order, name, write.value))
+        elif made in chain(write.holder):
+            return None
     return sorted(stores, key=lambda store: store[0])
 
 
