@@ -164,7 +164,10 @@ def always_works_out(function: n.Function) -> bool:
 
 def constant_keys(function: n.Function) -> set[str]:
     """The keys that are spelt out in every record that it gives, where it gives nothing else."""
-    made = [value for node in returned(function) for value in _values_of(node, function)]
+    results = returned(function)
+    if not all(isinstance(node, n.Mapping | n.Name) for node in results):
+        return set()
+    made = [value for node in results for value in _values_of(node, function)]
     keys = [
         {one.key for one in node.entries if type(one) is n.Pair} if type(node) is n.Mapping else set() for node in made
     ]

@@ -21,7 +21,7 @@ from scoring.repository.results import (
     plain_function,
     result_kinds,
 )
-from scoring.syntax.nodes import UNDEFINED, Node
+from scoring.syntax.nodes import UNDEFINED, Function, Node
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
 from scoring.worthiness.boundaries import is_boundary
@@ -143,10 +143,10 @@ def _tells_nothing(shape: Shape, test: TestFacts, project: Project) -> bool:
     maker = made.callee.definition
     if maker is not None and maker.is_class and _takes_any_object(shape, made, test, project):
         return True
-    if maker is not None and _may_be_unpredictable(shape, maker, project):
+    if maker is not None and shape.ask is not Ask.MEMBER and _may_be_unpredictable(shape, maker, project):
         return False
     if shape.ask is Ask.TYPE:
-        return _has_no_other_type(shape, test, maker if made is value else None)
+        return _has_no_other_type(shape, maker if made is value else None, test, project)
     if maker is None or maker.is_class:
         return False
     if made is value:
@@ -191,15 +191,22 @@ def _takes_any_result(shape: Shape, maker: Definition, test: TestFacts, project:
     # In Go and Java, a declared type leaves room for null.
     if function is None or (function.returns and intent.PRESENCE.within(test.title)):
         return False
-    kinds, code = result_kinds(function), project.code(maker)
     if shape.ask is Ask.MEMBER:
-        return shape.names[0] in constant_keys(function) and not _may_be_the_point(shape.names[0], test)
+        keys = project.remember(("keys", function), lambda: constant_keys(function))
+        return shape.names[0] in keys and not _may_be_the_point(shape.names[0], test)
+    kinds, code = _kinds_of(function, project), project.code(maker)
     if shape.ask is Ask.NOT_EMPTY:
         return kinds == {Kind.TEXT}
     computes = any((code.branches, code.loops, code.calls, code.arithmetic))
-    if shape.ask is Ask.TRUE:  # an empty list, a zero and a "no" are false, so this tells something of those
-        return always_works_out(function) or (computes and kinds <= {Kind.OBJECT, Kind.TEXT})
-    return always_works_out(function) or (computes and kinds.isdisjoint((Kind.UNKNOWN, Kind.NOTHING)))
+    # An empty list, a zero and a "no" are false, so asking for truth tells something of those.
+    holds = (
+        kinds <= {Kind.OBJECT, Kind.TEXT} if shape.ask is Ask.TRUE else kinds.isdisjoint((Kind.UNKNOWN, Kind.NOTHING))
+    )
+    return (computes and holds) or project.remember(("works out", function), lambda: always_works_out(function))
+
+
+def _kinds_of(function: Function | None, project: Project) -> set[Kind]:
+    return project.remember(("kinds", function), lambda: result_kinds(function)) if function else {Kind.UNKNOWN}
 
 
 def _takes_any_part(shape: Shape, made: Result, maker: Definition, test: TestFacts, project: Project) -> bool:
@@ -216,20 +223,19 @@ def _takes_any_part(shape: Shape, made: Result, maker: Definition, test: TestFac
 
 def _may_be_unpredictable(shape: Shape, maker: Definition, project: Project) -> bool:
     """A list, a record or an answer has something to assert, whatever ids and times it holds."""
-    function = plain_function(maker)
-    kinds = {*map(kind_named, shape.names)} if shape.ask is Ask.TYPE else result_kinds(function) if function else set()
-    is_structured = bool(kinds) and kinds.isdisjoint((Kind.UNKNOWN, Kind.NOTHING, Kind.NUMBER, Kind.TEXT))
     code = project.code(maker)
-    is_a_stamp = code.statements < _MORE_THAN_A_STAMP and intent.UNPREDICTABLE.within(" ".join(code.calls))
-    return is_a_stamp and not is_structured
+    if code.statements >= _MORE_THAN_A_STAMP or not intent.UNPREDICTABLE.within(" ".join(code.calls)):
+        return False
+    kinds = {*map(kind_named, shape.names)} if shape.ask is Ask.TYPE else _kinds_of(plain_function(maker), project)
+    return not kinds.isdisjoint((Kind.UNKNOWN, Kind.NOTHING, Kind.NUMBER, Kind.TEXT))
 
 
-def _has_no_other_type(shape: Shape, test: TestFacts, maker: Definition | None) -> bool:
+def _has_no_other_type(shape: Shape, maker: Definition | None, test: TestFacts, project: Project) -> bool:
     """The function declares that type. Or it is one of the language's, and neither title nor code makes it a choice."""
     function = plain_function(maker)
-    kinds = result_kinds(function) if function else {Kind.UNKNOWN}
     if function and (declared := declared_result(function)):
         return shape.names == [declared] or shape.wants_a_plain_type
+    kinds = _kinds_of(function, project)
     is_a_choice = Kind.NOTHING in kinds or len(kinds - {Kind.UNKNOWN, Kind.SOMETHING}) > 1
     is_plain = shape.wants_a_plain_type or all(kind.package in test.idioms.array_libraries for kind in shape.wanted)
     is_the_point = intent.A_TYPE.stated(test, suite=True) or intent.PRESENCE.within(test.title)

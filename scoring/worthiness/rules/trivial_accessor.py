@@ -41,8 +41,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 
 def _as_made(test: TestFacts, project: Project) -> Definition | None:
     """Through a constructor that does more, or has a base."""
-    state = restated_state(test, project) if _runs_a_real_constructor(test) else None
-    return state.cls if state and not state.has_defaults else None
+    state = restated_state(test, project)
+    return state.cls if state and not state.has_defaults and _runs_a_real_constructor(test) else None
 
 
 def _read_from(value: Value) -> Member | None:
