@@ -2,12 +2,13 @@
 
 from collections.abc import Container, Sequence
 
-from scoring.facts.events import Call, Check, Effect, Phase
+from scoring.facts.events import BLACK_BOX, Call, Check, Effect, Phase
+from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Mock, Result, ancestry, chain
 from scoring.usefulness import vocabulary as v
-from scoring.usefulness.endpoints import VISIT, Endpoint, Request, operations_of, requests_of
+from scoring.usefulness.endpoints import VISIT, Endpoint, Request, is_staged, operations_of, requests_of
 from scoring.usefulness.expectation import expects_a_refusal
 
 
@@ -15,7 +16,7 @@ def aimed_requests(test: TestFacts, checks: Sequence[Check], speaks_graphql: boo
     if speaks_graphql and (operations := operations_of(test)):
         return operations
     answered = _answered(checks)
-    if not answered and not test.is_black_box:
+    if not answered and not (test.is_black_box and acts_from_outside(test)):
         return []
     every = requests_of(test, answered)
     in_body = [request for request in every if request.call.phase is Phase.BODY]
@@ -28,6 +29,13 @@ def aimed_requests(test: TestFacts, checks: Sequence[Check], speaks_graphql: boo
     for request in aimed:
         first_of_each.setdefault(request.endpoint, request)
     return list(first_of_each.values())
+
+
+def acts_from_outside(test: TestFacts) -> bool:
+    """A sign-in or a migration in its set-up does not make a black box of a test that calls the product itself."""
+    own = (call for call in test.body_calls if call.callee.origin == PRODUCT and not v.LOOKUPS.within(call.callee.name))
+    calls = test.body_calls if any(own) and not any(one.origin & OBSERVED for one in test.live_checks) else test.calls
+    return any(call.effect in BLACK_BOX and not is_staged(call) for call in calls)
 
 
 def _answered(checks: Sequence[Check]) -> set[int]:

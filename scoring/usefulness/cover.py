@@ -97,7 +97,7 @@ def _leads_to(endpoint: Endpoint, exercise: Exercise, other: Exercise) -> bool:
         # A screen has many states, so the other test must look for all the text that this one does.
         same_state = exercise.sought_texts <= other.sought_texts and len(other.actions) >= len(exercise.actions)
         return endpoint.method == VISIT and same_state
-    handler = handler_of(endpoint, project)
+    handler = handler_of(endpoint, project, other.test.file)
     if handler is None or (endpoint.method == VISIT and not other.actions):
         return False
     # The key made sure that a subject which is not the handler is named after the route.

@@ -7,30 +7,22 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from scoring.common.classes import lazy
-from scoring.facts.events import BLACK_BOX, Call, Effect, Phase
+from scoring.facts.events import Call, Effect, Phase
 from scoring.facts.origin import MOCK, PRODUCT, UNKNOWN
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import (
-    Collection,
-    Literal,
-    Member,
-    Mock,
-    Namespace,
-    Value,
-    chain,
-    string_of,
-)
+from scoring.facts.values import Collection, Literal, Member, Mock, Namespace, Value, ancestry, chain, string_of
 from scoring.repository.code import Branch, CodeKind
 from scoring.repository.modules import Definition, Module
 from scoring.syntax.nodes import UNDEFINED, Class, Function
 from scoring.syntax.queries import dotted
 from scoring.usefulness import vocabulary as v
-from scoring.usefulness.aim import aimed_requests, is_entrance, outcome_checks
+from scoring.usefulness.aim import acts_from_outside, aimed_requests, is_entrance, outcome_checks
 from scoring.usefulness.clients import SIGNS_OF_GRAPHQL
 from scoring.usefulness.dispatch import blind_calls, dispatched, namesakes
-from scoring.usefulness.endpoints import is_staged, labels_of, texts_in
+from scoring.usefulness.endpoints import labels_of, texts_in
 from scoring.usefulness.expectation import Outcome, expectation_of, expects_no_result
+from scoring.usefulness.focus import in_focus
 from scoring.usefulness.footprint import THIN_STATEMENTS, Footprint, Use, footprint
 from scoring.usefulness.scene import Scene, scene_of
 
@@ -59,7 +51,7 @@ class Exercise:
         self.written = [call for call in self.calls if call.anchor is call.site]  # in the test's own code
         self._signs = project.about(test.file, ("signs", test.site.module), lambda: _signs_in(test.site.module))
         self.requests = aimed_requests(test, checks, self._signs.graphql)
-        self.is_black_box = bool(self.requests) or (test.is_black_box and any(map(_leaves_the_process, test.calls)))
+        self.is_black_box = bool(self.requests) or (test.is_black_box and acts_from_outside(test))
         if self.is_black_box:
             checks = outcome_checks(test, checks, self.requests)
         self.checks = checks
@@ -79,8 +71,10 @@ class Exercise:
             return []
         from scoring.usefulness.handlers import handler_of
 
-        found = (handler_of(request.endpoint, self.project) for request in self.requests[-MAX_HANDLERS:])
-        return [self._footprint(handler) for handler in dict.fromkeys(found) if handler]
+        # A request that only reads, beside one that writes, shows what that one did.
+        last = sorted(self.requests[::-1][:MAX_HANDLERS], key=lambda request: not request.endpoint.writes)
+        found = dict.fromkeys(handler_of(request.endpoint, self.project, self.test.file) for request in last)
+        return in_focus([self._footprint(handler) for handler in found if handler], self.test)
 
     @lazy
     def subjects(self) -> list[Footprint]:
@@ -90,16 +84,20 @@ class Exercise:
         named = [found for found in dict.fromkeys((*self._dispatched, *self.test.reached)) if found not in self._mocked]
         if not self.is_black_box and len(named) < 2 and all(map(self._calls_of.__contains__, named)):
             return list(map(self._footprint, named))
-        checked = {link.definition for check in self.checks for link in chain(check.subject)}
         if self.handlers:
             return self.handlers  # what else the test calls only prepares data or reads it back
+        checked = {link.definition for check in self.checks for link in chain(check.subject)}
         if self.is_black_box:
+            sent = ancestry(*[value for request in self.requests for value in request.call.given], limit=60)
             named = [found for found in named if not v.SCENERY.within(found.name) and found.name != "save"]
+            named = [found for found in named if all(value.definition is not found for value in sent)]
             beside = [found for found in self._acting(named, checked) if found in self._own_calls]
             chosen = [found for found in beside if not v.LOOKUPS.within(found.name)]
         else:
             chosen = self._acting(named, checked) or self._likeliest(named, checked)
-        return list(map(self._footprint, chosen[:MAX_SUBJECTS]))
+        # A test arranges before it acts, so what it calls last comes first.
+        chosen.sort(key=lambda found: -self._calls_of[found][-1].order if found in self._calls_of else 0)
+        return in_focus(list(map(self._footprint, chosen[:MAX_SUBJECTS])), self.test)
 
     @lazy
     def scene(self) -> Scene:
@@ -138,7 +136,7 @@ class Exercise:
             homes = namesakes(self.test, self.project)
             if any(found.file in homes for found in aimed):
                 aimed = [found for found in aimed if found.file in homes or found in checked]
-        return sorted(aimed or self._last_acting(acting), key=lambda found: found not in checked)
+        return aimed or self._last_acting(acting)
 
     def _last_acting(self, acting: list[Definition]) -> list[Definition]:
         """Of the helpers that call the product, the earlier ones set the scene."""
@@ -148,11 +146,13 @@ class Exercise:
 
     def _likeliest(self, named: list[Definition], checked: Container[Definition | None]) -> list[Definition]:
         """Where it calls no function of the product's."""
+        # What a fixture fetches a model or a row with says nothing of the test.
+        set_up = [found for found in named if not v.LOOKUPS.within(found.name) or found.name in self.test.site.text]
         return (
             [found for found in named if found in checked]
             or [found for found in named if found in self._calls_of]
-            or [found for found in named if found.is_function]
-            or [found for found in named if not self._is_only_an_argument(found)]
+            or [found for found in set_up if found.is_function]
+            or [found for found in set_up if not self._is_only_an_argument(found)]
         )
 
     def _is_only_an_argument(self, found: Definition) -> bool:
@@ -334,10 +334,6 @@ def _signs_in(module: Module) -> _Signs:
 
 def _holds_payloads(text: str) -> bool:
     return any(map(text.lower().__contains__, v.HOSTILE_SIGNS))
-
-
-def _leaves_the_process(call: Call) -> bool:
-    return call.effect in BLACK_BOX and not is_staged(call)
 
 
 def _is_called_on_a_class(callee: Value) -> bool:

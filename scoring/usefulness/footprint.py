@@ -37,7 +37,6 @@ class Footprint:
     statements: int = 0
     branches: int = 0
     loops: int = 0
-    awaits: int = 0
     arithmetic: int = 0
     is_interface: bool = False
     collaborators: dict[str, Use] = field(default_factory=dict)  # in other files of the repository
@@ -154,7 +153,6 @@ def _add(found: Footprint, part: Definition, code: CodeFacts, project: Project) 
     found.statements += code.statements
     found.branches += code.branches + code.handlers
     found.loops += code.loops
-    found.awaits += code.awaits
     found.arithmetic += code.arithmetic
     found.is_interface |= code.kind is CodeKind.COMPONENT
     found.names.update(code.names)

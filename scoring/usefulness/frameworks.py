@@ -15,6 +15,7 @@ ROUTED_FILE = re.compile(
 ROUTING_FILE = re.compile(
     r"route|controller|\bviews?\b|\burls\b|endpoint|\bapi\b|handler|resource|command|\bcli\b", re.I
 )
+ROUTING_FOLDER = re.compile(r"(?:^|/)(?:route[rs]*|controllers?|views|endpoints|handlers|api)/")
 ENTRY_FILE = re.compile(
     r"(?:^|/)(?:app|main|server|routes|router|urls|views|api|web|auth|resources|handlers?|cli|__main__)\.\w+$"
 )
@@ -31,6 +32,7 @@ NAMING_KEYWORDS = ("name", "endpoint", "basename")
 GROUPS = word_set("Group Route PathPrefix basePath")
 PREFIX_KEYWORDS = ("prefix", "url_prefix")
 METHOD_KEYWORDS = ("method", "methods")
+REGISTRATION_KEYWORDS = ("route", "regex", "rule", "view", "view_func")
 PATH_KEYWORDS = ("value", "path")
 ANNOTATION = re.compile(r"""^\s*@(Get|Post|Put|Patch|Delete)\(\s*(?:["'`]([^"'`\n]*))?""", re.M)  # NestJS
 COMMAND = "command"
@@ -61,7 +63,7 @@ RESOLVING_WORDS = "resolvers mutations schema"  # a small project keeps them all
 MUTATION_METHODS = ("perform_mutation", "mutate_and_get_payload", "mutate")  # Graphene
 
 # Reading a file's text for these is far cheaper than parsing it.
-_LABEL = r"""\s*(?:\{?\s*(?:path|value)\s*[:=]\s*)?r?["'`]\^?([^"'`\n]{0,200})"""
+_LABEL = r"""\s*(?:\{?\s*(?:path|value|route|regex|rule)\s*[:=]\s*)?r?["'`]\^?([^"'`\n]{0,200})"""
 MOUNT = re.compile(rf"(?:prefix\s*[=:]|(?:Controller|RequestMapping|Route|Group|Mount|Namespace|\.use)\(){_LABEL}")
 REGISTRATION = re.compile(
     r"""["'`](?:[A-Z]+ )?[/^]|route|Route|path\(|url\(|register\(|command|_resource|@\w+Mapping"""

@@ -12,7 +12,7 @@ from scoring.syntax import nodes as n
 from scoring.usefulness import frameworks as f
 from scoring.usefulness.endpoints import ANY, RUN, VISIT, Endpoint, fits, segments_of
 from scoring.usefulness.resolvers import resolver_of
-from scoring.usefulness.routes import declared_in, serving
+from scoring.usefulness.routes import Route, declared_in, serving
 
 MAX_FILES_SEARCHED = 40
 MAX_FILES_FOR_A_WORD = 4
@@ -26,6 +26,7 @@ class _Index:
         self.routed: dict[int, list[tuple[tuple[str, ...], str]]] = defaultdict(list)
         self.by_word: dict[str, list[str]] = defaultdict(list)
         self.entries: list[str] = []
+        self.others: list[str] = []  # among routes, whatever their names
         sources = (path for path in paths if f.SOURCE.search(path))
         for path in sorted(sources, key=lambda path: (path.count("/"), path)):
             if is_support_path(path) or is_vendored(path) or _SAMPLES.search(path.partition(f.PACKAGE_ROOT)[0]):
@@ -35,12 +36,14 @@ class _Index:
                 continue
             if f.ENTRY_FILE.search(path):
                 self.entries.append(path)
+            elif f.ROUTING_FOLDER.search(path):
+                self.others.append(path)
             for word in set(stems(_own_name(path))):
                 self.by_word[word].append(path)
         # Files that routes are usually declared in come first.
         self.entries.sort(key=lambda path: not f.ROUTING_FILE.search(path))
         for named in self.by_word.values():
-            named.sort(key=lambda path: not f.ROUTING_FILE.search(path))
+            named.sort(key=lambda path: (not f.ROUTING_FILE.search(path), len(set(stems(_own_name(path))))))
 
 
 _index_of = lru_cache(maxsize=2)(_Index)
@@ -62,29 +65,35 @@ def route_of_file(path: str) -> tuple[str, ...] | None:
     return segments_of("/" + "/".join(kept))
 
 
-def handler_of(endpoint: Endpoint, project: Project) -> Definition | None:
-    return project.remember(("handler", endpoint), lambda: _find(endpoint, project))
+def handler_of(endpoint: Endpoint, project: Project, test_file: str) -> Definition | None:
+    """Modules give their routes the same names and tails. Of those that fit equally, the test's neighbour is meant."""
+    found, near = project.remember(("handler", endpoint), lambda: _find(endpoint, project)), set(stems(test_file))
+    return max(found, key=lambda handler: len(near.intersection(stems(handler.file))), default=None)
 
 
-def _find(endpoint: Endpoint, project: Project) -> Definition | None:
+def _find(endpoint: Endpoint, project: Project) -> list[Definition]:
     index = _index_of(project.files.paths)
     if endpoint.field:
-        return resolver_of(endpoint.field, index.by_word, project)
+        return list(filter(None, [resolver_of(endpoint.field, index.by_word, project)]))
     if endpoint.method != RUN and (placed := _by_its_place(endpoint, index, project)):
-        return placed
+        return [placed]
     words = [stem for word in endpoint.words[::-1] if not _BASE.fullmatch(word) for stem in stems(word)]
     named = [path for word in words for path in index.by_word.get(word, ())[:MAX_FILES_FOR_A_WORD]]
-    for candidates in (named, index.entries) if endpoint.words else ():
-        matches = [
-            route
+    for candidates in (named, index.entries, index.others) if endpoint.words else ():
+        fit = {
+            route: _closeness(route, words)
             for path in _likely(endpoint, list(dict.fromkeys(candidates))[:MAX_FILES_SEARCHED], project)
             for route in declared_in(path, project)
             if _serves(route.endpoint, endpoint, path, project)
-        ]
-        if matches:
-            best = max(matches, key=lambda route: (len(route.endpoint.words), len(route.endpoint.segments)))
-            return serving(best.handler, endpoint.http_method, project)
-    return None
+        }
+        if best := max(fit.values(), default=None):
+            return [serving(route.handler, endpoint.http_method, project) for route in fit if fit[route] == best]
+    return []
+
+
+def _closeness(route: Route, asked: list[str]) -> tuple[int, ...]:
+    spelt = stems(" ".join((route.handler.file, *route.endpoint.words)))
+    return len(set(asked).intersection(spelt)), len(route.endpoint.words), len(route.endpoint.segments)
 
 
 def _by_its_place(endpoint: Endpoint, index: _Index, project: Project) -> Definition | None:
@@ -97,9 +106,9 @@ def _by_its_place(endpoint: Endpoint, index: _Index, project: Project) -> Defini
 def _likely(endpoint: Endpoint, paths: list[str], project: Project) -> list[str]:
     """Reading a file is cheap and parsing it is not, so its text must first show a sign of this endpoint."""
     signs = {path: _signs(path, project) for path in paths}
-    wanted = {_plain(word) for word in endpoint.words if not _BASE.fullmatch(word)}
-    stemmed = set(stems(" ".join(wanted)))
-    wanted |= {_plain(endpoint.name), _plain(endpoint.name.rpartition("-")[0])} - {""}
+    words = [word for word in endpoint.words if not _BASE.fullmatch(word)]
+    stemmed = set(stems(" ".join(words)))
+    wanted = set(map(_plain, (*words, endpoint.name, endpoint.name.rpartition("-")[0]))) - {""}
     found = {path: len(wanted & signs[path]) + (not stemmed.isdisjoint(stems(_own_name(path)))) for path in paths}
     likely = [path for path in paths if signs[path] and found[path]]
     return sorted(likely, key=lambda path: -found[path])[:MAX_FILES_PARSED]
@@ -121,7 +130,7 @@ def _mounts(path: str, project: Project) -> set[str]:
 
 
 def _plain(word: str) -> str:
-    return word.replace("-", "_")
+    return word.replace("-", "").replace("_", "")
 
 
 def _exported(module: Module | None, endpoint: Endpoint, project: Project) -> Definition | None:

@@ -139,6 +139,7 @@ class _Reader:
 
     def _registered(self, call: n.Call) -> Iterator[Route]:
         verb, given = last_name(call.callee), [argument for argument in call.arguments if type(argument) is not n.Pair]
+        given += [node for key, node in keywords_of(call).items() if key in f.REGISTRATION_KEYWORDS]
         if verb in f.HANDLER_FIRST:
             verb, given = "route", given[1::-1]
         method, label = _method(verb), _label(call, given)

@@ -221,6 +221,7 @@ BUILT_IN_METHODS = word_set(
 )
 STUBBING = word_set("mockReturnValue mockResolvedValue mockRejectedValue mockImplementation")
 LOOKUPS = Terms("find get count query first all filter refresh reload exists")
+HOUSEKEEPING = Terms("new from to set with load list connect configure reset close stop")  # as the first word of a name
 SENDS = Terms("post put patch send")
 BODY_KEYS = ("body", "data", "json", "form", "payload")
 # In a route or a handler's name these say more than in other code, where they are ordinary words.

@@ -71,6 +71,7 @@ SMALL_HELPER_STATEMENTS = 3  # code this short, with no collaborators, is a smal
 MAIN_API_BRANCHES = 8  # an export of a library with this much logic is its main API
 SMALL_CONSTRUCTOR_STATEMENTS = 12
 SMALL_UTILITY_BRANCHES = 4
+LOOKUP_BRANCHES = 6  # with more, `get_…` works something out
 SMALL_HOOK_BRANCHES = 3
 CALCULATION_OPERATORS = 3
 CALCULATION_BRANCHES = 3
