@@ -6,11 +6,10 @@ from functools import lru_cache
 
 from scoring.common.words import stems
 from scoring.facts.events import Check, Effect, Relation
-from scoring.facts.origin import HELPER, OBSERVED, PRODUCT
 from scoring.facts.values import Collection, Member, string_of
 from scoring.report.prose import Prose, say
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import dotted, keywords_of, last_name, walk
+from scoring.syntax.queries import keywords_of, walk
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.aim import is_entrance
 from scoring.usefulness.endpoints import address_in, labels_of, pattern_of, texts_in
@@ -34,12 +33,8 @@ def _isolation(exercise: Exercise) -> Prose | None:
         return None
     if other := _another_account(exercise):
         return say("it proves that one account is kept from another's data ({})", other)
-    if 404 not in expected.statuses or v.ABSENT.within(exercise.test.title):
-        return None
-    if state := _concealment(exercise):
+    if 404 in expected.statuses and not v.ABSENT.within(exercise.test.title) and (state := _concealment(exercise)):
         return say("it proves that what is not public cannot be fetched ({})", state)
-    if expected.statuses == {404} and _asks_for_what_exists(exercise) and (how := _changes_account(exercise)):
-        return say("it proves that what exists is hidden from another account ({})", how)
     return None
 
 
@@ -86,26 +81,6 @@ def _is_account(name: str) -> bool:
     return v.ACCOUNTS.within(re.sub(r"\d", "_", name)) or v.OUTSIDERS.within(name)
 
 
-def _asks_for_what_exists(exercise: Exercise) -> bool:
-    if any(v.REMOVES.within(call.callee.name) for call in exercise.calls if call.effect is None):
-        return False
-    given = (value for request in exercise.requests[-1:] for value in request.call.args[:1])
-    return len(exercise.requests) == 1 and any(value.origin & (PRODUCT | OBSERVED | HELPER) for value in given)
-
-
-def _changes_account(exercise: Exercise) -> str | None:
-    """It makes several, or signs in as someone whom it names while the set-up's owner made the data."""
-    written = [last_name(node.callee) for node in _written(exercise) if type(node) is n.Call]
-    traced = [call.callee.name for call in exercise.test.calls]
-    made = max(([name for name in names if v.ACCOUNT_MAKERS.within(name)] for names in (written, traced)), key=len)
-    if len(made) > 1:
-        return made[0]
-    # An id that the test spells out is of something that does not exist.
-    address = " ".join(texts_in(*exercise.requests[-1].call.args[:1]))
-    signs_in = (call.callee.name for call in exercise.calls if call.effect is None and is_entrance(call.callee.name))
-    return None if re.search(r"/\d|/[0-9a-f]{8}", address) else next(signs_in, None)
-
-
 def _sent_to_sign_in(exercise: Exercise) -> Prose | None:
     if not exercise.requests or any(is_entrance(str(request.endpoint)) for request in exercise.requests):
         return None
@@ -127,15 +102,6 @@ def _told_no(exercise: Exercise) -> Prose | None:
     checks = (check for check in exercise.checks if not check.negated)
     said = next((text for check in checks for text in labels_of(*check.values) if v.DENIALS.within(text[:200])), None)
     return say("it proves that access is refused ({})", said[:80]) if said else None
-
-
-def granted(exercise: Exercise) -> str | None:
-    """How the test itself hands out a right, before it makes a request that needs one."""
-    if not exercise.requests or not v.GRANTS.may_be_in(exercise.test.site.text):
-        return None
-    calls = [node for node in _written(exercise) if type(node) is n.Call]
-    names = (name for call in calls for name in (*dotted(call).split(".")[-2:], *keywords_of(call)))
-    return next((name for name in names if v.GRANTS.within(name) and not v.FINDS_BY_ROLE.within(name)), None)
 
 
 def _withheld_secret(exercise: Exercise) -> Prose | None:

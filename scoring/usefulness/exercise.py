@@ -11,17 +11,17 @@ from scoring.facts.events import Call, Effect, Phase
 from scoring.facts.origin import MOCK, PRODUCT, UNKNOWN
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Collection, Literal, Member, Mock, Namespace, Value, ancestry, chain, string_of
+from scoring.facts.values import Collection, Member, Mock, Namespace, Value, ancestry, chain, string_of
 from scoring.repository.code import Branch, CodeKind
 from scoring.repository.modules import Definition, Module
-from scoring.syntax.nodes import UNDEFINED, Class, Function
+from scoring.syntax.nodes import Class, Function
 from scoring.syntax.queries import dotted
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness.aim import acts_from_outside, aimed_requests, is_entrance, outcome_checks
 from scoring.usefulness.clients import SIGNS_OF_GRAPHQL
 from scoring.usefulness.dispatch import blind_calls, dispatched, namesakes
 from scoring.usefulness.endpoints import labels_of, texts_in
-from scoring.usefulness.expectation import Outcome, expectation_of, expects_no_result
+from scoring.usefulness.expectation import Outcome, expectation_of
 from scoring.usefulness.focus import in_focus
 from scoring.usefulness.footprint import THIN_STATEMENTS, Footprint, Use, footprint
 from scoring.usefulness.scene import Scene, scene_of
@@ -31,7 +31,6 @@ MAX_HANDLERS = 3
 MAX_CHECKS = 40
 MAX_CALLS = 200
 MAX_PAYLOAD = 200  # longer texts are documents
-_SETTER = re.compile(r"set[_A-Z]")
 
 
 class _Signs(NamedTuple):
@@ -111,10 +110,6 @@ class Exercise:
         return any(v.STORES.within(callee.path) or _is_called_on_a_class(callee) for callee in own)
 
     @property
-    def checks_only_text_forms(self) -> bool:
-        return bool(self.checks) and all(check.subject.name in v.TEXT_FORMS for check in self.checks)
-
-    @property
     def only_reads(self) -> bool:
         return bool(self.requests) and all(request.endpoint.method == "GET" for request in self.requests)
 
@@ -129,8 +124,7 @@ class Exercise:
 
     def _acting(self, named: list[Definition], checked: Container[Definition | None]) -> list[Definition]:
         acting = [found for found in named if found in self._calls_of and not found.is_class]
-        own = self._own_calls
-        aimed = [found for found in acting if found in checked or (found in own and not _SETTER.match(found.name))]
+        aimed = [found for found in acting if found in checked or found in self._own_calls]
         if len(aimed) > 1:
             # Beside the file that the test is named after, other code only builds its input.
             homes = namesakes(self.test, self.project)
@@ -254,29 +248,6 @@ class Exercise:
         is_thin = subject.statements <= THIN_STATEMENTS and not (subject.logic or subject.arithmetic)
         return is_thin and subject.code.kind is CodeKind.FUNCTION and not self.is_black_box and self.scene.has_stubs
 
-    def arguments_to(self, subject: Footprint) -> abc.Iterator[tuple[str, Value]]:
-        """What the subject was given, by parameter."""
-        for call in self._calls_of.get(subject.definition, ()):
-            yield from zip(subject.code.parameters, call.args, strict=False)
-            yield from call.keywords.items()
-
-    def gives_nothing_to(self, subject: Footprint) -> bool:
-        """Every call passes only empty values, which the first guard turns away."""
-        calls = self._calls_of.get(subject.definition, ()) if subject.exits and not self.test.patches else ()
-        for call in calls:
-            given = [*call.args[: len(subject.code.parameters)], *call.keywords.values()]
-            if not given or not all(map(is_empty, given)):
-                return False
-        return bool(calls)
-
-    def gets_nothing_from(self, subject: Footprint) -> bool:
-        """It expects only that nothing comes back or happens, which an early exit sees to."""
-        return bool(subject.exits) and self._expects_nothing
-
-    @lazy
-    def _expects_nothing(self) -> bool:
-        return bool(self.checks) and not self.requests and all(map(expects_no_result, self.checks))
-
     @lazy
     def unfollowed(self) -> list[str]:
         """The product's methods that the test calls on an object whose class is not known."""
@@ -288,14 +259,13 @@ class Exercise:
 
     def only_prepares_with(self, subjects: abc.Iterable[Footprint]) -> bool:
         """The test names none of them: they made or loaded the objects whose methods it calls."""
+        used = {call.callee.base.definition for call in self._blind if type(call.callee) is Member}  # as a schema is
         return not any(
-            subject.definition.is_class or (subject.definition in self._own_calls and not subject.is_plain)
-            for subject in subjects
+            one.definition.is_class
+            or one.definition in used
+            or (one.definition in self._own_calls and not one.is_plain)
+            for one in subjects
         )
-
-    @lazy
-    def runs_concurrently(self) -> bool:
-        return any(map(v.AT_ONCE.within, [call.callee.path[-30:] for call in self.written]))
 
     def exit_taken(self, subject: Footprint) -> tuple[Definition, Branch] | None:
         """The early `return` or `raise` that gives what the test expects."""
@@ -314,12 +284,6 @@ def _mocked_by(test: TestFacts) -> set[object]:
             if isinstance(patch.target, Namespace):
                 mocked.add(patch.target.file)
     return mocked - {None, ""}
-
-
-def is_empty(value: Value) -> bool:
-    if type(value) is Collection:
-        return value.complete and not value.items and not value.entries
-    return type(value) is Literal and value.value in (None, UNDEFINED, "")
 
 
 def _signs_in(module: Module) -> _Signs:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from scoring.facts.events import Call, Check, Effect, Form, Relation
 from scoring.facts.values import Collection, Literal, Result, Value, ancestry, chain, constant, string_of
 from scoring.repository.code import Branch
-from scoring.syntax.nodes import UNDEFINED
 from scoring.usefulness import vocabulary as v
 
 _STATUS_NUMBER = re.compile(r"HTTP_(\d{3})")
@@ -103,14 +102,6 @@ def finds_nothing(check: Check) -> bool:
         return check.relation in (Relation.CONTAINS, Relation.WITHIN, Relation.TRUTHY, Relation.DEFINED)
     nothing = any(constant(value) in (0, [], False, None) for value in check.expected[:1])
     return check.relation is Relation.NULL or (nothing and check.relation in (Relation.EQUAL, Relation.SAME))
-
-
-def expects_no_result(check: Check) -> bool:
-    """Unlike a `false` or a zero, which are answers."""
-    if check.negated:
-        return check.relation in (Relation.CALLED, Relation.DEFINED)
-    is_equality = check.relation in (Relation.EQUAL, Relation.SAME) and bool(check.expected)
-    return check.relation is Relation.NULL or (is_equality and constant(check.expected[0]) in (None, UNDEFINED, [], {}))
 
 
 def _as_status(value: Value) -> int | None:

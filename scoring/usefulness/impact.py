@@ -12,10 +12,10 @@ from scoring.report.prose import Prose, join, say
 from scoring.repository.code import CodeKind
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness import weights as w
-from scoring.usefulness.access import granted, kept_out, sent_fields
+from scoring.usefulness.access import kept_out, sent_fields
 from scoring.usefulness.case import Case, Sign
 from scoring.usefulness.endpoints import RUN, VISIT, Endpoint
-from scoring.usefulness.exercise import Exercise, is_empty
+from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome
 from scoring.usefulness.footprint import Footprint
 from scoring.usefulness.public_api import is_public
@@ -90,13 +90,10 @@ def apparent_impact(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
 
 def weighed(level: Level, case: Case) -> Level:
     """One function serves cases of every weight. The test's scene and the kind of its case tell them apart."""
-    breadth = case.exercise.scene.weight.impact
-    value = w.level(
-        w.FOR_LEVEL[level.value] + breadth + sum([sign.weight.impact for sign in case.signs]), w.IMPACT_FROM
-    )
-    if value < level.value:
-        for_being_short = level.value if level.is_firm else min(level.value, v.FEATURE)
-        value = max(value, level.value - w.MOST_LEVELS_LOST if case.is_slight else for_being_short)
+    breadth, points = case.exercise.scene.weight.impact, sum([sign.weight.impact for sign in case.signs])
+    is_slight = points < 0 if level.value == 5 else case.is_slight  # grave code needs more against it than for it
+    least = level.value - w.MOST_LEVELS_LOST if is_slight else min(level.value, 5 if level.is_firm else v.FEATURE)
+    value = max(least, w.level(w.FOR_LEVEL[level.value] + breadth + points, w.IMPACT_FROM))
     if value == level.value:
         return level
     way = 1 if value > level.value else -1
@@ -122,12 +119,8 @@ def _for_the_branch(level: Level, exercise: Exercise, subjects: Sequence[Footpri
         return _on_branch(2, say("it exercises only the branch for {}", expected.evidence), exercise, subjects)
     if level.value == v.FEATURE and subjects and all(map(exercise.only_hands_over, subjects)):
         return Level(2, say("{} only hands the call to a mock", subjects[0].name))
-    if level.value == v.FEATURE and subjects and exercise.gives_nothing_to(subjects[0]):
-        return Level(2, say("it exercises only what {} does with empty input", subjects[0].name))
     if exercise.requests and _only_opens_a_page(exercise, level.value):
         return Level(2, say("it checks only that {} opens", str(exercise.requests[-1].endpoint)))
-    if level.value == v.FEATURE and subjects and exercise.gets_nothing_from(subjects[0]):
-        return Level(2, say("it exercises only a branch in which {} does nothing", subjects[0].name))
     return level
 
 
@@ -147,22 +140,18 @@ def _only_opens_a_page(exercise: Exercise, impact: int) -> bool:
 
 
 def _from_values(exercise: Exercise, subjects: Sequence[Footprint]) -> Iterator[Level]:
-    """A guard stands in many functions. A test exercises it when it passes the guard's input or checks its result."""
+    """A guard stands in many functions. A test exercises it when it checks the guard's result."""
     if exercise.is_about_an_interface:
         return
     for name in exercise.unfollowed:
         if topic := topic_in(name):
             yield Level(topic.impact, say(f"it calls {{}}, which {topic.does}", name), is_firm=True)
-    for subject in subjects[:1]:
-        for name, value in exercise.arguments_to(subject):
-            if v.ACCESS.words.within(name) and subject.logic and not is_empty(value):
-                yield Level(v.ACCESS.impact, say("it passes {} to {}, which controls access", name, subject.name))
     telling = list(filter(mentions, exercise.checked_fields))
     if telling and all(subject.is_plain for subject in subjects) and not exercise.is_black_box:
         return
     for name in telling:
         if topic := next((topic for topic in v.CHECKED_TOPICS if mentions(name).get(topic)), None):
-            yield Level(topic.impact, say(f"it checks {{}} from code that {topic.does}", name))
+            yield Level(4, say(f"it checks {{}} from code that {topic.does}", name))
 
 
 def _on_branch(value: int, reason: Prose, exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
@@ -174,13 +163,11 @@ def _on_branch(value: int, reason: Prose, exercise: Exercise, subjects: Sequence
 
 def _from_outside(exercise: Exercise) -> Iterator[Level]:
     in_browser = Effect.BROWSER in exercise.test.effects
-    submits = [action for action in exercise.actions if v.SUBMITS.within(action)] if in_browser else []
-    yield from (_of_route(request.endpoint, bool(submits), bool(exercise.actions)) for request in exercise.requests)
+    submits = in_browser and any(map(v.SUBMITS.within, exercise.actions))
+    yield from (_of_route(request.endpoint, submits, bool(exercise.actions)) for request in exercise.requests)
     for action in exercise.actions if in_browser else ():
         if topic := topic_in(action):
             yield Level(topic.impact, say(f"the action {{}} {topic.does}", action))
-    if submits and len(exercise.actions) >= w.LONG_FLOW_ACTIONS:
-        yield Level(4, say(f"it completes a flow of {len(exercise.actions)} actions, up to {{}}", submits[-1]))
 
 
 def _of_route(endpoint: Endpoint, submits: bool, interacts: bool) -> Level:
@@ -212,8 +199,6 @@ def _is_a_sign_in_page(endpoint: Endpoint) -> bool:
 
 
 def _from_fields(exercise: Exercise) -> Iterator[Level]:
-    if right := granted(exercise):
-        yield Level(4, say("it depends on a right that it sets up ({})", right), is_firm=True)
     for name in sent_fields(exercise):
         if v.SECRET_FIELDS.within(name):
             changes = any(request.endpoint.method in ("PUT", "PATCH") for request in exercise.requests)
@@ -225,8 +210,7 @@ def _from_fields(exercise: Exercise) -> Iterator[Level]:
 def _of_code(code: Footprint, exercise: Exercise) -> Level:
     if code.is_interface:
         return code.once(_of_an_interface, bool(exercise.actions))
-    as_text = code.code.kind is CodeKind.CLASS and exercise.checks_only_text_forms
-    return code.once(_of_logic, as_text, exercise.only_stores(code), exercise.project)
+    return code.once(_of_logic, exercise.only_stores(code), exercise.project)
 
 
 def _of_an_interface(code: Footprint, is_driven: bool) -> Level:
@@ -237,12 +221,10 @@ def _of_an_interface(code: Footprint, is_driven: bool) -> Level:
     return Level(v.FEATURE, say("it drives {} as a user would", code.name))
 
 
-def _of_logic(code: Footprint, as_text: bool, only_stores: bool, project: Project) -> Level:
+def _of_logic(code: Footprint, only_stores: bool, project: Project) -> Level:
     name, topics = code.name, topics_of(code)
     if v.PRESENTATION.within(code.definition.name) and not code.writes:
         return Level(v.FEATURE if topics else 2, say("{} only presents a value", name))
-    if as_text:
-        return Level(2, say("it checks only how {} is written as text", name))
     if only_stores:
         return Level(v.FEATURE if topics else 2, say("{} only holds or returns a value", name))
     if topics:
@@ -263,9 +245,7 @@ def _of_ordinary_code(code: Footprint, project: Project) -> Level:
         return Level(v.FEATURE, say("{} is part of this library's public API", name))
     if code.writes:
         return Level(v.FEATURE, say("{} changes stored data ({})", name, code.writes))
-    is_hook = code.name.startswith("use") and code.name[3:4].isupper() and code.logic <= w.SMALL_HOOK_BRANCHES
     is_short = code.statements <= w.SMALL_HELPER_STATEMENTS and code.logic <= 1
-    is_short |= code.logic <= w.SMALL_UTILITY_BRANCHES and v.UTILITIES.within(code.definition.file)
-    if (is_short or is_hook) and code.code.kind is not CodeKind.CLASS and not code.collaborators and not code.layers:
+    if is_short and code.code.kind is not CodeKind.CLASS and not code.collaborators and not code.layers:
         return Level(2, say("{} is a small helper", name))
     return Level(v.FEATURE, say("{} holds a feature's logic", name))

@@ -55,15 +55,11 @@ def probability_of(case: Case, config: Config) -> Level:
 
 def _in_this_test(code: Footprint, exercise: Exercise) -> _Hazards:
     if exercise.only_stores(code):
-        return code.once(_of_plain_code)
+        return _Hazards(w.ANY_CODE, 1, say("{} only stores or returns values", code.name))
     if exercise.only_hands_over(code):
         return _Hazards(w.HANDED_OVER, 2 if topics_of(code) else 1, say("{} only hands the call to a mock", code.name))
     collaborators, layers = len(exercise.unmocked(code.collaborators)), tuple(exercise.unmocked(code.layers))
     return code.once(_of_code, collaborators, layers, exercise.expectation.outcome is Outcome.MINOR_ERROR)
-
-
-def _of_plain_code(code: Footprint) -> _Hazards:
-    return _Hazards(w.ANY_CODE, 1, say("{} only stores or returns values", code.name))
 
 
 def _of_code(code: Footprint, collaborators: int, layers: tuple[str, ...], early_exit: bool) -> _Hazards:
@@ -72,7 +68,6 @@ def _of_code(code: Footprint, collaborators: int, layers: tuple[str, ...], early
     points += w.HARD_LAYER * (not v.HARD_LAYERS.isdisjoint(layers))
     if not code.is_interface:  # whose branches and loops only choose what is shown
         points += w.PER_DOUBLING_OF_BRANCHES * log2(1 + min(code.logic, w.MOST_BRANCHES))
-        points += w.PER_DOUBLING_OF_LOOPS * log2(1 + min(code.loops, w.MOST_LOOPS))
     facts = [
         _count(code.statements, "statement", "statements"),
         _count(code.logic, "branch", "branches") or "no branches",

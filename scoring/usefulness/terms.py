@@ -15,20 +15,13 @@ class Terms:
 
     def __init__(self, terms: str) -> None:
         self.source = terms
+        self._alone = Lexicon([self])
         self.within = lru_cache(maxsize=20_000)(self._within)
-
-    @lazy
-    def _by_first_word(self) -> dict[str, list[Term]]:
-        index = defaultdict[str, list[Term]](list)
-        for term in self.source.split():
-            words = stems(term)
-            index[words[0]].append(words)
-        return dict(index)
 
     @lazy
     def _roots(self) -> list[str]:
         """Of a short list, what every form of each word starts with. Most texts hold none, and need not be split."""
-        words = self._by_first_word
+        words = self._alone.by_first_word
         return [word.removesuffix("y").removesuffix("z") for word in words] if len(words) <= _FEW else [""]
 
     def may_be_in(self, text: str) -> bool:
@@ -36,12 +29,7 @@ class Terms:
         return any(map(text.lower().__contains__, self._roots))
 
     def _within(self, text: str) -> bool:
-        if not self.may_be_in(text):
-            return False
-        words, index = stems(text), self._by_first_word
-        return not index.keys().isdisjoint(words) and any(
-            words[at : at + len(term)] == term for at, word in enumerate(words) for term in index.get(word, ())
-        )
+        return self.may_be_in(text) and bool(self._alone.found_in(text))
 
 
 class Lexicon:
@@ -51,7 +39,7 @@ class Lexicon:
         self._lists = tuple(lists)
 
     @lazy
-    def _by_first_word(self) -> dict[str, list[tuple[Term, Terms]]]:
+    def by_first_word(self) -> dict[str, list[tuple[Term, Terms]]]:
         index = defaultdict[str, list[tuple[Term, Terms]]](list)
         for terms in self._lists:
             for words in map(stems, terms.source.split()):
@@ -59,7 +47,7 @@ class Lexicon:
         return dict(index)
 
     def found_in(self, text: str) -> set[Terms]:
-        words, index = stems(text), self._by_first_word
+        words, index = stems(text), self.by_first_word
         if index.keys().isdisjoint(words):
             return set()
         entries = ((at, entry) for at, word in enumerate(words) for entry in index.get(word, ()))

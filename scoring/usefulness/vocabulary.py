@@ -85,10 +85,10 @@ SAFEGUARD = Topic(
     4,
     Terms(
         """sanitize sanitizer rate_limit rate_limiter ratelimit throttler allowlist whitelist blocklist
-        blacklist denylist is_allowed sandbox lockout lock_user lock_account ban_user captcha csp security signed
+        blacklist denylist is_allowed sandbox lockout lock_user lock_account ban_user captcha csp security
         signature otp verification_code traversal"""
     ),
-    Terms("secure unsafe allowed boundary violation verification throttle guard"),
+    Terms("secure unsafe signed allowed boundary violation verification throttle guard"),
     is_guard=True,
 )
 SIGN_IN = Topic(
@@ -156,8 +156,11 @@ WHO_ASKS = Terms(
     private outside unauthenticated unauthorized authenticated forbidden access permission logged_out tenant expired
     revoked tampered forged wrong signature csrf escape sanitize"""
 )
-LOOKS = Terms(f"{PRESENTATION.source} show render class text message aria accessibility a11y loading heading")
-LOGS = Terms("log logger logging warn warning print verbose debug deprecated deprecation console help version")
+LOOKS = Terms(
+    f"""{PRESENTATION.source} show render class text message aria accessibility a11y loading_state heading warn
+    warning print verbose deprecated deprecation console help version"""
+)
+LOGGED_IN = Terms("log_in log_out")  # and so not logged
 DECLARED = Terms(
     """exist defined expose export init initialize instantiate instance constructor constant property attribute field
     default str repr type interface inherit subclass enum structure shape schema registered getter setter key have
@@ -180,8 +183,6 @@ CHANGES = Terms(
 )
 MARKUP = Terms("class class_name style attribute")
 VERDICT_NAME = r"_?(?:is|can|has|should|verify|validate|check)[_A-Z]"
-INTEGRATION = r"(?i)integration(?!s)|e2e|functional"  # `integrations/` is a feature of the product's
-TEXT_FORMS = frozenset({"repr()", "str()", "toString()", "String()"})
 WRITES = Terms(
     """insert upsert commit save create update delete destroy remove write put post patch send publish enqueue
     bulk_create flush unlink rmtree"""
@@ -197,10 +198,6 @@ SUBMITS = Terms(
     "save submit send create confirm complete continue publish add delete remove upload sign approve finish"
 )
 
-ACCOUNT_MAKERS = Terms(
-    """seed_user create_user make_user build_user user_factory create_test_user seed_team build_team create_tenant
-    create_org"""
-)
 ACCOUNTS = Terms(
     "user account team org organization tenant owner member workspace household group project customer company"
 )
@@ -212,9 +209,7 @@ SIGN_IN_PAGES = Terms("login log_in signin sign_in")
 ENTRANCES = Terms(f"{SIGN_IN_PAGES.source} signup sign_up register authenticate authorize access_token auth_token")
 SECRET_FIELDS = Terms("password secret api_key private_key")
 SEEDS = Terms("create save commit insert")
-AT_ONCE = Terms("promise_all promise_race gather thread executor errgroup wait_group")
 SIGNS = Terms("signature verify")
-REMOVES = Terms("delete destroy remove archive")
 BUILT_IN_METHODS = word_set(
     """append push join split map includes some every toString json items keys values startswith endswith lower strip
     replace format decode encode then catch finally createCaller"""
@@ -235,9 +230,7 @@ SENSITIVE_PLACES = Terms(
     "auth oauth authentication authorization permission policy acl rbac security guard billing payment"
 )
 RULES_FILES = (".rules", ".rules.json", ".rego", ".cedar")
-RUNS_BY_NAME = frozenset(
-    {"call_command", "send_task", "render_to_string", "get_template"}
-)  # the framework finds the code
+RUNS_BY_NAME = word_set("call_command send_task render_to_string get_template")  # the framework finds the code
 STATUS = Terms("status code")
 STATUS_FIELDS = frozenset({"status", "status_code", "statusCode", "StatusCode", "Code"})
 ERROR_FIELDS = Terms("error err detail exception exc")
@@ -255,9 +248,6 @@ REFUSALS = Terms(
     invalid_credential invalid_signature bad_signature suspicious csrf http_401 http_403"""
 )
 DENIALS = Terms("forbidden unauthorized access_denied permission_denied not_authorized have_permission")  # on a page
-GRANTS = Terms("permission perm role grant")
-FINDS_BY_ROLE = Terms("by_role")
-UTILITIES = Terms("util utility helper")
 MINOR_ERRORS = Terms(
     """not_found does_not_exist malformed invalid_json json_decode syntax_error type_error not_implemented bad_request
     http_400 http_404 http_405 http_422 warning"""

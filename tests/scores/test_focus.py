@@ -67,3 +67,9 @@ def test_of_two_routes_alike_the_one_beside_the_test_is_meant(module: str) -> No
 )
 def test_a_route_is_found_among_routers_and_by_keywords(path: str, table: str) -> None:
     assert subject({path: routes("answer", table)} | asking("test_a.py")) == "answer"
+
+
+def test_a_schema_that_the_test_puts_to_work_is_its_subject() -> None:
+    spec = "import { Note } from './note';\nit('a', () => { expect(Note.safeParse({}).success).toBe(false); });"
+    source = "import { z } from 'zod';\nexport const Note = z.object({ text: z.string() });"
+    assert only({"a.test.ts": spec, "note.ts": source}).usefulness.known

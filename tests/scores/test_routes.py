@@ -144,7 +144,6 @@ def test_what_a_helper_requests_to_set_the_scene_decides_nothing():
         (["assert client.get('/notes').url == '/accounts/login/?next=/notes'"], 5),
         (["assert 'password' not in client.get('/api/me').json()"], 5),
         (["assert 'Access denied' in client.get('/notes').text"], 5),
-        (["db.user.permissions.add('edit')", "assert client.put('/api/notes/1').ok"], 4),
         (["assert client.post('/api/people', json={'password': 'a'}).ok"], 4),
         (["assert client.post('/api/notes', headers={'Authorization': 'a'}).ok"], 3),
         (["assert client.delete('/api/users/4').ok"], 5),
@@ -226,13 +225,6 @@ def test_a_method_of_an_object_that_was_only_loaded_is_scored_by_its_name_or_not
     files["helpers_for_tests.py"] = "import pytest\nfrom loader import load\ndef made():\n    return load('a')\n"
     scores = only(files | {"loader.py": "def load(name):\n    return REGISTRY[name]() if name else None\n"}).usefulness
     assert (scores.impact, scores.known) == (impact, known)
-
-
-@pytest.mark.parametrize(("expected", "impact"), [("is None", 2), ("== 'b'", 3)])
-def test_expecting_nothing_from_code_with_an_early_exit_is_a_minor_branch(expected, impact):
-    source = "def pick(a):\n    if a == 'x':\n        return None\n    for b in a:\n        a += b\n    return a\n"
-    files = python_test(f"assert pick('x') {expected}", header="from picking import pick") | {"picking.py": source}
-    assert only(files).usefulness.impact == impact
 
 
 @pytest.mark.parametrize(

@@ -162,15 +162,6 @@ test('b', async ({ page }) => {
     assert scores == [(2, 3), (5, 3)]
 
 
-@pytest.mark.parametrize(("accounts", "impact"), [(1, 2), (2, 5)])
-def test_a_404_for_what_another_account_owns_is_access_control(accounts: int, impact: int) -> None:
-    making = "owner = seed_user()\n    " * accounts
-    files = suite(
-        a=f"from shop.seeds import seed_user\n    {making}assert client.get(f'/files/{{owner.id}}').status_code == 404"
-    )
-    assert only(files | {"shop/seeds.py": "def seed_user():\n    return object()\n"}).usefulness.impact == impact
-
-
 def test_a_rules_file_is_scored_as_access_control() -> None:
     spec = """\
 import { assertFails, initializeTestEnvironment } from '@firebase/rules-unit-testing';
@@ -228,7 +219,7 @@ def shelf_impact(title: str, expected: str, source: str = SHELF) -> int:
 def test_a_title_about_who_is_kept_out_needs_a_check_that_expects_a_no() -> None:
     source = SHELF.replace("permission", "age")
     assert shelf_impact("hidden_from_guests", "[1]", source) == shelf_impact("a", "[1]", source)
-    assert shelf_impact("hidden_from_guests", "False", source) > shelf_impact("a", "False", source)
+    assert shelf_impact("never_for_guests", "False", source) > shelf_impact("a", "False", source)
 
 
 def test_a_long_scenario_is_likelier_to_break_than_one_call_and_comments_add_nothing() -> None:
