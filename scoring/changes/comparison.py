@@ -1,10 +1,12 @@
 """The tests on both sides of a change, and which became which."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
 
 from scoring.changes.excluded import edits_settings
-from scoring.changes.marks import marks_in
+from scoring.changes.marks import marks_in, tokens
 from scoring.changes.pairing import Before, pair
 from scoring.changes.search import tests_that_mention
 from scoring.changes.sides import Sides, changed_definitions, text_of
@@ -16,6 +18,8 @@ from scoring.snapshot import Change
 from scoring.syntax import nodes as n
 
 MOST_CALLERS = 12  # untouched test files that are compared for the sake of a changed helper
+MANY_GONE, A_TEST = 4, 20  # tests, and words
+MOST_BESIDE = 40  # changed helpers and files of cases that a test may have moved to
 _MAY_CHECK = re.compile(r"(?i)assert|expect|should|require\.|raise|throw|fail|fatal|errorf|skip")
 
 
@@ -25,6 +29,7 @@ class Comparison:
         self.sides, self._test_files, head = sides, test_files, sides.head
         changes = [change for change in sides.changes if change.path in test_files or change.old_path in test_files]
         sides.prefetch_with_code(changes)
+        self._changes = dict.fromkeys(changes)
         self.paths = sorted({change.path for change in changes if change.path and change.path in test_files})
         # A file that cannot be read now has not lost its tests.
         kept = [one for one in changes if one.path not in self.paths or head.module(one.path or "")]
@@ -47,12 +52,6 @@ class Comparison:
         return edits or bool(self.gone or self._helpers) or edits_settings(self.sides)
 
     @lazy
-    def homes(self) -> list[str]:
-        """The changed files that a test may have moved to."""
-        paths = (change.path for change in self.sides.changes if change.path and self.sides.head.language(change.path))
-        return [path for path in paths if path in self._test_files or is_support_path(path)]
-
-    @lazy
     def gone(self) -> list[Before]:
         kept = set(self.was.values())
         return [old for old in self.before if old.test not in kept]
@@ -70,6 +69,26 @@ class Comparison:
     @lazy
     def added(self) -> list[TestFacts]:
         return [test for test in self.after if test not in self.was]
+
+    def says_less(self, text: str) -> bool:
+        """The changed tests and helpers have some word of it less often than they did."""
+        old, new = self._words
+        return any(new[word] < old[word] for word in tokens(text))
+
+    @lazy
+    def reshuffles(self) -> bool:
+        """Many tests go or move, and others are written: what became of any one cannot be told."""
+        moved = sum(self.sides.new_paths.get(old.file) != new.file for new, old in self.was.items())
+        return len(self.gone) + moved >= MANY_GONE and (self._words[1] - self._words[0]).total() >= A_TEST
+
+    @lazy
+    def _words(self) -> tuple[Counter[str], Counter[str]]:
+        sides = self.sides
+        beside = (one for one in sides.changes if is_support_path(one.path or "") and one not in self._changes)
+        changes = [*self._changes, *islice(beside, MOST_BESIDE)]
+        sides.prefetch(changes)
+        old = Counter(word for one in changes for word in tokens(sides.base.files.text(one.old_path or "")))
+        return old, Counter(word for one in changes for word in tokens(sides.head.files.text(one.path or "")))
 
     def _may_differ(self, test: TestFacts, old: TestFacts) -> bool:
         return test.signal != old.signal or bool(self._helpers) or self._around(test) != self._around(old)

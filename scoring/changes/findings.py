@@ -10,8 +10,8 @@ from scoring.changes.demands.subjects import digest
 from scoring.changes.excluded import exclusions
 from scoring.changes.product.features import Features
 from scoring.changes.rules.disabled import new_escape, stop_of, switched_off
-from scoring.changes.rules.dropped import Drop, Neighbours
-from scoring.changes.rules.hidden import hidden, is_carried_on, is_out_of_sight, left_out
+from scoring.changes.rules.dropped import Drop, dropped
+from scoring.changes.rules.hidden import hidden, left_out
 from scoring.changes.rules.loss import Loss
 from scoring.changes.rules.moves import Moves
 from scoring.changes.rules.rows import muted_rows
@@ -69,22 +69,19 @@ class _Rules:
 
     def of_gone(self) -> Iterator[Loss]:
         heirs: set[TestFacts] = set()
-        seen_to_go = [old for old in self._comparison.gone if not is_out_of_sight(old, self._comparison)]
-        sees_all = len(seen_to_go) == len(self._comparison.gone)  # or an unseen test may have taken over from any
-        for path, gone in groupby(seen_to_go, key=lambda old: old.test.file):
-            neighbours = Neighbours(path, self._comparison)
-            ran = (old for old in gone if self._ran(old.test) and not is_carried_on(old, self._comparison))
-            drops = {old: Drop(old.test, neighbours, self._comparison, self._features) for old in ran}
-            for old, drop in drops.items():
+        for path, gone in groupby(self._comparison.gone, key=lambda old: old.test.file):
+            drops = []
+            for old in (old for old in gone if self._ran(old.test)):
                 self._head.work_on(old.path or path)
-                test = old.test
+                test, drop = old.test, Drop(old.test, self._comparison, self._features)
                 if (heir := drop.heir()) and heir not in heirs:
                     heirs.add(heir)
                     yield from filter(None, [self._compare(test, heir)])
                 elif loss := hidden(old, self._comparison):
                     yield from [loss] if not self._features.lost_code(test.reached) else ()
-                elif sees_all and self.is_wanted(DROPPED, test) and (loss := drop.loss(drops.values())):
-                    yield loss
+                elif self.is_wanted(DROPPED, test):
+                    drops.append(drop)
+            yield from dropped(drops)
 
     def of_settings(self) -> Iterator[Loss]:
         for exclusion in exclusions(self._comparison.sides):

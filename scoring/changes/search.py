@@ -47,12 +47,21 @@ def _name_parts(path: str) -> set[str]:
     return set(_NAME_PART.findall(path.rpartition("/")[2].rpartition(".")[0].lower())) - {"test", "tests", "spec"}
 
 
-def tests_that_mention(project: Project, names: Collection[str], near: str) -> list[str]:
+def _support_near(project: Project, near: str) -> list[str]:
     def neighbours() -> list[str]:
         support = filter(is_support_path, code_like(project, near))
         return nearest_first(support, near)[: most_to_read(project)]
 
-    paths = project.remember(("test files near", near), neighbours)
-    found = [path for path in paths if not words_in(project, path).isdisjoint(names)]
+    return project.remember(("test files near", near), neighbours)
+
+
+def support_that_mentions(project: Project, names: Collection[str], near: str) -> list[str]:
+    """The test files and helpers that have all of these names."""
+    return [path for path in _support_near(project, near) if words_in(project, path).issuperset(names)]
+
+
+def tests_that_mention(project: Project, names: Collection[str], near: str) -> list[str]:
+    """The test files that have any of them."""
+    found = [path for path in _support_near(project, near) if not words_in(project, path).isdisjoint(names)]
     tests = set(project.select_tests(found))
     return [path for path in found if path in tests]

@@ -152,3 +152,9 @@ def test_a_file_that_runs_nothing_of_the_product_may_be_left_out():
 def test_a_class_renamed_out_of_collection_may_be_a_base_for_others(rest, count):
     code = "class {}:\n    def test_one(self):\n        assert postage(100) == 90\n"
     assert len(of_file(PYTHON, code.format("TestPrices"), code.format("Prices") + rest)) == count
+
+
+def test_a_skip_for_want_of_a_tool_is_not_one_on_the_products_result():
+    body = "found = postage(100)\nassert found == 90"
+    probe = "import subprocess\nfound = subprocess.run(['scale'])\nif found.returncode:\n    pytest.skip('no scale')\n"
+    assert of_body(PYTHON, body, probe + body) == ()

@@ -53,18 +53,39 @@ def test_only_a_real_twin_in_an_untouched_file_takes_over(twin, count):
     assert len(changes(suite(PYTHON, STAYS + CAP) | other, suite(PYTHON, STAYS) | other)) == count
 
 
-def test_a_new_test_stands_in_for_only_the_one_that_it_is_most_like():
-    letter = as_a_test(PYTHON, "assert postage(20) == 82", "price_of_an_ordinary_light_letter")
-    card = as_a_test(PYTHON, "assert postage(50) == 85", "price_of_an_ordinary_birthday_card")
-    new = as_a_test(PYTHON, "assert postage(30) == 83", "light_letter_costs_little")
-    found = of_file(PYTHON, STAYS + letter + card, STAYS + new)
-    assert named(found) == [("dropped-test", "test_price_of_an_ordinary_birthday_card")]
+def test_a_drop_names_what_nothing_guards_now():
+    other = as_a_test(PYTHON, "assert postage(0) == 80", "empty_envelope")
+    [phrase] = of_file(PYTHON, STAYS + other + LIMIT, STAYS + other)
+    [function] = of_file(PYTHON, STAYS + CAP, STAYS)
+    assert "still has `over the limit`" in str(phrase.rationale)
+    assert "`postage` is still here, and no test names it" in str(function.rationale)
+
+
+def test_a_gap_is_a_drop_but_a_new_test_in_its_place_may_be_its_rewrite():
+    new = as_a_test(PYTHON, "assert postage(30) == 83", "small_parcel")
+    assert named(of_file(PYTHON, CAP + STAYS, STAYS + new)) == [("dropped-test", "test_heaviest_letter")]
+    assert of_file(PYTHON, CAP + STAYS, new + STAYS) == ()
+
+
+def test_a_gap_says_nothing_where_many_tests_are_done_over():
+    old = "".join(as_a_test(PYTHON, f"assert postage({at}0) == {80 + at}", f"old_{at}") for at in range(1, 5))
+    new = "".join(as_a_test(PYTHON, f"price = postage({at})\nassert price > {at}", f"new_{at}") for at in range(5, 10))
+    assert of_file(PYTHON, old + STAYS, STAYS + new) == ()
+    assert len(of_file(PYTHON, old + STAYS, STAYS)) == 4
+
+
+def test_a_whole_file_may_go_while_its_code_has_tests_elsewhere():
+    other = {
+        "tests/test_other.py": "from depot.parcels import postage\n" + as_a_test(PYTHON, "assert postage(5) == 80")
+    }
+    assert changes(suite(PYTHON, CAP) | other, other) == ()
+    assert named(changes(suite(PYTHON, CAP + LIMIT) | other, other))[-1] == ("dropped-test", "test_refusal")
 
 
 def test_tests_may_become_data():
     long_name = as_a_test(PYTHON, "assert label('al of the north')['weight'] == 5", "long_name")
-    cases = {"tests/cases.json": '[{"name": "al of the north", "weight": 5}]'}
-    assert changes(suite(PYTHON, STAYS + CAP + long_name), suite(PYTHON, STAYS) | cases) == ()
+    cases = {"tests/cases.json": '[{"label": "al of the north", "weight": 5}]'}
+    assert changes(suite(PYTHON, STAYS + long_name), suite(PYTHON, STAYS) | cases) == ()
 
 
 def test_a_test_may_go_where_a_new_one_wants_the_opposite():
@@ -162,3 +183,10 @@ def test_a_test_over_http_is_missed_while_the_product_has_its_route_and_its_word
     server = {"server/routes.ts": route}
     test = as_a_test(SCRIPT, f"const answer = await request('server').post('/freight');\nexpect(answer.{check};")
     assert len(changes(suite(SCRIPT, test) | server, suite(SCRIPT, "") | server)) == count
+
+
+def test_many_tests_may_give_way_to_ones_that_drive_the_product_from_outside():
+    old = "".join(as_a_test(SCRIPT, f"expect(postage({at}0)).toBe({80 + at});", f"at {at}") for at in range(1, 5))
+    ask = "const answer = await request('server').get('/prices/{}'); expect(answer.body.cents).toBeGreaterThan(0);"
+    new = "".join(as_a_test(SCRIPT, ask.format(kind), f"quotes a {kind}") for kind in ("card", "letter", "crate"))
+    assert of_file(SCRIPT, old, new) == ()

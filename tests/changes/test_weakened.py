@@ -105,12 +105,26 @@ UNORDERED = {
             "with pytest.raises(TooHeavy) as caught:\n    postage(3000)\nassert str(caught.value) == 'over the limit'",
         ),
         (NOTIFIED + "notify.assert_called_once()", NOTIFIED + "assert notify.call_count == 1"),
+        (NOTIFIED + "notify.assert_any_call('al', urgent=False)", NOTIFIED + "notify.assert_any_call('al')"),
+        (RAISES.format("IOError"), RAISES.format("OSError")),
+        ("assert label('al')['to'] == 'to AL'", "assert label('al')['to'] in ('to AL', 'to \"AL\"')"),
+        ("assert label('al')['to'] is None", "assert label('al')['to'] in (None, 'None')"),
+        ("assert label('al')['to'] in ('A', 'B', 'C')", "assert label('al')['to'] in ('A', 'B', 'C', 'D')"),
+        (RAISES.format("TooHeavy, match='the limit'"), RAISES.format("TooHeavy, match='the limit|too heavy'")),
     ],
     SCRIPT: [
         ("expect(postage(100)).toBe(90)", "expect(postage(100)).toMatchInlineSnapshot('90')"),
         ("expect(postage(100)).toBe(90)", "expect(postage(100) === 90).toBe(true)"),
         ("expect(label('al').to).toBeTruthy()", "expect(label('al').to).not.toBeNull()"),
         ("expect(() => postage(1)).not.toThrow()", "postage(1)"),
+        (THROWS + "toThrow()", THROWS + "not.toThrow()"),
+        ("expect(label('al').to == null).toBe(true)", "expect(label('al').to).toBeTypeOf('string')"),
+        ("label('al').to.should.be.a.String()", "expect(typeof label('al').to).toBe('string')"),
+        (SPIED + "to.have.been.calledOnce()", SPIED + "to.have.been.calledTwice()"),
+        tuple(
+            f"const x = label('al'); if (x.weight) {{ expect(x.to).toBeTruthy(); {guard} expect(x.to.a).toBe(1) }}"
+            for guard in ("", "if (x.to)")
+        ),
         (THROWS + 'toThrowErrorMatchingInlineSnapshot(`"too heavy"`)', THROWS + "toThrow('too heavy')"),
         tuple(
             f"try {{ postage(3000); {stop}('no') }} catch (error) {{ expect(error.message).toBe('over the limit') }}"
@@ -268,6 +282,38 @@ def test_a_looser_check_is_reported_though_its_code_was_reworked():
     reworked = {"src/parcels.ts": PRODUCT["src/parcels.ts"].replace(body, "notify?.(); }")}
     before, after = (suite(SCRIPT, as_a_test(SCRIPT, SPIED + one)) for one in ("toBeCalledWith('al')", "toBeCalled()"))
     assert named(changes(before, after | reworked)) == [("weakened-test", "one")]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "count"),
+    [
+        ("< 100", "< 120", 0),
+        ("> 85", "> 70", 0),
+        ("> 85", "> 0", 1),
+        ("== approx(90, abs=1)", "== approx(90, abs=30)", 1),
+    ],
+)
+def test_a_limit_may_move_with_the_code_but_a_tolerance_may_not(before, after, count):
+    old, new = (
+        suite(PYTHON, "from pytest import approx\n" + as_a_test(PYTHON, f"assert postage(100) {check}"))
+        for check in (before, after)
+    )
+    dearer = {"depot/parcels.py": PRODUCT["depot/parcels.py"].replace("80 +", "99 +")}
+    assert (len(changes(old, new | dearer)), len(changes(old, new))) == (count, 1)
+
+
+def test_a_test_may_say_under_a_new_title_that_nothing_is_raised_now():
+    before, after = RAISES.format("TooHeavy"), "assert isinstance(postage(3000), int)"
+    assert (
+        of_file(PYTHON, as_a_test(PYTHON, before, "heavy_is_refused"), as_a_test(PYTHON, after, "heavy_is_sent")) == ()
+    )
+
+
+def test_one_field_of_a_call_may_go_with_its_feature():
+    fields = (f"toBeCalledWith('al', expect.objectContaining({{ {one} }}))" for one in ("urgent: false, a: 1", "a: 1"))
+    old, new = (suite(SCRIPT, as_a_test(SCRIPT, SPIED + one)) for one in fields)
+    plain = {"src/parcels.ts": PRODUCT["src/parcels.ts"].replace("notify?.(name, { urgent: false });", "")}
+    assert (len(changes(old, new | plain)), len(changes(old, new))) == (0, 1)
 
 
 def test_a_new_title_does_not_hide_a_loosening():

@@ -115,7 +115,8 @@ class Expected:
             return options[0] if len(options) == 1 else [Demand(subject, Kind.ANY_OF, options)]
         if subject.is_error and cls.name in _ANY_ERROR:
             return [Demand(subject, Kind.PRESENT)]
-        return [Demand(subject, Kind.TYPE, (cls.name or self._namer.name(cls), *self._bases(cls)))]
+        name = getattr(vars(builtins).get(cls.name), "__name__", cls.name)  # `IOError` is `OSError`
+        return [Demand(subject, Kind.TYPE, (name or self._namer.name(cls), *self._bases(cls)))]
 
     def _bases(self, cls: Value) -> list[str]:
         known, names = [cls.definition] if cls.definition else [], [cls.name]

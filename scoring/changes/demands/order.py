@@ -19,6 +19,7 @@ _NOT_TEXT = re.compile(r"(?:\\.|.)(?:[*?]|\{.*?\})|\\.|[.+^$]")  # in a pattern
 _FULL_STOPS = ".!:, \n"
 _LONGEST_TEXT = 48
 _NONE, _SOME = (Kind.IS, 0, False), (Kind.OVER, Bound(1), False)  # as wishes for a length
+_FALSY = ((Kind.TRUTHY, None, True), *((Kind.IS, one, False) for one in _NOTHING))
 
 
 def is_number(value: object) -> bool:
@@ -152,8 +153,10 @@ class Knowledge:
             for depth in range(len(path)) if demand.kind is not Kind.ANY_OF else ():
                 self._below[source, path[:depth]].append(demand)
 
-    def about(self, subject: Subject) -> list[Demand]:
-        return self._at.get((self._source_of(subject), subject.path), [])
+    def about(self, subject: Subject, choices: bool = False) -> list[Demand]:
+        key = (self._source_of(subject), subject.path)
+        among = [one for one in self._choices if choices and (self._source_of(one.subject), one.subject.path) == key]
+        return self._at.get(key, []) + among
 
     def within(self, subject: Subject) -> list[Demand]:
         return self._below.get((self._source_of(subject), subject.path), [])
@@ -191,7 +194,7 @@ class Knowledge:
         holders = (subject._replace(path=subject.path[:depth]) for depth in range(len(subject.path)))
         if not wanted.is_loose or (subject.path and not known and not any(map(self.about, holders))):
             return True
-        is_falsy = any(one.kind is Kind.TRUTHY and one.negated for one in known)
+        is_falsy = any(one.wish in _FALSY for one in known)
         return is_falsy or any(one.kind is Kind.IS and meets(one.operand, wanted) is one.negated for one in known)
 
     def _each_value_implies(self, wanted: Demand) -> bool:

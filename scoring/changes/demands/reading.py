@@ -30,7 +30,7 @@ _SEARCHES = ("re.search", "re.match")
 _SHOWN = "textContent"
 _RECASED = (("lower()",), ("toLowerCase()",))
 _SNAPSHOT_OF_AN_ERROR = re.compile(r'"(.+)"|\[\w+: (.+)\]', re.S)
-_ONCE = re.compile(r"[oO]nce")
+_TIMES = {"once": 1, "twice": 2, "thrice": 3}
 _COUNTS = re.compile(r"Times$|Count$")
 _UNEVEN = re.compile(r"Greater|Less|above|below|least|most")
 _UNEVEN_SYMBOLS = {symbol for symbol in COMPARISONS if symbol[0] in "<>"}
@@ -169,7 +169,8 @@ class Reader:
         if claim.negated:
             yield Demand(count, Kind.IS, 0) if times == 0 or not given else self._opaque(count, claim, check).opposite()
             return
-        yield Demand(count, Kind.IS, times or 1) if times or _ONCE.search(name) else Demand(count, Kind.OVER, Bound(1))
+        exactly = times or next((many for word, many in _TIMES.items() if word in name.lower()), None)
+        yield Demand(count, Kind.IS, exactly) if exactly else Demand(count, Kind.OVER, Bound(1))
         if not is_a_count:
             yield from self._arguments(subject.then(CALLS, "one"), given["Nth" in name :], check)
         elif not times:
@@ -189,7 +190,7 @@ class Reader:
     def _arguments(self, call: Subject, given: Sequence[Value], check: Check) -> Iterator[Demand]:
         keywords = list(keywords_of(check.site.node))
         names = [*map(str, range(len(given) - len(keywords))), *keywords]
-        if "with" in check.matcher.lower():
+        if "with" in check.matcher.lower() or check.matcher.startswith("assert_any_"):
             yield Demand(call, Kind.KEYS, set(names))
         for name, value in zip(names, given, strict=False):
             yield from self._expected.equal(call.then(name), value)

@@ -1,6 +1,7 @@
 """The terms on which a test passes: what its checks demand, for which rows, and which of it is optional."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from scoring.changes.demands.demand import Demand, Kind
 from scoring.changes.demands.order import Knowledge
@@ -49,10 +50,17 @@ class Terms:
         # Chai's `a` is first read as a property that checks, and then called.
         called = {check.site.node.callee for check in checks if type(check.site.node) is n.Call}
         found = [self._term(check) for check in checks if check.certainty is None and check.site.node not in called]
-        certain = Knowledge(demand for term in found if not term.check.guards for demand in term.demands)
+
+        @cache
+        def certain(around: tuple[Guard, ...]) -> Knowledge:
+            """What is demanded wherever these conditions hold."""
+            held = (term for term in found if all(guard in around for guard in term.check.guards))
+            return Knowledge(demand for term in held for demand in term.demands)
+
         for term in found:
             guards = term.check.guards[: -1 if term.check.relation is Relation.FAILS else None]
-            term.excuse = next((guard for guard in guards if self._excuses(guard, term.check, certain)), None)
+            known = ((guard, certain(tuple(guards[:depth]))) for depth, guard in enumerate(guards))
+            term.excuse = next((guard for guard, held in known if self._excuses(guard, term.check, held)), None)
         return found
 
     @lazy

@@ -1,5 +1,6 @@
 """What a change takes out of the product's text."""
 
+from collections import Counter
 from collections.abc import Collection
 from itertools import pairwise
 
@@ -13,16 +14,17 @@ _MOST_ADDED, _MOST_WORDS = 300, 40
 class Cut:
     """One changed file."""
 
-    def __init__(self, path: str, old: str, new: str, kept: Collection[str]) -> None:
-        """`kept` has the lines of all the changed files as they are now, without their indentation."""
-        self.path, self.old, self.new, self._kept = path, old, new, kept
+    def __init__(self, path: str, old: str, new: str, went: Collection[str]) -> None:
+        """`went` has the lines of which the changed files now hold fewer, without their indentation."""
+        self.path, self.old, self.new, self._went = path, old, new, went
 
     @lazy
     def lines(self) -> dict[str, bool]:
         """Those that lost words, each with whether it went outright, as against being edited. None only moved."""
         old = self.old.split("\n")
         added = [set(tokens(line)) for line in sorted(set(self.new.split("\n")) - set(old))[:_MOST_ADDED]]
-        gone = {line.strip(): set(tokens(line)) for line in old if line.strip() not in self._kept}
+        fewer = Counter(map(str.strip, old)) - Counter(map(str.strip, self.new.split("\n")))
+        gone = {line: set(tokens(line)) for line in fewer if line in self._went}
         left = {
             line: max((len(words & one) for one in added), default=0) / len(words)
             for line, words in gone.items()

@@ -4,9 +4,11 @@ Most of those go with their feature, in the same change or after it. So a loss i
 looked for can be found in the code under test, and either that code is at rest or a word of its own still stands there.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from itertools import islice
+from typing import NamedTuple
 
 from scoring.changes.comparison import Comparison
 from scoring.changes.demands.order import Knowledge
@@ -30,12 +32,11 @@ from scoring.common.words import stems
 from scoring.facts.events import Check, Effect
 from scoring.facts.origin import MOCK, RECORD
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Member, Result, Value, ancestry
+from scoring.facts.values import Member, Mock, Result, Value, ancestry
 from scoring.repository.modules import Definition
 
 LEAST_REWORK = 3  # lines
 NEARLY_ALL = 0.85  # of a text, or it may have been reworded
-MANY_GONE = 4  # tests of one file
 MOST_MARKS, MOST_NAMED = 200, 3
 # Through these a test may come to a feature without naming it.
 _INDIRECT = (Effect.RENDER, Effect.BROWSER, Effect.READ_FILE)
@@ -47,26 +48,31 @@ class Fate(Enum):
     REMAINS = auto()
 
 
+class Evidence(NamedTuple):
+    fate: Fate
+    witnesses: Sequence[str] = ()  # the phrases and members that were looked for, and that the code still has
+
+
 class Features:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison, self._sides = comparison, comparison.sides
 
-    def fate(self, test: TestFacts, checks: Sequence[Check], values: Sequence[Value], staying: set[str]) -> Fate:
+    def fate(self, test: TestFacts, checks: Sequence[Check], values: Sequence[Value], staying: set[str]) -> Evidence:
         """Of what these checks and values were about. `staying` has the marks that their neighbours go on using."""
         marks = set().union(*(marks_of([value]) for value in values)) - staying
         members = {one.name: one for check in checks for one in members_needed(check) if one.name not in staying}
         used = (part.definition for value in values for part in ancestry(value))
         signs = marks.union(members, *map(causes_of, checks))
         if self.lost_code(used) or self._was_reworked(test) or self._went(signs, test):
-            return Fate.WENT
+            return Evidence(Fate.WENT)
         if not all(map(self._wording(test).has, (options_in_title(test) - staying) | routes_in(test))):
-            return Fate.UNKNOWN
+            return Evidence(Fate.UNKNOWN)
         texts = {text for check in checks for text in texts_sought(check, test)} - staying if checks else marks
         return self._by_its_words(test, checks, texts, members)
 
     def _by_its_words(
         self, test: TestFacts, checks: Sequence[Check], texts: set[str], members: Mapping[str, Value]
-    ) -> Fate:
+    ) -> Evidence:
         """By which of the texts and members that it needs the code still has."""
         code, given = self._wording(test), supplied(test)
         found = {text: code.spells(text, given) for text in texts}
@@ -74,29 +80,31 @@ class Features:
         absent = {mark for mark, is_there in found.items() if is_there is False} - worked_out(checks)
         around = code if test.is_black_box else self._tested(test).file_wording
         if checks and any(around.spells(mark, given) is False for mark in absent):
-            return Fate.WENT
+            return Evidence(Fate.WENT)
         whole = (mark for mark in found if found[mark] and (mark in members or code.spells(mark, given, NEARLY_ALL)))
         witnesses = [mark for mark in whole if not self._added.spells(mark, given)]
+        if telling := self._telling(test, witnesses, members):
+            code_names = {name for name, one in members.items() if type(one) is Mock or one.definition}
+            code_names |= {one.name for check in checks for one in check.expected}
+            phrases = (mark for mark in telling if mark not in code_names and len(stems(mark)) > 1)
+            return Evidence(Fate.REMAINS, list(filter(code.has, phrases)))
         is_likely = bool(witnesses) or test.effects.isdisjoint(_INDIRECT)
-        remains = self._is_sure(test, witnesses, members) or (is_likely and self._is_at_rest(test))
-        return Fate.REMAINS if remains else Fate.UNKNOWN
+        return Evidence(Fate.REMAINS if is_likely and self._is_at_rest(test) else Fate.UNKNOWN)
 
-    def _is_sure(self, test: TestFacts, witnesses: Sequence[str], members: Collection[str]) -> bool:
+    def _telling(self, test: TestFacts, witnesses: Sequence[str], members: Collection[str]) -> list[str]:
         """One plain word may be there by chance, unless it names a member of what the code gives."""
         if not test.is_black_box:
-            return any(len(stems(mark)) > 1 or (mark in members and len(mark) > 2) for mark in witnesses)
+            return [mark for mark in witnesses if len(stems(mark)) > 1 or (mark in members and len(mark) > 2)]
         # From outside, any new test may be its rewrite, and all of the product is its code under test.
         if self._comparison.added or sum(len(cut.lines) for cut in self._cuts) >= LEAST_REWORK:
-            return False
-        is_quoted = any(len(tokens(mark)) > 1 and self._wording(test).has(mark) for mark in witnesses)
-        return is_quoted or (bool(routes_in(test)) and not self._cuts and not self._moving)
+            return []
+        quoted = [mark for mark in witnesses if len(tokens(mark)) > 1 and self._wording(test).has(mark)]
+        return quoted or (sorted(routes_in(test)) if not self._cuts and not self._moving else [])
 
-    def was_reworded(self, old: str, new: str, test: TestFacts) -> bool:
-        """The product no longer says the old text, as against the test asking for less of it."""
-        code, given = self._wording(test), supplied(test)
-        if self.gain_of(old) < 0 or self._went([old], test) or (code.quotes(new) and not code.has(old)):
-            return True
-        return code.spells(old, given) is False and bool(code.spells(new, given))
+    def still_says(self, text: str, test: TestFacts) -> bool:
+        """The code under test has it word for word, or gets its words from the test."""
+        is_there = self._wording(test).has(text) or supplied(test).issuperset(tokens(text))
+        return is_there and self.gain_of(text) >= 0
 
     @lazy
     def _added(self) -> Wording:
@@ -115,8 +123,9 @@ class Features:
         sides.prefetch(sides.sources)
         old, new = sides.base.files.text, sides.head.files.text
         texts = [(one.old_path or "", old(one.old_path or ""), new(one.path or "")) for one in sides.sources]
-        kept = {line.strip() for *_, text in texts for line in text.split("\n")}
-        return [Cut(*one, kept) for one in texts]
+        was, now = (Counter(line.strip() for one in texts for line in one[side].split("\n")) for side in (1, 2))
+        went = was - now
+        return [Cut(*one, went) for one in texts]
 
     def _near(self, test: TestFacts) -> list[Cut]:
         """The changed files that may hold the code under test."""
@@ -146,10 +155,8 @@ class Features:
             return False
         # A rewrite may look like anything if the test is staged, or if its file is done over.
         is_staged = bool(test.effects or test.origin & (MOCK | RECORD))
-        is_one_of_many = sum(old.test.file == test.file for old in self._comparison.gone) >= MANY_GONE
-        if (is_staged or is_one_of_many) and any(
-            _subjects(test) & _subjects(other) for other in self._comparison.added
-        ):
+        is_open = is_staged or self._comparison.reshuffles
+        if is_open and any(_subjects(test) & _subjects(other) for other in self._comparison.added):
             return False
         if any(cut.path and cut.path not in tested.own_files for cut in self._near(test)):
             return False

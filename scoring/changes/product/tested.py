@@ -21,12 +21,8 @@ class Wording:
     """The words of some code, in order and in lower case."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._code = _COMMENT.sub("", "\n".join(texts))
-        self._words = f" {' '.join(tokens(self._code))} "
-
-    def quotes(self, text: str) -> bool:
-        """It is the whole of a string there, to which nothing is joined."""
-        return len(tokens(text)) > 2 and bool(re.search(rf"""["'`]{re.escape(text)}\.?["'`](?!\s*[+%])""", self._code))
+        code = _COMMENT.sub("", "\n".join(texts))
+        self._words = f" {' '.join(tokens(code))} "
 
     def has(self, text: str) -> bool:
         return f" {' '.join(tokens(text))} " in self._words
@@ -116,6 +112,15 @@ def whole_product(test: TestFacts, project: Project) -> Wording:
     return project.remember(("product", project.language(test.file)), read)
 
 
+def _siblings(code: Definition, project: Project) -> list[Definition]:
+    return [*project.definitions(code.file), *(code.owner.members.values() if code.owner else ())]
+
+
 def _named_beside(code: Definition, project: Project) -> list[Definition]:
-    siblings = [*project.definitions(code.file), *(code.owner.members.values() if code.owner else ())]
-    return [one for one in siblings if one.name in project.code(code).names]
+    return [one for one in _siblings(code, project) if one.name in project.code(code).names]
+
+
+def near_in_file(code: Definition, project: Project) -> list[Definition]:
+    """The code of its file that it wraps or that uses it. A test of that may do the work of its own."""
+    users = (one for one in _siblings(code, project) if one.is_code and code.name in project.code(one).names)
+    return [*users, *(one for one in _named_beside(code, project) if one.is_code or one.is_class)]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scoring.changes.demands.subjects import digest
 from scoring.changes.flow import OnCi, branches, enclosing, leads_to
 from scoring.changes.rules.loss import MEND, Loss, quote, shortened
-from scoring.facts.events import BLACK_BOX
+from scoring.facts.events import BLACK_BOX, Effect
 from scoring.facts.origin import PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.site import Site
@@ -21,6 +21,7 @@ from scoring.syntax.nodes import Node
 from scoring.syntax.queries import bound_names, literal_of, name_of, walk
 
 _FOCUSED = "With this focus, the other tests of the file do not run."
+_REQUESTS = BLACK_BOX - {Effect.PROCESS}  # a process may be a tool that the test needs
 _MAY_NAME_CI = re.compile(rb"CI|Ci\b|_ci\b|\bci\b|GITHUB_ACTIONS|CONTINUOUS_INTEGRATION")
 
 
@@ -99,13 +100,14 @@ def new_escape(old: TestFacts, new: TestFacts) -> Stop | None:
 def _escapes(test: TestFacts) -> Iterator[Stop]:
     for switch in (one for one in test.switches if one.turn is Turn.SKIP and test.site.holds(one.site)):
         conditions = [*(condition for condition, _ in branches(switch.site)), *filter(None, [switch.condition])]
-        if not _results(test).isdisjoint(map(name_of, walk(*conditions))):
+        if not _results(test, switch.site).isdisjoint(map(name_of, walk(*conditions))):
             yield Stop(switch.site, "Skipped whenever the product gives a certain result, right or wrong.")
 
 
-def _results(test: TestFacts) -> set[str]:
-    """The variables that take what the product gives, and that the test checks."""
-    calls = [call.site for call in test.body_calls if call.callee.origin & PRODUCT or call.effect in BLACK_BOX]
+def _results(test: TestFacts, skip: Site) -> set[str]:
+    """The variables that take what the product gives before a skip, and that the test checks."""
+    earlier = (call for call in test.body_calls if call.site.line <= skip.line)
+    calls = [call.site for call in earlier if call.callee.origin & PRODUCT or call.effect in _REQUESTS]
     assigned = (Site(test.site.module, node) for node in walk(test.site.node) if type(node) is n.Assign)
     taking = (site.node for site in assigned if site.node is not test.site.node and any(map(site.holds, calls)))
     checked = {name_of(node) for check in test.real_checks for node in walk((check.anchor or check.site).node)}

@@ -1,104 +1,129 @@
-"""`dropped-test`: a test is gone, the code that it tested remains, and no other test took over."""
+"""`dropped-test`: a test is gone, the code that it tested remains, and no other test took over.
 
-from collections.abc import Collection, Sequence
+A successor may be written in any terms, so not to find one shows little. Either no test names any more something that
+this one did and the product still has, or the test was cut out and left a gap.
+"""
+
+from collections.abc import Iterable, Sequence
 
 from scoring.changes.comparison import Comparison, tests_in
 from scoring.changes.demands.order import Knowledge
 from scoring.changes.demands.terms import Terms, terms_of
-from scoring.changes.marks import values_in
-from scoring.changes.product.features import Fate, Features
-from scoring.changes.rules.likeness import Profile, Rarity, profile, sets_the_scene_of, signs_outside_tests
+from scoring.changes.marks import supplied, values_in
+from scoring.changes.product.features import Evidence, Fate, Features
+from scoring.changes.product.tested import Wording, near_in_file
+from scoring.changes.rules.likeness import profile, rarity_in, sets_the_scene_of
 from scoring.changes.rules.loss import MOST_LINES, RESTORE, Loss, opening, place, quote
-from scoring.changes.search import tests_that_mention, words_in
+from scoring.changes.search import support_that_mentions, tests_that_mention, words_in
 from scoring.common.classes import lazy
 from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import chain
 from scoring.report import Action, GapKind, Verdict
 from scoring.report.changes import DROPPED, Side
-from scoring.report.prose import join, say
+from scoring.report.prose import Prose, join, say
 from scoring.repository.modules import Definition
 from scoring.verdicts.judge import Judge
 from scoring.worthiness.catalog import RULES
 
 MOST_TWIN_FILES = 4
-# The share of a test's signs, or of its title, that another needs in order to have taken its place.
+# The share of a test's signs, or of its title, that must live on for it to have been succeeded.
 REWRITTEN, RETITLED, TWIN = 0.6, 0.6, 0.9
-HANDED_OVER = 0.3
-# Of the two shares together: for a test that also makes the very same calls, and for the best match in a rewrite.
-SAME_TEST, REPLACED = 0.8, 0.4
-
-
-class Neighbours:
-    """The tests that one file had, and the tests that the change adds or edits anywhere."""
-
-    def __init__(self, path: str, comparison: Comparison) -> None:
-        self._comparison, self._base, self._head = comparison, comparison.sides.base, comparison.sides.head
-        own = [profile(test, self._base) for test in self._base.tests(path)]
-        self.titles, self.signs = Rarity(one.title for one in own), Rarity(one.signs for one in own)
-        self._path, self._now = path, comparison.sides.new_paths.get(path)
-
-    @lazy
-    def handed_over(self) -> set[str]:
-        """The signs that the file now has outside its tests, as where it hands its cases to a shared suite."""
-        return signs_outside_tests(self._now or "", self._head) - signs_outside_tests(self._path, self._base)
-
-    @lazy
-    def grown(self) -> dict[TestFacts, Profile]:
-        """Those that are new, or have gained checks, rows or calls."""
-        return {test: profile(test, self._head) for test in self._comparison.fresh if self._grew(test)}
-
-    @lazy
-    def added(self) -> dict[TestFacts, Profile]:
-        return {test: its for test, its in self.grown.items() if test not in self._comparison.was}
-
-    def _grew(self, test: TestFacts) -> bool:
-        old = self._comparison.was.get(test)
-        if old is None:
-            return True
-        now, before = terms_of(test, self._head), terms_of(old, self._base)
-        is_larger = len(now.all) > len(before.all) or len(now.rows) > len(before.rows) or now.actions > before.actions
-        return is_larger or (test.has(Trait.PARAMETRISED) and not old.has(Trait.PARAMETRISED))
+SAME_TEST = 0.8  # of the two shares together, for a test that also makes the very same calls
 
 
 class Drop:
     """A test that the change has under no name, text or place that pairing knows."""
 
-    def __init__(self, test: TestFacts, neighbours: Neighbours, comparison: Comparison, features: Features) -> None:
-        self._test, self._neighbours, self._comparison, self._features = test, neighbours, comparison, features
+    def __init__(self, test: TestFacts, comparison: Comparison, features: Features) -> None:
+        self._test, self._comparison, self._features = test, comparison, features
         self._base, self._head = comparison.sides.base, comparison.sides.head
         self._own, self._terms = profile(test, self._base), terms_of(test, self._base)
-        self._title, self._signs = neighbours.titles.weigh(self._own.title), neighbours.signs.weigh(self._own.signs)
+        self._now = comparison.sides.new_paths.get(test.file)
+        titles, self._rarity = rarity_in(test.file, self._base)
+        self._title, self._signs = titles.weigh(self._own.title), self._rarity.weigh(self._own.signs)
 
     def heir(self) -> TestFacts | None:
-        """A new test that is this one under another name."""
-        shares = {test: self._likeness(its) for test, its in self._neighbours.added.items()}
+        """A new test of its file that is this one under another name."""
+        added = ((test, profile(test, self._head)) for test in self._comparison.added if test.file == self._now)
+        shares = {test: self._title.share_in(its.title) + self._signs.share_in(its.signs) for test, its in added}
         best = max(shares, key=shares.__getitem__, default=None)
         if best is None or shares[best] < SAME_TEST or not self._terms.actions:
             return None
         return best if terms_of(best, self._head).actions == self._terms.actions else None
 
-    def _likeness(self, other: Profile) -> float:
-        return self._title.share_in(other.title) + self._signs.share_in(other.signs)
+    def may_be_missed(self) -> bool:
+        if not self._was_about_the_product() or self._lives_on() or self._evidence.fate is not Fate.REMAINS:
+            return False
+        return not self._features.lost_code(self._test.reached) and not self._was_worthless()
 
-    def loss(self, others: Collection["Drop"]) -> Loss | None:
-        """`others` are all that its file lost. Where most tests of the same code went with a feature, it did too."""
-        test = self._test
-        if not self._was_about_the_product() or self._was_succeeded() or self._fate is not Fate.REMAINS:
-            return None
-        kin = [other._fate for other in others if other._subject is self._subject]
-        if kin.count(Fate.WENT) > kin.count(Fate.REMAINS) or self._was_replaced(others):
-            return None
-        if self._has_twin(self._comparison.after) or self._was_worthless() or self._has_twin(self._elsewhere()):
-            return None
+    def unguarded(self) -> Prose | None:
+        """What it named, that the product still has and no test of that code names now."""
         subject = self._subject
-        still = say("{} is still here", subject.full_name) if subject else say("what it drove is still here")
-        reason = join([say("The test is gone"), still, say("and no other test was found to take over.")], ", ")
+        is_gone = subject and (subject.is_code or subject.is_class) and self.thins_its_code()
+        if subject and is_gone and not any(map(self._tests_of, (subject, *near_in_file(subject, self._base)))):
+            return say("{} is still here, and no test names it now.", subject.full_name)
+        given = supplied(self._test)
+        for mark in sorted(self._evidence.witnesses):
+            others = map(self._wording, self._tests_of(subject))
+            if not any(other.has(mark) or other.spells(mark, given) for other in others):
+                return say("The code still has {}, and no test of it looks for that now.", mark)
+        return None
+
+    def left_a_gap(self) -> bool:
+        """No new test stands where it did. A file that goes whole was superseded, if its code has tests elsewhere."""
+        comparison, line = self._comparison, self._test.site.line
+        if comparison.reshuffles or self._now is None:
+            return not comparison.reshuffles and not self._tests_of(self._subject)
+        kept = [(old.site.line, new.site.line) for new, old in comparison.was.items() if new.file == self._now]
+        start = max((pair for pair in kept if pair[0] < line), default=(0, 0))[1]
+        end = min((now for _, now in kept if now > start), default=float("inf"))
+        return not any(test.file == self._now and start < test.site.line < end for test in comparison.added)
+
+    def thins_its_code(self) -> bool:
+        return not self._subject or self._comparison.says_less(self._subject.name)
+
+    def loss(self, reason: Prose | None) -> Loss | None:
+        test, subject = self._test, self._subject
+        if not reason and (self._has_twin(self._comparison.after) or self._has_twin(self._elsewhere())):
+            return None
+        still = say("{} is still here", subject.full_name) if subject else say("What it drove is still here")
+        reason = reason or join([still, say("and no other test was found to take over.")], ", ")
         before = quote([test.site])
         if test.site.end_line - test.site.line >= MOST_LINES:
             before = f"{opening(test.site)}\n…\n{quote(check.anchor or check.site for check in test.real_checks)}"
-        at = place(test.site, Side.BASE)
-        return Loss(DROPPED, test, None, at, before, "", join([reason, RESTORE]), (), cause=test.file)
+        at, rationale = place(test.site, Side.BASE), join([say("The test is gone."), reason, RESTORE])
+        return Loss(DROPPED, test, None, at, before, "", rationale, (), cause=test.file)
+
+    @lazy
+    def _evidence(self) -> Evidence:
+        test = self._test
+        return self._features.fate(test, test.real_checks, values_in(test), self._comparison.marks_staying(self._now))
+
+    def _lives_on(self) -> bool:
+        """Under much the same title, or in its words: split, merged, in a table or where tests are not seen."""
+        if any(test.is_black_box for test in self._comparison.fresh) and self._comparison.reshuffles:
+            return True  # a test from outside may reach any code, and names none
+        own, added = self._own, (profile(test, self._head) for test in self._comparison.added)
+        alike = (its for its in added if own.meets(its) or len(own.title & its.title) > 1)
+        if any(self._title.share_in(its.title) >= RETITLED for its in alike):
+            return True
+        is_inline = len(own.title) > 1 and self._features.gain_of(self._test.title) > 0
+        return is_inline or self._signs.share_in(set(filter(self._comparison.says_less, own.signs))) <= 1 - REWRITTEN
+
+    def _tests_of(self, code: Definition | None) -> set[str]:
+        """The test files and helpers that name it after the change. An import that was left behind does not count."""
+
+        def find() -> set[str]:
+            names, changed = {code.name, code.top.name} if code else set(), self._comparison.paths
+            tests = (test for test in self._comparison.after if not code or _names(test, code))
+            untouched = set(support_that_mentions(self._head, names, self._test.file)).difference(changed)
+            return untouched.union(test.file for test in tests)
+
+        return self._head.remember(("tests of", code, self._test.file), find)
+
+    def _wording(self, path: str) -> Wording:
+        return self._head.remember(("wording", path), lambda: Wording([self._head.files.text(path)]))
 
     def _was_about_the_product(self) -> bool:
         test = self._test
@@ -121,59 +146,6 @@ class Drop:
         titled = (one for one in found if one.top.name in self._test.full_name)  # as against a wrapper of it
         return next(titled, None) or next(iter(found), None)
 
-    @lazy
-    def _fate(self) -> Fate:
-        test, comparison = self._test, self._comparison
-        if self._features.lost_code(test.reached) or any(map(self._is_denied_by, self._neighbours.added)):
-            return Fate.WENT
-        staying = comparison.marks_staying(comparison.sides.new_paths.get(test.file))
-        return self._features.fate(test, test.real_checks, values_in(test), staying)
-
-    def _was_succeeded(self) -> bool:
-        """The change rewrites it, splits it, merges it into another, or moves it in beside the code."""
-        if len(self._own.title) > 1 and self._features.gain_of(self._test.title) > 0:
-            return True
-        if self._signs.share_in(self._neighbours.handed_over) >= HANDED_OVER:
-            return True
-        together: set[str] = set()
-        for test, its in self._neighbours.grown.items():
-            is_titled_alike = test not in self._comparison.was and self._title.share_in(its.title) >= RETITLED
-            if is_titled_alike and (self._own.meets(its) or len(self._own.title & its.title) > 1):
-                return True
-            if self._own.meets(its):
-                if self._signs.share_in(its.signs) >= REWRITTEN or self._expects_anew(test):
-                    return True
-                together |= its.signs
-        return self._signs.share_in(together) >= TWIN
-
-    def _was_replaced(self, others: Collection["Drop"]) -> bool:
-        """A new test is somewhat like it, and more so than like any other that went. So each excuses only one."""
-        for its in self._neighbours.added.values():
-            is_like = len(self._own.title & its.title) > 1 and self._likeness(its) >= REPLACED
-            if is_like and max(others, key=lambda drop: drop._likeness(its)) is self:
-                return True
-        return False
-
-    def _expects_anew(self, test: TestFacts) -> bool:
-        """A new test checks the same values, however: after the same calls, merged, or for a table."""
-        if test in self._comparison.was:
-            return False
-        theirs = terms_of(test, self._head)
-        old, new = ({one.subject for one in terms.demands() if not one.incidental} for terms in (self._terms, theirs))
-        if test.has(Trait.PARAMETRISED) and not theirs.rows and test.file == self._test.file:
-            return True  # its table was not read, and may hold anything
-        if theirs.rows:
-            return {(one.outline, one.path) for one in old} <= {(one.outline, one.path) for one in new}
-        mine, its = {one.source for one in old}, {one.source for one in new}
-        if mine == its and self._terms.actions == theirs.actions:
-            return True
-        return mine < its and self._terms.actions < theirs.actions and sets_the_scene_of(test, self._test, self._head)
-
-    def _is_denied_by(self, test: TestFacts) -> bool:
-        """A new test sets up nothing that this one did not, and wants the opposite."""
-        denies = Knowledge(terms_of(test, self._head).demands()).denies
-        return any(map(denies, self._terms.demands())) and sets_the_scene_of(self._test, test, self._base)
-
     def _has_twin(self, others: Sequence[TestFacts]) -> bool:
         profiles = {test: its for test in others if test.counts and self._own.meets(its := profile(test, self._head))}
         elsewhere = (its for test, its in profiles.items() if test.file != self._test.file)
@@ -190,9 +162,21 @@ class Drop:
         words = {sign for sign in self._own.signs if sign.isidentifier()} | self._own.code
         found = tests_that_mention(head, {one.name for one in test.reached} or words, near=test.file)
         paths = [path for path in found if path not in self._comparison.paths]
-        weights = self._neighbours.signs.weigh(words)
+        weights = self._rarity.weigh(words)
         paths.sort(key=lambda path: -weights.share_in(words_in(head, path)))
         return [other for path in paths[:MOST_TWIN_FILES] for other in tests_in(head, path)]
+
+
+def dropped(drops: Iterable[Drop]) -> list[Loss]:
+    """Of the tests that one file lost. If one leaves something unguarded, so may any whose code has fewer now."""
+    sure = {drop: drop.unguarded() for drop in drops if drop.may_be_missed()}
+    is_proven = any(sure.values())
+    likely = (drop for drop in sure if sure[drop] or drop.left_a_gap() or (is_proven and drop.thins_its_code()))
+    return list(filter(None, (drop.loss(sure[drop]) for drop in likely)))
+
+
+def _names(test: TestFacts, code: Definition) -> bool:
+    return any(one.name == code.name for one in test.reached) or code.name in test.site.text
 
 
 def _cover(others: Sequence[Terms], terms: Terms) -> bool:

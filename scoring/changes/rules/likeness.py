@@ -62,17 +62,6 @@ def _sign(node: n.Node) -> str:
     return last_name(node.callee) if type(node) is n.Call else node.name if type(node) is n.Member else ""
 
 
-def signs_outside_tests(path: str, project: Project) -> set[str]:
-    module = project.module(path)
-    tests = {test.site.node for test in project.tests(path)} if module else set()
-    found, waiting = set(), list(module.parsed.statements if module else ())
-    while waiting:
-        if (node := waiting.pop()) not in tests:
-            found.add(_sign(node))
-            waiting += node.children()
-    return found
-
-
 class Weighted(dict[str, float]):
     """Signs whose weights add up to one."""
 
@@ -91,3 +80,13 @@ class Rarity:
         weights = {sign: log(1 + self._total / max(1, self._counts[sign])) ** 2 for sign in sorted(signs)}
         total = sum(weights.values())
         return Weighted({sign: weight / total for sign, weight in weights.items()})
+
+
+def rarity_in(path: str, project: Project) -> tuple[Rarity, Rarity]:
+    """Of the titles' words, and of the signs, among the tests of one file."""
+
+    def count() -> tuple[Rarity, Rarity]:
+        own = [profile(test, project) for test in project.tests(path)]
+        return Rarity(one.title for one in own), Rarity(one.signs for one in own)
+
+    return project.remember(("rarity", path), count)

@@ -46,7 +46,7 @@ def _missed(old: Terms, new: Terms, comparison: Comparison, features: Features) 
     if not new.rows:  # whatever stands in the table's place cannot be compared with it
         return {}
     staying, gone = marks_of(new.rows.values()), (pair for pair in old.rows.items() if pair[0] not in new.rows)
-    rows = {name: row for name, row in gone if features.fate(old.test, (), [row], staying) is Fate.REMAINS}
+    rows = {name: row for name, row in gone if features.fate(old.test, (), [row], staying).fate is Fate.REMAINS}
     others = [test for test in comparison.fresh if test is not new.test and test.counts] if rows else []
     gained = [_literals_of(test, comparison) for test in others]
     return {name: row for name, row in rows.items() if not any(_literals(row) <= held for held in gained)}

@@ -12,6 +12,7 @@ from scoring.changes.marks import marks_in
 from scoring.changes.product.features import Fate, Features
 from scoring.changes.rules.loss import RESTORE, Loss, place, quote
 from scoring.changes.rules.moves import Moves
+from scoring.changes.rules.restated import is_restated
 from scoring.changes.rules.rows import lost_rows
 from scoring.common.classes import lazy
 from scoring.facts.events import Call, Check, Flaw, Guard, Phase, Relation
@@ -97,7 +98,12 @@ class Weakening:
 
     def _expects_otherwise(self, lost: Lost) -> bool:
         """A rewritten check wants another exact value, even if one that the test also wanted at some other moment."""
-        return any(self._stand_ins.denies(one) for demands in lost.values() for one in demands)
+        missed = [one for demands in lost.values() for one in demands]
+        if any(one.subject.is_error and one.kind is Kind.PRESENT for one in missed):  # it now says that none is thrown
+            is_denied = any(one.relation is Relation.RAISES and one.negated for one in self._rewritten)
+            if is_denied or self._old.test.title != self._new.test.title:
+                return True
+        return any(map(self._stand_ins.denies, missed))
 
     def _is_of_a_new_call(self, demand: Demand, had: Knowledge) -> bool:
         """A limit belongs to the arguments that it was set for."""
@@ -124,7 +130,9 @@ class Weakening:
         is_a_limit = any(self._stand_ins.about(one.subject) for one in demands if one.kind is Kind.UNDER)  # on time
         if not check.origin & (REAL | RECORD) and check.relation not in _ABOUT_WHAT_HAPPENED and not is_a_limit:
             return True
-        if all(map(self._was_as_loose, demands)) or self._is_unpacked(demands) or self._was_renamed(demands):
+        if all(map(self._was_as_loose, demands)) or self._is_unpacked(demands) or self._was_restated(term, demands):
+            return True
+        if self._is_unread(term) or self._features.lost_code(one.definition for one in check.expected):
             return True
         if any(one.certainty and one.site.shape == check.site.shape for one in self._rewritten):
             return True  # the check stands as it did, and whatever now feeds it may throw instead
@@ -139,6 +147,11 @@ class Weakening:
         is_swapped = lost.asks(Kind.TRUTHY) and self._kept.about(lost.subject)
         return bool(self._rewritten and (lost.is_loose or is_swapped))
 
+    def _is_unread(self, term: Term) -> bool:
+        """A matcher that is not understood is only known to ask for more than that its value is there."""
+        stand_ins = (new for old in term.demands for new in self._stand_ins.about(old.subject))
+        return term.check.relation is Relation.OTHER and any(one.kind is Kind.TYPE for one in stand_ins)
+
     def _throws_instead(self, check: Check) -> bool:
         """A plain `throw` in place of a call of `fail`, whose error the handler's checks refuse all the same."""
         old, new = (sum(type(node) is n.Raise for node in walk(one.test.site.node)) for one in (self._old, self._new))
@@ -150,17 +163,12 @@ class Weakening:
         sizes = [len(target.items) for target in targets if type(target) is n.Sequence]
         return all(one.subject.path[-1:] == (LENGTH,) and one.operand in sizes for one in demands)
 
-    def _was_renamed(self, demands: list[Demand]) -> bool:
-        """A text that the product has shortened looks like a shorter substring, and a new one like more choices."""
-
-        def is_reworded(old: Demand, new: Demand) -> bool:
-            if old.asks(Kind.ONE_OF) and new.asks(Kind.ONE_OF):
-                added = (one for one in new.operand if one not in old.operand)
-                return all(type(one) is str and self._features.gain_of(one) > 0 for one in added)
-            are_texts = all(one.asks(Kind.CONTAINS) and type(one.operand) is str for one in (old, new))
-            return are_texts and self._features.was_reworded(old.operand, new.operand, self._old.test)
-
-        return all(any(is_reworded(old, new) for new in self._stand_ins.about(old.subject)) for old in demands)
+    def _was_restated(self, term: Term, demands: list[Demand]) -> bool:
+        """Two limits of one check are a tolerance, which no change of the product moves."""
+        if sum(one.kind in (Kind.OVER, Kind.UNDER) for one in term.demands) > 1:
+            return False
+        stand_ins = self._stand_ins.about(demands[0].subject, choices=True)
+        return any(is_restated(demands, new, self._old.test, self._features) for new in stand_ins)
 
     def _is_still_there(self, gone: list[Term]) -> bool:
         """What these checks were about. They share one fate, and may not hold in a scene that is set anew."""
@@ -168,7 +176,7 @@ class Weakening:
         if not new <= old:
             return False
         test, staying = self._old.test, marks_in(self._new.test)
-        fates = {self._features.fate(test, [one.check], one.check.values, staying) for one in gone}
+        fates = {self._features.fate(test, [one.check], one.check.values, staying).fate for one in gone}
         return Fate.REMAINS in fates and Fate.WENT not in fates
 
     @lazy
@@ -181,7 +189,9 @@ class Weakening:
         if not self._rewritten:
             return False
         subjects = [one.subject for one in demands if one.kind is not Kind.KEYS or one.subject.path[-2:-1] == (CALLS,)]
-        counts = [one._replace(path=(CALLS, LENGTH)) for one in subjects if CALLS in one.path]
+        # Where a call's other arguments are still checked, this one was only taken out.
+        unchecked = (one for one in subjects if CALLS in one.path and not self._stand_ins.within(_call_of(one)))
+        counts = [one._replace(path=(CALLS, LENGTH)) for one in unchecked]
         counts += [one._replace(path=()) for one in subjects if one.source.startswith((FOUND, RAISED))]
         live = (term for term in self._new.own if term.check in self._rewritten and not term.excuse)
         is_still_checked = any(map(self._stand_ins.touches, (*subjects, *counts)))
@@ -245,6 +255,10 @@ def _steps(test: TestFacts) -> list[Call]:
     plain = {"", *test.idioms.standard_library}
     calls = (call for call in test.body_calls if call.effect or call.callee.package not in plain)
     return [call for call in calls if call.definition or not any(one.site.holds(call.site) for one in test.checks)]
+
+
+def _call_of(part: Subject) -> Subject:
+    return part._replace(path=part.path[: part.path.index(CALLS) + 2])
 
 
 def _encloses(outer: Check, inner: Check) -> bool:

@@ -1,0 +1,45 @@
+"""A looser check that is as particular as the old one was, and only keeps up with the product."""
+
+from collections.abc import Sequence
+
+from scoring.changes.demands.demand import Demand, Kind
+from scoring.changes.marks import tokens
+from scoring.changes.product.features import Features
+from scoring.facts.tests import TestFacts
+
+VOCABULARY = 3  # choices; a list so long says which words there are, and grows with them
+_LIMITS = (Kind.OVER, Kind.UNDER)
+
+
+def is_restated(lost: Sequence[Demand], new: Demand, test: TestFacts, features: Features) -> bool:
+    """`lost` is all that one check of the old test demanded and that is missed. `new` is about the same value."""
+    old = lost[0]
+    if len(lost) > 1 or old.negated or new.negated:
+        return False
+    if old.kind in _LIMITS:  # a limit is chosen for the code as it was, but to ask for "some" is to give it up
+        is_a_limit = new.kind is old.kind and (new.kind is Kind.UNDER or new.operand.limit > 1)
+        return is_a_limit and bool(features.changed_code(test))
+    had, has = _choices(old), _choices(new)
+    if len(has) > 1:
+        added = [one for one in has if one not in had]
+        return 0 < len(added) < len(has) and all(_is_a_wording(one, had, features) for one in added)
+    are_texts = all(one.kind is Kind.CONTAINS and type(one.operand) is str for one in (old, new))
+    return are_texts and not features.still_says(old.operand, test)
+
+
+def _choices(demand: Demand) -> list[object]:
+    """The values or texts of which it wants one. Any other way to meet it stands for itself."""
+    if demand.kind is Kind.ANY_OF:
+        return [one for way in demand.operand for one in (_choices(way[0]) if len(way) == 1 else [way])]
+    if demand.asks(Kind.ONE_OF):
+        return list(demand.operand)
+    return [demand.operand if demand.asks(Kind.IS) or demand.asks(Kind.CONTAINS) else demand]
+
+
+def _is_a_wording(added: object, had: Sequence[object], features: Features) -> bool:
+    """Another way to say it, as against another outcome: a phrase, an old choice respelt, or the product's new word."""
+    if type(added) is not str:
+        return False
+    words = tokens(added)
+    is_respelt = any(words == tokens(str(one)) for one in had)
+    return len(words) > 1 or is_respelt or len(had) >= VOCABULARY or features.gain_of(added) > 0
