@@ -118,6 +118,7 @@ UNORDERED = {
         ("expect(label('al').to).toBeTruthy()", "expect(label('al').to).not.toBeNull()"),
         ("expect(() => postage(1)).not.toThrow()", "postage(1)"),
         (THROWS + "toThrow()", THROWS + "not.toThrow()"),
+        ("expect(label('al').to).toContain('A|L\\n  x')", r"expect(label('al').to).toMatch(/A\|L\n {2}x/)"),
         ("expect(label('al').to == null).toBe(true)", "expect(label('al').to).toBeTypeOf('string')"),
         ("label('al').to.should.be.a.String()", "expect(typeof label('al').to).toBe('string')"),
         (SPIED + "to.have.been.calledOnce()", SPIED + "to.have.been.calledTwice()"),
@@ -169,6 +170,14 @@ def test_a_finding_quotes_both_sides_and_an_outcome_that_now_passes():
     assert (found.before, found.after) == ("expect(postage(100)).toBe(90);", "expect(postage(100)).toBeGreaterThan(0);")
     assert str(found.now_passes) == "It now passes when `postage(100)` is `1`."
     assert (found.side, found.start_line, found.at.side, found.at.start_line) == (Side.HEAD, 5, Side.HEAD, 6)
+
+
+def test_a_finding_quotes_only_the_checks_of_the_value_that_lost():
+    before, after = (
+        f"expect(() => postage({grams})).toThrow();\nexpect(postage(100)).{check};"
+        for grams, check in [(3000, "toBe(90)"), (4000, "toBeTruthy()")]
+    )
+    assert [found.after for found in of_body(SCRIPT, before, after)] == ["expect(postage(100)).toBeTruthy();"]
 
 
 def test_no_outcome_is_named_that_another_check_would_refuse():

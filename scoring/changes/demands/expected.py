@@ -15,6 +15,7 @@ NOISE = 1e-6  # a tolerance this small only allows for floating point
 _DEEPEST = 6
 _ANY_ERROR = frozenset({"Error", "Exception", "BaseException", "Throwable"})
 _REGEX_LITERAL = re.compile(r"/(.*)/\w*", re.S)
+_SPELT_OUT = re.compile(r"(?<!\\)\\n| \{(\d\d?)\}")  # a line break, or so many spaces
 _PLAIN_PATTERN = re.compile(r"(?:[^\\.*+?()\[\]{}|^$]|\\\W|\.(?![*+?{]))*")
 
 
@@ -100,12 +101,11 @@ class Expected:
         if written is None and (text_is_plain or not isinstance(given, str)):
             return [Demand(subject, Kind.CONTAINS, given)]
         pattern = written[1] if written else str(given).removeprefix("(?i)")
-        options = [_as_texts(subject, option) for option in pattern.split("|")]
+        ways = re.split(r"(?<!\\)\|", pattern)
+        options = [_as_texts(subject, way) for way in ways]
         if not all(options) and (len(options) == 1 or "(" in pattern or "[" in pattern):
             return [Demand(subject, Kind.MATCHES, pattern)] if pattern.strip(".*+^$") else []
-        options = [
-            one or [Demand(subject, Kind.MATCHES, way)] for one, way in zip(options, pattern.split("|"), strict=True)
-        ]
+        options = [one or [Demand(subject, Kind.MATCHES, way)] for one, way in zip(options, ways, strict=True)]
         return options[0] if len(options) == 1 else [Demand(subject, Kind.ANY_OF, options)]
 
     def instance(self, subject: Subject, cls: Value) -> list[Demand]:
@@ -144,6 +144,7 @@ class Expected:
 
 def _as_texts(subject: Subject, pattern: str) -> list[Demand]:
     """Empty for a pattern that does more than look for texts."""
+    pattern = _SPELT_OUT.sub(lambda found: "\n" if found[0] == r"\n" else " " * int(found[1]), pattern)
     starts, ends = pattern.startswith("^"), pattern.endswith("$") and not pattern.endswith("\\$")
     pieces = re.split(r"\.[*+]\??", pattern[starts : len(pattern) - ends])
     if not all(map(_PLAIN_PATTERN.fullmatch, pieces)):

@@ -216,7 +216,10 @@ class Weakening:
         guard = next((term.excuse for term in self._new.own if term.excuse and term.check in rewritten), None)
         dead = next((check for check in rewritten if check.flaw or check.certainty), None)
         cause = guard.site if guard else dead.flaw_site if dead else None
-        after = [*([cause] if cause else []), *(_as_changed(check, self._new.test, old) for check in rewritten)]
+        missed = Knowledge((one for demands in lost.values() for one in demands), self._source_of)
+        near = [term.check for term in self._new.own if any(missed.touches(one.subject) for one in term.demands)]
+        quoted = [check for check in rewritten if check in near or cause] or rewritten
+        after = [*([cause] if cause else []), *(_as_changed(check, self._new.test, old) for check in quoted)]
         essence = (*sorted({site.shape for site in before}), "", *sorted({check.site.shape for check in rewritten}))
         return Loss(
             WEAKENED,
