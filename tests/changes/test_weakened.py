@@ -33,6 +33,7 @@ STRICT_THEN_LOOSE = {
         ("assert label('al')['lines'] == ['al', 'Depot']", "assert len(label('al')['lines']) == 2"),
         ("assert label('al')['lines'] == ['al', 'Depot']", "assert 'al' in label('al')['lines']"),
         ("assert label('al')['lines'] == ['al', 'Depot']", "assert label('al')['lines'] == ['al', ANY]"),
+        ("assert 'Depot 7' in label('al')['to']", "assert 'Depot' in label('al')['to']"),
         ("assert 'x' not in label('al')['to']", "assert 'xy' not in label('al')['to']"),
         ("if postage(100) != 90:\n    pytest.fail('no')", "if postage(100) < 1:\n    pytest.fail('no')"),
         (RAISES.format("TooHeavy"), RAISES.format("ValueError")),

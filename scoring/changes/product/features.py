@@ -102,9 +102,8 @@ class Features:
         return quoted or (sorted(routes_in(test)) if not self._cuts and not self._moving else [])
 
     def still_says(self, text: str, test: TestFacts) -> bool:
-        """The code under test has it word for word, or gets its words from the test."""
-        is_there = self._wording(test).has(text) or supplied(test).issuperset(tokens(text))
-        return is_there and self.gain_of(text) >= 0
+        """The code under test has nearly all of it that is no number and that the test does not supply."""
+        return self._wording(test).spells(text, supplied(test), NEARLY_ALL) is not False and self.gain_of(text) >= 0
 
     @lazy
     def _added(self) -> Wording:
