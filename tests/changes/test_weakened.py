@@ -107,6 +107,7 @@ UNORDERED = {
         ),
         (NOTIFIED + "notify.assert_called_once()", NOTIFIED + "assert notify.call_count == 1"),
         (NOTIFIED + "notify.assert_any_call('al', urgent=False)", NOTIFIED + "notify.assert_any_call('al')"),
+        ("assert label('al') == {'to': 'AL'}", "assert label('al')['to'] == 'AL'\nassert label('al')['due'] is None"),
         (RAISES.format("IOError"), RAISES.format("OSError")),
         ("assert label('al')['to'] == 'to AL'", "assert label('al')['to'] in ('to AL', 'to \"AL\"')"),
         ("assert label('al')['to'] is None", "assert label('al')['to'] in (None, 'None')"),

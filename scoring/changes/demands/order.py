@@ -266,7 +266,7 @@ def _whole_implies(whole: Demand, path: Path, wanted: Demand) -> bool:
     if whole.negated:
         return False
     if whole.kind is Kind.KEYS:
-        return path[0] not in whole.operand and bool(meets(None, wanted))
+        return path[0] not in whole.operand and wanted.operand is not None and bool(meets(None, wanted))
     if whole.kind is Kind.CONTAINS:
         return path == (whole.operand,) and wanted.kind is Kind.PRESENT
     return whole.kind is Kind.IS and isinstance(whole.operand, Symbol) and wanted.is_loose
