@@ -327,6 +327,13 @@ def test_one_field_of_a_call_may_go_with_its_feature():
     assert (len(changes(old, new | plain)), len(changes(old, new))) == (0, 1)
 
 
+def test_a_check_may_give_way_to_an_unrelated_one_when_its_text_goes():
+    before, after = "expect(label('al').lines).toContain('Depot')", "expect(() => label('al')).not.toThrow()"
+    old, new = (suite(SCRIPT, as_a_test(SCRIPT, check)) for check in (before, after))
+    plain = {"src/parcels.ts": PRODUCT["src/parcels.ts"].replace(", 'Depot'", "")}
+    assert (len(changes(old, new | plain)), len(changes(old, new))) == (0, 1)
+
+
 def test_a_new_title_does_not_hide_a_loosening():
     before, after = "expect(postage(100)).toBe(90)", "expect(postage(100)).toBeDefined()"
     found = of_file(SCRIPT, as_a_test(SCRIPT, before, "prices a letter"), as_a_test(SCRIPT, after, "gives a price"))

@@ -8,7 +8,7 @@ from scoring.changes.demands.order import Knowledge
 from scoring.changes.demands.outcomes import now_passing
 from scoring.changes.demands.subjects import CALLS, FOUND, LENGTH, RAISED, Subject, digest
 from scoring.changes.demands.terms import MOST_CHECKS, Term, Terms, terms_of
-from scoring.changes.marks import marks_in
+from scoring.changes.marks import marks_in, texts_sought
 from scoring.changes.product.features import Fate, Features
 from scoring.changes.rules.loss import RESTORE, Loss, place, quote
 from scoring.changes.rules.moves import Moves
@@ -132,7 +132,7 @@ class Weakening:
             return True
         if all(map(self._was_as_loose, demands)) or self._is_unpacked(demands) or self._was_restated(term, demands):
             return True
-        if self._is_unread(term) or self._features.lost_code(one.definition for one in check.expected):
+        if self._is_unread(term) or self._went_with_its_feature(check, demands):
             return True
         if any(one.certainty and one.site.shape == check.site.shape for one in self._rewritten):
             return True  # the check stands as it did, and whatever now feeds it may throw instead
@@ -151,6 +151,16 @@ class Weakening:
         """A matcher that is not understood is only known to ask for more than that its value is there."""
         stand_ins = (new for old in term.demands for new in self._stand_ins.about(old.subject))
         return term.check.relation is Relation.OTHER and any(one.kind is Kind.TYPE for one in stand_ins)
+
+    def _went_with_its_feature(self, check: Check, demands: list[Demand]) -> bool:
+        """A name that it used is gone, or a text that it looked for, and nothing is asked of that value any more."""
+        if self._features.lost_code(one.definition for one in (check.subject, *check.expected)):
+            return True
+        if check.relation is Relation.RAISES or any(
+            self._stand_ins.touches(one.subject._replace(path=())) for one in demands
+        ):
+            return False
+        return any(self._features.gain_of(text) < 0 for text in texts_sought(check, self._old.test))
 
     def _throws_instead(self, check: Check) -> bool:
         """A plain `throw` in place of a call of `fail`, whose error the handler's checks refuse all the same."""
