@@ -67,6 +67,15 @@ def test_a_program_that_never_started_leaves_its_lines_not_reached(tmp_path):
     assert "test_it_prints_the_double may guard it" in run.not_reached[0]
 
 
+def test_a_helper_that_holds_no_test_raises_no_doubt(tmp_path):
+    tests = {"tests/test_nothing.py": "def test_nothing(): pass", "tests/test_data.py": "from shop import double"}
+    project = Project(tmp_path, PYTEST_SETTINGS | tests, PRODUCT)
+
+    run = project.prove()
+
+    assert (bool(run.unguarded), run.not_reached) == (True, [])
+
+
 def test_a_given_command_is_found_in_the_virtual_environment(tmp_path):
     project = Project(tmp_path, PYTEST_SETTINGS | {"test_shop.py": TEST}, PRODUCT)
 
