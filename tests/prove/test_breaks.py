@@ -73,6 +73,12 @@ def test_what_is_never_shown(path, body):
     assert telling(path, body) == set()
 
 
+def test_the_type_of_a_parameter_is_no_collaborator():
+    breaks = plan(module_of("a.py", "def f(a: str):\n    b = str(a)\n"), EVERY_LINE, count()).breaks
+
+    assert not any(one.telling for one in breaks)
+
+
 def test_an_edge_that_changes_nothing_is_not_shown():
     assert telling("a.py", "x = a if a > b else b") == {"x = a if True else b", "x = a if False else b"}
 

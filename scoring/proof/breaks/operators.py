@@ -42,7 +42,9 @@ _OF_BUILT_IN_VALUES = word_set(
     "sort test match bind call apply then catch"
 )
 _LOCAL_LIBRARIES = word_set("Object Array Math JSON Number String Promise Reflect Symbol re math os path t typing")
-_PLUMBING = word_set("self this cls ctx context options opts config kwargs args logger log signal loop")
+_PLUMBING = word_set(
+    "self this cls ctx context options opts config kwargs args logger log signal loop client session conn connection db"
+)
 _LARGE_TABLE = 6
 
 
@@ -249,10 +251,18 @@ def is_outward(call: Node) -> bool:
         return False
     if call.parent.type in ("expression_statement", "await", "await_expression"):
         return True
-    parameters = re.findall(r"\w+", g.text(g.field(function, "parameters") or g.field(function, "parameter")))
     if root in ("self", "this", "cls"):
         return len(rest) > 1
-    return root in parameters or bool(rest and re.fullmatch(r"post|put|patch|delete|request|send\w*", rest[-1]))
+    sends = bool(rest and re.fullmatch(r"post|put|patch|delete|request|send\w*", rest[-1]))
+    return sends or root in _names_in(g.field(function, "parameters") or g.field(function, "parameter"))
+
+
+def _names_in(parameters: Node | None) -> Iterator[str]:
+    """Not those of their types: `str(x)` calls no collaborator."""
+    if parameters is not None and parameters.type not in ("type", "type_annotation"):
+        yield from [g.text(parameters)] * ("identifier" in parameters.type)
+        for part in g.parts(parameters):
+            yield from _names_in(part)
 
 
 def _bound_side(value: Node) -> int:
