@@ -19,7 +19,7 @@ from scoring.audit import find_test_files, open_project
 from scoring.proof.breaks.grammar import dialect_of
 from scoring.proof.change import Planner
 from scoring.proof.doubts import Doubts
-from scoring.proof.lines import Judgement, changed_lines, judge_lines
+from scoring.proof.lines import Judgement, changed_lines, judge_lines, old_lines
 from scoring.proof.record import LEFT_OUT, Record
 from scoring.proof.runs import Ending, Suite
 from scoring.proof.subjects import subjects_of, with_proof
@@ -44,6 +44,7 @@ class Session:
         self._subjects = subjects_of(self._project, audited.report.tests)
         self._test_files = {*find_test_files(audited.snapshot, audited.config), *(t.file for t in audited.report.tests)}
         self._problems: list[str] = []
+        self._old_lines = set[bytes]()
         self.record = Record()
         self.planner = Planner(self._project, self._test_files, self._subjects)
 
@@ -73,13 +74,16 @@ class Session:
         base = None if request.everything else base_of(repository, tree, request.base)[0]
         changes, earlier = repository.changes(base, tree), Files(repository.before(base), {})
         selection = select(repository, tree, request.paths, {change.old_path for change in changes if change.old_path})
-        found: dict[str, Collection[int]] = {}
+        found, versions = dict[str, Collection[int]](), []
         for change in changes:
-            if change.path and change.path in selection and self.planner.may_be_product(change.path):
-                old, new = earlier.read(change.old_path) if change.old_path else b"", files.read(change.path)
-                found[change.path] = (
-                    changed_lines(old if isinstance(old, bytes) else b"", new) if isinstance(new, bytes) else {1}
-                )
+            path = change.path or change.old_path or ""
+            if self.planner.may_be_product(path) and (change.old_path or path in selection):
+                read = earlier.read(change.old_path) if change.old_path else b""
+                old, new = read if isinstance(read, bytes) else b"", files.read(path) if change.path else b""
+                versions.append((old, new if isinstance(new, bytes) else old))
+                if change.path and path in selection:
+                    found[path] = changed_lines(old, new) if isinstance(new, bytes) else {1}
+        self._old_lines = old_lines(versions)
         return dict(sorted(found.items()))
 
     def _suites(self) -> tuple[dict[Suite, list[str]], Sequence[str]]:
@@ -146,7 +150,8 @@ class Session:
         if self._options.command:  # the user chose the tests, so the others raise no doubt
             self.record.unrun = {file: why for file, why in self.record.unrun.items() if why != LEFT_OUT}
         doubts = Doubts(self._project, self.record, self.planner.breaks, unused)
-        return judge_lines(self.planner.plans, self.record, doubts, self._audited.config, test_files=self._test_files)
+        plans, config = self.planner.plans, self._audited.config
+        return judge_lines(plans, self.record, doubts, config, test_files=self._test_files, old=self._old_lines)
 
     def _troubles(self, clock: Clock) -> list[str]:
         found = []

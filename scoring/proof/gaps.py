@@ -1,15 +1,14 @@
-"""Joins unguarded lines into gaps. One that adds little to another is minor, so that a review says it once."""
+"""Joins unguarded lines into gaps, and picks those that a review shows. The others are minor."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass
 
 from scoring.proof.breaks.plan import MOST_LINES_SHOWN, Plan, Planned, Unit, Weight
 from scoring.proof.record import Record
 
-_GIVES_NOTHING = re.compile(r"""return (""|''|\[]|\{}|self|this)\W*$""")
-_FINE_GRAINED = ("constant", "dropped-operand")
+# The likeliest to be worth a test first, after lines that no test runs.
+_EVIDENCE = ("returned-value", "arithmetic", "dropped-step", "declared-bound", "condition", "argument", "dropped-call")
+_NOT_RUN, _WEAK = -1, len(_EVIDENCE)
 
 
 @dataclass(frozen=True)
@@ -18,12 +17,13 @@ class Gap:
 
     planned: Planned
     lines: range
-    is_minor: bool
+    is_minor: bool  # on its own merits
     is_run: bool = False
 
     @property
-    def is_fine_grained(self) -> bool:
-        return self.is_run and self.planned.shown.operator in _FINE_GRAINED
+    def doubtfulness(self) -> int:
+        operator = self.planned.shown.operator
+        return _NOT_RUN if not self.is_run else _EVIDENCE.index(operator) if operator in _EVIDENCE else _WEAK
 
     @property
     def gist(self) -> str:
@@ -40,20 +40,16 @@ def gaps_of(plan: Plan, survivors: Sequence[Planned], idle: Sequence[Planned], r
     idle = [one for one in idle if taken.isdisjoint(one.lines)]
     barriers = {*plan.spared, *(one.lines[0] for one in plan.breaks)} - {line for one in idle for line in one.lines}
     gaps = [
-        Gap(one, one.lines, one.weight is Weight.MINOR or _is_taken_both_ways(one, record), is_run=True)
+        Gap(one, one.lines, one.weight is Weight.MINOR or _is_redundant(one, survivors, record), is_run=True)
         for one in survivors
     ]
-    run = {one.lines[0] for one in plan.breaks if record.is_run(one.id)}
-    gaps = sorted([*gaps, *_first_of_each(_stretches(idle, barriers), run)], key=lambda gap: gap.lines.start)
-    by_unit = defaultdict[Unit, list[Gap]](list)
-    for gap in gaps:
-        by_unit[gap.planned.unit].append(gap)
-    return [replace(gap, is_minor=gap.is_minor or _adds_little(gap, by_unit[gap.planned.unit])) for gap in gaps]
+    return sorted([*gaps, *_stretches(idle, barriers)], key=lambda gap: gap.lines.start)
 
 
-def _is_taken_both_ways(survivor: Planned, record: Record) -> bool:
-    """Then the branch mostly makes no difference. Where it does and goes unchecked, a break inside it survives too."""
-    return survivor.branch is not None and record.is_run(survivor.branch.other_way.id)
+def _is_redundant(survivor: Planned, survivors: Sequence[Planned], record: Record) -> bool:
+    """Tests take the condition both ways, and miss nothing in its branch. Then it mostly makes no difference."""
+    is_taken_both_ways = survivor.branch is not None and record.is_run(survivor.branch.other_way.id)
+    return is_taken_both_ways and not any(survivor.decides_on(one) and one.place is Weight.FULL for one in survivors)
 
 
 def _stretches(idle: Sequence[Planned], barriers: set[int]) -> list[Gap]:
@@ -68,52 +64,33 @@ def _stretches(idle: Sequence[Planned], barriers: set[int]) -> list[Gap]:
         else:
             groups.append((one.lines, [one]))
     return [
-        Gap(min(group, key=lambda one: (-one.weight, one.rank)), lines, not _is_worth_running(group))
+        Gap(min(group, key=lambda one: (-one.weight, one.rank)), lines, not any(map(_is_worth_running, group)))
         for lines, group in groups
     ]
 
 
-def _first_of_each(stretches: Sequence[Gap], run: set[int]) -> Iterator[Gap]:
-    """Where no changed line is run between two stretches of a function, the first of its own says it all."""
-    repeats, told = Counter(gap.gist for gap in stretches), list[Gap]()
-    for gap in stretches:
-        if any(_runs_on(first, gap, run) for first in told[-1:]):
-            yield replace(gap, is_minor=True)
-        else:
-            told += [gap] * (not gap.is_minor and repeats[gap.gist] == 1)
-            yield gap
+def _is_worth_running(idle: Planned) -> bool:
+    return idle.place is Weight.FULL and idle.does_work
 
 
-def _runs_on(first: Gap, then: Gap, run: set[int]) -> bool:
-    return first.planned.unit.overlaps(then.planned.unit) and run.isdisjoint(range(first.lines.stop, then.lines.start))
+def foremost(gaps: Iterable[Gap], untested_files: Container[str], uncalled: Container[Unit]) -> set[Gap]:
+    """The best evidence of each function, or file whose changes no test runs. Its test mostly closes the rest."""
+    ranked = sorted((gap for gap in gaps if not gap.is_minor), key=lambda gap: gap.doubtfulness)
+    chosen, said = list[Gap](), set[Unit | str]()
+    for gap in ranked:
+        unit = gap.planned.unit
+        subject = unit.file if unit.file in untested_files else unit
+        is_outdone = gap.doubtfulness == _WEAK > ranked[0].doubtfulness
+        if is_outdone or not said.isdisjoint((subject, gap.gist)):
+            continue
+        if not any(_leads_to(gap, other, uncalled) or _leads_to(other, gap, uncalled) for other in chosen):
+            chosen.append(gap)
+            said |= {subject, gap.gist}
+    return set(chosen)
 
 
-def _is_worth_running(stretch: Sequence[Planned]) -> bool:
-    """It does something, or gives an answer. A lone assignment or condition does neither."""
-    places = [one for one in stretch if one.place is Weight.FULL]
-    answers = any(
-        one.shown.operator == "returned-value" and not _GIVES_NOTHING.search(one.shown.before) for one in places
-    )
-    acts = any(one.weight is Weight.FULL and not one.branch for one in places)
-    return answers or acts or len({one.lines[0] for one in places}) > 2
-
-
-def _adds_little(gap: Gap, neighbours: Sequence[Gap]) -> bool:
-    """The test for another gap of its function would mostly close it too."""
-    if not gap.is_run:
-        return False
-    if any(_is_the_way_to(gap, other) for other in neighbours):
-        return True
-    others = [other for other in neighbours if not other.is_minor]
-    if gap.is_fine_grained and not all(other.is_fine_grained for other in others):
-        return True
-    earlier = [other for other in others if other.is_run and other.lines.start < gap.lines.start]
-    return any(other.planned.shown.operator == gap.planned.shown.operator for other in earlier)
-
-
-def _is_the_way_to(gap: Gap, other: Gap) -> bool:
-    """The lines that no test runs are in its branch, or right below it."""
-    branch = gap.planned.branch
-    if branch is None or other.is_run:
-        return False
-    return gap.planned.decides_on(other.planned) or 0 <= other.lines.start - branch.last_line <= 2
+def _leads_to(caller: Gap, gap: Gap, uncalled: Container[Unit]) -> bool:
+    """It calls the function of the other, and either no test calls that or none misses the call."""
+    unit, shown = gap.planned.unit, caller.planned.shown
+    is_one_cause = shown.operator == "dropped-call" if caller.is_run else unit in uncalled
+    return is_one_cause and any(f"{name}(" in shown.before for name in unit.names[-1:])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
@@ -10,7 +10,7 @@ from scoring.common.words import first_mention
 from scoring.config import Config, matches
 from scoring.proof.breaks.grammar import dialect_of, has_markup
 from scoring.proof.breaks.plan import Plan, Planned, Unit, Weight
-from scoring.proof.gaps import Gap, gaps_of
+from scoring.proof.gaps import Gap, foremost, gaps_of
 from scoring.proof.record import Record
 from scoring.report.proof import NotReached, Unguarded, UnguardedKind
 from scoring.risk.calculator import raw_score
@@ -24,14 +24,32 @@ _LAST_COMMA = re.compile(rb",(?=[]})])")
 Doubt = Callable[[Planned], str]  # why a break that nothing caught may yet be guarded; empty if it is not
 
 
+def _without_layout(data: bytes) -> list[bytes]:
+    return [_LAYOUT.sub(b"", line).replace(b"'", b'"') for line in data.split(b"\n")]
+
+
 def changed_lines(before: bytes, after: bytes) -> set[int]:
     """Lines that a formatter only indented, wrapped or quoted anew have not changed."""
-    old, new = ([_LAYOUT.sub(b"", line).replace(b"'", b'"') for line in data.split(b"\n")] for data in (before, after))
+    old, new = _without_layout(before), _without_layout(after)
     found = set[int]()
     for _, old_start, old_end, start, end in SequenceMatcher(None, old, new, autojunk=len(new) > 3000).get_opcodes():
         was, now = (_LAST_COMMA.sub(b"", b"".join(lines)) for lines in (old[old_start:old_end], new[start:end]))
         found.update(range(start + 1, end + 1) if was != now else ())
     return found
+
+
+def old_lines(versions: Iterable[tuple[bytes, bytes]]) -> set[bytes]:
+    """Those of which these files had as many before as after. Where one has changed, it was only moved."""
+    before, after = Counter[bytes](), Counter[bytes]()
+    for old, new in versions:
+        before.update(_without_layout(old))
+        after.update(_without_layout(new))
+    return {line for line in before if before[line] >= after[line]}
+
+
+def _was_moved(gap: Gap, source: Source, old: Container[bytes]) -> bool:
+    lines = _without_layout("\n".join(map(source.line, gap.lines)).encode())
+    return all(line in old for line in lines if re.search(rb"\w", line))
 
 
 def in_question(breaks: Sequence[Planned], record: Record) -> list[Planned]:
@@ -79,24 +97,36 @@ class Judgement:
 
 
 def judge_lines(
-    plans: Mapping[Source, Plan], record: Record, doubt: Doubt, config: Config, *, test_files: Collection[str]
+    plans: Mapping[Source, Plan],
+    record: Record,
+    doubt: Doubt,
+    config: Config,
+    *,
+    test_files: Collection[str],
+    old: Container[bytes] = (),
 ) -> Judgement:
-    found, unknown = list[tuple[Unit, Unguarded]](), list[NotReached]()
-    said = set[str]()
+    gaps, unknown, uncalled = dict[Gap, Source](), list[NotReached](), set[Unit]()
     for source, plan in plans.items():
         survivors, idle = in_question(plan.breaks, record), never_run(plan.breaks, record)
         doubts = {one: reason for one in (*survivors, *idle) if (reason := doubt(one))}
         unknown += [NotReached(source.path, one.lines[0], one.lines[-1], reason) for one, reason in doubts.items()]
+        called = {one.unit for one in plan.breaks if record.reaching(one.id)}
+        uncalled |= {one.unit for one in idle if one.unit.names} - called
         # The default of a parameter adds nothing to a function that no test calls.
-        uncalled = {one.unit for one in idle if one.unit.names}
-        uncalled -= {one.unit for one in plan.breaks if record.reaching(one.id)}
         survivors = [one for one in survivors if one not in doubts and one.unit not in uncalled]
-        is_left_alone = _is_left_alone(source.path, test_files)
-        for gap in gaps_of(plan, survivors, [one for one in idle if one not in doubts], record):
-            is_minor = gap.is_minor or is_left_alone or gap.gist in said
-            found.append((gap.planned.unit, _unguarded(replace(gap, is_minor=is_minor), source, record, config)))
-            said.update([] if is_minor else [gap.gist])
-    return Judgement(_riskiest_first(found), _joined(unknown))
+        gaps |= dict.fromkeys(gaps_of(plan, survivors, [one for one in idle if one not in doubts], record), source)
+    untested = {source.path for source, plan in plans.items() if not any(record.reaching(b.id) for b in plan.breaks)}
+    wanted = (
+        gap
+        for gap, source in gaps.items()
+        if not (_is_left_alone(source.path, test_files) or _was_moved(gap, source, old))
+    )
+    shown = foremost(wanted, untested, uncalled)
+    found = [
+        _unguarded(replace(gap, is_minor=gap not in shown), gaps[gap], record, config)
+        for gap in sorted(gaps, key=lambda gap: gap.doubtfulness)
+    ]
+    return Judgement(tuple(sorted(found, key=lambda line: (line.minor, -line.risk))), _joined(unknown))
 
 
 def _is_left_alone(path: str, test_files: Collection[str]) -> bool:
@@ -128,16 +158,6 @@ def _risk(unit: Unit, config: Config) -> float:
     topic = topic_in(name) or topic_in(" ".join(unit.file.split("/")[-2:]))
     usual = 2 if vocabulary.PRESENTATION.within(name) else topic.impact if topic else vocabulary.FEATURE
     return raw_score(max(stated, default=usual), 1 + min(4, (unit.branches + 1) // 2))
-
-
-def _riskiest_first(found: Sequence[tuple[Unit, Unguarded]]) -> tuple[Unguarded, ...]:
-    """Each further line of a function counts for a little less, so that one function does not fill a review."""
-    earlier, ranked = Counter[tuple[Unit, bool]](), []
-    for unit, line in found:
-        place = (line.change.file, line.change.start_line)
-        ranked.append(((line.minor, earlier[unit, line.minor] - line.risk, place), line))
-        earlier[unit, line.minor] += 1
-    return tuple(line for _, line in sorted(ranked, key=lambda entry: entry[0]))
 
 
 def _joined(unknown: Iterable[NotReached]) -> tuple[NotReached, ...]:

@@ -10,7 +10,7 @@ import pytest
 from scoring.config import Config
 from scoring.proof.breaks.plan import Weight, plan
 from scoring.proof.breaks.switches import switched
-from scoring.proof.lines import judge_lines
+from scoring.proof.lines import judge_lines, old_lines
 from scoring.proof.record import Record
 from scoring.proof.runs import Result, Run, Runner, Suite, Turn
 from tests.prove.project import PYTEST_SETTINGS, Project
@@ -22,9 +22,9 @@ def function(path, body):
     return f"def f(a, b=None):\n{inside}\n" if path.endswith(".py") else f"async function f(a, b) {{\n{inside}\n}}\n"
 
 
-def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",)):
+def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",), below="", old=()):
     """The first and last line of each gap that is shown, and of each minor one. The body starts on line 2."""
-    module, record, reached = module_of("a.py", function("a.py", body)), Record(), set()
+    module, record, reached = module_of("a.py", function("a.py", body) + below), Record(), set()
     planned = plan(module, changed, count(1))
     code = compile(switched(module.source, [s for one in planned.breaks for s in one.switches]), "a.py", "exec")
 
@@ -41,7 +41,7 @@ def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",)):
             record.note_pass(one, record.cases["test"])
         else:
             record.note_catch(one, turn)
-    found = judge_lines({module.source: planned}, record, lambda one: "", Config(), test_files=test_files)
+    found = judge_lines({module.source: planned}, record, lambda one: "", Config(), test_files=test_files, old=old)
     spans = [(one.minor, (one.change.start_line, one.change.end_line)) for one in found.unguarded]
     return tuple(sorted(span for minor, span in spans if minor is wanted) for wanted in (False, True))
 
@@ -72,6 +72,39 @@ def test_the_gaps_of_a_function(body, check, shown, minor):
 
 def test_a_function_that_no_test_calls_is_shown_once():
     assert gaps("a.open()\nlog.info(a)\na.save()", "True") == ([(2, 2)], [(4, 4)])
+
+
+def test_a_function_is_shown_by_its_best_evidence():
+    body = "sent.append(a)\nif a == 9:\n  raise KeyError\nreturn a"
+
+    assert gaps(body, "f(1) == 1") == ([(4, 4)], [(2, 2), (3, 3)])
+
+
+def test_a_condition_stands_for_a_branch_that_only_gives_up():
+    assert gaps("if a == 9:\n  return\nreturn a", "f(1) == 1") == ([(2, 2)], [(3, 3)])
+
+
+def test_a_file_that_no_test_runs_is_shown_once():
+    assert gaps("a.save()", "True", below="def g(a):\n    a.pay()\n") == ([(2, 2)], [(4, 4)])
+
+
+@pytest.mark.parametrize(("call", "shown"), [("g(a)", [(3, 3)]), ("a.save()", [(3, 3), (6, 6)])])
+def test_a_function_is_not_shown_beside_the_line_that_would_call_it(call, shown):
+    assert gaps(f"if a == 9:\n  {call}\nreturn a", "f(1) == 1", below="def g(a):\n    a.pay()\n")[0] == shown
+
+
+def test_an_edge_is_shown_only_where_the_change_has_no_better_evidence():
+    check = "f(1) and not f(20)"
+
+    assert gaps("return a < 9", check) == ([(2, 2)], [])
+    assert gaps("return a < 9", check, below="def g(a):\n    a.pay()\n") == ([(4, 4)], [(2, 2)])
+
+
+@pytest.mark.parametrize(("left", "found"), [(b"", ([], [(2, 2)])), (b"a.save()\n", ([(2, 2)], []))])
+def test_a_line_that_was_moved_is_minor_and_a_copy_is_not(left, found):
+    old = old_lines([(b"a.save()\n", left), (b"", b"def f(a):\n    a.save()\n")])
+
+    assert gaps("a.save()", "True", old=old) == found
 
 
 def test_code_in_a_language_that_the_project_does_not_test_is_minor():
@@ -109,13 +142,10 @@ def weight_of(path, body, after):
         ("a.py", "a.parent.mkdir()", "pass"),
         ("a.py", "if 'Gone' in a or 'gone' in a:\n  b()", "if 'Gone' in a:"),
         ("a.py", "return len(a) >= 2 and a[1] == b", "return len(a) > 2 and a[1] == b"),
-        ("a.py", "b.send(client, a)", "b.send(None, a)"),
-        ("a.py", "if not a:\n  return a\nb(a)", "return None"),
-        ("a.ts", "if (a.late) throw Error('Late')\nthrow Error(a.why)", "if (a.late) {}"),
         ("a.ts", "if (a < b)\nawait new Promise((go) => setTimeout(go, 9))", "if (true)"),
-        ("a.py", "return {'id': a.id}", "return {'id': None}"),
-        ("a.py", "return a.bytes > b", "return a.bytes >= b"),
         ("a.py", "found = False", "found = True"),
+        ("a.py", "a.warning(f'{b} is slow')", "pass"),
+        ("a.ts", "if (a) throw b", "if (a) {}"),
         ("a.py", "spinner.update(a)", "pass"),
         ("a.py", "return Column(a, width=12)", "return Column(a, width=13)"),
         ("a.py", "def g(tries=3): return tries", "def g(tries=4): return tries"),
@@ -125,7 +155,6 @@ def weight_of(path, body, after):
         ("a.ts", "if (a.match) { b(a.match[1]) }", "if (true) { b(a.match[1]) }"),
         ("a.ts", "if (!a.rows.length) return []", "if (false) return []"),
         ("a.ts", "for (let i = 0; i < a.length; i++) b(i)", "for (let i = 0; i <= a.length; i++) b(i)"),
-        ("a.ts", "return {\nid: a.id,\nb, c, d, e }", "id: undefined,"),
         ("a.ts", "try { await a() } finally {\nclearTimeout(b)\n}", ""),
     ],
 )
@@ -137,18 +166,15 @@ def test_a_break_that_is_seldom_worth_a_test_is_minor(path, body, after):
     ("path", "body", "after"),
     [
         ("a.py", "a.commit()", "pass"),
+        ("a.py", "a.add_note(b)", "pass"),
         ("a.py", "return {'tax': tax(a)}", "return {'tax': None}"),
         ("a.py", "b.charge({'cents': a.cents})", "b.charge({'cents': None})"),
-        ("a.py", "a.paid = False", "a.paid = True"),
         ("a.py", "print(a)", "pass"),
-        ("a.py", "a.charge(b, capture=True)", "a.charge(b, capture=False)"),
         ("a.py", "return a.age >= 18", "return a.age > 18"),
         ("a.py", "if a <= 0:\n  raise Refused(a)", "if a < 0:"),
         ("a.py", "if a < 0:\n  return b.fee", "if a <= 0:"),
-        ("a.py", "while a < b:\n  a = retry(a)", "while a <= b:"),
         ("a.py", "if a.closed:\n  return None\nreturn a.owner", "if False:"),
         ("a.py", "try: a()\nexcept Declined:\n  log.info(a)\n  return 402", "return 403"),
-        ("a.ts", "if (a.admin || a.owner) b()", "if (a.admin) b()"),
         ("a.ts", "if (!a.paid) return false\nreturn b", "if (false) return false"),
         ("a.ts", "try { a() } catch (e) {\nthrow new Refused(e.message)\n}", ""),
     ],

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from scoring.proof.breaks import grammar as g
 from scoring.proof.breaks.operators import OPERATORS, Swap
-from scoring.proof.breaks.productive import is_productive
+from scoring.proof.breaks.productive import does_work, is_productive
 from scoring.proof.breaks.routine import is_routine
 from scoring.proof.breaks.spared import is_built, is_excused, is_never_broken, is_tooling
 from scoring.proof.breaks.switches import Form, Switch
@@ -40,11 +40,6 @@ class Unit:
     names: tuple[str, ...]  # from the outside in
     branches: int
 
-    def overlaps(self, other: "Unit") -> bool:
-        """They are the same, or one is defined in the other."""
-        depth = min(len(self.names), len(other.names))
-        return self == other or (depth > 0 and self.names[:depth] == other.names[:depth])
-
 
 @dataclass(frozen=True)
 class Branch:
@@ -64,6 +59,7 @@ class Planned:
     rank: int  # of its operator
     weight: Weight
     place: Weight  # the most that a break weighs in the code around it
+    does_work: bool
     branch: Branch | None = None
 
     @property
@@ -129,7 +125,8 @@ def _breaks_of(node: Node, source: Source, unit: Unit, place: Weight, ids: Itera
                 shown = _shown(swap, name, source, dialect)
                 most = Weight.EXCUSED if shown.end_line - shown.start_line >= MOST_LINES_SHOWN else place
                 weight = Weight.MOOT if not swap.telling else Weight.FULL if is_productive(name, swap) else Weight.MINOR
-                yield Planned(switch, shown, unit, rank, min(weight, most), most, _branch(swap, switch, dialect, ids))
+                branch = _branch(swap, switch, dialect, ids)
+                yield Planned(switch, shown, unit, rank, min(weight, most), most, does_work(swap), branch)
 
 
 def _branch(swap: Swap, switch: Switch, dialect: g.Dialect, ids: Iterator[int]) -> Branch | None:

@@ -6,8 +6,7 @@ from tree_sitter import Node
 
 from scoring.common.words import words
 from scoring.proof.breaks import grammar as g
-from scoring.proof.breaks.presence import is_empty, when_present
-from scoring.proof.breaks.spared import is_never_broken, is_unobservable
+from scoring.proof.breaks.spared import is_never_broken, is_unobservable, is_wording
 
 _CHORES = re.compile(
     r"\b(a?close|dispose|disconnect|terminate|kill|clean ?up|clear|unlink|rm|rmtree|rmdir|mkdir|makedirs|ensure dir"
@@ -15,10 +14,10 @@ _CHORES = re.compile(
     r"( sync)?$"
 )
 _CHATTER = re.compile(
-    r"\b(print|echo|secho|stderr write|(report|capture) (error|exception)|add argument|help( text)?)$"
-    r"|\b(spinner|progress|pbar|telemetry|statsd|sentry|span|core (info|debug|warning|notice))\b"
+    r"\b(print|echo|secho|stderr write|(report|capture) (error|exception)|help( text)?)$"
+    r"|\b(spinner|progress|pbar|telemetry|statsd|sentry|span)\b"
 )
-_OPTIONAL = re.compile(r"(not |!)?_?(HAS_[A-Z]+|[A-Z]+_AVAILABLE)")  # a dependency
+_LEVELS = re.compile(r"\b(debug|info|note|notice|warn|warning)$")
 _SLEEPS = re.compile(r"new Promise\W+\w+\W+setTimeout\(")
 _CATCHES_ALL = re.compile(r"except( \(?(Base)?Exception\b.*)?:|catch\b")
 _QUOTES_THE_ERROR = re.compile(r"\b(e|ex|exc|err|error)\.message\b|(\b(str|String)\(|\{)(e|ex|exc|err|error)[)}]")
@@ -27,7 +26,7 @@ _COMPOUND = ("if_statement", "elif_clause", "else_clause", "for_statement", "for
 
 
 def is_routine(node: Node) -> bool:
-    """With all inside it: start-up, tidying, chatter, errors' classes, last resorts, ways around a missing value."""
+    """With all inside it: start-up, tidying, chatter, errors' classes and last resorts."""
     if node.type in g.CALLS:
         return node.parent is not None and g.returned_by(node.parent) == node and _is_a_chore(node, as_a_value=True)
     if done := g.performed(node):
@@ -39,21 +38,21 @@ def is_routine(node: Node) -> bool:
         return _all_routine(tried) or (g.function_around(node) is None and any("import" in one.type for one in tried))
     if node.type in g.CLASSES:
         return bool(re.search(r"(Error|Exception)\b", g.text(node).partition("\n")[0]))
-    starts_a_script = node.type == "if_statement" and g.function_around(node) is None
-    if starts_a_script or _OPTIONAL.fullmatch(g.text(g.condition_of(node))):
+    if node.type == "if_statement" and g.function_around(node) is None:  # a script starts
         return True
     if node.type in _COMPOUND:
-        inside = [*g.statements_of(g.body_of(node)), *node.children_by_field_name("alternative")]
-        return _all_routine(inside) or _steps_around_nothing(node, inside)
-    return node.type in g.FUNCTIONS and _only_hands_out(node)
+        return _all_routine([*g.statements_of(g.body_of(node)), *node.children_by_field_name("alternative")])
+    return False
 
 
 def _is_a_chore(call: Node, *, as_a_value: bool = False) -> bool:
-    name = words(g.callee(call))
+    name, given = words(g.callee(call)), g.parts(g.field(call, "arguments"))
     if as_a_value and (name.endswith("join") or (call.parent and call.parent.type == "return_statement")):
         return False
     if name.endswith(("print", "echo")):  # what a command prints by itself is its result
-        return not any(g.bare(one).type in (*g.CALLS, "identifier") for one in g.parts(g.field(call, "arguments"))[:1])
+        return not any(g.bare(one).type in (*g.CALLS, "identifier") for one in given[:1])
+    if _LEVELS.search(name):
+        return any(is_wording(one) or g.text(one) in ("msg", "message") for one in given)
     return bool(_CHORES.search(name) or _CHATTER.search(name) or is_unobservable(call))
 
 
@@ -66,12 +65,6 @@ def _all_routine(statements: list[Node]) -> bool:
     return bool(statements) and all(map(_is_idle, statements))
 
 
-def _gives_nothing(statement: Node) -> bool:
-    if stored := g.field(g.performed(statement), "right"):
-        return is_empty(stored)
-    return statement.type in _JUMPS or (statement.type == "return_statement" and all(map(is_empty, g.parts(statement))))
-
-
 def _is_a_last_resort(handler: Node) -> bool:
     """It passes the error on or skips it; or it takes any error, reports it and leaves."""
     *first, last = g.statements_of(g.body_of(handler)) or [handler]
@@ -80,18 +73,4 @@ def _is_a_last_resort(handler: Node) -> bool:
     if last.type in g.THROWS:
         return all(part.type == "identifier" for part in g.parts(last))
     reports = bool(first or _QUOTES_THE_ERROR.search(g.text(last)))
-    return last.type in _JUMPS or (bool(_CATCHES_ALL.match(g.text(handler))) and (reports or _gives_nothing(last)))
-
-
-def _steps_around_nothing(choice: Node, inside: list[Node]) -> bool:
-    test = g.condition_of(choice)
-    if test is None or not inside or when_present(test) is not False:
-        return False
-    says_no = g.text(g.returned_by(inside[-1])) in ("false", "False", *map(g.text, g.parts(test)[:1]))
-    return (says_no or _gives_nothing(inside[-1])) and all(map(_is_idle, inside[:-1]))
-
-
-def _only_hands_out(function: Node) -> bool:
-    """A getter of one field."""
-    body = [one for one in g.statements_of(g.field(function, "body")) if not g.is_a_string(one)]
-    return len(body) == 1 and bool(re.fullmatch(r"return (self|this)\.[#\w]+;?", g.text(body[0])))
+    return last.type in _JUMPS or (reports and bool(_CATCHES_ALL.match(g.text(handler))))
