@@ -107,6 +107,10 @@ def test_a_line_that_was_moved_is_minor_and_a_copy_is_not(left, found):
     assert gaps("a.save()", "True", old=old) == found
 
 
+def test_a_function_under_a_condition_of_its_file_is_not_routine():
+    assert gaps("return a", "f(1) == 1", below="if f(1):\n  def g(a):\n    a.pay()\n")[0] == [(5, 5)]
+
+
 def test_code_in_a_language_that_the_project_does_not_test_is_minor():
     assert gaps("a.save()", "True", test_files=["a.test.js"]) == ([], [(2, 2)])
     assert gaps("a.save()", "True", test_files=[]) == ([(2, 2)], [])
@@ -145,6 +149,8 @@ def weight_of(path, body, after):
         ("a.ts", "if (a < b)\nawait new Promise((go) => setTimeout(go, 9))", "if (true)"),
         ("a.py", "found = False", "found = True"),
         ("a.py", "a.warning(f'{b} is slow')", "pass"),
+        ("a.py", "if a.kind == 'git':\n  b(a)", "if True:"),
+        ("a.py", "b(' (new)' if a > 9 else '')", "b(' (new)' if False else '')"),
         ("a.ts", "if (a) throw b", "if (a) {}"),
         ("a.py", "spinner.update(a)", "pass"),
         ("a.py", "return Column(a, width=12)", "return Column(a, width=13)"),

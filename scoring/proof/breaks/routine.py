@@ -21,6 +21,7 @@ _LEVELS = re.compile(r"\b(debug|info|note|notice|warn|warning)$")
 _SLEEPS = re.compile(r"new Promise\W+\w+\W+setTimeout\(")
 _CATCHES_ALL = re.compile(r"except( \(?(Base)?Exception\b.*)?:|catch\b")
 _QUOTES_THE_ERROR = re.compile(r"\b(e|ex|exc|err|error)\.message\b|(\b(str|String)\(|\{)(e|ex|exc|err|error)[)}]")
+_DEFINITIONS = ("function_definition", "function_declaration", *g.CLASSES)
 _JUMPS = ("continue_statement", "break_statement", "pass_statement")
 _COMPOUND = ("if_statement", "elif_clause", "else_clause", "for_statement", "for_in_statement", "finally_clause")
 
@@ -38,8 +39,8 @@ def is_routine(node: Node) -> bool:
         return _all_routine(tried) or (g.function_around(node) is None and any("import" in one.type for one in tried))
     if node.type in g.CLASSES:
         return bool(re.search(r"(Error|Exception)\b", g.text(node).partition("\n")[0]))
-    if node.type == "if_statement" and g.function_around(node) is None:  # a script starts
-        return True
+    if node.type == "if_statement" and g.function_around(node) is None:  # a script starts, unless it defines something
+        return not any(part.type in _DEFINITIONS for part in g.walk(node))
     if node.type in _COMPOUND:
         return _all_routine([*g.statements_of(g.body_of(node)), *node.children_by_field_name("alternative")])
     return False
