@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 from scoring.facts.events import Certainty, Check, Flaw, Relation
 from scoring.facts.origin import AS_DATA, DEPENDENCY, MOCK
-from scoring.facts.values import Collection as Written
-from scoring.facts.values import Computed, Literal, Mock, Result, Unknown, Value, ancestry, origin_of
+from scoring.facts.values import Computed, Literal, Mock, Result, Sort, Unknown, Value, ancestry, origin_of
 from scoring.languages.typed.objects import is_declared_as
+from scoring.languages.typed.paraphrases import listed
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import COMPARING, Operator
@@ -70,8 +70,7 @@ class Unfinished(Played):
 
 
 def one_of(subject: Value, options: Sequence[Value], negated: bool, node: Node | None) -> Claim:
-    listed = Written(n.Container.LIST, list(options), {}, origin_of(options))
-    return Claim(Relation.WITHIN, subject, (listed,), negated, node)
+    return Claim(Relation.WITHIN, subject, (listed(options),), negated, node)
 
 
 def call_statement(it: Interpreter, node: n.Call) -> Exit | None:
@@ -205,4 +204,6 @@ def run_expecting_error(it: Interpreter, code: Value, node: Node) -> Value:
         thrown = Result(mock, made[0].args, {}, MOCK, made[0].order)
         thrown.stub = NOTHING
         return thrown
-    return Unknown("thrown", it.log.origin & AS_DATA | DEPENDENCY)
+    error = Unknown("thrown", it.log.origin & AS_DATA | DEPENDENCY)
+    error.sort = Sort.CAUGHT
+    return error

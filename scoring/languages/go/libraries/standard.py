@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from http import HTTPStatus
 
 from scoring.facts.events import Effect, Flaw, Form, Relation
-from scoring.facts.origin import AS_DATA, DEPENDENCY, UNKNOWN
+from scoring.facts.origin import AS_DATA, DEPENDENCY, REAL, UNKNOWN
 from scoring.facts.values import External, Literal, Member, Unknown, Value, origin_of, string_of
 from scoring.languages.typed.assertions import stand_in
 from scoring.languages.typed.objects import typed_member
+from scoring.languages.typed.paraphrases import answer_of
 from scoring.syntax.nodes import Call, Node
 from scoring.syntax.operators import Operator
 from scoring.tracing.calls import foreign, note_call
@@ -132,6 +133,13 @@ def _contains(it: Interpreter, call: Invocation) -> Value | None:
         return None
     found = computed(Operator.IN, *reversed(call.args))
     return found if found.origin else None
+
+
+@library.function("HasPrefix HasSuffix", on="strings", of="strings")
+def _has_affix(it: Interpreter, call: Invocation) -> Value | None:
+    if len(call.args) != 2 or not call.args[0].origin & REAL:
+        return None
+    return answer_of(call.args[0], "startsWith" if call.callee.name == "HasPrefix" else "endsWith", call.args[1])
 
 
 @library.function("Sprintf", of="fmt")

@@ -4,10 +4,11 @@ import re
 
 from scoring.facts.events import Certainty, Relation
 from scoring.facts.origin import AS_DATA, DEPENDENCY, UNKNOWN, WRITTEN
-from scoring.facts.values import External, Literal, Mock, Own, Value, origin_of
+from scoring.facts.values import Collection, External, Literal, Mock, Own, Value, origin_of
 from scoring.languages.go.claims import claim, drop_earlier_errors
 from scoring.languages.go.libraries.testing import Reporter, fail, poll, run_subtest
 from scoring.languages.typed.assertions import Played, Size, claim_of, run_expecting_error
+from scoring.languages.typed.paraphrases import among_others, in_any_order
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
@@ -53,6 +54,7 @@ _ASSERTIONS = _COMPARISONS | matchers(
     }
 )
 _REFLEXIVE = ("ErrorIs", "ElementsMatch", "Subset", "EqualExportedValues", "GreaterOrEqual", "LessOrEqual")
+_OF_LISTS = {"ElementsMatch": in_any_order, "Subset": among_others}
 _POLLING = ("Eventually", "Never", "Condition")
 _AN_ERROR = re.compile(r"[Ee]rr[A-Z]|EOF$")
 
@@ -137,6 +139,9 @@ def _note(it: Interpreter, name: str, call: Invocation) -> None:
         claim(it, Claim(Relation.EQUAL, args[0], args[1:2], False, call.node_of(0), call.node_of(1)), node, name)
     elif name in _ASSERTIONS:
         _compare(it, name, call)
+    elif plainer := _paraphrased(name, args):
+        for made in plainer:
+            claim(it, made, node, name)
     elif name == "Error":
         noted = it.note_check(Relation.RAISES, args[0], (), node, name)
         noted.certainty = Certainty.WRITTEN if args[0].path in ("errors.New()", "fmt.Errorf()") else None
@@ -152,6 +157,15 @@ def _note(it: Interpreter, name: str, call: Invocation) -> None:
     else:
         it.escape_all(args, DEPENDENCY)
         opaque_check(it, Relation.OTHER, [one for one in args if not _is_message(one, args)], node, name)
+
+
+def _paraphrased(name: str, args: list[Value]) -> list[Claim]:
+    """A comparison of lists, one of which the test spells out."""
+    if name not in _OF_LISTS or not args[1:]:
+        return []
+    subject, items = args[:2] if type(args[1]) is Collection or name == "Subset" else args[1::-1]
+    is_spelt_out = type(items) is Collection and items.is_as_written and not items.is_map
+    return _OF_LISTS[name](subject, items.parts()) if is_spelt_out and subject.origin else []
 
 
 def _is_message(value: Value, args: list[Value]) -> bool:

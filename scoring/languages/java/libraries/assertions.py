@@ -10,6 +10,7 @@ from scoring.facts.tests import Trait
 from scoring.facts.values import (
     Computed,
     Literal,
+    Member,
     Mock,
     Own,
     Result,
@@ -33,11 +34,13 @@ from scoring.tracing.checks import opaque_check
 from scoring.tracing.claims import NO_VALUE, Claim, Matcher, matchers
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_DEPENDENCY, TOP, UNPLACED, Library
+from scoring.tracing.members import length
 from scoring.tracing.values import NOTHING, Closure, Instance, Invocation
 
 JUNIT_4 = ("org.junit", "junit.framework")
 _JUNIT = "org.junit org.junit.* junit.* org.testng org.testng.*"
 _PLAIN_TYPES = (*PRIMITIVES, "String", "Integer", "Long", "Boolean", "Double", "BigDecimal", "UUID")
+_SAYS_EMPTY = {"isEmpty": True, "isPresent": False}
 _ASSERTIONS = matchers(
     {
         "True": Matcher(Relation.TRUTHY),
@@ -75,7 +78,7 @@ by_name = Library(ANY_DEPENDENCY)
 
 
 def claim(it: Interpreter, made: Claim, node: Node, word: str) -> list[Check]:
-    checks = assert_that(it, made, node, word, PRIMITIVES)
+    checks = assert_that(it, _plainly(made), node, word, PRIMITIVES)
     for noted in checks:
         if (
             noted.certainty is Certainty.SELF
@@ -88,6 +91,18 @@ def claim(it: Interpreter, made: Claim, node: Node, word: str) -> list[Check]:
         elif noted.guards and noted.relation is Relation.EQUAL and _allows_another_value(noted.guards[-1].condition):
             noted.guards, noted.relation = noted.guards[:-1], Relation.OTHER
     return checks
+
+
+def _plainly(made: Claim) -> Claim:
+    """`assertFalse(stops.isEmpty())` is about a size."""
+    asked, wanted = made.subject, made.expected[0] if len(made.expected) == 1 else None
+    if made.relation is not Relation.EQUAL or not asked.origin & REAL:
+        return made
+    method, answer = asked.callee if type(asked) is Result else None, wanted and constant(wanted)
+    if type(method) is not Member or method.name not in _SAYS_EMPTY or method.definition or type(answer) is not bool:
+        return made
+    is_empty = (answer == _SAYS_EMPTY[method.name]) != made.negated
+    return Claim(Relation.EQUAL if is_empty else Relation.ABOVE, length(method.base), (Literal(0),))
 
 
 def _allows_another_value(condition: Value) -> bool:

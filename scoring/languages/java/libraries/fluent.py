@@ -5,8 +5,9 @@ import re
 from scoring.facts.events import Check, Relation
 from scoring.facts.origin import DEPENDENCY, WRITTEN
 from scoring.facts.site import Site
-from scoring.facts.values import External, Mock, Result, Unknown, Value, origin_of
+from scoring.facts.values import External, Literal, Mock, Result, Unknown, Value, origin_of
 from scoring.languages.java.libraries.assertions import claim, thrown_by
+from scoring.languages.typed import paraphrases
 from scoring.languages.typed.assertions import Played, Size, Unfinished, claim_of, one_of
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
@@ -31,13 +32,13 @@ _MATCHERS = matchers(
         "isZero": Matcher(Relation.EQUAL, implied=0),
         "isPositive": Matcher(Relation.ABOVE, implied=0),
         "isNotNegative": Matcher(Relation.AT_LEAST, implied=0),
-        "isEmpty": Matcher(Relation.EQUAL, implied=Size(0)),
-        "isNotEmpty": Matcher(Relation.ABOVE, implied=Size(0)),
+        "isEmpty isNotPresent": Matcher(Relation.EQUAL, implied=Size(0)),
+        "isNotEmpty isNotBlank isPresent": Matcher(Relation.ABOVE, implied=Size(0)),
         "hasSize": Matcher(Relation.EQUAL, implied=Size()),
         "hasSizeGreaterThan": Matcher(Relation.ABOVE, implied=Size()),
         "hasSizeGreaterThanOrEqualTo": Matcher(Relation.AT_LEAST, implied=Size()),
-        "contains": Matcher(Relation.CONTAINS),
-        "doesNotContain": Matcher(Relation.CONTAINS, negated=True),
+        "contains containsKey hasValue": Matcher(Relation.CONTAINS),
+        "doesNotContain doesNotContainKey": Matcher(Relation.CONTAINS, negated=True),
         "isInstanceOf": Matcher(Relation.INSTANCE),
         "isGreaterThan": Matcher(Relation.ABOVE),
         "isGreaterThanOrEqualTo isAtLeast": Matcher(Relation.AT_LEAST),
@@ -45,6 +46,17 @@ _MATCHERS = matchers(
         "isLessThanOrEqualTo isAtMost": Matcher(Relation.AT_MOST),
     }
 )
+_PARAPHRASES: dict[str, paraphrases.Paraphrase] = {
+    "contains": paraphrases.among_others,
+    "containsEntry": paraphrases.entry,
+    "containsExactly": paraphrases.in_order,
+    "containsExactlyInAnyOrder": paraphrases.in_any_order,
+    "endsWith": paraphrases.affirming("endsWith"),
+    "hasMessage": paraphrases.of_its("getMessage", Relation.EQUAL),
+    "hasMessageContaining": paraphrases.of_its("getMessage", Relation.CONTAINS),
+    "isBetween": paraphrases.between,
+    "startsWith": paraphrases.affirming("startsWith"),
+}
 _DESCRIBES = re.compile(r"as$|describedAs|withFailMessage|overridingErrorMessage|withRepresentation|named$|in[A-Z]")
 _NARROWS = re.compile(r"filteredOn|(flatE|e)xtracting$|has(Message|Cause)That")
 _A_QUESTION = re.compile(r"equals|contains|startsWith|endsWith|is[A-Z]")
@@ -191,8 +203,17 @@ class _Subject(Unfinished):
             claim(it, one_of(self.subject, args, False, self.node), call.node, name)
         elif known and self.is_plain and len(args) < 2:
             claim(it, claim_of(known, self.subject, self.node, args, call.node_of(0)), call.node, name)
+        elif plainer := self._paraphrased(name, args):
+            for made in plainer:
+                claim(it, made, call.node, name)
         else:
             self._match_opaquely(it, name, call)
+
+    def _paraphrased(self, name: str, args: list[Value]) -> list[Claim]:
+        """A lone argument may be an array that stands for several. Truth's `containsExactly` takes any order."""
+        name += "InAnyOrder" if name == "containsExactly" and self.package != ASSERTJ else ""
+        is_counted = args[1:] or (args and (type(args[0]) is Literal or not name.startswith("contains")))
+        return _PARAPHRASES[name](self.subject, args) if name in _PARAPHRASES and self.is_plain and is_counted else []
 
     def _narrow(self, it: Interpreter, call: Invocation) -> None:
         """After this link, the chain may be about a part of the value."""
