@@ -22,8 +22,13 @@ def listed(items: Sequence[Value]) -> Collection:
     return Collection(Container.LIST, list(items), {}, origin_of(items))
 
 
+def _can_be_counted(items: Sequence[Value]) -> bool:
+    """A lone argument may be an array that stands for several."""
+    return len(items) > 1 or [type(item) for item in items] == [Literal]
+
+
 def in_order(subject: Value, items: Sequence[Value]) -> list[Claim]:
-    return [Claim(Relation.EQUAL, subject, (listed(items),))]
+    return [Claim(Relation.EQUAL, subject, (listed(items),))] if _can_be_counted(items) else []
 
 
 def among_others(subject: Value, items: Sequence[Value]) -> list[Claim]:
@@ -31,7 +36,8 @@ def among_others(subject: Value, items: Sequence[Value]) -> list[Claim]:
 
 
 def in_any_order(subject: Value, items: Sequence[Value]) -> list[Claim]:
-    return [Claim(Relation.EQUAL, length(subject), (Literal(len(items)),)), *among_others(subject, items)]
+    size = Claim(Relation.EQUAL, length(subject), (Literal(len(items)),))
+    return [size, *among_others(subject, items)] if _can_be_counted(items) else []
 
 
 def between(subject: Value, limits: Sequence[Value]) -> list[Claim]:
@@ -48,4 +54,7 @@ def affirming(question: str) -> Paraphrase:
 
 
 def of_its(getter: str, relation: Relation) -> Paraphrase:
-    return lambda subject, args: [] if args[1:] else [Claim(relation, answer_of(subject, getter), args)]
+    return lambda subject, args: [Claim(relation, answer_of(subject, getter), args)] if len(args) == 1 else []
+
+
+starting_with, ending_with = affirming("startsWith"), affirming("endsWith")

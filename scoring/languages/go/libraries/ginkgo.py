@@ -11,6 +11,7 @@ from scoring.facts.switches import Switch, Turn
 from scoring.facts.values import Computed, External, Literal, Result, Unknown, Value, constant
 from scoring.languages.go.claims import claim
 from scoring.languages.go.libraries.testing import Reporter, fail, poll
+from scoring.languages.typed import paraphrases
 from scoring.languages.typed.assertions import (
     SKIPPED,
     Size,
@@ -24,7 +25,7 @@ from scoring.syntax.nodes import Node
 from scoring.syntax.operators import COMPARISONS
 from scoring.syntax.queries import arguments_of, string_in
 from scoring.tracing.checks import check, skip_here
-from scoring.tracing.claims import Matcher, matchers
+from scoring.tracing.claims import Claim, Matcher, matchers
 from scoring.tracing.functions import follow
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import Library
@@ -62,6 +63,14 @@ _MATCHERS = matchers(
         "MatchError": Matcher(Relation.RAISES),
     }
 )
+_PARAPHRASES: dict[str, paraphrases.Paraphrase] = {
+    "ConsistOf": paraphrases.in_any_order,
+    "HaveExactElements": paraphrases.in_order,
+    "HaveKeyWithValue": paraphrases.entry,
+    "HavePrefix": paraphrases.starting_with,
+    "HaveSuffix": paraphrases.ending_with,
+    **dict.fromkeys(("ContainElement", "ContainElements", "HaveKey"), paraphrases.among_others),
+}
 _POSITIVE, _NEGATIVE = ("To", "Should"), ("ToNot", "NotTo", "ShouldNot")
 
 library = Library(f"{GINKGO} {GINKGO}/*")
@@ -221,12 +230,22 @@ class _Expectation(Unfinished):
             claim(it, claim_of(known, subject, self.node, args[:1], next(iter(nodes), None)), at, name)
         elif options := _options(matcher):
             claim(it, one_of(subject, options, negated, self.node), at, name)
+        elif not negated and (plainer := _paraphrased(matcher, subject)):
+            for made in plainer:
+                claim(it, made, at, name)
         elif name.startswith("Panic"):
             thrown = run_expecting_error(it, subject, at)
             it.note_check(Relation.RAISES, thrown, args, at, name).negated = negated
         else:
             it.escape(subject, DEPENDENCY)
             it.note_check(Relation.OTHER, subject, args, at, name).negated = negated
+
+
+def _paraphrased(matcher: Result, subject: Value) -> list[Claim]:
+    """Any other argument than a literal may be a matcher itself."""
+    paraphrase = _PARAPHRASES.get(matcher.callee.name)
+    is_plain = all(type(one) is Literal for one in matcher.args)
+    return paraphrase(subject, matcher.args) if paraphrase and is_plain else []
 
 
 def _options(matcher: Value) -> list[Value]:

@@ -22,6 +22,7 @@ from scoring.facts.values import (
 )
 from scoring.languages.java.classes import PRIMITIVES
 from scoring.languages.java.packages import JDK
+from scoring.languages.typed import paraphrases
 from scoring.languages.typed.assertions import Size, assert_that, claim_of, one_of, run_expecting_error
 from scoring.languages.typed.objects import class_of, declared_types
 from scoring.syntax import nodes as n
@@ -71,6 +72,14 @@ _HAMCREST = matchers(
         "lessThanOrEqualTo": Matcher(Relation.AT_MOST),
     }
 )
+_PARAPHRASES: dict[str, paraphrases.Paraphrase] = {
+    "contains": paraphrases.in_order,
+    "containsInAnyOrder": paraphrases.in_any_order,
+    "endsWith": paraphrases.ending_with,
+    "hasEntry": paraphrases.entry,
+    "startsWith": paraphrases.starting_with,
+    **dict.fromkeys(("hasItem", "hasItems", "hasKey"), paraphrases.among_others),
+}
 
 library = Library(_JUNIT)
 library.inert(of=f"{_JUNIT} org.hamcrest org.hamcrest.*")
@@ -275,19 +284,27 @@ def _hamcrest(it: Interpreter, call: Invocation) -> Value | None:
     at = call.node_of(len(call.args) - 2)
     while _is_matcher(matcher, "is", "not") and _is_matcher(matcher.parts()[-1]) and arguments_of(written):
         matcher, written, negated = matcher.parts()[-1], arguments_of(written)[0], negated != (matcher.name == "not()")
-    if (options := options_of(matcher))[1:]:
-        claim(it, one_of(subject, options, negated, at), call.node, "assertThat")
-        return NOTHING
-    if type(matcher) is not Result or not _is_matcher(matcher, *_HAMCREST) or any(map(_is_matcher, matcher.args)):
+    claims = _claims_of(matcher, written, Claim(Relation.OTHER, subject, (), negated, at))
+    for made in claims:
+        claim(it, made, call.node, "assertThat")
+    if not claims:
         it.escape_all(call.args, subject.origin)
         it.note_check(Relation.OTHER, subject, (matcher,), call.node, "assertThat").negated = negated
-        return NOTHING
-    known = _HAMCREST[matcher.callee.name]
-    known = known._replace(negated=known.negated != negated)
-    claim(
-        it, claim_of(known, subject, at, matcher.args, next(iter(arguments_of(written)), None)), call.node, "assertThat"
-    )
     return NOTHING
+
+
+def _claims_of(matcher: Value, written: Node | None, about: Claim) -> list[Claim]:
+    """Empty for a matcher that is not understood."""
+    subject, negated, at = about.subject, about.negated, about.subject_node
+    if (options := options_of(matcher))[1:]:
+        return [one_of(subject, options, negated, at)]
+    if type(matcher) is not Result or not _is_matcher(matcher) or any(map(_is_matcher, matcher.args)):
+        return []
+    if known := _HAMCREST.get(matcher.callee.name):
+        known = known._replace(negated=known.negated != negated)
+        return [claim_of(known, subject, at, matcher.args, next(iter(arguments_of(written)), None))]
+    paraphrase = _PARAPHRASES.get(matcher.callee.name)
+    return paraphrase(subject, matcher.args) if paraphrase and not negated else []
 
 
 def options_of(matcher: Value) -> list[Value]:

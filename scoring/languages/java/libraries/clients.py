@@ -1,16 +1,18 @@
 """MockMvc, WebTestClient and REST Assured; StepVerifier and Awaitility."""
 
+import re
 from collections.abc import Sequence
 from http import HTTPStatus
 
 from scoring.facts.events import Check, Effect, Form, Relation
 from scoring.facts.origin import AS_DATA, DEPENDENCY, OBSERVED, WRITTEN
-from scoring.facts.values import Collection, External, Literal, Member, Result, Unknown, Value, chain
-from scoring.languages.java.libraries.assertions import options_of
-from scoring.languages.typed.assertions import Unfinished
+from scoring.facts.values import Collection, External, Literal, Member, Result, Unknown, Value, chain, string_of
+from scoring.languages.java.libraries.assertions import claim, options_of
+from scoring.languages.typed.assertions import Unfinished, claim_of
 from scoring.syntax.nodes import Container, Node
 from scoring.tracing import naming
 from scoring.tracing.calls import foreign
+from scoring.tracing.claims import Claim, Matcher, matchers
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_OBJECT, Library
 from scoring.tracing.values import NOTHING, Invocation, item_of
@@ -19,6 +21,10 @@ _SPRING = "org.springframework.*"
 _REST_ASSURED = "io.restassured io.restassured.*"
 _VERBS = "get post put patch delete head options"
 _STATUSES = {"is" + status.name.title().replace("_", ""): status.value for status in HTTPStatus}
+_CLASS_OF_STATUS = re.compile(r"is(\d)xx")
+_OF_A_FIELD = matchers(
+    {"value": Matcher(Relation.EQUAL), "exists isNotEmpty": Matcher(Relation.SAME, negated=True, implied=None)}
+)
 
 library = Library(_SPRING)
 library.effect(Effect.HTTP, "perform andDo andReturn exchange returnResult *ForEntity *ForObject")
@@ -39,6 +45,8 @@ def _note(it: Interpreter, call: Invocation, about: str, relation: Relation, *ex
 
 def _note_status(it: Interpreter, call: Invocation, name: str, given: Value | None) -> Value:
     codes: list[Value] = [Literal(_STATUSES[name])] if name in _STATUSES else options_of(given or Unknown())
+    if hundreds := _CLASS_OF_STATUS.match(name):
+        codes = [Literal(code) for code in _STATUSES.values() if code // 100 == int(hundreds[1])]
     if codes[1:]:
         return _note(it, call, "status", Relation.WITHIN, Collection(Container.LIST, codes, {}, WRITTEN))
     return _note(
@@ -51,7 +59,23 @@ def _and_expect(it: Interpreter, call: Invocation) -> Value:
     matcher = call.argument(0) or Unknown()
     if type(matcher) is Result and ".status()." in matcher.path:
         return _note_status(it, call, matcher.callee.name, next(iter(matcher.args), None))
-    return _note(it, call, "response", Relation.OTHER, matcher)
+    if type(matcher) is not Result or (about_a_field := _of_a_field(call.callee, matcher)) is None:
+        return _note(it, call, "response", Relation.OTHER, matcher)
+    result = foreign(it, call, trusted=True)
+    claim(it, about_a_field, call.node, matcher.callee.name)
+    return result
+
+
+def _of_a_field(and_expect: Value, matcher: Result) -> Claim | None:
+    """`jsonPath("$.total").value(5)`, or only `.exists()`."""
+    place = next((link for link in chain(matcher) if type(link) is Result and link.name == "jsonPath()"), None)
+    path = string_of(place.args[0]) if place and len(place.args) == 1 else None
+    known = _OF_A_FIELD.get(matcher.callee.name)
+    if path is None or known is None or any(one.package for one in matcher.args):
+        return None
+    response = next((link for link in chain(and_expect) if not link.name.startswith("and")), and_expect)
+    field = Member(response, path.removeprefix("$."), response.origin | OBSERVED)
+    return claim_of(known, field, None, matcher.args, None)
 
 
 @library.function("is*", on="*.expectStatus()")

@@ -5,7 +5,7 @@ import re
 from scoring.facts.events import Check, Relation
 from scoring.facts.origin import DEPENDENCY, WRITTEN
 from scoring.facts.site import Site
-from scoring.facts.values import External, Literal, Mock, Result, Unknown, Value, origin_of
+from scoring.facts.values import External, Mock, Result, Unknown, Value, origin_of
 from scoring.languages.java.libraries.assertions import claim, thrown_by
 from scoring.languages.typed import paraphrases
 from scoring.languages.typed.assertions import Played, Size, Unfinished, claim_of, one_of
@@ -51,11 +51,11 @@ _PARAPHRASES: dict[str, paraphrases.Paraphrase] = {
     "containsEntry": paraphrases.entry,
     "containsExactly": paraphrases.in_order,
     "containsExactlyInAnyOrder": paraphrases.in_any_order,
-    "endsWith": paraphrases.affirming("endsWith"),
+    "endsWith": paraphrases.ending_with,
     "hasMessage": paraphrases.of_its("getMessage", Relation.EQUAL),
     "hasMessageContaining": paraphrases.of_its("getMessage", Relation.CONTAINS),
     "isBetween": paraphrases.between,
-    "startsWith": paraphrases.affirming("startsWith"),
+    "startsWith": paraphrases.starting_with,
 }
 _DESCRIBES = re.compile(r"as$|describedAs|withFailMessage|overridingErrorMessage|withRepresentation|named$|in[A-Z]")
 _NARROWS = re.compile(r"filteredOn|(flatE|e)xtracting$|has(Message|Cause)That")
@@ -210,10 +210,9 @@ class _Subject(Unfinished):
             self._match_opaquely(it, name, call)
 
     def _paraphrased(self, name: str, args: list[Value]) -> list[Claim]:
-        """A lone argument may be an array that stands for several. Truth's `containsExactly` takes any order."""
+        """Truth's `containsExactly` takes any order."""
         name += "InAnyOrder" if name == "containsExactly" and self.package != ASSERTJ else ""
-        is_counted = args[1:] or (args and (type(args[0]) is Literal or not name.startswith("contains")))
-        return _PARAPHRASES[name](self.subject, args) if name in _PARAPHRASES and self.is_plain and is_counted else []
+        return _PARAPHRASES[name](self.subject, args) if name in _PARAPHRASES and self.is_plain and args else []
 
     def _narrow(self, it: Interpreter, call: Invocation) -> None:
         """After this link, the chain may be about a part of the value."""
