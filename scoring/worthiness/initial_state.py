@@ -117,6 +117,7 @@ def initial_field(made: Result, name: str, test: TestFacts, project: Project) ->
     if cls is None:
         return None
     constructor = project.member(cls, test.site.module.language.constructors[0])
+    constructor = constructor and constructor.taking(len(made.args))
     if constructor is None or name not in project.code(constructor).names:
         return _declared_value(cls, name, project) if name not in made.keywords else None
     node = project.remember(("initial fields", constructor), lambda: _assigned_once(constructor)).get(name)

@@ -28,7 +28,7 @@ def _is_plain_class(cls: Definition, repository: Repository) -> bool:
         return False
     made_by = cls.members[CONSTRUCTOR].node if CONSTRUCTOR in cls.members else None
     constructors = made_by.overloads or (made_by,) if type(made_by) is n.Function else ()
-    return sum(bool(one.parameters) for one in constructors) < 2 and not any(holds(one, n.Call) for one in constructors)
+    return not any(holds(one, n.Call) for one in constructors)
 
 
 def _is_enumeration(cls: Definition, repository: Repository) -> bool:

@@ -195,9 +195,9 @@ def _takes_any_result(shape: Shape, maker: Definition, test: TestFacts, project:
         keys = project.remember(("keys", function), lambda: constant_keys(function))
         return shape.names[0] in keys and not _may_be_the_point(shape.names[0], test)
     kinds, code = _kinds_of(function, project), project.code(maker)
-    if shape.ask is Ask.NOT_EMPTY:
-        return kinds == {Kind.TEXT}
     computes = any((code.branches, code.loops, code.calls, code.arithmetic))
+    if shape.ask is Ask.NOT_EMPTY:
+        return kinds == {Kind.TEXT} and (computes or bool(code.references))
     # An empty list, a zero and a "no" are false, so asking for truth tells something of those.
     holds = (
         kinds <= {Kind.OBJECT, Kind.TEXT} if shape.ask is Ask.TRUE else kinds.isdisjoint((Kind.UNKNOWN, Kind.NOTHING))

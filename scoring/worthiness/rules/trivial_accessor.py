@@ -121,7 +121,7 @@ def _stored_by(call: Call, made: Result, project: Project) -> Fields | None:
 def _constructed(cls: Definition, made: Result, test: TestFacts, project: Project) -> Fields | None:
     """The fields that construction fills with its arguments; None when it has checks that the test may be about."""
     if constructor := cls.members.get(test.site.module.language.constructors[0]):
-        return _by_constructor(constructor, made, test, project)
+        return _by_constructor(constructor.taking(len(made.args)), made, test, project)
     plain = test.idioms.plain_fields(cls, project)
     declared = (name for name, member in cls.members.items() if not member.is_function)
     given = dict(zip(declared, made.args, strict=False)) | made.keywords
@@ -172,8 +172,8 @@ def _through_hook(test: TestFacts) -> Definition | None:
 def _runs_a_real_constructor(test: TestFacts) -> bool:
     """One that does more than store, so the test also shows that it gets through."""
     name = test.site.module.language.constructors[0]
-    constructors = (call.definition.members.get(name) for call in test.calls if call.definition)
-    return any(one is not None and not storage(one).only_stores for one in constructors)
+    constructors = ((call.definition.members.get(name), len(call.args)) for call in test.calls if call.definition)
+    return any(one is not None and not storage(one.taking(count)).only_stores for one, count in constructors)
 
 
 RULE = Rule(
