@@ -9,7 +9,7 @@ from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Unknown
 from scoring.languages.java import classes
-from scoring.languages.java.collection import Collected, collect_tests, header, marks_of, name_of_mark
+from scoring.languages.java.collection import Collected, collect_tests, header, marks_of, methods_of, name_of_mark
 from scoring.languages.java.idioms import IDIOMS
 from scoring.languages.java.libraries.assertions import spoil_after_the_throw
 from scoring.languages.java.libraries.fluent import Pending
@@ -114,7 +114,8 @@ class _File:
         method = Closure(function, found.holder.scope, suite.instance)
         options = keywords_of(marks["Test"]) if "Test" in marks else {}
         call = Invocation(method, arguments_for(it, method), {}, test.site.node)
-        if (not function.body and suite.is_annotated) or "timeout" in map(str.lower, (*options, *marks)):
+        is_a_marker = not function.body and (suite.is_annotated or self._only_marks_its_class(found))
+        if is_a_marker or "timeout" in map(str.lower, (*options, *marks)):
             stand_in(it, test.site.node, "set-up")  # that the application starts, or the test ends, is the point
         it.state(Pending).checks = []
         begin_body(it)
@@ -130,6 +131,13 @@ class _File:
         for one in reversed(suite.lineage):
             one.tear_down()
         it.state(Pending).settle()
+
+    def _only_marks_its_class(self, found: Collected) -> bool:
+        """As one that holds tests: for a runner to find those that it inherits, or as the input of another test."""
+        cls, text = found.classes[-1], Site(found.holder.scope.module, found.function).text
+        inherits = any("Test" in marks_of(one) for base in cls.local_classes[1:] for _, one in methods_of(base))
+        is_input = bool(found.classes[1:]) and f"{cls.name}.class".encode() in self._module.source.data
+        return is_input or (inherits and "/" not in text)  # a comment may be all that is left of its checks
 
     def _note_expected_error(self, test: TestFacts, found: Collected, written: n.Node | None, before: int) -> None:
         it, made = self._it, self._it.log.checks[before:]

@@ -17,7 +17,7 @@ from scoring.tracing.claims import NO_VALUE, Claim, Matcher, is_boolean
 from scoring.tracing.interpreter import Interpreter, Modelled
 from scoring.tracing.members import length
 from scoring.tracing.state import Exit
-from scoring.tracing.values import NOTHING, Invocation
+from scoring.tracing.values import NOTHING, Closure, Invocation
 
 SKIPPED = Value(path="skipped")  # what a call gives that ends the test there
 _OPPOSITES = {
@@ -199,6 +199,8 @@ def run_expecting_error(it: Interpreter, code: Value, node: Node) -> Value:
         it.at.uncertainty -= 1
     for inner in it.log.checks[before:]:
         inner.incidental, inner.flaw = True, None
+    if type(code) is Closure:  # it only wraps the call, and is no copy of any logic
+        it.log.own_logic[:] = [site for site in it.log.own_logic if site.node is not code.function]
     made = it.log.calls[calls:]
     if len(made) == 1 and type(mock := made[0].callee) is Mock and mock.returns is not None:
         thrown = Result(mock, made[0].args, {}, MOCK, made[0].order)

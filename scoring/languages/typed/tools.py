@@ -1,4 +1,4 @@
-"""Tests of a test file's own helpers and fakes."""
+"""Tests of a test file's own helpers, fakes and tables."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -7,6 +7,7 @@ from scoring.facts.origin import HELPER, MAYBE_PRODUCT, PRODUCT
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
 from scoring.repository.modules import Definition, Module
+from scoring.syntax.nodes import Literal
 from scoring.syntax.queries import name_of, walk
 
 _WORD = re.compile(r"\w+")
@@ -31,7 +32,7 @@ def _declarations(module: Module, suites: set[str]) -> dict[str, Site]:
     """Those of a file, with what its suites' classes hold in place of them."""
     own = [one for one in module.bindings.values() if isinstance(one, Definition)]
     found = (member for one in own for member in (one.members.values() if one.name in suites else [one]))
-    return {one.name: Site(module, one.statement) for one in found if one.statement and (one.is_code or one.is_class)}
+    return {one.name: Site(module, one.statement) for one in found if one.statement and type(one.node) is not Literal}
 
 
 def _reached(texts: list[str], declared: dict[str, Site]) -> set[str]:

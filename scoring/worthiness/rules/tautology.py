@@ -111,7 +111,13 @@ def _may_be_a_marker(test: TestFacts) -> bool:
     if intent.tries_its_types(test):
         return not any(check.origin for check in test.live_checks)
     says_so = intent.SURVIVES.within(test.title) and bool(to_product(test.body_calls))
-    return all(check.certainty is Certainty.LITERALS for check in test.live_checks) and (says_so or is_smoke_test(test))
+    return all(map(_only_marks, test.live_checks)) and (says_so or is_smoke_test(test))
+
+
+def _only_marks(check: Check) -> bool:
+    """`assertTrue(true)`, or that the product's call gave what its type says that it must."""
+    is_its_result = type(check.subject) is Result and check.subject.callee.definition is not None
+    return check.certainty is Certainty.LITERALS or (check.certainty is Certainty.NEVER_NULL and is_its_result)
 
 
 def always_true(check: Check, test: TestFacts, context: Context) -> bool:
