@@ -136,7 +136,8 @@ class _File:
         """As one that holds tests: for a runner to find those that it inherits, or as the input of another test."""
         cls, text = found.classes[-1], Site(found.holder.scope.module, found.function).text
         inherits = any("Test" in marks_of(one) for base in cls.local_classes[1:] for _, one in methods_of(base))
-        is_input = bool(found.classes[1:]) and f"{cls.name}.class".encode() in self._module.source.data
+        uses = (f"{cls.name}.class", f"new {cls.name}(") if found.classes[1:] else ()
+        is_input = any(use.encode() in self._module.source.data for use in uses)
         return is_input or (inherits and "/" not in text)  # a comment may be all that is left of its checks
 
     def _note_expected_error(self, test: TestFacts, found: Collected, written: n.Node | None, before: int) -> None:
