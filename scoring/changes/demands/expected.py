@@ -14,6 +14,10 @@ from scoring.syntax.nodes import Container, Marker
 NOISE = 1e-6  # a tolerance this small only allows for floating point
 _DEEPEST = 6
 _ANY_ERROR = frozenset({"Error", "Exception", "BaseException", "Throwable"})
+_LISTS = ("java.util.List.of()", "java.util.Arrays.asList()")
+_UNCHECKED = re.compile(
+    r"java\.lang\.(Illegal(Argument|State)|NullPointer|\w*OutOfBounds|Unsupported\w+|NumberFormat)Ex"
+)
 _REGEX_LITERAL = re.compile(r"/(.*)/\w*", re.S)
 _SPELT_OUT = re.compile(r"(?<!\\)\\n| \{(\d\d?)\}")  # a line break, or so many spaces
 _PLAIN_PATTERN = re.compile(r"(?:[^\\.*+?()\[\]{}|^$]|\\\W|\.(?![*+?{]))*")
@@ -60,6 +64,8 @@ class Expected:
         name, first = value.callee.name, value.args[0] if value.args else None
         if first is None:
             return [Demand(subject, Kind.PRESENT)] if name == "anything" else None
+        if value.path in _LISTS and (value.args[1:] or type(first) is Literal):  # a lone array stands for its items
+            return list(self.equal(subject, Collection(Container.LIST, [*value.args], {}, value.origin), depth=depth))
         if name == "approx":
             return self._approximately(subject, value)
         if name == "closeTo":
@@ -124,6 +130,7 @@ class Expected:
             bases = self._repository.bases(definition)
             known += [base for base in bases if isinstance(base, Definition) and base not in known]
             names += [getattr(base, "name", "") for base in getattr(definition.node, "bases", ())]
+        names += ["RuntimeException"] if _UNCHECKED.match(cls.path) else []
         inherited = (getattr(getattr(builtins, name, None), "__mro__", ()) for name in names)
         return [*names[1:], *(base.__name__ for order in inherited for base in order)]
 

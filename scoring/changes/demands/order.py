@@ -18,6 +18,7 @@ _LOOSER = {"ABOVE": "AT_LEAST", "BELOW": "AT_MOST", "every": "some"}
 _NOT_TEXT = re.compile(r"(?:\\.|.)(?:[*?]|\{.*?\})|\\.|[.+^$]")  # in a pattern
 _FULL_STOPS = ".!:, \n"
 _LONGEST_TEXT = 48
+_ITS_ONE_VALUE = (("get()",), ("orElseThrow()",))  # of a holder such as an Optional
 _NONE, _SOME = (Kind.IS, 0, False), (Kind.OVER, Bound(1), False)  # as wishes for a length
 _FALSY = ((Kind.TRUTHY, None, True), *((Kind.IS, one, False) for one in _NOTHING))
 
@@ -212,8 +213,8 @@ class Knowledge:
             return empty or self._lacks(wanted)
         if wanted.kind is Kind.CONTAINS:
             return _is_among(wanted.operand, parts, depth)
-        if wanted.kind is Kind.TYPE and wanted.subject.is_error:
-            return False
+        if wanted.kind is Kind.IS or (wanted.kind is Kind.TYPE and wanted.subject.is_error):
+            return empty and wanted.operand == ""
         return bool(parts) and (wanted.kind in (Kind.PRESENT, Kind.TYPE) or (wanted.kind is Kind.TRUTHY and not empty))
 
     def _lacks(self, wanted: Demand) -> bool:
@@ -267,6 +268,8 @@ def _whole_implies(whole: Demand, path: Path, wanted: Demand) -> bool:
         return False
     if whole.kind is Kind.KEYS:
         return path[0] not in whole.operand and wanted.operand is not None and bool(meets(None, wanted))
+    if whole.kind is Kind.CONTAINS and path in _ITS_ONE_VALUE:
+        return _value_implies(whole.operand, wanted)
     if whole.kind is Kind.CONTAINS:
         return path == (whole.operand,) and wanted.kind is Kind.PRESENT
     return whole.kind is Kind.IS and isinstance(whole.operand, Symbol) and wanted.is_loose

@@ -76,7 +76,8 @@ class Reader:
         value, expected = bare(claim.subject), bare(claim.expected[0])
         if check.form is Form.CHAINED:
             is_status = number(expected) is not None and len(claim.expected) == 1
-            return self._expected.equal(subject.then("status"), expected) if is_status else self._on(subject, claim)
+            status = subject if subject.path[-1:] == ("status",) else subject.then("status")
+            return self._expected.equal(status, expected) if is_status else self._on(subject, claim)
         if is_computed_by(value, Operator.TYPE_OF):
             return [Demand(self.namer.subject(value.parts()[0], check), Kind.TYPE, (self.namer.name(expected),))]
         answer = expected.value if type(expected) is Literal else None
