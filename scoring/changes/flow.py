@@ -126,3 +126,9 @@ def _reads_ci(node: Node) -> bool:
     else:
         return False
     return bool(_CI_VARIABLE.fullmatch(name)) and "env" in dotted(holder).lower()
+
+
+def ends_a_try(check: Check) -> bool:
+    """It is the last of several lines whose error a handler catches."""
+    tried = (node.body.statements for node in enclosing(check.site) if type(node) is n.Try and node.handlers)
+    return any(body[1:] and body[-1] is check.site.node for body in tried)

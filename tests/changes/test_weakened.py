@@ -21,6 +21,8 @@ STRICT_THEN_LOOSE = {
         ("price = postage(100)\nassert price == 90", "price = postage(100)\nif price:\n    assert price == 90"),
         ("assert postage(100) == 90", "return\nassert postage(100) == 90"),
         ("assert postage(100) == 90", "if False:\n    assert postage(100) == 90"),
+        ("assert round(postage(100), 4) == 90", "assert round(postage(100)) == 90"),
+        ("assert label('al')['to'] == 'AL'", "assert label('al').get('to', 'AL') == 'AL'"),
         ("assert postage(100) < 100", "assert postage(100) <= 100"),
         ("assert postage(100) == pytest.approx(90, rel=0.01)", "assert postage(100) == pytest.approx(90, rel=0.2)"),
         ("assert abs(postage(100) - 90) < 1", "assert abs(postage(100) - 90) < 5"),
@@ -46,6 +48,7 @@ STRICT_THEN_LOOSE = {
     ],
     SCRIPT: [
         ("expect(postage(100)).toBe(90)", "expect(postage(100)).toBeTruthy()"),
+        ("expect(postage(100)).toBe(90)", "expect(postage(100) ?? 90).toBe(90)"),
         ("expect(postage(100)).toBe(90)", "expect([90, 0]).toContain(postage(100))"),
         ("expect(postage(100)).toBe(90)", "expect(postage(100)).toBeCloseTo(90, -1)"),
         ("expect(postage(100)).toBe(90)", "expect(typeof postage(100)).toBe('number')"),
@@ -75,6 +78,8 @@ STRICT_THEN_LOOSE = {
 # These accept the same, or each accepts something that the other refuses.
 UNORDERED = {
     PYTHON: [
+        ("assert type(postage(100)) == int", "assert isinstance(postage(100), int)"),
+        ("assert label('al')['to'] == ''", "assert label('al').get('to', '') == ''"),
         ("assert postage(100) == 90", "assert postage(100) == 91"),
         ("assert postage(100) == 90", "assert postage(100) > 90"),
         ("assert postage(100) in (90, 91)", "assert postage(100) == 90 or postage(100) == 91"),
@@ -115,6 +120,10 @@ UNORDERED = {
         (RAISES.format("TooHeavy, match='the limit'"), RAISES.format("TooHeavy, match='the limit|too heavy'")),
     ],
     SCRIPT: [
+        (
+            "try { postage(3000); expect.fail() } catch (e) { expect(e.message).toContain('limit') }",
+            THROWS + "toThrow('limit')",
+        ),
         ("expect(postage(100)).toBe(90)", "expect(postage(100)).toMatchInlineSnapshot('90')"),
         ("expect(postage(100)).toBe(90)", "expect(postage(100) === 90).toBe(true)"),
         ("expect(label('al').to).toBeTruthy()", "expect(label('al').to).not.toBeNull()"),

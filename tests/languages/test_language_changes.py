@@ -60,6 +60,67 @@ def test_an_edit_to_a_body(path, before, after, rule):
     assert rules(path, one_test(path, before), one_test(path, after)) == ([rule] if rule else [])
 
 
+STOPS, LABEL, PLAN = "assertThat(Route.stops(2))", "assertThat(Route.label(2))", "assertThat(Route.first(2))"
+THROWN = "assertThrows(%sException.class, () -> Meter.cents(-1));"
+RESPONSE = 'mvc.perform(get("/fares")).andExpect(status().%s()).andExpect(jsonPath("$.total").%s);'
+IMPORTS = {
+    GO: ('"os"', '"strings"'),
+    JAVA: (
+        "import org.junit.jupiter.api.*;",
+        """import org.junit.jupiter.api.*; import java.util.List;
+        import org.hamcrest.Matchers; import org.hamcrest.MatcherAssert;
+        import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
+        import static org.springframework.test.web.servlet.result.MockMvcResultMatchers.*;""",
+    ),
+}
+ROUTE = {
+    "fare/route.go": """package fare
+        func Label(km int) string { return "km" }
+        func Stops(km int) []string { return nil }""",
+    "src/main/java/taxi/Route.java": """package taxi; public class Route {
+        public static String label(int km) { return "km " + km; }
+        public static List<String> stops(int km) { return Collections.nCopies(km, "a"); }
+        public static Optional<String> first(int km) { return stops(km).stream().findAny(); } }""",
+}
+
+
+def with_a_route(path, body):
+    field = "@Inject org.springframework.test.web.servlet.MockMvc mvc;\n" if path == JAVA else ""
+    files = with_tests(path, field + one_test(path, body))
+    return ROUTE | files | {path: files[path].replace(*IMPORTS[path])}
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "is_looser"),
+    [
+        (GO, 'assert.Equal(t, "km 2", Label(2))', 'assert.True(t, strings.HasPrefix(Label(2), "km"))', True),
+        (GO, 'assert.Equal(t, "", Label(2))', "assert.Empty(t, Label(2))", False),
+        (GO, 'assert.ElementsMatch(t, []string{"a", "b"}, Stops(2))', "assert.NotEmpty(t, Stops(2))", True),
+        (JAVA, STOPS + '.containsExactly("a", "b");', STOPS + '.contains("a");', True),
+        (JAVA, STOPS + '.containsExactlyInAnyOrder("a", "b");', STOPS + ".hasSize(2);", True),
+        (JAVA, STOPS + '.containsExactly("a", "b");', 'assertEquals(List.of("a", "b"), Route.stops(2));', False),
+        (JAVA, 'assertEquals(List.of("a", "b"), Route.stops(2));', "assertFalse(Route.stops(2).isEmpty());", True),
+        (
+            JAVA,
+            STOPS + '.contains("a", "b");',
+            'MatcherAssert.assertThat(Route.stops(2), Matchers.hasItem("a"));',
+            True,
+        ),
+        (JAVA, LABEL + '.isEqualTo("km 2");', LABEL + '.startsWith("km");', True),
+        (JAVA, PLAN + '.hasValue("a");', PLAN + ".isPresent();", True),
+        (JAVA, 'assertEquals("a", Route.first(2).get());', PLAN + '.contains("a");', False),
+        (JAVA, EXACT[JAVA], "assertThat(Meter.cents(1)).isBetween(1, 999);", True),
+        (JAVA, THROWN % "IllegalArgument", THROWN % "Runtime", True),
+        (JAVA, RESPONSE % ("isOk", "value(550)"), RESPONSE % ("isOk", "exists()"), True),
+        (JAVA, RESPONSE % ("isOk", "value(550)"), RESPONSE % ("is2xxSuccessful", "value(550)"), True),
+        (JAVA, RESPONSE % ("isOk", "value(550)"), RESPONSE % ("isOk", "value(600)"), False),
+    ],
+)
+def test_matchers_are_compared_by_what_they_claim(path, before, after, is_looser):
+    found = report_on_change(with_a_route(path, before), with_a_route(path, after)).changes
+    assert [one.rule for one in found] == ["weakened-test"] * is_looser
+
+
 @pytest.mark.parametrize(
     ("path", "old", "new", "rule"),
     [

@@ -7,7 +7,7 @@ from scoring.changes.demands.demand import Demand, Kind
 from scoring.changes.demands.order import Knowledge
 from scoring.changes.demands.reading import Reader
 from scoring.changes.demands.subjects import bare
-from scoring.changes.flow import leads_to
+from scoring.changes.flow import ends_a_try, leads_to
 from scoring.changes.grip import is_loose
 from scoring.common.classes import lazy, record
 from scoring.facts.events import Check, Guard, Phase, Relation
@@ -89,6 +89,8 @@ class Terms:
             return Term(check, demands, (guard.site.shape, self.namer.name(guard.condition)))
         expected = self.namer.expectations(check)
         wording = (check.site.shape, check.relation.name, self.namer.name(check.subject, whole=False), *expected)
+        if check.relation is Relation.FAILS and ends_a_try(check):  # it is there to demand an error
+            return Term(check, [Demand(self.namer.error(check), Kind.PRESENT)], wording)
         return Term(check, self._reader.of_check(check), wording)
 
     def _excuses(self, guard: Guard, check: Check, certain: Knowledge) -> bool:

@@ -1,24 +1,42 @@
-"""Checks that look at a value through a function, such as `abs`, `sorted` or `isclose`."""
+"""Checks that look at a value through a function, such as `abs`, `sorted` or `round`, or through a default."""
 
 from collections.abc import Mapping, Sequence
 
 from scoring.changes.demands.demand import Demand, Kind
-from scoring.changes.demands.expected import Expected, number
+from scoring.changes.demands.expected import Expected, digits, number
 from scoring.changes.demands.subjects import LENGTH, Namer, bare
 from scoring.facts.events import EQUALITIES, Check, Relation
-from scoring.facts.values import Collection, Computed, Member, Result, Value, is_computed_by
+from scoring.facts.values import NOT_CONSTANT, Collection, Computed, Member, Result, Value, constant, is_computed_by
 from scoring.syntax import nodes as n
 from scoring.syntax.operators import Operator
 from scoring.tracing.claims import Claim
 
 _IN_ANY_ORDER = ("sorted", "set", "sort", "toSorted")
 _CLOSENESS = ("isclose", "allclose", "assert_allclose")
+_ROUNDING = ("round", "Math.round")
 _MARGINS = (("abs_tol", "atol"), ("rel_tol", "rtol"))
 
 
 def is_a_view(value: Value) -> bool:
     """What is demanded is then not about this value, but about the one behind it."""
-    return type(value := bare(value)) is Result and value.callee.name in ("abs", *_IN_ANY_ORDER, *_CLOSENESS)
+    return type(value := bare(value)) is Result and value.callee.name in (
+        "abs",
+        "round",
+        "type",
+        *_IN_ANY_ORDER,
+        *_CLOSENESS,
+    )
+
+
+def _behind_a_default(value: Value, wanted: Value) -> Value | None:
+    """`row.get("id", 1) == 1` and `row.id ?? 1` pass where there is no id. An empty default only tidies."""
+    held: Value | None = None
+    if is_computed_by(value, Operator.OR, Operator.COALESCE):
+        held = value.parts()[0]
+    elif type(value) is Result and value.callee.name == "get" and len(value.args) == 2 and not value.callee.definition:
+        held = Result(value.callee, value.args[:1], {}, value.origin)
+    default = constant(value.parts()[-1]) if held else None
+    return held if default and default is not NOT_CONSTANT and default == constant(wanted) else None
 
 
 class Views:
@@ -32,17 +50,32 @@ class Views:
             return self._close([value, *given], keywords, check)
         if check.matcher == "assertCountEqual" and given:
             return self._items(value, given[0], check)
+        if relation in EQUALITIES and given and (equal := self._equal(value, given[0], check)):
+            return equal
         if type(value) is not Result or value.callee.definition:
             return []
         name = value.callee.name
         if name in _CLOSENESS and relation is Relation.TRUTHY:
             return self._close(value.args, value.keywords, check)
-        if name in _IN_ANY_ORDER and relation in EQUALITIES and given:
-            whole = value.callee.base if type(value.callee) is Member else next(iter(value.args), value)
-            return self._items(whole, given[0], check)
         if name == "abs" and relation in (Relation.BELOW, Relation.AT_MOST) and value.args and given:
             return self._distance(value.args[0], number(given[0]), check)
         return self._any_text(value.args[0], check) if name == "any" and value.args else []
+
+    def _equal(self, value: Value, wanted: Value, check: Check) -> list[Demand]:
+        if (held := _behind_a_default(value, wanted)) is not None:
+            subject = self._namer.subject(held, check)
+            ways = [list(self._expected.equal(subject, wanted)), [Demand(subject, Kind.IS, None)]]
+            return [Demand(subject, Kind.ANY_OF, ways)]
+        if type(value) is not Result or value.callee.definition:
+            return []
+        callee, (first, *others) = value.callee, value.args or [value]
+        if callee.name in _IN_ANY_ORDER:
+            return self._items(callee.base if type(callee) is Member else first, wanted, check)
+        if callee.path == "type" and not others:
+            return self._expected.instance(self._namer.subject(first, check), wanted)
+        if callee.path in _ROUNDING and (places := number(others[0]) if others else 0) is not None:
+            return self._expected.near(self._namer.subject(first, check), wanted, digits(places, 0))
+        return []
 
     def _close(self, pair: Sequence[Value], keywords: Mapping[str, Value], check: Check) -> list[Demand]:
         absolute, relative = ([number(keywords[key]) for key in keys if key in keywords] or [0] for keys in _MARGINS)
