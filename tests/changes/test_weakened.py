@@ -183,6 +183,12 @@ def test_a_finding_quotes_both_sides_and_an_outcome_that_now_passes():
     assert (found.side, found.start_line, found.at.side, found.at.start_line) == (Side.HEAD, 5, Side.HEAD, 6)
 
 
+def test_a_limit_that_stands_in_a_constant_is_quoted_there():
+    code = "MOST = %d\n\n" + as_a_test(PYTHON, "assert postage(100) < MOST")
+    [found] = of_file(PYTHON, code % 100, code % 9000)
+    assert (found.before.splitlines()[0], found.after.splitlines()[0]) == ("MOST = 100", "MOST = 9000")
+
+
 def test_a_finding_quotes_only_the_checks_of_the_value_that_lost():
     before, after = (
         f"expect(() => postage({grams})).toThrow();\nexpect(postage(100)).{check};"

@@ -8,6 +8,8 @@ from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.report.changes import Place, Side
 from scoring.report.prose import Prose, say
+from scoring.syntax.nodes import Assign, Class, Function
+from scoring.syntax.queries import name_of, walk
 
 RESTORE = say("Put it back, unless this is meant.")
 MEND = say("Mend the code or the test instead, unless this is meant.")
@@ -44,6 +46,23 @@ def quote(sites: Iterable[Site]) -> str:
         text = dedent("\n".join(site.module.source.line(line) for line in numbers[: MOST_LINES + 1]))
         lines |= {(site.file, line): written for line, written in zip(numbers, text.split("\n"), strict=False)}
     return shortened(list(lines.values()))
+
+
+def edited_values(
+    before: list[Site], old: TestFacts, after: list[Site], new: TestFacts
+) -> tuple[list[Site], list[Site]]:
+    """On each side, the declarations that these checks name and that differ between the two."""
+    was, now = _declarations(before, old), _declarations(after, new)
+    edited = [name for name in was if name in now and was[name].shape != now[name].shape]
+    return [was[name] for name in edited], [now[name] for name in edited]
+
+
+def _declarations(checks: list[Site], test: TestFacts) -> dict[str, Site]:
+    module = test.site.module
+    named = {name_of(node) for check in checks for node in walk(check.node)} - {""}
+    assigned = (node for node in (*module.parsed.statements, *walk(test.site.node)) if type(node) is Assign)
+    values = (node for node in assigned if not isinstance(node.value, Function | Class))
+    return {name_of(node.target): Site(module, node) for node in values if name_of(node.target) in named}
 
 
 def shortened(lines: list[str]) -> str:

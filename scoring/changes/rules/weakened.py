@@ -10,7 +10,7 @@ from scoring.changes.demands.subjects import CALLS, FOUND, LENGTH, RAISED, Subje
 from scoring.changes.demands.terms import MOST_CHECKS, Term, Terms, terms_of
 from scoring.changes.marks import marks_in, texts_sought
 from scoring.changes.product.features import Fate, Features
-from scoring.changes.rules.loss import RESTORE, Loss, place, quote
+from scoring.changes.rules.loss import RESTORE, Loss, edited_values, place, quote
 from scoring.changes.rules.moves import Moves
 from scoring.changes.rules.restated import is_restated
 from scoring.changes.rules.rows import lost_rows
@@ -231,6 +231,9 @@ class Weakening:
         quoted = [check for check in rewritten if check in near or cause] or rewritten
         after = [*([cause] if cause else []), *(_as_changed(check, self._new.test, old) for check in quoted)]
         essence = (*sorted({site.shape for site in before}), "", *sorted({check.site.shape for check in rewritten}))
+        if quote(before) == quote(after):  # what changed is a value that the check names
+            was, now = edited_values(before, old, after, self._new.test)
+            before, after = [*was, *before], [*now, *after]
         return Loss(
             WEAKENED,
             old,
