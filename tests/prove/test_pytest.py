@@ -262,3 +262,14 @@ def test_a_line_is_not_unguarded_for_running_where_no_break_can_reach(tmp_path):
     run = Project(tmp_path, PYTEST_SETTINGS, files).prove("sums.py")
 
     assert (run.unguarded, run.not_reached) == ({}, ["it runs in a process that was started before it could be broken"])
+
+
+def test_a_file_that_does_not_collect_is_reported_by_its_error_and_not_its_hint(tmp_path):
+    tests = (
+        'import sums\n\nraise ImportError("no driver\\nHint: read the manual")\n\ndef test_double(): sums.double(4)\n'
+    )
+    files = {"sums.py": DOUBLING["src/shop/sums.py"], "test_sums.py": tests}
+
+    run = Project(tmp_path, PYTEST_SETTINGS, files).prove()
+
+    assert "ImportError: no driver" in run.proof("test_double")["reason"]

@@ -8,6 +8,7 @@ from __future__ import annotations
 import gc
 import json
 import os
+import re
 import sys
 import tempfile
 import traceback
@@ -66,6 +67,13 @@ def _failed_checks(error: BaseException, file: str) -> list[int]:
     return [line for name, line in ours if name == file] if ours and ours[-1][0] == file else []
 
 
+def _cause_in(failure: str) -> str:
+    """The line that names the last error. Those after it are hints."""
+    marked = [line[1:].strip() for line in failure.splitlines() if line.startswith("E ")]
+    named = [line for line in marked if re.match(r"(?!Hint|HINT|Note)[\w.]*[A-Z]\w*: ", line)]
+    return named[-1] if named else marked[-1] if marked else " ".join(failure.split())
+
+
 class _Runner:
     def __init__(self, job: dict[str, Any] | None) -> None:
         self.job = job  # set from the start in a fork that collects for itself
@@ -89,9 +97,8 @@ class _Runner:
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
-            lines = [line[1:].strip() for line in str(report.longrepr).splitlines() if line.startswith("E ")]
             file = _relative(os.path.join(self.root, report.nodeid.partition("::")[0]))
-            switch.tell("broken", file=file, message=(lines or str(report.longrepr).splitlines() or [""])[-1][:300])
+            switch.tell("broken", file=file, message=_cause_in(str(report.longrepr))[:300])
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         self.root = str(session.config.rootpath)
