@@ -119,9 +119,6 @@ def _gone_over(check: Check, test: TestFacts) -> Value | None:
             return subject.args[0].parts()[1]
     item = next((link for link in chain(subject) if is_computed_by(link, Operator.ITEM)), None)
     rows = item.parts()[0] if check.repeated and item and item.parts() else None
-    visited = (
-        call.callee.parts()[0] for call in test.body_calls if call.callee.name == "forEach" and call.callee.parts()
-    )
-    return (
-        rows if not check.deferred or any(one is rows for one in visited) else None
-    )  # other callbacks are given one value
+    # Any other callback than that of `forEach` is given one value.
+    visited = [part for call in test.body_calls if call.callee.name == "forEach" for part in call.callee.parts()[:1]]
+    return rows if not check.deferred or rows in visited else None

@@ -136,11 +136,8 @@ def _declared_value(cls: Definition, name: str, project: Project) -> Node | None
     if type(node) is n.Function:
         is_getter = node.receiver is n.Receiver.GETTER and len(node.body) == 1
         return node.body[0].value if is_getter and type(node.body[0]) is n.Return else None
-    return (
-        node
-        if all(isinstance(base, Definition) for base in project.bases(cls)) and not project.code(cls).decorators
-        else None
-    )
+    is_all_ours = all(isinstance(base, Definition) for base in project.bases(cls))
+    return node if is_all_ours and not project.code(cls).decorators else None
 
 
 def _assigned_once(constructor: Definition) -> dict[str, Node]:

@@ -121,9 +121,9 @@ def _over_items(it: Interpreter, call: Invocation) -> Value | None:
 def _reorder(it: Interpreter, call: Invocation) -> Value | None:
     """A list is given a function or nothing. A query is given the fields to sort by."""
     is_of_a_list = not any(isinstance(value, Collection | Literal) for value in call.args)
-    return (
-        mark(it, foreign(it, call), WRITTEN, Sort.REORDERED) if is_of_a_list and _is_surely_called(it, call) else None
-    )
+    if not is_of_a_list or not _is_surely_called(it, call):
+        return None
+    return mark(it, foreign(it, call), WRITTEN, Sort.REORDERED)
 
 
 @library.function("keys values entries", on="Object")
