@@ -115,18 +115,21 @@ def judge_lines(
         # The default of a parameter adds nothing to a function that no test calls.
         survivors = [one for one in survivors if one not in doubts and one.unit not in uncalled]
         gaps |= dict.fromkeys(gaps_of(plan, survivors, [one for one in idle if one not in doubts], record), source)
-    untested = {source.path for source, plan in plans.items() if not any(record.reaching(b.id) for b in plan.breaks)}
     wanted = (
         gap
         for gap, source in gaps.items()
         if not (_is_left_alone(source.path, test_files) or _was_moved(gap, source, old))
     )
-    shown = foremost(wanted, untested, uncalled)
+    shown = foremost(wanted, _untested_files(plans, record), uncalled)
     found = [
         _unguarded(replace(gap, is_minor=gap not in shown), gaps[gap], record, config)
         for gap in sorted(gaps, key=lambda gap: gap.doubtfulness)
     ]
     return Judgement(tuple(sorted(found, key=lambda line: (line.minor, -line.risk))), _joined(unknown))
+
+
+def _untested_files(plans: Mapping[Source, Plan], record: Record) -> set[str]:
+    return {source.path for source, plan in plans.items() if not any(record.reaching(one.id) for one in plan.breaks)}
 
 
 def _is_left_alone(path: str, test_files: Collection[str]) -> bool:

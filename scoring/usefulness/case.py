@@ -116,14 +116,20 @@ def _of_the_surface(
     is_seen = is_on_screen or Effect.BROWSER in test.effects
     if is_seen and any(v.MARKUP.within(check.matcher) or v.MARKUP.within(check.subject.name) for check in checks):
         yield _MARKUP
-    if v.PERIPHERY.within(test.file) and (
-        not subjects or any(v.PERIPHERY.within(f"{one.definition.file} {one.name}") for one in subjects)
-    ):
+    if v.PERIPHERY.within(test.file) and (not subjects or any(map(_is_peripheral, subjects))):
         yield _PERIPHERY
-    results = (type(check.subject) is Result and check.relation in EQUALITIES for check in checks)
-    is_brief = len(test.body_calls) <= w.USUAL_STEPS and exercise.expectation.outcome is Outcome.SUCCESS
-    if v.DECLARED in claims and is_brief and not all(results):
+    if v.DECLARED in claims and _only_looks_something_up(exercise):
         yield _DECLARED
+
+
+def _is_peripheral(subject: Footprint) -> bool:
+    return bool(v.PERIPHERY.within(f"{subject.definition.file} {subject.name}"))
+
+
+def _only_looks_something_up(exercise: Exercise) -> bool:
+    results = (type(check.subject) is Result and check.relation in EQUALITIES for check in exercise.checks)
+    is_brief = len(exercise.test.body_calls) <= w.USUAL_STEPS and exercise.expectation.outcome is Outcome.SUCCESS
+    return is_brief and not all(results)
 
 
 def _shows_something(subject: Footprint) -> bool:

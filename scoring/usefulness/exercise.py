@@ -87,11 +87,7 @@ class Exercise:
             return self.handlers  # what else the test calls only prepares data or reads it back
         checked = {link.definition for check in self.checks for link in chain(check.subject)}
         if self.is_black_box:
-            sent = ancestry(*[value for request in self.requests for value in request.call.given], limit=60)
-            named = [found for found in named if not v.SCENERY.within(found.name) and found.name != "save"]
-            named = [found for found in named if all(value.definition is not found for value in sent)]
-            beside = [found for found in self._acting(named, checked) if found in self._own_calls]
-            chosen = [found for found in beside if not v.LOOKUPS.within(found.name)]
+            chosen = self._beside_its_requests(named, checked)
         else:
             chosen = self._acting(named, checked) or self._likeliest(named, checked)
         # A test arranges before it acts, so what it calls last comes first.
@@ -131,6 +127,13 @@ class Exercise:
             if any(found.file in homes for found in aimed):
                 aimed = [found for found in aimed if found.file in homes or found in checked]
         return aimed or self._last_acting(acting)
+
+    def _beside_its_requests(self, named: list[Definition], checked: Container[Definition | None]) -> list[Definition]:
+        sent = ancestry(*[value for request in self.requests for value in request.call.given], limit=60)
+        named = [found for found in named if not v.SCENERY.within(found.name) and found.name != "save"]
+        named = [found for found in named if all(value.definition is not found for value in sent)]
+        beside = [found for found in self._acting(named, checked) if found in self._own_calls]
+        return [found for found in beside if not v.LOOKUPS.within(found.name)]
 
     def _last_acting(self, acting: list[Definition]) -> list[Definition]:
         """Of the helpers that call the product, the earlier ones set the scene."""

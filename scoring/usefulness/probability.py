@@ -43,8 +43,11 @@ def probability_of(case: Case, config: Config) -> Level:
     telling = [sign for sign in signs if abs(sign.weight.probability) >= w.WORTH_TELLING and sign is not FROM_OUTSIDE]
     reason = join([reason, Prose(how), *[sign.reason for sign in telling[:2]]], "; ")
     level = Level(max(least, w.level(points, w.PROBABILITY_FROM)), reason)
-    if not config.context.stability:
-        return level
+    return _raised_if_unstable(level, case, config) if config.context.stability else level
+
+
+def _raised_if_unstable(level: Level, case: Case, config: Config) -> Level:
+    exercise, subjects, _ = case
     unstable = [name for name, state in config.context.stability.items() if state == "unstable"]
     places = [f"{subject.definition.file} {subject.name}" for subject in subjects]
     places += [str(request.endpoint) for request in exercise.requests]

@@ -9,7 +9,7 @@ from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import NOT_CONSTANT, Literal, Member, Own, Result, Value, chain, constant, is_computed_by
 from scoring.repository.code import own_path
-from scoring.repository.modules import Definition
+from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
@@ -141,20 +141,26 @@ def _declared_value(cls: Definition, name: str, project: Project) -> Node | None
 
 
 def _assigned_once(constructor: Definition) -> dict[str, Node]:
-    """On a line of its own, and named nowhere else. Empty where other code may get at the object."""
+    """On a line of its own, and named nowhere else."""
     function, module = constructor.node, constructor.module
     if type(function) is not n.Function or module is None or function.decorators:
         return {}
     parts = list(walk(*function.body))
-    uses = Counter(own_path(part, module) for part in parts if isinstance(part, n.Member | n.Name))
-    fields = {path for path in uses if path.startswith("self.") and path.count(".") == 1}
-    hands_itself_on = uses["self"] > sum(uses[path] for path in fields)
-    if hands_itself_on or fields.intersection(own_path(part.callee, module) for part in parts if type(part) is n.Call):
-        return {}
+    fields = _named_once(parts, module)
     rebound = {name for part in parts if type(part) is n.Assign for name in bound_names(part.target)}
     assigned = [(own_path(one.target, module), one.value) for one in function.body if type(one) is n.Assign]
-    found = {path[5:]: uncast(value) for path, value in assigned if value and path in fields and uses[path] == 1}
+    found = {path.removeprefix("self."): uncast(value) for path, value in assigned if value and path in fields}
     setters = constructor.top.members
     return {
         name: node for name, node in found.items() if name_of(node) not in rebound and n.SETTER + name not in setters
     }
+
+
+def _named_once(parts: list[Node], module: Module) -> set[str]:
+    """The fields that this code names once, as `self.name`. None where other code may get at the object."""
+    uses = Counter(own_path(part, module) for part in parts if isinstance(part, n.Member | n.Name))
+    fields = {path for path in uses if path.startswith("self.") and path.count(".") == 1}
+    hands_itself_on = uses["self"] > sum(uses[path] for path in fields)
+    if hands_itself_on or fields.intersection(own_path(part.callee, module) for part in parts if type(part) is n.Call):
+        return set()
+    return {path for path in fields if uses[path] == 1}

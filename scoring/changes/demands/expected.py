@@ -33,13 +33,20 @@ def digits(count: float | None, default: int) -> float:
     return float(0.5 * 10.0 ** -max(-30, min(30, default if count is None else count)))
 
 
+def _spelt_out(value: Value) -> Value:
+    """`List.of(a, b)` as a list. A lone argument may be an array, which stands for its items."""
+    if type(value) is Result and value.path in _LISTS and (value.args[1:] or [*map(type, value.args)] == [Literal]):
+        return Collection(Container.LIST, [*value.args], {}, value.origin)
+    return value
+
+
 class Expected:
     def __init__(self, namer: Namer, repository: Repository) -> None:
         self._namer, self._repository = namer, repository
 
     def equal(self, subject: Subject, value: Value, partly: bool = False, depth: int = 0) -> Iterator[Demand]:
         """`partly` allows a map more keys than those that are given."""
-        value = bare(value)
+        value = _spelt_out(bare(value))
         if (stood_for := self._stand_in(subject, value, depth)) is not None:
             yield from stood_for
             return
@@ -64,8 +71,6 @@ class Expected:
         name, first = value.callee.name, value.args[0] if value.args else None
         if first is None:
             return [Demand(subject, Kind.PRESENT)] if name == "anything" else None
-        if value.path in _LISTS and (value.args[1:] or type(first) is Literal):  # a lone array stands for its items
-            return list(self.equal(subject, Collection(Container.LIST, [*value.args], {}, value.origin), depth=depth))
         if name == "approx":
             return self._approximately(subject, value)
         if name == "closeTo":

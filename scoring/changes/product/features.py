@@ -84,10 +84,7 @@ class Features:
         whole = (mark for mark in found if found[mark] and (mark in members or code.spells(mark, given, NEARLY_ALL)))
         witnesses = [mark for mark in whole if not self._added.spells(mark, given)]
         if telling := self._telling(test, witnesses, members):
-            code_names = {name for name, one in members.items() if type(one) is Mock or one.definition}
-            code_names |= {one.name for check in checks for one in check.expected}
-            phrases = (mark for mark in telling if mark not in code_names and len(stems(mark)) > 1)
-            return Evidence(Fate.REMAINS, list(filter(code.has, phrases)))
+            return Evidence(Fate.REMAINS, list(filter(code.has, _phrases_among(telling, checks, members))))
         is_likely = bool(witnesses) or test.effects.isdisjoint(_INDIRECT)
         return Evidence(Fate.REMAINS if is_likely and self._is_at_rest(test) else Fate.UNKNOWN)
 
@@ -204,3 +201,10 @@ def _subjects(test: TestFacts) -> set[str]:
 
 def _has_more(terms: Terms, other: Terms) -> bool:
     return not all(map(Knowledge(other.demands(optional=True)).implies, terms.demands(optional=True)))
+
+
+def _phrases_among(marks: Iterable[str], checks: Sequence[Check], members: Mapping[str, Value]) -> list[str]:
+    """As against single words, and the names of code."""
+    code_names = {name for name, one in members.items() if type(one) is Mock or one.definition}
+    code_names |= {one.name for check in checks for one in check.expected}
+    return [mark for mark in marks if mark not in code_names and len(stems(mark)) > 1]

@@ -226,10 +226,7 @@ class Weakening:
         guard = next((term.excuse for term in self._new.own if term.excuse and term.check in rewritten), None)
         dead = next((check for check in rewritten if check.flaw or check.certainty), None)
         cause = guard.site if guard else dead.flaw_site if dead else None
-        missed = Knowledge((one for demands in lost.values() for one in demands), self._source_of)
-        near = [term.check for term in self._new.own if any(missed.touches(one.subject) for one in term.demands)]
-        quoted = [check for check in rewritten if check in near or cause] or rewritten
-        after = [*([cause] if cause else []), *(_as_changed(check, self._new.test, old) for check in quoted)]
+        after = self._in_their_place(lost, cause)
         essence = (*sorted({site.shape for site in before}), "", *sorted({check.site.shape for check in rewritten}))
         if quote(before) == quote(after):  # what changed is a value that the check names
             was, now = edited_values(before, old, after, self._new.test)
@@ -246,6 +243,13 @@ class Weakening:
             None if guard else self._outcome(lost),
             f"{before[0].file} {digest(guard.site.shape) if guard else digest(*essence)}",
         )
+
+    def _in_their_place(self, lost: Lost, cause: Site | None) -> list[Site]:
+        """The new checks of the values that lost, or all that the cause spoils."""
+        missed = Knowledge((one for demands in lost.values() for one in demands), self._source_of)
+        near = [term.check for term in self._new.own if any(missed.touches(one.subject) for one in term.demands)]
+        quoted = [check for check in self._rewritten if check in near or cause] or self._rewritten
+        return [*([cause] if cause else []), *(_as_changed(one, self._new.test, self._old.test) for one in quoted)]
 
     def _outcome(self, lost: Lost) -> Prose | None:
         def remaining(demand: Demand) -> list[Demand]:

@@ -116,10 +116,7 @@ def _is_as_meant(dead: Check, test: TestFacts) -> bool:
     if dead.flaw is Flaw.NEVER_CALLED:
         return intent.is_for_a_type_checker(test) or (bool(test.real_checks) and _is_in_a_spare_helper(dead))
     if dead.flaw is None:
-        takes_any_size = dead.certainty is Certainty.NEVER_NEGATIVE and intent.COPES.within(test.title)
-        return bool(test.real_checks) and (
-            takes_any_size or _only_has_to_get_through(dead) or _is_then_used(dead, test)
-        )
+        return bool(test.real_checks) and _is_true_on_purpose(dead, test)
     if dead.flaw is Flaw.AFTER_RAISE:  # that the call which raises gave nothing is the same demand over again
         return dead.relation is Relation.NULL and not dead.negated and _is_the_cause(dead, test)
     if dead.flaw is Flaw.RETURNED:  # before any check, it stands for a skip
@@ -127,6 +124,11 @@ def _is_as_meant(dead: Check, test: TestFacts) -> bool:
     if dead.flaw is Flaw.DISCARDED_ANSWER:
         return _may_be_asked_for_its_run(dead, test)
     return dead.flaw is Flaw.DISCARDED_COMPARISON and _is_only_shown(dead, test)
+
+
+def _is_true_on_purpose(idle: Check, test: TestFacts) -> bool:
+    takes_any_size = idle.certainty is Certainty.NEVER_NEGATIVE and intent.COPES.within(test.title)
+    return takes_any_size or _only_has_to_get_through(idle) or _is_then_used(idle, test)
 
 
 def _is_the_cause(dead: Check, test: TestFacts) -> bool:

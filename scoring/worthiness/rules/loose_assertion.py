@@ -100,15 +100,18 @@ def _adds_little(shape: Shape, loose: list[Shape], test: TestFacts) -> bool:
         return True  # it only leads up to a loose check
     if shape.ask is Ask.TYPE and not shape.wants_a_plain_type:
         return False  # which class it is may be the decision
-    kinds = {kind_named(name) for one in loose if one.value is value and one.ask is Ask.TYPE for name in one.names}
     if shape.ask is Ask.NOT_EMPTY:
-        return kinds == {Kind.TEXT}
+        return _kinds_asked_of(value, loose) == {Kind.TEXT}
     if shape.ask is Ask.MEMBER:
         is_a_key = shape.check.relation is Relation.HAS_MEMBER
         return is_a_key and _is_read_from(value, wholes) and not _may_be_the_point(shape.names[0], test)
     if shape.ask is Ask.TRUE and value not in wholes:
         return False  # a field that is true may be the answer
     return value in wholes or (_is_read_from(value, wholes) and not _may_be_the_point(value.name, test))
+
+
+def _kinds_asked_of(value: Value, shapes: list[Shape]) -> set[Kind]:
+    return {kind_named(name) for one in shapes if one.value is value and one.ask is Ask.TYPE for name in one.names}
 
 
 def _may_be_the_point(field: str, test: TestFacts) -> bool:
@@ -140,7 +143,12 @@ def _tells_nothing(shape: Shape, test: TestFacts, project: Project) -> bool:
         return intent.COUNTS.within(value.path[len(made.path) :] or value.name) and not intent.A_RANGE.stated(test)
     if not shape.wanted and (call := body_call_behind(made, test)) and call.effect is Effect.HTTP:
         return _is_any_response(value, made)
-    maker = made.callee.definition
+    return _follows_from_the_code(shape, made, test, project)
+
+
+def _follows_from_the_code(shape: Shape, made: Result, test: TestFacts, project: Project) -> bool:
+    """Whatever the function or class that made the value works out, it has this shape."""
+    value, maker = shape.value, made.callee.definition
     if maker is not None and maker.is_class and _takes_any_object(shape, made, test, project):
         return True
     if maker is not None and shape.ask is not Ask.MEMBER and _may_be_unpredictable(shape, maker, project):
@@ -170,12 +178,8 @@ def _takes_any_object(shape: Shape, made: Result, test: TestFacts, project: Proj
     """A constructor gives an object of its class, or throws. One that cannot throw is for `type-only`."""
     if intent.ODD_CASE.within(test.title):
         return False  # that it can be made at all is the point
-    if type(shape.value) is Member and shape.value.base is made and plain_function(shape.value.definition):
-        return shape.names == ["function"]  # a method, perhaps inherited
     if shape.value is not made:
-        is_a_field = type(shape.value) is Member and shape.value.base is made and is_untouched(made, test)
-        held = initial_field(made, shape.value.name, test, project) if is_a_field else None
-        return shape.ask in (Ask.DEFINED, Ask.THERE) and isinstance(held, Node) and is_something(held)
+        return type(shape.value) is Member and shape.value.base is made and _always_has(made, shape, test, project)
     if shape.check.relation is Relation.HAS_MEMBER:
         return initial_field(made, shape.names[0], test, project) is not None
     cls, calls = made.callee.definition, to_product(test.body_calls)
@@ -184,6 +188,13 @@ def _takes_any_object(shape: Shape, made: Result, test: TestFacts, project: Proj
     if shape.ask is Ask.TYPE:
         return [kind.definition for kind in shape.wanted] == [cls] and not project.member(cls, "__new__")
     return shape.ask in (Ask.DEFINED, Ask.THERE) or (shape.ask is Ask.TRUE and not test.idioms.overloads_operators)
+
+
+def _always_has(made: Result, member: Shape, test: TestFacts, project: Project) -> bool:
+    if plain_function(member.value.definition):
+        return member.names == ["function"]  # a method, perhaps inherited
+    held = initial_field(made, member.value.name, test, project) if is_untouched(made, test) else None
+    return member.ask in (Ask.DEFINED, Ask.THERE) and isinstance(held, Node) and is_something(held)
 
 
 def _takes_any_result(shape: Shape, maker: Definition, test: TestFacts, project: Project) -> bool:

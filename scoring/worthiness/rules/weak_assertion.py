@@ -89,9 +89,13 @@ def _accepts_nothing_too(check: Check, test: TestFacts) -> bool:
     if nothing is None or len(asked) != 2 or check.repeated or not nothing.operands[0].origin & PRODUCT:
         return False
     [other], answer = [one for one in asked if one is not nothing], nothing.operands[0]
-    if type(answer) is Result and type(answer.callee) is Own and not answer.args and not answer.keywords:
-        return False  # it is about the machine, so the test cannot know what to expect
-    return nothing.operands[0] in chain(other.operands[0]) and _wants_a_type_or_a_value(other, test)
+    is_of_the_answer = answer in chain(other.operands[0]) and not _asks_the_machine(answer)
+    return is_of_the_answer and _wants_a_type_or_a_value(other, test)
+
+
+def _asks_the_machine(answer: Value) -> bool:
+    """A function was given no input, so the test cannot know what to expect."""
+    return type(answer) is Result and type(answer.callee) is Own and not answer.args and not answer.keywords
 
 
 def _wants_a_type_or_a_value(asked: Computed, test: TestFacts) -> bool:
