@@ -59,9 +59,8 @@ def _accepts_both(check: Check, test: TestFacts) -> Prose | None:
     if both is None:
         return None
     good, bad = both
-    return say(
-        f"accepts both {good} and {bad}, so it passes on success and on failure. Assert the one that you expect."
-    )
+    outcomes = "a refusal and on a crash" if good >= 400 else "success and on failure"
+    return say(f"accepts both {good} and {bad}, so it passes on {outcomes}. Assert the one that you expect.")
 
 
 def _success_and_failure(name: str, codes: list[int]) -> tuple[int, int] | None:
