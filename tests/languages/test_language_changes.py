@@ -61,6 +61,8 @@ def test_an_edit_to_a_body(path, before, after, rule):
 
 
 STOPS, LABEL, PLAN = "assertThat(Route.stops(2))", "assertThat(Route.label(2))", "assertThat(Route.first(2))"
+PART = STOPS + ".extracting(one -> one.%s).%s;"
+LENGTHS = PART % ("length()", "contains(1)")
 THROWN = "assertThrows(%sException.class, () -> Meter.cents(-1));"
 RESPONSE = 'mvc.perform(get("/fares")).andExpect(status().%s()).andExpect(jsonPath("$.total").%s);'
 IMPORTS = {
@@ -107,6 +109,12 @@ def with_a_route(path, body):
             True,
         ),
         (JAVA, LABEL + '.isEqualTo("km 2");', LABEL + '.startsWith("km");', True),
+        (
+            JAVA,
+            LENGTHS + PART % ("trim()", "doesNotContainNull()"),
+            LENGTHS + PART % ("hashCode()", "contains(1)"),
+            False,
+        ),
         (JAVA, PLAN + '.hasValue("a");', PLAN + ".isPresent();", True),
         (JAVA, 'assertEquals("a", Route.first(2).get());', PLAN + '.contains("a");', False),
         (JAVA, EXACT[JAVA], "assertThat(Meter.cents(1)).isBetween(1, 999);", True),

@@ -1,16 +1,18 @@
 """AssertJ and Truth, and the soft assertions of AssertJ and TestNG."""
 
 import re
+from collections.abc import Sequence
 
 from scoring.facts.events import Check, Relation
 from scoring.facts.origin import DEPENDENCY, WRITTEN
 from scoring.facts.site import Site
-from scoring.facts.values import External, Mock, Result, Unknown, Value, origin_of
+from scoring.facts.values import Computed, External, Mock, Result, Unknown, Value, origin_of
 from scoring.languages.java.libraries.assertions import claim, thrown_by
 from scoring.languages.typed import paraphrases
 from scoring.languages.typed.assertions import Played, Size, Unfinished, claim_of, one_of
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
+from scoring.syntax.operators import Operator
 from scoring.syntax.queries import last_name
 from scoring.tracing.checks import opaque_check
 from scoring.tracing.claims import Claim, Matcher, matchers
@@ -179,7 +181,7 @@ class _Subject(Unfinished):
             self.is_plain = False
             it.escape_all(call.args, self.subject.origin)
         elif _NARROWS.match(name):
-            self._narrow(it, call)
+            self._narrow(it, call, call.args)
         elif not _DESCRIBES.match(name):
             self._match(it, name, call)
             self.is_finished = True
@@ -214,10 +216,11 @@ class _Subject(Unfinished):
         name += "InAnyOrder" if name == "containsExactly" and self.package != ASSERTJ else ""
         return _PARAPHRASES[name](self.subject, args) if name in _PARAPHRASES and self.is_plain and args else []
 
-    def _narrow(self, it: Interpreter, call: Invocation) -> None:
+    def _narrow(self, it: Interpreter, call: Invocation, picked_by: Sequence[Value] = ()) -> None:
         """After this link, the chain may be about a part of the value."""
         came_back = it.escape_all(call.args, self.subject.origin | DEPENDENCY, item_of(self.subject))
-        self.subject, self.node, self.is_plain = item_of(self.subject, origin=came_back), None, False
+        part = Computed(Operator.ITEM, (self.subject, *picked_by), self.subject.origin | came_back)
+        self.subject, self.node, self.is_plain = part, None, False
 
     def _match_opaquely(self, it: Interpreter, name: str, call: Invocation) -> None:
         if name in _ASK_AN_ITERATOR:  # which may move it on
