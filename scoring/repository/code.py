@@ -44,7 +44,6 @@ class CodeFacts:
     handlers: int = 0
     raises: int = 0
     asserts: int = 0
-    awaits: int = 0
     arithmetic: int = 0
     names: dict[str, None] = field(default_factory=dict)  # variables, members and keys, as written
     literals: list[object] = field(default_factory=list)
@@ -181,7 +180,6 @@ def _counter(name: str) -> Callable[[_Reader, Node], None]:
 
 _NOTES: dict[type[Node], Callable[[_Reader, Any], None]] = {
     n.Assert: _counter("asserts"),
-    n.Await: _counter("awaits"),
     n.Block: _Reader.block,
     n.Call: _Reader.call,
     n.Element: _Reader.element,

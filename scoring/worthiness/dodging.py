@@ -17,7 +17,7 @@ def behind_an_if(check: Check, test: TestFacts) -> Prose | None:
         return None
     if check.negated and check.relation is Relation.CONTAINS:  # what is not there holds nothing either
         return None
-    has_rounds = test.has(Trait.PARAMETRISED, Trait.GENERATED)
+    has_rounds = _has_rounds(test)
     guards = (guard for guard in check.guards if not check.repeated or (guard.is_around_a_loop and not has_rounds))
     guard = next((guard for guard in guards if _on_result(guard, check, test)), None)
     if guard is None or intent.forbids_errors(test):
@@ -27,6 +27,10 @@ def behind_an_if(check: Check, test: TestFacts) -> Prose | None:
         "condition too.",
         guard.site.text,
     )
+
+
+def _has_rounds(test: TestFacts) -> bool:
+    return test.has(Trait.PARAMETRISED, Trait.GENERATED)
 
 
 def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
@@ -75,7 +79,7 @@ def _is_about_circumstances(condition: Value) -> bool:
 
 def for_one_outcome(check: Check, test: TestFacts) -> Prose | None:
     """`if (saved.ok) { ... } else { ... }`, with checks on both sides."""
-    if check.repeated or check.relation is Relation.FAILS or test.has(Trait.PARAMETRISED, Trait.GENERATED):
+    if check.repeated or check.relation is Relation.FAILS or _has_rounds(test):
         return None
     for guard in check.guards:
         if guard.either_way and test.site.holds(guard.site) and _tells_success(guard.condition, test):
@@ -95,7 +99,7 @@ def _tells_success(condition: Value, test: TestFacts) -> bool:
 
 def for_each_result(check: Check, test: TestFacts) -> Prose | None:
     """`for row in search("rye"): assert ...`, where nothing says that there are any."""
-    if check.relation is Relation.FAILS or check.negated or test.has(Trait.PARAMETRISED, Trait.GENERATED):
+    if check.relation is Relation.FAILS or check.negated or _has_rounds(test):
         return None
     rows = _gone_over(check, test)
     made = next((link for link in chain(rows) if type(link) is Result), None) if rows else None

@@ -17,6 +17,8 @@ from scoring.syntax.queries import bound_names, name_of, uncast, walk
 from scoring.worthiness import intent
 from scoring.worthiness.shapes import Ask, shape_of
 
+READS_BACK = (*EQUALITIES, Relation.NULL)
+
 
 class Restated(NamedTuple):
     cls: Definition
@@ -47,7 +49,7 @@ def _new_object(test: TestFacts) -> Result | None:
 def _repeated_by(check: Check, made: Result, test: TestFacts, project: Project) -> Node | Value | None:
     is_size = is_computed_by(check.subject, Operator.LENGTH)
     field = check.subject.parts()[0] if is_size else check.subject
-    if check.negated or check.relation not in (*EQUALITIES, Relation.NULL):
+    if check.negated or check.relation not in READS_BACK:
         return None
     if _is_its_message(field, made):
         return made.args[0] if is_expected(check, made.args[0]) else None
@@ -80,7 +82,7 @@ def _only_asks_for_a_field(check: Check, made: Result, test: TestFacts) -> bool:
 
 def is_expected(check: Check, stored: Value | None) -> bool:
     """The check wants the very value that was stored."""
-    if stored is None or check.negated or check.relation not in (*EQUALITIES, Relation.NULL):
+    if stored is None or check.negated or check.relation not in READS_BACK:
         return False
     if constant(stored) == "":  # that nothing is accepted as a value is a decision
         return False

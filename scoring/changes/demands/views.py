@@ -14,18 +14,13 @@ from scoring.tracing.claims import Claim
 _IN_ANY_ORDER = ("sorted", "set", "sort", "toSorted")
 _CLOSENESS = ("isclose", "allclose", "assert_allclose")
 _ROUNDING = ("round", "Math.round")
+_VIEWS = ("abs", "round", "type", *_IN_ANY_ORDER, *_CLOSENESS)
 _MARGINS = (("abs_tol", "atol"), ("rel_tol", "rtol"))
 
 
 def is_a_view(value: Value) -> bool:
     """What is demanded is then not about this value, but about the one behind it."""
-    return type(value := bare(value)) is Result and value.callee.name in (
-        "abs",
-        "round",
-        "type",
-        *_IN_ANY_ORDER,
-        *_CLOSENESS,
-    )
+    return type(value := bare(value)) is Result and value.callee.name in _VIEWS
 
 
 def _behind_a_default(value: Value, wanted: Value) -> Value | None:

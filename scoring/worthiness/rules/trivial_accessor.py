@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from scoring.facts.events import Call, Check, Relation
+from scoring.facts.events import Call, Check
 from scoring.facts.origin import REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
@@ -14,19 +14,17 @@ from scoring.report.scores import Bearing
 from scoring.repository.modules import Definition
 from scoring.repository.storage import storage
 from scoring.syntax.nodes import SETTER
-from scoring.worthiness.initial_state import is_expected, restated_state
+from scoring.worthiness.initial_state import READS_BACK, is_expected, restated_state
 from scoring.worthiness.intent import IS_ACCEPTED, is_named_after
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
-
-_READS_BACK = (Relation.EQUAL, Relation.SAME, Relation.NULL)
 
 Fields = dict[str, Value]
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     checks = test.real_checks
-    if test.is_black_box or not any(one.relation in _READS_BACK and not one.negated for one in checks[:1]):
+    if test.is_black_box or not any(one.relation in READS_BACK and not one.negated for one in checks[:1]):
         return
     if IS_ACCEPTED.within(test.title) or IS_ACCEPTED.within(test.docstring):
         return
@@ -74,7 +72,7 @@ def _looks_into(check: Check, held: Fields, made: Result) -> bool:
     if not links or any(type(link) is Result for link in links) or any(value.origin for value in check.expected):
         return False
     stored = held.get(_field_read(links[-1], made) or "")
-    is_whole = len(links) == 1 and check.relation in _READS_BACK and not check.negated
+    is_whole = len(links) == 1 and check.relation in READS_BACK and not check.negated
     return stored is not None and not stored.origin & REAL and not is_whole
 
 
