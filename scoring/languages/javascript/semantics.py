@@ -18,6 +18,7 @@ from scoring.languages.javascript.libraries import (
     predicates,
     promises,
     requests,
+    supabase,
     tap,
     testing_library,
 )
@@ -124,6 +125,7 @@ SEMANTICS = Semantics(
         expect.library,
         node.library,
         requests.library,
+        supabase.library,
         browsers.library,
         testing_library.library,
         promises.library,

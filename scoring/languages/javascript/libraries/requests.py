@@ -1,7 +1,7 @@
 """HTTP clients, and supertest's assertions on what they get back."""
 
 from scoring.facts.events import Effect, Flaw, Form, Relation
-from scoring.facts.values import Member, Result, Sort, Value
+from scoring.facts.values import Member, Value
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.tracing import naming
@@ -23,16 +23,6 @@ def _expect(it: Interpreter, call: Invocation) -> Value | None:
     result = foreign(it, call, Effect.HTTP, trusted=True)
     it.note_check(Relation.EQUAL, result, call.args, call.node, "expect").form = Form.CHAINED
     return result
-
-
-@library.member(("error",))
-def _error_of_a_query(it: Interpreter, base: Value, name: str, node: Node) -> Value | None:
-    """Supabase's is null when all went well."""
-    if type(base) is not Result or base.package != "@supabase/supabase-js":
-        return None
-    error = Member(base, name, base.origin)
-    error.sort = Sort.NULLABLE
-    return error
 
 
 def note_unsent(it: Interpreter, request: Value, node: Node) -> None:
