@@ -28,6 +28,16 @@ def _is_plain_class(cls: Definition, repository: Repository) -> bool:
     return has_plain_bases and all(name.endswith("dataclass") for name in decorators)
 
 
+def _is_record(cls: Definition, repository: Repository) -> bool:
+    is_a_model = any(isinstance(one, Dependency) and one.path == "pydantic.BaseModel" for one in repository.bases(cls))
+    return is_a_model or any(name.endswith("dataclass") for name in repository.code(cls).decorators)
+
+
+def _checks_fields(member: Definition) -> bool:
+    decorators = member.node.decorators if type(member.node) is n.Function else ()
+    return member.name.rstrip("_").endswith("post_init") or any("valid" in dotted(one) for one in decorators)
+
+
 def _plain_fields(cls: Definition, repository: Repository) -> Collection[str] | None:
     """Those of a dataclass or model that convert nothing and set no limit; None when it has a validator."""
     if any("valid" in name for member in cls.members.values() for name in repository.code(member).decorators):
@@ -100,6 +110,8 @@ IDIOMS = Idioms(
     entry_file=re.compile(r"(^|/)(index|main|mod|__init__|route|page|layout|middleware)\.py$"),
     is_reassigned=_is_reassigned,
     is_enumeration=_is_enumeration,
+    is_record=_is_record,
+    checks_fields=_checks_fields,
     is_plain_class=_is_plain_class,
     plain_fields=_plain_fields,
     is_fixture=_is_fixture,
