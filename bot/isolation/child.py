@@ -115,7 +115,7 @@ def _prepare() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with contextlib.suppress(ValueError, OSError):  # already lower, or not supported
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT_BYTES, MEMORY_LIMIT_BYTES))
-    # Most of what the engine builds lives as long as the worker, which is replaced before it gets to this many objects.
+    # A search for garbage finds little in the middle of a job, and few jobs make this many objects.
     gc.set_threshold(3_000_000)
 
 

@@ -17,7 +17,7 @@ from typing import NoReturn
 from bot.isolation import child
 
 MOST_IDLE = 4
-GROWTH_LIMIT_BYTES = 130_000_000  # only a fresh process gives memory back, and ending one beats freeing its objects
+GROWTH_LIMIT_BYTES = 130_000_000  # only a fresh process gives memory back
 
 _LONGEST_PATH = 65_536
 _HOME = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
