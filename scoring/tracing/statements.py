@@ -45,7 +45,8 @@ def _is_never_read(it: Interpreter, node: n.Assign) -> bool:
         return False
     is_local = node.binding is not Binding.EXISTING and len(it.at.frames) == 1
     text = it.test.text if is_local and it.at.unreachable_from is None else ""
-    return _VARIABLE.findall(text).count(node.target.name) == 1 and "locals()" not in text and "vars()" not in text
+    around = "\n".join([line for line in text.split("\n") if node.target.name in line])
+    return _VARIABLE.findall(around).count(node.target.name) == 1 and "locals()" not in text and "vars()" not in text
 
 
 def _note_if_never_called(it: Interpreter, closure: Closure, node: n.Assign) -> None:

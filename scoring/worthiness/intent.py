@@ -211,6 +211,7 @@ _TITLED = re.compile(
     r"\b(?:(?:returns?|responds?(?: with)?|gives?)(?: an?| http| status| code)* (?P<value>[1-5]\d\d|true|false)"
     r"|(?:raises?|throws?)(?: an?)? (?P<error>type|value|key|index|attribute|range) ?error)\b"
 )
+_ANNOUNCES = re.compile("return|respond|give|raise|throw")  # far cheaper, and few titles pass it
 _CONTRAST = Phrases(r"not? never instead rather than otherwise or unless but \w+n\s?t used previously then")
 _ABOUT_THE_INPUT = Phrases("when if on after that which where given with")
 _COUNTED = re.compile(r" (?!(when|if|for|on|with|without|after|and|error|status|code)\b)\w+s\b")
@@ -218,6 +219,8 @@ _COUNTED = re.compile(r" (?!(when|if|for|on|with|without|after|and|error|status|
 
 def titled_outcome(test: TestFacts) -> str | None:
     """The one status, error or boolean that the title says outright will come."""
+    if not _ANNOUNCES.search(test.title.lower()):
+        return None
     title = " ".join(re.findall(r"[a-z]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", test.title).lower()))
     match = _TITLED.search(title)
     if match is None or _TITLED.search(title, match.end()):
