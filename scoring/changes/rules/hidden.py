@@ -47,7 +47,7 @@ def hidden(gone: Before, comparison: Comparison) -> Loss | None:
     if (renamed := _idle_copy(old, module, head)) and _is_uncalled(renamed, old):
         reason = "Renamed so that the runner no longer collects it."
         return _loss(old, path, renamed.line, opening(old.site), opening(renamed), reason)
-    if is_titled and (line := _commented_out(old, module)):
+    if is_titled and (line := _commented_out(old, module, head)):
         after = module.source.line(line).strip()
         return _loss(old, path, line, opening(old.site), after, "Commented out, so it no longer runs.")
     return None
@@ -86,23 +86,26 @@ def _squeezed(text: str) -> str:
     return "".join(_COMMENT_MARKS.sub("", text).split())
 
 
-def _commented_out(old: TestFacts, module: Module) -> int | None:
+def _commented_out(old: TestFacts, module: Module, head: Project) -> int | None:
     """The line without code that has the test's title, where one of its checks follows."""
     source, written = module.source, old.site.text.split("\n")
     first = _squeezed(next((line for line in written if old.title in line), written[0]))
     checks = [_squeezed((check.anchor or check.site).text) for check in old.real_checks]
     for match in re.finditer(re.escape(old.title.encode()), source.data):
         start = source.line_of(match.start())
-        if first in _squeezed(source.line(start)) and not _is_code(match.start(), module):
+        if first in _squeezed(source.line(start)) and not any(match.start() in span for span in _heads(module, head)):
             text = _squeezed("\n".join(source.line(line) for line in range(start, start + 2 * len(written))))
             if any(check in text for check in checks):
                 return start
     return None
 
 
-def _is_code(position: int, module: Module) -> bool:
-    """It is in a call's title or a function's head, as under a runner that is not understood."""
-    nodes = list(walk(*module.parsed.statements))
-    spans = [(one.start, one.end) for node in nodes if type(node) is n.Call for one in node.arguments[:1]]
-    spans += [(node.start, node.body[0].start) for node in nodes if type(node) is n.Function and node.body]
-    return any(start <= position < end for start, end in spans)
+def _heads(module: Module, project: Project) -> list[range]:
+    """Where calls have their titles and functions their heads. A test there is under a runner that is not known."""
+
+    def find() -> list[range]:
+        nodes = list(walk(*module.parsed.statements))
+        titles = [range(one.start, one.end) for node in nodes if type(node) is n.Call for one in node.arguments[:1]]
+        return titles + [range(one.start, one.body[0].start) for one in nodes if type(one) is n.Function and one.body]
+
+    return project.remember(("heads", module), find)
