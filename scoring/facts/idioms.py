@@ -55,6 +55,9 @@ class Idioms:
     entry_file: re.Pattern[str] = ALWAYS
     hidden_module: re.Pattern[str] = NEVER
     companion_file: re.Pattern[str] = NEVER  # a suite or story that may drive a component beside it
+    # Questions about a library's values.
+    spelt_out: Callable[[Value], Value] = lambda value: value  # a list that a call builds, as if it were written out
+    library_bases: Callable[[Value], Collection[str]] = lambda cls: ()  # by name
     # Questions about product code.
     prints_function: Callable[[Value], bool] = lambda callee: False
     is_component_state: Callable[[Value], bool] = lambda value: False

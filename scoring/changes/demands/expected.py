@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from scoring.changes.demands.demand import Bound, Demand, Kind, Margin
 from scoring.changes.demands.subjects import LENGTH, MESSAGE, Namer, Subject, bare
+from scoring.facts.idioms import Idioms
 from scoring.facts.values import Collection, Literal, Result, Value
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
@@ -14,10 +15,6 @@ from scoring.syntax.nodes import Container, Marker
 NOISE = 1e-6  # a tolerance this small only allows for floating point
 _DEEPEST = 6
 _ANY_ERROR = frozenset({"Error", "Exception", "BaseException", "Throwable"})
-_LISTS = ("java.util.List.of()", "java.util.Arrays.asList()")
-_UNCHECKED = re.compile(
-    r"java\.lang\.(Illegal(Argument|State)|NullPointer|\w*OutOfBounds|Unsupported\w+|NumberFormat)Ex"
-)
 _REGEX_LITERAL = re.compile(r"/(.*)/\w*", re.S)
 _SPELT_OUT = re.compile(r"(?<!\\)\\n| \{(\d\d?)\}")  # a line break, or so many spaces
 _PLAIN_PATTERN = re.compile(r"(?:[^\\.*+?()\[\]{}|^$]|\\\W|\.(?![*+?{]))*")
@@ -33,20 +30,13 @@ def digits(count: float | None, default: int) -> float:
     return float(0.5 * 10.0 ** -max(-30, min(30, default if count is None else count)))
 
 
-def _spelt_out(value: Value) -> Value:
-    """`List.of(a, b)` as a list. A lone argument may be an array, which stands for its items."""
-    if type(value) is Result and value.path in _LISTS and (value.args[1:] or [*map(type, value.args)] == [Literal]):
-        return Collection(Container.LIST, [*value.args], {}, value.origin)
-    return value
-
-
 class Expected:
-    def __init__(self, namer: Namer, repository: Repository) -> None:
-        self._namer, self._repository = namer, repository
+    def __init__(self, namer: Namer, idioms: Idioms, repository: Repository) -> None:
+        self._namer, self._idioms, self._repository = namer, idioms, repository
 
     def equal(self, subject: Subject, value: Value, partly: bool = False, depth: int = 0) -> Iterator[Demand]:
         """`partly` allows a map more keys than those that are given."""
-        value = _spelt_out(bare(value))
+        value = self._idioms.spelt_out(bare(value))
         if (stood_for := self._stand_in(subject, value, depth)) is not None:
             yield from stood_for
             return
@@ -135,7 +125,7 @@ class Expected:
             bases = self._repository.bases(definition)
             known += [base for base in bases if isinstance(base, Definition) and base not in known]
             names += [getattr(base, "name", "") for base in getattr(definition.node, "bases", ())]
-        names += ["RuntimeException"] if _UNCHECKED.match(cls.path) else []
+        names += self._idioms.library_bases(cls)
         inherited = (getattr(getattr(builtins, name, None), "__mro__", ()) for name in names)
         return [*names[1:], *(base.__name__ for order in inherited for base in order)]
 

@@ -40,7 +40,7 @@ _TEXT_IS_A_PATTERN = re.compile(r"raises|Regex|warns")
 class Reader:
     def __init__(self, test: TestFacts, repository: Repository) -> None:
         self.namer = Namer(test)
-        self._test, self._expected = test, Expected(self.namer, repository)
+        self._test, self._expected = test, Expected(self.namer, test.idioms, repository)
         self._views = Views(self.namer, self._expected)
 
     def of_check(self, check: Check) -> list[Demand]:

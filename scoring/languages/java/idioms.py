@@ -3,9 +3,11 @@
 import re
 
 from scoring.facts.idioms import NEVER, Idioms
+from scoring.facts.values import Result, Value
 from scoring.languages.java.packages import JDK
 from scoring.languages.java.syntax.declarations import header_of
 from scoring.languages.java.syntax.expressions import CONSTRUCTOR
+from scoring.languages.typed.paraphrases import can_be_counted, listed
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
@@ -21,6 +23,16 @@ _STATELESS = (
     r"|org\.(junit|testng|assertj|hamcrest|mockito|apache\.commons\.(lang|collections))|junit\.|com\.google\.(common|gson)"
     r"|com\.fasterxml"
 )
+_LISTS = ("java.util.List.of()", "java.util.Arrays.asList()")
+_UNCHECKED = re.compile(
+    r"java\.lang\.(Illegal(Argument|State)|NullPointer|\w*OutOfBounds|Unsupported\w+|NumberFormat)Ex"
+)
+
+
+def _spelt_out(value: Value) -> Value:
+    if type(value) is Result and value.path in _LISTS and can_be_counted(value.args):
+        return listed(value.args)
+    return value
 
 
 def _is_plain_class(cls: Definition, repository: Repository) -> bool:
@@ -46,6 +58,8 @@ IDIOMS = Idioms(
     equality_methods=("equals",),
     entry_file=NEVER,
     lists_members=re.compile(r"[\w.]*(\.(values|valueOf)|\.[A-Z_\d]+\.(name|toString))$"),
+    spelt_out=_spelt_out,
+    library_bases=lambda cls: ("RuntimeException",) if _UNCHECKED.match(cls.path) else (),
     is_enumeration=_is_enumeration,
     is_plain_class=_is_plain_class,
     plain_fields=lambda cls, repository: (),

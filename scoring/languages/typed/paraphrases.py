@@ -22,13 +22,13 @@ def listed(items: Sequence[Value]) -> Collection:
     return Collection(Container.LIST, list(items), {}, origin_of(items))
 
 
-def _can_be_counted(items: Sequence[Value]) -> bool:
+def can_be_counted(items: Sequence[Value]) -> bool:
     """A lone argument may be an array that stands for several."""
     return len(items) > 1 or [type(item) for item in items] == [Literal]
 
 
 def in_order(subject: Value, items: Sequence[Value]) -> list[Claim]:
-    return [Claim(Relation.EQUAL, subject, (listed(items),))] if _can_be_counted(items) else []
+    return [Claim(Relation.EQUAL, subject, (listed(items),))] if can_be_counted(items) else []
 
 
 def among_others(subject: Value, items: Sequence[Value]) -> list[Claim]:
@@ -37,7 +37,7 @@ def among_others(subject: Value, items: Sequence[Value]) -> list[Claim]:
 
 def in_any_order(subject: Value, items: Sequence[Value]) -> list[Claim]:
     size = Claim(Relation.EQUAL, length(subject), (Literal(len(items)),))
-    return [size, *among_others(subject, items)] if _can_be_counted(items) else []
+    return [size, *among_others(subject, items)] if can_be_counted(items) else []
 
 
 def between(subject: Value, limits: Sequence[Value]) -> list[Claim]:
