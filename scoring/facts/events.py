@@ -92,6 +92,7 @@ class Certainty(IntEnum):
     TUPLE = auto()
     NEVER_NEGATIVE = auto()
     ALTERNATIVE = auto()
+    FALLBACK = auto()
     NULL_IS_DEFINED = auto()
     PROMISE = auto()
     LOCATOR = auto()

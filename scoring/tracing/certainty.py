@@ -17,16 +17,17 @@ from scoring.facts.values import (
     Sort,
     Value,
     constant,
+    is_computed_by,
 )
 from scoring.repository.results import Kind, only_counts, plain_function, result_kinds
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import holds, name_of, walk
+from scoring.syntax.queries import holds, literal_of, name_of, string_in, walk
 from scoring.syntax.shape import shape
 from scoring.tracing.claims import Claim, claims_of, is_boolean, operand_nodes
 from scoring.tracing.interpreter import Interpreter
-from scoring.tracing.ranges import leave_nothing_out
+from scoring.tracing.ranges import cover_the_line, leave_nothing_out
 from scoring.tracing.stability import literals_hold
 from scoring.tracing.values import Closure, Promise
 
@@ -62,6 +63,7 @@ _FOLDS[Relation.HAS_MEMBER] = _FOLDS[Relation.CONTAINS]
 _FOLDS[Relation.WITHIN] = lambda part, whole: _FOLDS[Relation.CONTAINS](whole, part)
 # The relations that only ask for something to be there, each with the negation that makes it so.
 _ASKS_FOR_SOMETHING = {Relation.NULL: True, Relation.TRUTHY: False, Relation.DEFINED: False}
+_MATCH_ANYTHING = ("", n.Marker("/.*/"))
 
 
 def certainty(it: Interpreter, claim: Claim) -> Certainty | None:
@@ -73,7 +75,11 @@ def certainty(it: Interpreter, claim: Claim) -> Certainty | None:
         return Certainty.WRITTEN if not asks_a_method and literals_hold(it) else None
     if _ASKS_FOR_SOMETHING.get(claim.relation) is claim.negated:
         return _is_always_something(it, claim)
-    if claim.negated or not claim.expected:
+    if not claim.expected:
+        return None
+    if _excludes_only_the_negative(claim):
+        return Certainty.NEVER_NEGATIVE if is_a_count(it, subject) else None
+    if claim.negated:
         return None
     if claim.relation in EQUALITIES:
         other = claim.expected[0]
@@ -82,7 +88,12 @@ def certainty(it: Interpreter, claim: Claim) -> Certainty | None:
         if _is_reordering_of(subject, other) or _is_reordering_of(other, subject):
             return Certainty.REORDERED
         return Certainty.SELF if compares_with_itself(it, claim) else None
-    return _of_a_looser_claim(it, claim, claim.expected[0])
+    return Certainty.ASKS_NOTHING if _asks_nothing(it, claim) else None
+
+
+def _excludes_only_the_negative(claim: Claim) -> bool:
+    bound = claim.expected[0]
+    return type(bound) is Literal and bound.value in (0, -1) and cover_the_line([claim], of_a_count=True)
 
 
 def _is_reordering_of(value: Value, original: Value) -> bool:
@@ -91,18 +102,13 @@ def _is_reordering_of(value: Value, original: Value) -> bool:
     return bool(original.origin & REAL) and value.callee.base is original
 
 
-def _of_a_looser_claim(it: Interpreter, claim: Claim, expected: Value) -> Certainty | None:
+def _asks_nothing(it: Interpreter, claim: Claim) -> bool:
     relation, written = claim.relation, claim.expected_node
-    if relation is Relation.OTHER:
-        return None
     if relation is Relation.INSTANCE:
-        return Certainty.ASKS_NOTHING if name_of(written) == it.semantics.root_class else None
-    if relation in (Relation.CONTAINS, Relation.MATCHES):
-        is_text = relation is Relation.MATCHES or is_a(it, claim.subject, Kind.TEXT)
-        is_empty = type(written) is n.Literal and written.value == "" and is_text
-        return Certainty.ASKS_NOTHING if is_empty else None
-    asks_for_sign = (relation, constant(expected)) in ((Relation.AT_LEAST, 0), (Relation.ABOVE, -1))
-    return Certainty.NEVER_NEGATIVE if asks_for_sign and is_a_count(it, claim.subject) else None
+        return name_of(written) == it.semantics.root_class
+    if relation is Relation.MATCHES:
+        return type(written) is n.Literal and written.value in _MATCH_ANYTHING
+    return relation is Relation.CONTAINS and string_in(written) == "" and is_a(it, claim.subject, Kind.TEXT)
 
 
 def is_a(it: Interpreter, value: Value, kind: Kind) -> bool:
@@ -111,6 +117,12 @@ def is_a(it: Interpreter, value: Value, kind: Kind) -> bool:
     return function is not None and it.repository.remember(("kinds", function), lambda: result_kinds(function)) == {
         kind
     }
+
+
+def is_a_list(it: Interpreter, value: Value) -> bool:
+    if type(value) is Collection:
+        return value.container is n.Container.LIST
+    return value.sort in (Sort.LIST, Sort.CALL_LIST) or is_a(it, value, Kind.LIST)
 
 
 def is_a_count(it: Interpreter, value: Value) -> bool:
@@ -173,6 +185,8 @@ def _is_always_something(it: Interpreter, claim: Claim) -> Certainty | None:
 def _of_operator(it: Interpreter, subject: Computed, relation: Relation) -> Certainty | None:
     if subject.operator is Operator.OR and relation is Relation.TRUTHY:
         return _of_alternatives(it, subject)
+    if subject.operator in (Operator.OR, Operator.COALESCE):
+        return Certainty.FALLBACK if relation is not Relation.TRUTHY and _ends_in_something(subject) else None
     if subject.operator is Operator.LENGTH and relation is Relation.TRUTHY and is_boolean(subject.operands[0]):
         return Certainty.ANSWERS  # `len(rows == 3)`
     if subject.sort is Sort.GENERATOR:
@@ -193,6 +207,11 @@ def _of_operator(it: Interpreter, subject: Computed, relation: Relation) -> Cert
 def _of_alternatives(it: Interpreter, subject: Computed) -> Certainty | None:
     is_whole = leave_nothing_out(subject, lambda value: is_a_count(it, value))
     return _one_always_holds(it, subject) or (Certainty.OPPOSITES if is_whole else None)
+
+
+def _ends_in_something(choice: Computed) -> bool:
+    last = operand_nodes(choice)[-1]
+    return isinstance(last, n.Sequence | n.Mapping) or literal_of(last) not in (None, n.UNDEFINED)
 
 
 def _is_null_or_caught(variable: Computed) -> bool:
@@ -244,6 +263,7 @@ def compares_with_itself(it: Interpreter, claim: Claim) -> bool:
     # A property read twice may be computed twice, so `a.b is a.b` tests a cache. A method is bound anew each time.
     is_code = claim.subject.definition is not None and claim.subject.definition.is_code
     is_data = type(claim.subject) is Member and claim.relation is Relation.EQUAL and not is_code
+    is_data = is_data or is_computed_by(claim.subject, Operator.LENGTH)
     if not isinstance(left, n.Member | n.Index) or not (is_data or isinstance(claim.subject, Collection | Literal)):
         return False
     return claim.subject.path == claim.expected[0].path and shape(left) == shape(right) and not holds(left, n.Call)

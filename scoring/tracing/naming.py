@@ -60,4 +60,9 @@ def settles(code: Node) -> bool:
 
 
 def ends_by_settling(block: n.Block) -> bool:
-    return any(type(node) is n.Call and last_name(node.callee) in _SETTLERS for node in block.statements[-1:])
+    calls = (node for node in block.statements[-1:] if type(node) is n.Call and not fails_by_throwing(node))
+    return any(last_name(call.callee) in _SETTLERS for call in calls)
+
+
+def fails_by_throwing(call: Node) -> bool:
+    return dotted(call) in ("expect.fail", "assert.fail")

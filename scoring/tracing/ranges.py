@@ -1,4 +1,4 @@
-"""Whether the alternatives of an `or` leave no case out."""
+"""Whether a bound, or the alternatives of an `or`, leave no case out."""
 
 import operator
 from collections.abc import Callable, Sequence
@@ -30,7 +30,7 @@ def leave_nothing_out(either: Computed, is_a_count: Callable[[Value], bool]) -> 
     claims = [side[0] for side in sides if len(side) == 1]
     for first in claims:
         alike = [one for one in claims if _is_same(one.subject, first.subject)]
-        if any(_contradicts(first, one) for one in alike) or _cover_the_line(alike, is_a_count(first.subject)):
+        if any(_contradicts(first, one) for one in alike) or cover_the_line(alike, is_a_count(first.subject)):
             return True
     return False
 
@@ -53,7 +53,7 @@ def _contradicts(one: Claim, other: Claim) -> bool:
     return is_same_question and one.negated != other.negated
 
 
-def _cover_the_line(claims: Sequence[Claim], of_a_count: bool) -> bool:
+def cover_the_line(claims: Sequence[Claim], of_a_count: bool) -> bool:
     """What holds at each bound, and just to either side of it, holds everywhere."""
     limits = [
         (claim, bound)
@@ -61,7 +61,8 @@ def _cover_the_line(claims: Sequence[Claim], of_a_count: bool) -> bool:
         if claim.relation in _ORDER and claim.expected and isinstance(bound := constant(claim.expected[0]), int | float)
     ]
     step = 1 if of_a_count else 1e-6
-    points = [at for _, bound in limits for at in (bound - step, bound, bound + step) if at >= 0 or not of_a_count]
-    return bool(points) and all(
+    points = [at for _, bound in limits for at in (bound - step, bound, bound + step)]
+    points = [0, *(at for at in points if at > 0)] if of_a_count else points
+    return bool(limits) and all(
         any(_ORDER[claim.relation](at, bound) != claim.negated for claim, bound in limits) for at in points
     )

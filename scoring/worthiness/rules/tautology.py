@@ -35,6 +35,7 @@ _WHY = {
         "asserts {}, where one alternative is always true",
         "Spell out each alternative as a full condition.",
     ),
+    Certainty.FALLBACK: ("checks that {} is there, which its fallback always is", "Drop the fallback."),
     Certainty.NULL_IS_DEFINED: (
         "checks that {} is defined, but it is null where there is none, and null is defined too",
         "Assert that it is not null, or use a query that throws.",

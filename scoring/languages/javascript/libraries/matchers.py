@@ -100,6 +100,7 @@ def _misuse(claim: Claim, name: str, package: str | None) -> str:
     if not claim.negated:
         return ""
     is_by_identity = name in ("toBe", "notStrictEqual") or (package == "chai" and claim.relation is Relation.SAME)
+    is_by_identity = is_by_identity or (name == "toContain" and package in ("vitest", "@jest/globals"))
     if is_by_identity and isinstance(claim.expected_node, Mapping | Sequence):
         return "compares by identity with an object that is made on the spot, so it always holds. Compare deeply."
     if name in ("toThrow", "toThrowError") and type(claim.subject_node) is Function and type(subject) is Closure:

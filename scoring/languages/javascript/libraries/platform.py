@@ -9,11 +9,11 @@ from scoring.facts.origin import REAL, WRITTEN
 from scoring.facts.values import Collection, External, Literal, Member, Sort, Unknown, Value
 from scoring.languages.javascript.packages import GLOBALS
 from scoring.languages.javascript.runner import NAMES as RUNNER_NAMES
-from scoring.repository.results import Kind, returned
+from scoring.repository.results import returned
 from scoring.syntax.nodes import Function, Node, Operation
 from scoring.syntax.operators import COMPARING, Operator
 from scoring.tracing.calls import foreign, mark
-from scoring.tracing.certainty import is_a
+from scoring.tracing.certainty import is_a_list
 from scoring.tracing.checks import flawed_check
 from scoring.tracing.classes import Parent
 from scoring.tracing.interpreter import Interpreter
@@ -102,8 +102,7 @@ def _includes(it: Interpreter, call: Invocation) -> Value | None:
 @library.function("filter", of=ANY_OBJECT)
 def _filter(it: Interpreter, call: Invocation) -> Value | None:
     holder = call.callee.base if type(call.callee) is Member else NOTHING
-    is_list = holder.sort in (Sort.LIST, Sort.CALL_LIST) or is_a(it, holder, Kind.LIST)
-    return mark(it, foreign(it, call), WRITTEN, Sort.LIST) if is_list else None
+    return mark(it, foreign(it, call), WRITTEN, Sort.LIST) if is_a_list(it, holder) else None
 
 
 @library.function("filter some every", of=ANY_OBJECT)

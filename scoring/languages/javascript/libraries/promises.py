@@ -5,7 +5,7 @@ import re
 from scoring.facts.events import Check, Flaw, Relation
 from scoring.facts.origin import DEPENDENCY
 from scoring.facts.tests import Trait
-from scoring.facts.values import Collection, External, Literal, Member, Result, Value
+from scoring.facts.values import External, Literal, Member, Result, Value
 from scoring.languages.javascript.libraries.testing_library import finds
 from scoring.report import GapKind
 from scoring.repository.results import only_calls_later, plain_function, returned
@@ -14,6 +14,7 @@ from scoring.syntax.nodes import Node
 from scoring.syntax.queries import arguments_of, dotted, last_name, name_of, walk
 from scoring.tracing import naming
 from scoring.tracing.calls import foreign
+from scoring.tracing.certainty import is_a_list
 from scoring.tracing.error_handling import catch_only, swallow
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_OBJECT, ANYTHING, LANGUAGE, TOP, Library
@@ -41,10 +42,13 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
     for position, handler in enumerate(call.args):
         before, gaps = len(log.checks), len(log.gaps)
         origin |= it.escape(handler, outcome.origin, outcome)
-        if type(handler) is not Closure:
+        takes_the_error = call.callee.name == "catch" or position == 1
+        if takes_the_error and handler.package == "" and handler.path.startswith("console."):
+            _only_log(it, call, earlier)
+        elif type(handler) is not Closure:
             if type(handler) is not Literal:
                 it.gap(GapKind.CALL, handler.path or call.callee.name, call.node)
-        elif (call.callee.name == "catch" or position == 1) and it.in_test(handler.function):
+        elif takes_the_error and it.in_test(handler.function):
             if any(map(naming.tells_someone, walk(handler.function))) or _ends_with_a_value(handler.function):
                 log.traits.add(Trait.RECORDS_ERRORS)
             if earlier or before > start:
@@ -94,11 +98,21 @@ def _swallow(
     if handler not in call.nodes or it.log.counts_assertions or times_out:
         return
     body = [node.value if type(node) is n.Return and node.value else node for node in handler.body]
-    stated = [check for check in earlier if check.direct and check.relation is not Relation.FINDS]
-    stated = [check for check in stated if not naming.settles(check.site.node)]  # `done.fail()` throws nothing
+    stated = _stated(earlier)
     if not any(check.matcher.startswith("to") for check in stated):  # which Jasmine notes, and does not throw
         body = [node for node in body if not _is_a_bare_done(node)]
     swallow(body, name_of(next(iter(handler.parameters), None)), it.site(handler), stated, in_handler)
+
+
+def _only_log(it: Interpreter, call: Invocation, earlier: list[Check]) -> None:
+    """`.catch(console.error)`"""
+    if it.in_test(call.node) and not it.log.counts_assertions and not naming.settles(call.node):
+        swallow((), "", it.site(call.nodes[-1] if call.nodes else call.node), _stated(earlier), ())
+
+
+def _stated(checks: list[Check]) -> list[Check]:
+    stated = [check for check in checks if check.direct and check.relation is not Relation.FINDS]
+    return [check for check in stated if not naming.settles(check.site.node)]  # `done.fail()` throws nothing
 
 
 @library.function("forEach map", of=ANYTHING)
@@ -175,9 +189,8 @@ def _left_behind(it: Interpreter, call: Invocation, flaw: Flaw) -> Value:
 def _is_awaited_in_vain(it: Interpreter, loop: Invocation) -> bool:
     """An array's `map` gives a list to wait for, and its `forEach` nothing. Those of a stream or a cursor do wait."""
     last = it.at.frames[0].function.body[-1] if it.at.frames else None
-    rows = loop.callee.base if type(loop.callee) is Member else None
-    is_of_a_list = type(rows) is Collection and rows.container is n.Container.LIST
-    return type(last) is n.Await and last.value is loop.node and is_of_a_list and _ends_the_test(it, last)
+    is_awaited = type(last) is n.Await and last.value is loop.node and _ends_the_test(it, last)
+    return is_awaited and type(loop.callee) is Member and is_a_list(it, loop.callee.base)
 
 
 def _may_call_done(it: Interpreter) -> bool:

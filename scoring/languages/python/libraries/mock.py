@@ -28,11 +28,10 @@ MISSPELT = Value(path="misspelt")  # what a method that no mock has gives back; 
 
 _FORGOT_PREFIX = frozenset(name.removeprefix("assert_") for name in ASSERTIONS) - {"called", "awaited"}
 _NO_SUCH_FLAG = word_set("is_called was_called has_been_called have_been_called to_have_been_called")
-_RECORDS = dict.fromkeys(("call_args", "call_args_list", "method_calls", "await_args", "await_args_list")) | {
-    "called": Sort.CALL_COUNT,
-    "call_count": Sort.CALL_COUNT,
-    "await_count": Sort.CALL_COUNT,
-    "mock_calls": Sort.CALL_LIST,
+_RECORDS = {
+    **dict.fromkeys(("call_args", "await_args")),
+    **dict.fromkeys(("called", "call_count", "await_count"), Sort.CALL_COUNT),
+    **dict.fromkeys(("mock_calls", "method_calls", "call_args_list", "await_args_list"), Sort.CALL_LIST),
 }
 _SETTINGS = word_set("spec spec_set autospec name new new_callable create raising")
 _MODULE = "mock fixture.mocker fixture.*_mocker"
