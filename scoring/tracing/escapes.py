@@ -12,6 +12,7 @@ from scoring.tracing.state import Mode
 from scoring.tracing.values import Closure, Instance, LocalClass
 
 _ACTS = REAL | MOCK
+_MOST_RESULTS_DEEP = 2  # below that, the closures of one function count as one
 _IS_AN_OPERAND = frozenset(
     {Operator.EITHER, Operator.ITEM, Operator.OR, Operator.AND, Operator.COALESCE, Operator.YIELDED}
 )
@@ -20,12 +21,16 @@ _HAS_PARTS = frozenset({Collection, Instance, Computed, Result})
 
 
 def _closure(it: Interpreter, closure: Closure, origin: Origin, given: Value | None) -> Origin:
-    key = (closure.function, closure.scope)
+    # Each method of a builder may return a new builder, without end.
+    at = it.at
+    key = (closure.function, closure.scope if at.results_deep < _MOST_RESULTS_DEEP else None)
     if key in it.seen.escaped or it.mode is Mode.LOADING:
         return WRITTEN
     it.seen.escaped.add(key)
     returned = call_back(it, closure, given or Unknown(origin=origin))
+    at.results_deep += 1
     came_back = it.escape(returned, origin, given) if type(returned) is Closure or origin & _ACTS else WRITTEN
+    at.results_deep -= 1
     return (returned.origin | came_back) & AS_DATA
 
 

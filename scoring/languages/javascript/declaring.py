@@ -29,7 +29,7 @@ def read_top_level(repository: Repository, module: Module) -> Interpreter:
             it.log.steps = 0
             try:
                 it.execute(statement)
-            except TooLong:
+            except (TooLong, RecursionError):
                 it.gap(GapKind.BOUND, "the size of a suite", statement)
     return it
 
@@ -38,7 +38,7 @@ def read_exported_suites(it: Interpreter) -> None:
     """A function that declares tests may be called only from another file."""
     for closure in () if it.state(Declarations).tests else list(it.scope.names.values()):
         if type(closure) is Closure and closure.scope.module is it.module:
-            with suppress(TooLong):
+            with suppress(TooLong, RecursionError):
                 call_back(it, closure, Unknown())
 
 
