@@ -16,6 +16,7 @@ if TYPE_CHECKING:  # the server reads the rules' declarations, and never loads t
     import tree_sitter
 
 MAX_FILE_BYTES = 1_000_000
+_SAMPLE_BYTES = 8000
 _DECLARED_ENCODING = re.compile(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 _VARIABLES = ("identifier", "shorthand_property_identifier")
 _TYPES = ("type_identifier", "package_identifier")
@@ -30,7 +31,7 @@ def normalise(raw: bytes) -> bytes | Unreadable:
         return Unreadable("a Git LFS pointer")
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raw = raw.decode("utf-16", errors="replace").encode()
-    if b"\0" in raw[:8000]:
+    if raw.count(0, 0, _SAMPLE_BYTES) * 100 > min(len(raw), _SAMPLE_BYTES):  # a test's string may hold one
         return Unreadable("a binary file")
     raw = raw.removeprefix(codecs.BOM_UTF8)
     return (raw if raw.isascii() else raw.decode(encoding_of(raw)).encode()).replace(b"\r\n", b"\n")

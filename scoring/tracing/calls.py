@@ -146,7 +146,7 @@ def _note_what_it_may_check(it: Interpreter, call: Invocation, meaning: Meaning)
     if is_lost or (callee.origin & CALLABLE and callee.name not in it.semantics.mutators):
         *_, source = chain(callee)
         note_unresolved(it, source, call.node)
-        it.gap(GapKind.CALL, source.path or callee.path, call.node)
+        it.gap(GapKind.CALL, source.path or dotted(call.node).lstrip(".") or callee.path, call.node)
     elif package is None:
         if not callee.origin & PRODUCT and naming.may_check(callee.name):
             it.gap(GapKind.CALL, callee.path, call.node)

@@ -56,6 +56,23 @@ def test_a_test_too_large_to_follow_is_kept_and_listed():
     assert "too large to follow" in report.skipped[0].reason
 
 
+def test_a_fake_whose_methods_make_more_of_it_is_read_to_an_end():
+    code = """
+        import { open } from "./kiln";
+        const query = (rows) => ({ where: () => query(rows), limit: () => query(rows), all: () => rows });
+        open(query([]));
+        it("opens", () => { open(query([1])) === 1; });
+    """
+    report = report_on({"kiln.js": "export const open = (store) => store.all()[0];", "a.test.js": code})
+    assert (report.skipped, [found.rule for found in report.tests[0].findings]) == ((), ["dead-assertion"])
+
+
+def test_a_null_character_in_a_string_makes_no_binary_file():
+    code = "// A line of an ordinary length.\n" * 10 + 'it("a", () => expect("\0").toBe("\0"));'
+    report = report_on({"a.test.js": code.encode()})
+    assert (report.skipped, [test.verdict for test in report.tests]) == ((), ["fix"])
+
+
 def test_an_unreadable_helper_gets_the_benefit_of_the_doubt():
     test = "from kiln import peak\nfrom eyes import look\ndef test_peak():\n    look(peak())\n"
     report = report_on(SOUND | {"tests/test_a.py": test, "tests/eyes.py": b"\0"})

@@ -49,6 +49,7 @@ JAVASCRIPT_LAYOUTS = {
         {"tsconfig.json": '{"compilerOptions": {"rootDirs": ["src", "tests"]}}'},
     ),
     "a build folder that is not committed": ("../lib/testing/look.js", "src/testing/look.ts", {}),
+    "a bundle that is not committed": ("../dist/testing/look.esm.js", "src/testing/look.ts", {}),
     "a bundler's alias for a source folder": ("@testing/look", "src/testing/look.ts", {"package.json": '{"a": 1}'}),
     "package imports": ("#look", "tests/look.ts", {"package.json": '{"imports": {"#look": "./tests/look.ts"}}'}),
     "a workspace's built entry": (
@@ -79,7 +80,15 @@ def test_a_javascript_helper_is_followed(layout):
     assert rules_in(files) == {"peaks": []}
 
 
-@pytest.mark.parametrize("export", ["exports.look = look;", "module.exports = { look };"])
+@pytest.mark.parametrize(
+    "export",
+    [
+        "exports.look = look;",
+        "module.exports = { look };",
+        "exports.inner = look; exports.look = (value) => exports.inner(value);",
+        "module.exports = look; module.exports.look = (value) => module.exports(value);",
+    ],
+)
 def test_a_commonjs_helper_is_followed(export):
     files = {
         "kiln.js": "exports.peak = () => 1;",
@@ -99,6 +108,11 @@ PYTHON_LAYOUTS = {
     "a namespace package": ("from tests.support.eyes import look", "tests/support/eyes.py", {}),
     "a star import": ("from tests.all import *", "tests/eyes.py", {"tests/all.py": "from .eyes import *"}),
     "a package put on the path": ("from eyes import look", "api/tests/eyes.py", {"api/tests/__init__.py": ""}),
+    "a plain folder in a declared package": (
+        "from oven.testing import eyes\nlook = eyes.look",
+        "oven/testing/eyes.py",
+        {"oven/__init__.py": "", "pyproject.toml": 'name = "oven"'},
+    ),
     "a src layout": ("from kiln.testing.eyes import look", "src/kiln/testing/eyes.py", {}),
 }
 

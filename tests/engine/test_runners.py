@@ -90,10 +90,12 @@ def test_a_macro_is_followed_with_the_arguments_of_each_test():
     body = """const atHour = test.macro((t, hour, metres) => { t.is(height(hour), metres); });
     const withTable = async (t, run) => { await run(t, height); };
     test("by rows", atHour, 7, 1);
+    test("as an object", { exec: withTable }, (t, measure) => { t.is(measure(7), 1); });
     test("sound", withTable, (t, measure) => { t.is(measure(7), 1); });
     test("hollow", withTable, (t, measure) => { const metres = measure(7); t.is(metres, metres); });"""
     tests = report_on(tide_suite('import test from "ava";', body)).tests
     assert [([one.rule for one in test.findings], test.gaps) for test in tests] == [
+        ([], ()),
         ([], ()),
         ([], ()),
         (["tautology"], ()),

@@ -16,7 +16,7 @@ TEST_FRAMEWORKS = re.compile(
     r"|supertest|@storybook/(test|jest|testing-library)|storybook/test|@vue/test-utils|enzyme|expect|ava|tape?|qunit|uvu.*|bun:test)$"
 )
 NODE_MODULES = word_set(
-    """assert async_hooks buffer child_process cluster console crypto dgram dns events fs http http2 https module net os
-    path perf_hooks process querystring readline stream string_decoder timers tls tty url util v8 vm worker_threads
-    zlib"""
+    """assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns events
+    fs http http2 https inspector module net os path perf_hooks process querystring readline repl stream string_decoder
+    timers tls tty url util v8 vm worker_threads zlib"""
 )

@@ -85,7 +85,7 @@ def call_runner(it: Interpreter, call: Invocation) -> Value:
     runner, first = call.callee, call.argument(0) or NOTHING
     assert isinstance(runner, Runner)
     if runner.name == "macro":
-        return first.entries.get("exec", Unknown(runner.name)) if type(first) is Collection else first
+        return _function_of(first)
     if runner.habits.suites_are_runners and runner.name in ("suite", "run"):
         return Runner("test", runner.package, "test")
     if runner.name in _CONDITIONAL and call.nodes:
@@ -221,10 +221,14 @@ def _declare(it: Interpreter, runner: Runner, call: Invocation, body: Closure | 
         Trait.SHARED: site.node is not call.node and type(arguments[-1]) is not n.Function,
     }
     traits = runner.traits(call) | {trait for trait, holds in found.items() if holds}
-    macro = call.args[1:] if runner.habits.has_macros and call.args[2:] else ()
+    macro = [_function_of(call.args[1]), *call.args[2:]] if runner.habits.has_macros and call.args[2:] else ()
     declarations.tests[site.node.start] = Declared(
         site, _title(it, arguments[0]), traits, runner, given, declarations.suites, runner.switches(it, call), macro
     )
+
+
+def _function_of(macro: Value) -> Value:
+    return macro.entries.get("exec", Unknown("macro")) if type(macro) is Collection else macro
 
 
 def _declaring_call(it: Interpreter, call: Invocation) -> Site:

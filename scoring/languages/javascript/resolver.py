@@ -16,6 +16,7 @@ MAX_MANIFESTS = 400
 _ENDINGS = ("", *EXTENSIONS, *(f"/index{extension}" for extension in EXTENSIONS), ".json")
 _COMPILED_ENDING = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _BUILD_FOLDER = re.compile(r"^(\./)?(dist|build|lib|out|es|esm|cjs)/((esm?|cjs|src|lib|types)/)?")
+_FLAVOUR = re.compile(r"(\.(esm?|cjs|umd|min))+(?=\.[cm]?js$)")  # of a bundle
 _SOURCE_ALIAS = re.compile(r"^((@|~|~~|\$lib)/|[@~])")
 _CONDITIONS = ("node", "import", "require", "default")
 _DEPENDENCY_TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
@@ -180,7 +181,7 @@ class JavaScriptResolver:
 
 
 def _sources_of(built: str) -> tuple[str, ...]:
-    return _BUILD_FOLDER.sub("src/", built), built, _BUILD_FOLDER.sub("lib/", built)
+    return _BUILD_FOLDER.sub("src/", _FLAVOUR.sub("", built)), built, _BUILD_FOLDER.sub("lib/", built)
 
 
 def _placed(path: str, base: str, config_folder: str) -> str:

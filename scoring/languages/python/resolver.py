@@ -65,7 +65,7 @@ class PythonResolver:
         for root in self._roots(folder, top, is_known):
             found = self._module(inside(root, relative))
             # A folder named like a library, such as `alembic/` or `redis/`, does not hide it unless it is a package.
-            if found and (found.path.endswith(".py") or not is_declared):
+            if found and (found.path.endswith(".py") or not is_declared or self._is_package(inside(root, top))):
                 return found
             if found and not is_known and self._holds_code(found.path):
                 return found

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from scoring.common.words import word_set
 from scoring.facts.events import Flaw
-from scoring.facts.origin import REAL, WRITTEN
-from scoring.facts.values import Collection, External, Literal, Member, Sort, Unknown, Value
+from scoring.facts.origin import HELPER, REAL, WRITTEN
+from scoring.facts.values import Collection, External, Literal, Member, Namespace, Sort, Unknown, Value
 from scoring.languages.javascript.packages import GLOBALS
 from scoring.languages.javascript.runner import NAMES as RUNNER_NAMES
 from scoring.repository.results import returned
@@ -32,7 +32,7 @@ _OF_THE_LANGUAGE = _GLOBAL_OBJECTS | word_set(
     document encodeURI encodeURIComponent fetch isFinite isNaN localStorage location navigator parseFloat parseInt
     performance process queueMicrotask requestAnimationFrame sessionStorage setImmediate setInterval setTimeout
     structuredClone require import __dirname __filename HTMLElement HTMLInputElement Element Node KeyboardEvent
-    MouseEvent dispatchEvent getComputedStyle history"""
+    MouseEvent dispatchEvent getComputedStyle history SharedArrayBuffer Atomics FinalizationRegistry DOMParser gc"""
 )
 _OF_THE_RUNNERS = RUNNER_NAMES | word_set("expect assert vi jest sinon chai spyOn fail pending expectTypeOf assertType")
 _PLATFORM_CLASS = re.compile(r"[A-Z]\w+(Event|Array|Error|Exception|Reader|Stream|Observer|Element)$")
@@ -50,6 +50,8 @@ library.only_reads("String Number Boolean", on=TOP)
 def global_value(it: Interpreter, name: str) -> Value:
     if name in it.replaced and (replacement := it.replaced[name].get(GLOBAL_OBJECT)):
         return replacement
+    if name == "exports":
+        return _own_exports(it)
     return _known_global(name) or (Parent(path=name) if name == "super" else Unknown(name))
 
 
@@ -66,6 +68,15 @@ def _known_global(name: str) -> Value | None:
 
 def global_member(it: Interpreter, name: str) -> Value:
     return global_value(it, name) if name in _OF_THE_LANGUAGE or name in _OF_THE_RUNNERS else Unknown(f"window.{name}")
+
+
+def _own_exports(it: Interpreter) -> Value:
+    return Namespace(it.scope.module.path, "exports", HELPER)
+
+
+@library.member(["exports"])
+def _exports(it: Interpreter, base: Value, name: str, node: Node) -> Value | None:
+    return _own_exports(it) if type(base) is Unknown and base.path == "module" else None
 
 
 @library.member(["length"])
