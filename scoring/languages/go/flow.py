@@ -11,8 +11,8 @@ from scoring.languages.go.libraries.testing import reporter_for
 from scoring.languages.go.syntax.expressions import ADDRESS, POINTEE, RECEIVE
 from scoring.languages.go.syntax.statements import GO, SEND
 from scoring.languages.typed.assertions import stand_in
+from scoring.languages.typed.helpers import is_passed_over
 from scoring.languages.typed.objects import cell, class_of
-from scoring.report import GapKind
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Container, Node
 from scoring.syntax.operators import Operator
@@ -23,7 +23,6 @@ from scoring.tracing.interpreter import Evaluate, Interpreter, Modelled
 from scoring.tracing.members import item, set_member
 from scoring.tracing.values import NOTHING, Closure, Instance, Invocation, either, item_of, likeliest, unsure
 
-MAX_BYTES_OF_HELPERS = 8_000  # followed for one test, after which a call between helpers of other files is a gap
 _CORE_CALL, _CORE_OPERATION = EXPRESSIONS[n.Call], EXPRESSIONS[n.Operation]
 _HAS_IDENTITY = (Result, Instance, Mock, Modelled, Own)
 _UNTYPED = ("", "any", "string", "bool", *structs.NUMBERS)
@@ -55,18 +54,14 @@ def _may_differ(it: Interpreter, changed: Node) -> None:
 
 
 def call_helper(it: Interpreter, call: Invocation) -> Value:
-    """Helpers that start whole clusters would be read to their depths again for each test."""
     helper = call.callee
     assert isinstance(helper, Closure)
-    home = helper.scope.module
-    if it.log.steps < MAX_BYTES_OF_HELPERS or it.module in (home, it.scope.module):
-        made = call_closure(it, call)
-        if type(made) is Mock:
-            made.origin = MOCK  # wherever its generated code lies
-        return made
-    it.gap(GapKind.CALL, helper.path, call.node)
-    it.escape_all(call.args, UNKNOWN)
-    return structs.set_elsewhere(it, it.root(home), next(iter(helper.function.returns), ""))
+    if is_passed_over(it, helper, call):
+        return structs.set_elsewhere(it, it.root(helper.scope.module), next(iter(helper.function.returns), ""))
+    made = call_closure(it, call)
+    if type(made) is Mock:
+        made.origin = MOCK  # wherever its generated code lies
+    return made
 
 
 def index(it: Interpreter, node: n.Index) -> Value:

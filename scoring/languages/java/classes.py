@@ -52,7 +52,7 @@ def field_of(cls: LocalClass, name: str) -> tuple[LocalClass, n.Assign] | None:
 
 
 def type_named(it: Interpreter, scope: Scope, name: str) -> Value:
-    if not name or name in PRIMITIVES or name.endswith(("]", "...")):
+    if name in ("", "void", *PRIMITIVES) or name.endswith(("]", "...")):
         return Unknown(name)
     head, *rest = name.split(".")
     written: Node = n.Name(0, 0, head)

@@ -11,6 +11,7 @@ from scoring.languages.java import classes, names
 from scoring.languages.java.syntax.declarations import ABSTRACT
 from scoring.languages.java.syntax.expressions import REFERENCE, VOID
 from scoring.languages.typed.assertions import call_statement, stand_in, truth
+from scoring.languages.typed.helpers import is_passed_over
 from scoring.languages.typed.objects import class_named, class_of, declared_types, typed_member
 from scoring.report import GapKind
 from scoring.syntax import nodes as n
@@ -19,6 +20,7 @@ from scoring.syntax.queries import last_name, name_of
 from scoring.tracing import error_handling, members, naming, statements
 from scoring.tracing.checks import check
 from scoring.tracing.expressions import EXPRESSIONS, assignment
+from scoring.tracing.functions import call_closure
 from scoring.tracing.interpreter import Interpreter, Modelled
 from scoring.tracing.state import Exit
 from scoring.tracing.values import NOTHING, Closure, Instance, Invocation, LocalClass, likeliest, unsure
@@ -48,6 +50,14 @@ def call(it: Interpreter, node: n.Call) -> Value:
     ):
         return it.touch(unsure(result, UNKNOWN))  # it may have been stubbed, or given a proxy
     return result
+
+
+def call_helper(it: Interpreter, call: Invocation) -> Value:
+    helper = call.callee
+    assert isinstance(helper, Closure)
+    if is_passed_over(it, helper, call):
+        return classes.set_elsewhere(it, helper.scope, next(iter(helper.function.returns), ""))
+    return call_closure(it, call)
 
 
 def _method(it: Interpreter, base: Value, node: n.Member) -> Value:

@@ -12,7 +12,7 @@ from scoring.syntax.nodes import Node
 from scoring.tracing.interpreter import Interpreter, Semantics, Tables
 from scoring.tracing.library import Catalogue
 from scoring.tracing.members import external_member
-from scoring.tracing.values import Instance, LocalClass
+from scoring.tracing.values import Closure, Instance, LocalClass
 
 
 def _read_from_library(it: Interpreter, base: External, name: str, node: Node) -> Value:
@@ -42,7 +42,7 @@ SEMANTICS = Semantics(
             External: _read_from_library,
             Own: flow.read_from_product,
         },
-        calls={LocalClass: classes.construct},
+        calls={Closure: flow.call_helper, LocalClass: classes.construct},
         escapes={LocalClass: classes.escape_class, Result: escape_result},
     ),
     libraries=Catalogue(
