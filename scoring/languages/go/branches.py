@@ -7,7 +7,7 @@ from scoring.facts.origin import AS_DATA, PRODUCT, UNKNOWN
 from scoring.facts.values import Value, constant, is_computed_by
 from scoring.languages.go.claims import claim, drop_earlier_errors
 from scoring.languages.go.libraries.standard import RECOVERED
-from scoring.languages.typed.assertions import truth
+from scoring.languages.typed.assertions import allow_another_value, truth
 from scoring.syntax import nodes as n
 from scoring.syntax.operators import Operator
 from scoring.syntax.queries import arguments_of, dotted, holds, string_in
@@ -41,6 +41,7 @@ def branch(it: Interpreter, node: n.If) -> Exit | None:
         for noted in claim(it, truth(first.guards[-1].condition, False, node.condition), node, _IF):
             noted.guards, noted.order, noted.form = guards, first.order, first.form
             drop_earlier_errors(noted)
+            allow_another_value(noted)
         checks += [one for one in inside if one not in failures]
     elif not guards and inside[-1].guards and _is_all_that_follows_a_panic(it, node, inside):
         catch_only(node.then.statements, it.site(node), inside)

@@ -156,7 +156,9 @@ _OPERATIONS: Mapping[str, Evaluate] = {
 def declare(it: Interpreter, node: n.Assign) -> None:
     kind = node.annotation
     if kind is None:
-        assignment(it, node)
+        value = assignment(it, node)
+        if type(node.value) is n.Cast and type(node.target) is n.Sequence and name_of(node.target.items[0]) == "_":
+            it.note_check(Relation.INSTANCE, value, (), node, "ok").incidental = True  # its methods decide that
         return
     is_global = it.scope.parent is None
     if node.value is not None:

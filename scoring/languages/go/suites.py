@@ -101,6 +101,8 @@ class _Functions:
         suite, lineage = found.suite, case.lineage
         runner = (self._package.runner_of(suite) or suite,) if suite else ()
         test = _declare(Site(self._module, case.node), (*runner, *[one.title for one in lineage]), "/", case.function)
+        if case.parent and test.is_empty:  # what its parent checks is no work of its own
+            return test
         receiver = self._suite(suite) if suite else None
         stages = [Stage(suite, partial(self._call_hooks, receiver, _SET_UP))] if suite else []
         tracer.trace(test, stages, partial(self._run, found, case, receiver))

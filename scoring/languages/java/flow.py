@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from scoring.common.words import word_set
 from scoring.facts.events import Call, Check, Flaw, Form, Guard, Relation
 from scoring.facts.origin import AS_DATA, CALLABLE, PRODUCT, UNKNOWN
-from scoring.facts.values import Literal, Member, Mock, Own, Result, Unknown, Value
+from scoring.facts.values import Literal, Member, Mock, Own, Result, Unknown, Value, constant
 from scoring.languages.java import classes, names
 from scoring.languages.java.syntax.declarations import ABSTRACT
 from scoring.languages.java.syntax.expressions import REFERENCE, VOID
@@ -180,6 +180,21 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
                 "catches the error that it expects, but nothing fails the test if none is thrown. Use assertThrows."
             )
     return left
+
+
+def spare_forced_errors(checks: list[Check]) -> None:
+    """A later check that something is absent may be what fails when no error has stopped the call."""
+    last = max((one.order for one in checks if one.flaw is None and one.direct and _wants_nothing(one)), default=0)
+    for noted in checks:
+        if noted.flaw is Flaw.ONLY_IN_CATCH and noted.order < last:
+            noted.flaw = None
+
+
+def _wants_nothing(noted: Check) -> bool:
+    if noted.relation is Relation.CALLED and noted.negated:
+        return True
+    is_zero = noted.relation is Relation.EQUAL and list(map(constant, noted.expected)) == [0]
+    return (noted.relation is Relation.NULL or is_zero) and not noted.negated
 
 
 def _note_described_error(it: Interpreter, node: n.Try, checks: list[Check]) -> None:

@@ -10,6 +10,7 @@ from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Unknown
 from scoring.languages.java import classes
 from scoring.languages.java.collection import Collected, collect_tests, header, marks_of, methods_of, name_of_mark
+from scoring.languages.java.flow import spare_forced_errors
 from scoring.languages.java.idioms import IDIOMS
 from scoring.languages.java.libraries.assertions import spoil_after_the_throw
 from scoring.languages.java.libraries.fluent import Pending
@@ -126,6 +127,7 @@ class _File:
         it.at.expecting_error, before = int(expected is not None), len(it.log.checks)
         it.escape(follow(it, method, call), DEPENDENCY)  # a factory's tests are in what it returns
         self._note_expected_error(test, found, expected, before)
+        spare_forced_errors(it.log.checks[before:])
         for noted in it.log.checks[before:] if not marks.keys().isdisjoint(_RUNS_IN_ROUNDS) else ():
             noted.repeated |= bool(noted.guards)  # as in a loop, only some rounds may be meant to reach it
         if suite.has_strict_stubs and any(stub.phase is Phase.BODY for stub in it.log.stubs):

@@ -4,7 +4,19 @@ from collections.abc import Collection, Sequence
 
 from scoring.facts.events import Certainty, Check, Flaw, Relation
 from scoring.facts.origin import AS_DATA, DEPENDENCY, MOCK
-from scoring.facts.values import Computed, Literal, Mock, Result, Sort, Unknown, Value, ancestry, origin_of
+from scoring.facts.values import (
+    Computed,
+    Literal,
+    Mock,
+    Result,
+    Sort,
+    Unknown,
+    Value,
+    ancestry,
+    is_computed_by,
+    origin_of,
+    string_of,
+)
 from scoring.languages.typed.objects import is_declared_as
 from scoring.languages.typed.paraphrases import listed
 from scoring.syntax import nodes as n
@@ -153,6 +165,21 @@ def assert_that(it: Interpreter, claim: Claim, node: Node, word: str, never_null
         if noted.guards and noted.expected and {*noted.values} <= {*ancestry(noted.guards[-1].condition, limit=12)}:
             noted.guards = noted.guards[:-1]  # `if (a != b) assertEquals(a, b)` forces a failure
     return checks
+
+
+def allow_another_value(noted: Check) -> None:
+    """`if (!text.equals("a, b")) assertEquals("b, a", text)` accepts two values, and refuses all others."""
+    if not noted.guards or noted.relation is not Relation.EQUAL or noted.negated:
+        return
+    condition = noted.guards[-1].condition
+    sides = condition.parts() if is_computed_by(condition, Operator.NOT_EQUAL) else ()
+    asked = condition.parts()[0] if is_computed_by(condition, Operator.NOT) else None
+    if type(asked) is Result and asked.callee.name == "equals":
+        sides = *asked.callee.parts(), *asked.args
+    # Nothing, a zero or a status is the usual way out of a check.
+    others = [side for side in sides if side is not noted.subject]
+    if any(map(string_of, sides)) or (len(others) == 1 and type(others[0]) is not Literal):
+        noted.guards, noted.relation = noted.guards[:-1], Relation.OTHER
 
 
 def _is_never_null(value: Value, types: Collection[str]) -> bool:

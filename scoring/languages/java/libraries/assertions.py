@@ -17,17 +17,22 @@ from scoring.facts.values import (
     Unknown,
     Value,
     constant,
-    is_computed_by,
     string_of,
 )
 from scoring.languages.java.classes import PRIMITIVES
 from scoring.languages.java.packages import JDK
 from scoring.languages.typed import paraphrases
-from scoring.languages.typed.assertions import Size, assert_that, claim_of, one_of, run_expecting_error
+from scoring.languages.typed.assertions import (
+    Size,
+    allow_another_value,
+    assert_that,
+    claim_of,
+    one_of,
+    run_expecting_error,
+)
 from scoring.languages.typed.objects import class_of, declared_types
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.operators import Operator
 from scoring.syntax.queries import arguments_of, last_name, string_in
 from scoring.tracing import naming
 from scoring.tracing.calls import foreign
@@ -97,8 +102,7 @@ def claim(it: Interpreter, made: Claim, node: Node, word: str) -> list[Check]:
             noted.certainty = None
         elif noted.relation is Relation.NULL and noted.negated and noted.certainty is None:
             _note_presence(noted)
-        elif noted.guards and noted.relation is Relation.EQUAL and _allows_another_value(noted.guards[-1].condition):
-            noted.guards, noted.relation = noted.guards[:-1], Relation.OTHER
+        allow_another_value(noted)
     return checks
 
 
@@ -112,14 +116,6 @@ def _plainly(made: Claim) -> Claim:
         return made
     is_empty = (answer == _SAYS_EMPTY[method.name]) != made.negated
     return Claim(Relation.EQUAL if is_empty else Relation.ABOVE, length(method.base), (Literal(0),))
-
-
-def _allows_another_value(condition: Value) -> bool:
-    """`if (!"a, b".equals(text)) assertEquals("b, a", text)` accepts two values, and refuses all others."""
-    asked = condition.parts()[0] if is_computed_by(condition, Operator.NOT) else None
-    if type(asked) is not Result or asked.callee.name != "equals":
-        return False
-    return any(map(string_of, (*asked.callee.parts(), *asked.args)))
 
 
 def _note_presence(noted: Check) -> None:
