@@ -27,6 +27,8 @@ class Idioms:
     has_open_builtins: bool = True  # a program can add methods to the language's own types
     overloads_operators: bool = False  # a class can say what `==` means for it
     imports_are_copies: bool = False  # a name that was imported stays as it was when its module's is replaced
+    returns_errors: bool = False  # a call that fails gives its error back, so a step may stand inside a check
+    pins_constants: bool = False  # their numbers and order are commonly codes, which stored data or callers rely on
     # Patterns for a value's dotted path.
     ambient: re.Pattern[str] = ALWAYS  # holds state that the project may have set, or loads the project by name
     raises_on_failure: re.Pattern[str] = NEVER

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from scoring.common.classes import record
+from scoring.facts.events import Check, Relation
 from scoring.facts.origin import MAYBE_PRODUCT
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Own
@@ -39,7 +40,7 @@ def steps_of(test: TestFacts) -> tuple[Step, ...]:
     kept = {*bound_names(*function.parameters), *_named_definitions(function)}  # a fixture is known by its name
     local = [name for name in declared_names(function) if name not in kept]
     renames, callees = {name: f"${position}" for position, name in enumerate(local)}, _resolved_callees(test)
-    checks = {check.site.node.start for check in test.checks if check.direct}
+    checks = {check.site.node.start for check in test.checks if check.direct and not _holds_a_step(check, test)}
     calls = [call.anchor.node.start for call in test.calls if call.anchor and call.callee.origin & MAYBE_PRODUCT]
     return tuple(
         Step(
@@ -50,6 +51,13 @@ def steps_of(test: TestFacts) -> tuple[Step, ...]:
         )
         for node in function.body
     )
+
+
+def _holds_a_step(check: Check, test: TestFacts) -> bool:
+    """`require.NoError(t, os.Remove(path))` is there for what it does."""
+    if not test.idioms.returns_errors or check.relation not in (Relation.NULL, Relation.RAISES):
+        return False
+    return any(call.anchor and check.site.holds(call.anchor) for call in test.calls)
 
 
 def _outline(statement: Node, callees: dict[Node, str]) -> tuple[object, ...]:

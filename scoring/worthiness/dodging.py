@@ -46,8 +46,10 @@ def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
     if any(value.package in test.idioms.file_systems for value in results):
         return False
     return any(
-        value.origin & OBSERVED
-        or (value.origin & PRODUCT and value in checked and not _only_prepares(value, guard, test))
+        (
+            (value.origin & OBSERVED or (value.origin & PRODUCT and value in checked))
+            and not _only_prepares(value, guard, test)
+        )
         or (value.origin & PRODUCT and _answers_the_test(value, guard, test))
         for value in results
     )

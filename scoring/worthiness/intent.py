@@ -141,7 +141,7 @@ PRIVATE_PARTS = Phrases(r"private internal\w*")
 TRANSLATION_CODE = Phrases(r"translat\w+ i18n\w* l10n intl locali[sz]\w+ \w*gettext")
 RUNS_TWICE_ON_PURPOSE = Phrases(
     r"again twice second 2nd another still after\w* repeat\w* rerun cach\w+ idempot\w+ leak\w* reset\w* isolat\w+",
-    r"already clean\w* restor\w+ between previous subsequent order persist\w* shar\w+",
+    r"already clean\w* restor\w+ between previous subsequent order persist\w* shar\w+ parallel",
 )
 
 # Someone else relies on what the test pins.
@@ -233,9 +233,10 @@ def titled_outcome(test: TestFacts) -> str | None:
 
 
 def documented_call(test: TestFacts) -> str | None:
-    """The function that its suite is named after, if it calls that."""
-    heading = words(test.suite[-1]) if test.suite else None
-    return next((heading for call in test.body_calls if words(call.callee.name) == heading), None)
+    """The function that it or its suite is named after, if it calls that."""
+    called = {words(call.callee.name) for call in test.body_calls}
+    names = (words(title).removeprefix("test ") for title in (*test.suite[-1:], test.title))
+    return next((name for name in names if name in called), None)
 
 
 def checks_its_own_tool(test: TestFacts) -> bool:

@@ -237,3 +237,20 @@ def test_an_audit_of_python_loads_neither_grammar():
     assert {name for name in loaded.split() if name.startswith("tree_sitter_") and "." not in name} == {
         "tree_sitter_python"
     }
+
+
+def test_a_null_that_is_still_null_only_marks_a_smoke_test():
+    (test,) = report_on(with_tests(JAVA, one_test(JAVA, "Integer km = null;\nMeter.cents(km);\nassertNull(km);"))).tests
+    assert (test.findings[0].rule, test.action) == ("tautology", "keep")
+
+
+def test_a_java_helper_is_not_read_again_for_each_of_its_calls():
+    padding = "int km = 1;" * 400
+    kit = f"""package taxi;
+        class Kit {{
+            static void ride() {{ {padding} }}
+            static void rides() {{ ride(); ride(); }}
+        }}"""
+    files = with_tests(JAVA, one_test(JAVA, "Kit.rides();")) | {JAVA.replace("MeterTest", "Kit"): kit}
+    (test,) = report_on(files).tests
+    assert [(gap.kind, gap.subject) for gap in test.gaps] == [("call", "ride")]

@@ -38,8 +38,11 @@ IDIOMS = Idioms(
     file_systems=("os", "path/filepath"),
     frameworks=(TESTIFY, GOMEGA, "github.com/onsi/ginkgo/v2", "go.uber.org/mock"),
     has_open_builtins=False,
+    returns_errors=True,
+    pins_constants=True,
     # A package's `init` can register itself with any other library.
     ambient=re.compile(rf"(?!http\.(?!DefaultServeMux|Handle(Func)?\b)|({_STATELESS}|make\(\)|append\(\))(\.|$))\w+\."),
+    raises_on_failure=re.compile(r"(.*\.)?[Mm]ust[^.]*$"),
     standard_matcher=re.compile(r"[A-Z]"),
     equality_methods=("Equal",),
     entry_file=NEVER,

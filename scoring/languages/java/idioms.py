@@ -53,6 +53,7 @@ IDIOMS = Idioms(
     passive_packages=(JDK, *_TOOLS),
     frameworks=("org.junit.runner", "org.junit.jupiter.api", "org.testng"),
     has_open_builtins=False,
+    pins_constants=True,
     ambient=re.compile(rf"(?!{_STATELESS})[a-z]+\.[a-z]"),
     standard_matcher=re.compile(r"assert|is|has|contains"),
     equality_methods=("equals",),

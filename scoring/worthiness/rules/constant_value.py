@@ -198,6 +198,6 @@ RULE = Rule(
     "this test restates a constant",
     _check,
     OUTSIDE_THE_BODY,
-    only_advises=_may_be_pinned_on_purpose,
+    only_advises=lambda test: test.idioms.pins_constants or _may_be_pinned_on_purpose(test),
     bearing=Bearing(restates="it only restates a constant"),
 )

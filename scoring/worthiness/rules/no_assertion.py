@@ -158,16 +158,17 @@ def _consumes_the_result(last: Call) -> bool:
 
 
 def _checks_by_raising(call: Call, test: TestFacts, project: Project) -> bool:
-    callee = call.callee
+    callee, code = call.callee, project.code(call.definition) if call.definition else None
     if call.may_raise:
+        return False
+    if test.idioms.raises_on_failure.match(callee.path) or (call.effect is Effect.PROCESS and "check" in call.keywords):
+        return True
+    if test.idioms.returns_errors and code and code.returns_value:
         return False
     if intent.VALIDATOR.within(callee.name) and callee.package != "" and call.effect is not Effect.BROWSER:
         return True
     if intent.PARSER.within(callee.name) and callee.origin & PRODUCT and call.args and test.discards(call):
         return True
-    if test.idioms.raises_on_failure.match(callee.path) or (call.effect is Effect.PROCESS and "check" in call.keywords):
-        return True
-    code = project.code(call.definition) if call.definition else None
     return code is not None and (code.asserts > 0 or any(map(intent.AN_ASSERTION.within, code.calls)))
 
 

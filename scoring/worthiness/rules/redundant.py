@@ -120,7 +120,7 @@ def _repeats(test: TestFacts, other: TestFacts, context: Context) -> bool:
     ours, theirs = (one.function.body if one.function else [] for one in (test, other))
     if test.context != other.context or not 0 < len(ours) <= len(theirs):
         return False
-    if test.suite != other.suite and len({documented_call(test), documented_call(other)} - {None}) == 2:
+    if len({documented_call(test), documented_call(other)} - {None}) == 2:
         return False  # a setter and its getter may each have the same example
     return _within(context.project.steps(test), context.project.steps(other))
 

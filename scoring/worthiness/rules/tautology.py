@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scoring.facts.events import Certainty, Check, Phase, Relation
 from scoring.facts.origin import PARAMETER, REAL
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Result, ancestry
+from scoring.facts.values import Result, ancestry, constant
 from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
 from scoring.report.scores import Bearing, Reach
@@ -116,7 +116,9 @@ def _may_be_a_marker(test: TestFacts) -> bool:
 
 
 def _only_marks(check: Check) -> bool:
-    """`assertTrue(true)`, or that the product's call gave what its type says that it must."""
+    """`assertTrue(true)`, that a null is still null, or that a call gave what its type says that it must."""
+    if check.certainty is Certainty.WRITTEN and list(map(constant, check.values)) == [None, None]:
+        return True
     is_its_result = type(check.subject) is Result and check.subject.callee.definition is not None
     return check.certainty is Certainty.LITERALS or (check.certainty is Certainty.NEVER_NULL and is_its_result)
 
