@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from scoring.common.words import word_set
-from scoring.facts.events import Call, Check, Flaw, Form, Guard, Relation
+from scoring.facts.events import Call, Check, Flaw, Form, Guard, Phase, Relation
 from scoring.facts.origin import AS_DATA, CALLABLE, PRODUCT, UNKNOWN
 from scoring.facts.values import Literal, Member, Mock, Own, Result, Unknown, Value, constant
 from scoring.languages.java import classes, names
@@ -55,7 +55,7 @@ def call(it: Interpreter, node: n.Call) -> Value:
 def call_helper(it: Interpreter, call: Invocation) -> Value:
     helper = call.callee
     assert isinstance(helper, Closure)
-    if is_passed_over(it, helper, call):
+    if it.at.phase is not Phase.SETUP and is_passed_over(it, helper, call):
         return classes.set_elsewhere(it, helper.scope, next(iter(helper.function.returns), ""))
     return call_closure(it, call)
 

@@ -17,7 +17,6 @@ from scoring.languages.java.libraries.fluent import Pending
 from scoring.languages.java.semantics import SEMANTICS
 from scoring.languages.java.set_up import Suite, arguments_for, extension_gaps
 from scoring.languages.java.syntax.declarations import has_broken_declarations
-from scoring.languages.typed import helpers
 from scoring.languages.typed.assertions import stand_in
 from scoring.languages.typed.text import code_of, signal_of
 from scoring.languages.typed.tools import spare_tests_of_tools
@@ -120,8 +119,7 @@ class _File:
         if is_a_marker or "timeout" in map(str.lower, (*options, *marks)):
             stand_in(it, test.site.node, "set-up")  # that the application starts, or the test ends, is the point
         it.state(Pending).checks = []
-        if test.has(Trait.BORROWED):  # it is judged where it is written, and here only shows what it reaches
-            it.log.steps += helpers.MAX_BYTES
+        it.log.steps = 0  # its set-up was read once for the whole class
         begin_body(it)
         expected = options.get("expected") or options.get("expectedExceptions")
         it.at.expecting_error, before = int(expected is not None), len(it.log.checks)
