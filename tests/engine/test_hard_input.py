@@ -123,3 +123,9 @@ def test_recent_syntax_is_no_syntax_error(path, code):
 def test_a_file_whose_tests_were_not_recognised_is_listed():
     report = report_on({"a.test.js": 'const it = () => {};\nit("a", () => {});', "b.test.js": "const test = 1;"})
     assert [(file.file, file.reason[:6]) for file in report.skipped] == [("a.test.js", "line 2")]
+
+
+def test_a_long_chain_of_values_outside_any_test_does_not_end_the_audit():
+    code = 'import { fire } from "./kiln";\nlet glaze = {};\n' + "glaze = glaze || {};\n" * 2000 + "fire(glaze);\n"
+    report = report_on(SOUND | {"kiln.js": "export function fire() {}", "a.test.js": code + 'it("a", () => {});'})
+    assert {test.full_name for test in report.tests} == {"a", "test_peak"}
