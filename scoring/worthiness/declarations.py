@@ -4,8 +4,10 @@ from scoring.facts.events import Call
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.repository.modules import Definition
-from scoring.syntax.nodes import Class
-from scoring.syntax.queries import name_of
+from scoring.repository.storage import storage
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.queries import holds, last_name, name_of, walk
 
 
 def is_fixed(top: Definition, test: TestFacts, project: Project) -> bool:
@@ -29,9 +31,49 @@ def only_makes_an_object(call: Call, test: TestFacts, project: Project) -> bool:
 
 def is_hollow_error(cls: Definition, project: Project, depth: int = 4) -> bool:
     """An error class that is only a name. Callers rely on catching any narrower built-in error as its base."""
-    if type(cls.node) is not Class or cls.members or cls.node.decorators or len(cls.node.bases) != 1 or not depth:
+    if type(cls.node) is not n.Class or cls.members or cls.node.decorators or len(cls.node.bases) != 1 or not depth:
         return False
     [base] = project.bases(cls) or [None]
     if isinstance(base, Definition):
         return is_hollow_error(base, project, depth - 1)
     return base is None and name_of(cls.node.bases[0]) == "Exception"
+
+
+def only_keeps(name: str, cls: Definition, test: TestFacts, project: Project) -> bool:
+    """The class has a field of this name, and neither converts nor validates it."""
+    owners, keeps = [cls], False
+    for owner in owners:
+        bases = project.bases(owner)
+        is_a_record = test.idioms.is_record(owner, project)
+        if not owner.is_class or not (is_a_record or all(isinstance(base, Definition | None) for base in bases)):
+            return False  # a library's base may do anything
+        owners += [base for base in bases if isinstance(base, Definition) and base not in owners]
+        for member in owner.members.values():
+            if _works_on(member, name, test, project):
+                return False
+            keeps |= member.name == name or (_is_a_constructor(member, test) and bool(_assignments(member, name)))
+    return keeps
+
+
+def _is_a_constructor(member: Definition, test: TestFacts) -> bool:
+    return member.name in test.site.module.language.constructors
+
+
+def _works_on(member: Definition, name: str, test: TestFacts, project: Project) -> bool:
+    if _is_a_constructor(member, test) and member.node:
+        made = (part for value in _assignments(member, name) for part in walk(value) if type(part) is n.Call)
+        refusals = (one.condition for one in walk(member.node) if type(one) is n.If and holds(one, n.Raise))
+        return name in map(last_name, walk(*made, *refusals))
+    if member.name.removeprefix(n.SETTER) == name:
+        return member.is_code and not storage(member).returns_field
+    if not test.idioms.checks_fields(member):
+        return False
+    code = project.code(member)
+    is_handed_on = any(call.startswith("self.") for call in code.calls)
+    return is_handed_on or name in code.names or name in code.literals or "*" in code.literals
+
+
+def _assignments(function: Definition, name: str) -> list[Node]:
+    found = (node for node in walk(function.node) if type(node) is n.Assign) if function.node else ()
+    fields = (one for one in found if type(one.target) is n.Member and one.target.name in (name, f"_{name}"))
+    return [one.value for one in fields if one.value]

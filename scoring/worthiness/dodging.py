@@ -1,7 +1,7 @@
 """Checks that the product can dodge: it decides whether they run, or which of them."""
 
-from scoring.facts.events import Check, Guard, Relation
-from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT
+from scoring.facts.events import Call, Check, Guard, Relation
+from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT, RECORD
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Member, Result, Value, ancestry, chain, constant, is_computed_by
 from scoring.report.prose import Prose, say
@@ -35,8 +35,10 @@ def _has_rounds(test: TestFacts) -> bool:
 
 def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
     condition = guard.condition
-    if guard.either_way or not test.site.holds(guard.site) or not condition.origin & _FROM_THE_PRODUCT:
+    if guard.either_way or not test.site.holds(guard.site):
         return False
+    if not condition.origin & _FROM_THE_PRODUCT:  # `if send.called:` is the product's to decide as well
+        return bool(condition.origin & check.origin & RECORD and to_product(test.body_calls))
     results = [value for value in ancestry(condition) if type(value) is Result]
     checked = ancestry(*check.values)
     whole = condition.base if type(condition) is Member and intent.HOW_IT_WENT.within(condition.name) else condition
@@ -108,12 +110,20 @@ def for_each_result(check: Check, test: TestFacts) -> Prose | None:
     call = body_call_behind(made, test) if type(made) is Result else None
     if call is None or not (call.callee.origin & PRODUCT or call.effect) or not call.given:
         return None
-    # Only a selection is likely to come out empty. The check then repeats its criterion, or the title says so.
-    if not any(value in call.given for value in check.expected) and not intent.SELECTS.within(test.title):
+    # Only a selection is likely to come out empty. The check repeats its criterion, or the title or test says so.
+    is_criterion = any(value in call.given for value in check.expected) or intent.SELECTS.within(test.title)
+    if not is_criterion and not _picks_among(call, check):
         return None
     return say(
         "is made of each item that {} gives, so it passes when that gives none. Assert which they are.", call.site.text
     )
+
+
+def _picks_among(call: Call, check: Check) -> bool:
+    """The test narrows what the product gave, with a filter or an `if`."""
+    narrows = intent.PICKS.within(call.callee.name) or any(not guard.either_way for guard in check.guards)
+    is_a_table = call.definition is None and not any(type(link) is Result for link in chain(call.callee))
+    return narrows and not is_a_table
 
 
 def _gone_over(check: Check, test: TestFacts) -> Value | None:

@@ -3,18 +3,30 @@
 from collections import Counter
 from typing import NamedTuple
 
-from scoring.facts.events import EQUALITIES, Check, Relation
+from scoring.facts.events import EQUALITIES, Call, Check, Relation
 from scoring.facts.origin import MAYBE_PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import NOT_CONSTANT, Literal, Member, Own, Result, Value, chain, constant, is_computed_by
+from scoring.facts.values import (
+    NOT_CONSTANT,
+    Collection,
+    Literal,
+    Member,
+    Own,
+    Result,
+    Value,
+    chain,
+    constant,
+    is_computed_by,
+)
 from scoring.repository.code import own_path
 from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import bound_names, name_of, uncast, walk
+from scoring.syntax.queries import bound_names, dotted, last_name, name_of, uncast, unkeyed, walk
 from scoring.worthiness import intent
+from scoring.worthiness.declarations import only_keeps
 from scoring.worthiness.shapes import Ask, shape_of
 
 READS_BACK = (*EQUALITIES, Relation.NULL)
@@ -49,20 +61,54 @@ def _new_object(test: TestFacts) -> Result | None:
 def _repeated_by(check: Check, made: Result, test: TestFacts, project: Project) -> Node | Value | None:
     is_size = is_computed_by(check.subject, Operator.LENGTH)
     field = check.subject.parts()[0] if is_size else check.subject
-    if check.negated or check.relation not in READS_BACK:
+    if check.negated or check.relation not in READS_BACK or made.instance_of is None:
         return None
     if _is_its_message(field, made):
         return made.args[0] if is_expected(check, made.args[0]) else None
     if type(field) is not Member or field.base is not made or field.key is not None:
         return None
+    if given := _given_as(field.name, made, test, project):
+        is_same = _has_size(given, check) if is_size else is_expected(check, given)
+        is_same = is_same and not _is_on_a_limit(given, field.definition, project)
+        return given if is_same and only_keeps(field.name, made.instance_of, test, project) else None
     held = initial_field(made, field.name, test, project)
     if isinstance(held, Value):
         return held if not is_size and is_expected(check, held) else None
+    return held if held and _spells_out(held, check, is_size) else None
+
+
+def _has_size(given: Value, check: Check) -> bool:
+    return type(given) is Collection and [len(given.parts())] == list(map(constant, check.expected))
+
+
+def _spells_out(held: Node, check: Check, is_size: bool) -> bool:
     expected = [constant(one) for one in check.expected] or [None]
     if type(held) is n.Literal:
-        return held if not is_size and expected == [held.value] else None
-    is_empty = isinstance(held, n.Sequence | n.Mapping) and not held.children()
-    return held if is_empty and expected in ([0], [[]], [{}]) else None
+        return not is_size and expected == [held.value]
+    if type(held) is n.Member:  # of an enum
+        return not is_size and [dotted(held)] == [one.path for one in check.expected if type(one) is Own]
+    return isinstance(held, n.Sequence | n.Mapping) and not held.children() and expected in ([0], [[]], [{}])
+
+
+def _given_as(name: str, made: Result, test: TestFacts, project: Project) -> Value | None:
+    """What the test gave under this name: as an argument, or as one of the options."""
+    cls = made.instance_of
+    constructor = _constructor_of(made, test, project)
+    if constructor or cls is None:
+        names = project.code(constructor).parameters if constructor else ()
+    else:
+        names = () if project.bases(cls) else tuple(key for key, one in cls.members.items() if not one.is_code)
+    options = (one.entries.get(name) for one in made.args if type(one) is Collection)
+    return (dict(zip(names, made.args, strict=False)) | made.keywords).get(name) or next(filter(None, options), None)
+
+
+def _constructor_of(made: Result, test: TestFacts, project: Project) -> Definition | None:
+    found = made.instance_of and project.member(made.instance_of, test.site.module.language.constructors[0])
+    return found.taking(len(made.args)) if found else None
+
+
+def _is_on_a_limit(given: Value, field: Definition | None, project: Project) -> bool:
+    return field is not None and type(field.node) is n.Call and constant(given) in project.code(field).literals
 
 
 def _is_its_message(field: Value, made: Result) -> bool:
@@ -107,10 +153,15 @@ def is_untouched(made: Result, test: TestFacts) -> bool:
     calls = [call for call in test.calls if call.order >= made.order]
     if type(made.callee) is not Own or not calls or calls[0].callee is not made.callee:
         return False
-    if any(call.effect or call.callee.origin & MAYBE_PRODUCT for call in calls[1:]):
+    if any(call.effect or call.callee.origin & MAYBE_PRODUCT or _is_sent_away(made, call, test) for call in calls[1:]):
         return False
     is_entered = any(type(node) is n.Managed and calls[0].site.node in node.children() for node in walk(test.site.node))
     return not is_entered and not any(made in chain(write.holder) for write in test.writes)
+
+
+def _is_sent_away(made: Result, call: Call, test: TestFacts) -> bool:
+    """As to a database, from which it is then read."""
+    return bool(call.callee.package) and call.callee.package not in test.idioms.runners and made in call.given
 
 
 def initial_field(made: Result, name: str, test: TestFacts, project: Project) -> Node | Value | None:
@@ -118,8 +169,10 @@ def initial_field(made: Result, name: str, test: TestFacts, project: Project) ->
     cls = made.instance_of
     if cls is None:
         return None
-    constructor = project.member(cls, test.site.module.language.constructors[0])
-    constructor = constructor and constructor.taking(len(made.args))
+    constructor = _constructor_of(made, test, project)
+    if constructor is None and test.idioms.is_record(cls, project):
+        is_default = not _given_as(name, made, test, project) and only_keeps(name, cls, test, project)
+        return _default_of(cls.members.get(name)) if is_default else None
     if constructor is None or name not in project.code(constructor).names:
         return _declared_value(cls, name, project) if name not in made.keywords else None
     node = project.remember(("initial fields", constructor), lambda: _assigned_once(constructor)).get(name)
@@ -129,6 +182,15 @@ def initial_field(made: Result, name: str, test: TestFacts, project: Project) ->
     given = dict(zip(parameters, made.args, strict=False)) | made.keywords
     defaults = {name_of(one.target): one.value for one in constructor.node.parameters if type(one) is n.Default}
     return given.get(name_of(node)) or defaults.get(name_of(node))
+
+
+def _default_of(field: Definition | None) -> Node | None:
+    node = field.node if field else None
+    if type(node) is not n.Call or last_name(node.callee).lower() != "field":
+        return node
+    notes = {one.key if type(one) is n.Pair else "default": unkeyed(one) for one in node.arguments}
+    is_empty = name_of(notes.get("default_factory")) in ("list", "dict")
+    return n.Mapping(node.start, node.end, []) if is_empty else notes.get("default")
 
 
 def _declared_value(cls: Definition, name: str, project: Project) -> Node | None:

@@ -106,6 +106,14 @@ A_TYPE = Phrases(
     r"bytes text unicode promise map date (data\s?)?frames? series ndarray tensors? cast conver\w+ coerc\w+",
 )
 A_SHAPE = Phrases(r"structure\w* shape keys? fields? propert\w+ attributes? schema complete")
+ANY_WILL_DO = Phrases(
+    r"non\s?(empty|zero) not\s(be\s)?empty least some any positive presen\w+ exists? has have includes? provide[sd]?",
+    r"detect\w* finds? found flag\w* reports? warn\w* rejects? fail\w* invalid match\w* triggers? allow\w* access",
+    r"not never even still",
+)
+A_COMPLAINT = Phrases(r"(error|exception|warning|issue|violation|finding|problem|failure|conflict)s?")
+PICKS = Phrases(r"^(find\w*|filter|match\w*|search|query|get$|get\s(all\s)?by|index|some|every|count|first|exec$)")
+SAME_DATA = Phrases(r"(json|json\s(loads|parse)|^list|entries|items|values|keys|strip|trim)$")  # in another form
 EITHER = Phrases("or either optional none null")
 ON_PURPOSE = Phrases(r"intentional\w* deliberate\w* on\spurpose empty\stest")
 UNPREDICTABLE = Phrases(r"id ids uuid\w* rand\w* now time\w* date\w* today token\w* secrets? hash\w* crypto nonce salt")
@@ -115,6 +123,10 @@ HOW_OFTEN = Phrases(r"once twice times each every only retr\w+ again cach\w+ deb
 ABOUT_ARGUMENTS = Phrases(r"with\w* any\s(call|await) has\s(calls|awaits)")
 EXIT_STATUS = Phrases(r"(exit|return)\s?(code|status)")
 IS_ACCEPTED = Phrases(r"validat\w+ accepts? allows? works 0 zero empty none null")  # no check may turn the value away
+TAKEN_AS_GIVEN = Phrases(  # where something else might have come of it
+    r"valid succe\w+ ok pass\w* preserv\w+ unchanged keeps? overrid\w+ preced\w+ wins",
+    r"max\w* min minimum boundar\w+ edge limit\w*",
+)
 A_QUESTION = Phrases(r"^(is|has|can|should|supports?)")
 _NOT_ITS_SUBJECT = re.compile(r"^tests? | tests?( case)?$")
 _TEST_TOOL = Phrases(r"stand\sin helper fake stub double")
@@ -150,7 +162,11 @@ PUBLIC_CONTRACT = Phrases(
 )
 IMPORTS = Phrases("imports? importable loads?")
 COUNTS = Phrases(r"counts? total\w* num number size duration elapsed length scores? rate ratio ms stat(istic)?s")
-A_RANGE = Phrases(r"negative positive zero range bound\w* clamp\w* floor minimum below least valid")
+HAS_A_SIGN = Phrases(r"delta diff\w* change\w* profit\w* gain loss pnl balance offset index trend slope growth")
+A_RANGE = Phrases(
+    r"negative positive zero range bound\w* clamp\w* floor minimum below least valid",
+    r"between cap(s|ped)? max\w* exceed\w* within",
+)
 SOMEONE_ELSE_DEPENDS = Phrases(
     r"wire protocol magic opcodes? headers? mime rfc\w* spec standard seriali[sz]\w+ persist\w* stored database db",
     r"schema abi api public compat\w* stable frozen contract pin(s|ned)? exit http urls? endpoints? sync",

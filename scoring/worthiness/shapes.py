@@ -18,7 +18,8 @@ class Ask(Enum):
     TYPE = auto()
     MEMBER = auto()  # or a part, if the value is a text or a list
     NOT_NEGATIVE = auto()
-    NOT_EMPTY = auto()
+    SOME = auto()  # not empty, or above zero
+    AT_MOST_ALL = auto()  # a share that is at most 1, or 100
     NO_ERROR = auto()
     A_CALL = auto()  # with any arguments
 
@@ -32,6 +33,10 @@ class Shape(NamedTuple):
     @property
     def names(self) -> list[str]:
         return [string_of(one) or one.name for one in self.wanted]
+
+    @property
+    def text(self) -> str:
+        return (self.check.subject_site or self.check.site).text
 
     @property
     def wants_a_plain_type(self) -> bool:
@@ -64,8 +69,10 @@ def shape_of(check: Check, test: TestFacts) -> Shape | None:
     if relation in (Relation.HAS_MEMBER, Relation.CONTAINS):
         return Shape(check, Ask.MEMBER, subject, (*check.expected,)) if string_of(check.expected[0]) else None
     bound = relation, constant(check.expected[0])
-    if is_computed_by(subject, Operator.LENGTH) and bound in ((Relation.ABOVE, 0), (Relation.AT_LEAST, 1)):
-        return Shape(check, Ask.NOT_EMPTY, subject.parts()[0])
+    if bound in ((Relation.AT_MOST, 1), (Relation.AT_MOST, 100)):
+        return Shape(check, Ask.AT_MOST_ALL, subject)
+    if bound in ((Relation.ABOVE, 0), (Relation.AT_LEAST, 1)):
+        return Shape(check, Ask.SOME, subject.parts()[0] if is_computed_by(subject, Operator.LENGTH) else subject)
     return Shape(check, Ask.NOT_NEGATIVE, subject) if bound == (Relation.AT_LEAST, 0) else None
 
 

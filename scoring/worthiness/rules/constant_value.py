@@ -27,7 +27,6 @@ from scoring.syntax.operators import Operator
 from scoring.worthiness.declarations import is_fixed
 from scoring.worthiness.initial_state import restated_state
 from scoring.worthiness.intent import FIXED_ELSEWHERE, SOMEONE_ELSE_DEPENDS, SPEAKS_A_PROTOCOL
-from scoring.worthiness.queries import body_call_behind
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
 _INTRODUCTION = 300  # characters
@@ -35,7 +34,7 @@ _LISTING = (*EQUALITIES, Relation.CONTAINS, Relation.HAS_MEMBER)
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
-    checks = [one for one in test.real_checks if not _only_says_it_is_there(one) and not _reads_back(one, test)]
+    checks = [one for one in test.real_checks if not _only_says_it_is_there(one)]
     restated = _declarations(checks, test, context.project) if checks and not test.writes else []
     if not restated or SOMEONE_ELSE_DEPENDS.stated(test, suite=True):
         return
@@ -80,42 +79,7 @@ def _others_depend_on(definition: Definition) -> bool:
 
 
 def _only_lists(call: Call, test: TestFacts, project: Project) -> bool:
-    return (
-        bool(test.idioms.lists_members.match(call.callee.path))
-        or _is_plain_enum(call.definition, test, project)
-        or _takes_defaults(call, test, project)
-    )
-
-
-def _takes_defaults(call: Call, test: TestFacts, project: Project) -> bool:
-    """It makes a record, whose fields that it does not give are as the class declares them."""
-    cls = call.definition
-    if cls is None or not cls.is_class or test.site.module.language.constructors[0] in cls.members:
-        return False
-    return test.idioms.is_plain_class(cls, project) and test.idioms.plain_fields(cls, project) is not None
-
-
-def _record_behind(check: Check, test: TestFacts) -> Result | None:
-    """What the body has just made, where the check compares a field of that with something that it spells out."""
-    field, is_plain = check.subject, check.relation is Relation.NULL or check.relation in EQUALITIES
-    if type(field) is not Member or type(field.base) is not Result or not is_plain or check.negated:
-        return None
-    is_new = field.base.instance_of and body_call_behind(field.base, test)
-    return field.base if is_new and not any(one.origin & ~PRODUCT for one in check.expected) else None
-
-
-def _reads_back(check: Check, test: TestFacts) -> bool:
-    """Which is for `trivial-accessor`, unless it stands beside a default."""
-    made = _record_behind(check, test)
-    return made is not None and check.subject.name in made.keywords
-
-
-def _default(check: Check, test: TestFacts, project: Project) -> Definition | None:
-    made, field = _record_behind(check, test), check.subject.definition
-    if made is None or made.args or field is None or field.node is None or field.is_code:
-        return None
-    code, expected = project.code(field), [constant(one) for one in check.expected] or [None]
-    return field if code.literals == expected or (not code.literals and expected in ([[]], [{}])) else None
+    return bool(test.idioms.lists_members.match(call.callee.path)) or _is_plain_enum(call.definition, test, project)
 
 
 def _may_be_pinned_on_purpose(test: TestFacts) -> bool:
@@ -157,7 +121,7 @@ def _only_says_it_is_there(check: Check) -> bool:
 def _restated(check: Check, test: TestFacts, project: Project) -> Definition | None:
     definition = _pinned(check, test)
     if definition is None or definition.is_class:
-        return _default(check, test, project) or _of_an_enum(check, test, project)
+        return _of_an_enum(check, test, project)
     expected, code = constant(check.expected[0]), project.code(definition)
     # An empty collection is state, which the product fills.
     if expected is NOT_CONSTANT or isinstance(expected, bytes) or expected in ([], {}):

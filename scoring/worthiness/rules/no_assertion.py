@@ -10,7 +10,8 @@ from scoring.facts.values import Member, Result, ancestry
 from scoring.report import Axis, Finding, GapKind
 from scoring.report.prose import say
 from scoring.repository.code import CodeKind
-from scoring.syntax.nodes import Import
+from scoring.repository.results import returned
+from scoring.syntax.nodes import Function, Import
 from scoring.syntax.queries import holds
 from scoring.worthiness import intent
 from scoring.worthiness.queries import is_smoke_test, to_product
@@ -85,12 +86,17 @@ def _leaves_it_to_the_set_up(test: TestFacts) -> bool:
 
 
 def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
-    if any(map(_may_stand_in, test.checks)):
+    if any(map(_may_stand_in, test.checks)) or _gives_back_a_function(test):
         return True
     if (Effect.RENDER in test.effects and Effect.INTERACT not in test.effects) or intent.is_for_a_type_checker(test):
         return True
     runs_something = bool(test.calls or test.origin & REAL) and not _only_prints(test)
     return runs_something and (intent.says_it_survives(test) or _shows_it_survives(test, project))
+
+
+def _gives_back_a_function(test: TestFacts) -> bool:
+    """Which is then the test, for whatever runs it."""
+    return test.function is not None and any(type(node) is Function for node in returned(test.function))
 
 
 def _only_prints(test: TestFacts) -> bool:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from scoring.facts.events import Call, Check, Effect, Phase, Relation
-from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, OBSERVED, PRODUCT, REAL, RECORD
+from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, OBSERVED, PARAMETER, PRODUCT, REAL, RECORD
 from scoring.facts.project import Project
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Computed, Literal, Value, ancestry, string_of
+from scoring.facts.values import Computed, Member, Value, ancestry, chain, string_of
 from scoring.report import Axis, Finding, GapKind, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing, Reach
@@ -70,13 +70,22 @@ def _only_fills_in_records(test: TestFacts, project: Project) -> bool:
 def _is_a_canary(test: TestFacts) -> bool:
     """It says so, or it gives no input of its own, and so can only be asking about the machine that it runs on."""
     asked = ancestry(*(one.subject for one in test.real_checks))
-    if CANARY.stated(test, suite=True):  # a sum of literals says nothing of any tool
-        return bool(test.calls) or not all(isinstance(value, Literal | Computed) for value in asked)
+    if _only_works_on_literals(asked, test):  # which says nothing of any tool, whatever its suite is about
+        is_of_the_language = OF_THE_SURROUNDINGS.within(test.title) and not test.own_logic
+        return bool(test.body_calls) and (CANARY.stated(test) or is_of_the_language)
+    if CANARY.stated(test, suite=True):
+        return True
     if test.own_logic:
         return False
     has_input = any(not value.origin for value in asked) or any(call.given for call in test.calls)
     reads_a_setting = all(one.expected and type(one.subject) is not Computed for one in test.real_checks)
     return (reads_a_setting and not has_input) or OF_THE_SURROUNDINGS.stated(test, suite=True)
+
+
+def _only_works_on_literals(asked: list[Value], test: TestFacts) -> bool:
+    """With operators, and the methods of texts and lists."""
+    values = (*asked, *(call.callee for call in test.body_calls))
+    return not any(value.package is not None or value.origin & (REAL | MOCK) for value in values)
 
 
 def _checks_a_checker(test: TestFacts, project: Project) -> bool:
@@ -153,12 +162,19 @@ def _may_reach_project(test: TestFacts, values: list[Value], calls: Sequence[Cal
     module = test.site.module
     return (
         any(_may_be_own_matcher(one, test) for one in test.live_checks)
+        or any(map(_is_read_from_a_row, values))
         or any(value.package is not None and test.idioms.ambient.match(value.path) for value in values)
         or any(not one.names and not project.is_dependency(module, one.module) for one in module.imports)
         or _names_project(values, test, project)
         or any(_may_load_project(call, test, project) for call in calls)
         or project.mentions_own_code(test)
     )
+
+
+def _is_read_from_a_row(value: Value) -> bool:
+    """Rows that have fields within fields are objects, which a library may have gathered from the project."""
+    *reads, row = chain(value)
+    return len(reads) > 1 and all(type(read) is Member for read in reads) and bool(row.origin & PARAMETER)
 
 
 def _may_be_own_matcher(check: Check, test: TestFacts) -> bool:

@@ -15,7 +15,7 @@ from scoring.repository.modules import Definition
 from scoring.repository.storage import storage
 from scoring.syntax.nodes import SETTER
 from scoring.worthiness.initial_state import READS_BACK, is_expected, restated_state
-from scoring.worthiness.intent import IS_ACCEPTED, is_named_after
+from scoring.worthiness.intent import IS_ACCEPTED, TAKEN_AS_GIVEN, is_named_after
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
@@ -40,7 +40,11 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 def _as_made(test: TestFacts, project: Project) -> Definition | None:
     """Through a constructor that does more, or has a base."""
     state = restated_state(test, project)
-    return state.cls if state and not state.has_defaults and _runs_a_real_constructor(test) else None
+    is_tried = TAKEN_AS_GIVEN.within(test.title) or TAKEN_AS_GIVEN.within(test.docstring)
+    if state is None or state.has_defaults or is_tried:
+        return None
+    is_bare = test.idioms.is_record(state.cls, project) and not project.bases(state.cls)  # a model's types convert
+    return state.cls if is_bare or _runs_a_real_constructor(test) else None
 
 
 def _read_from(value: Value) -> Member | None:
@@ -171,7 +175,9 @@ def _runs_a_real_constructor(test: TestFacts) -> bool:
     """One that does more than store, so the test also shows that it gets through."""
     name = test.site.module.language.constructors[0]
     constructors = ((call.definition.members.get(name), len(call.args)) for call in test.calls if call.definition)
-    return any(one is not None and not storage(one.taking(count)).only_stores for one, count in constructors)
+    members = (one for call in test.calls if call.definition for one in call.definition.members.values())
+    does_more = any(one is not None and not storage(one.taking(count)).only_stores for one, count in constructors)
+    return does_more or any(map(test.idioms.checks_fields, members))
 
 
 RULE = Rule(
