@@ -32,6 +32,7 @@ from scoring.tracing.state import Exit
 from scoring.tracing.values import NOTHING, Closure, Invocation
 
 SKIPPED = Value(path="skipped")  # what a call gives that ends the test there
+_ALTERNATIVES = (Relation.EQUAL, Relation.CONTAINS, Relation.TRUTHY)
 _OPPOSITES = {
     Operator.AND: Operator.OR,
     Operator.EQUAL: Operator.NOT_EQUAL,
@@ -169,17 +170,22 @@ def assert_that(it: Interpreter, claim: Claim, node: Node, word: str, never_null
 
 def allow_another_value(noted: Check) -> None:
     """`if (!text.equals("a, b")) assertEquals("b, a", text)` accepts two values, and refuses all others."""
-    if not noted.guards or noted.relation is not Relation.EQUAL or noted.negated:
-        return
-    condition = noted.guards[-1].condition
-    sides = condition.parts() if is_computed_by(condition, Operator.NOT_EQUAL) else ()
-    asked = condition.parts()[0] if is_computed_by(condition, Operator.NOT) else None
-    if type(asked) is Result and asked.callee.name == "equals":
-        sides = *asked.callee.parts(), *asked.args
-    # Nothing, a zero or a status is the usual way out of a check.
-    others = [side for side in sides if side is not noted.subject]
-    if any(map(string_of, sides)) or (len(others) == 1 and type(others[0]) is not Literal):
+    if noted.guards and noted.relation in _ALTERNATIVES and _misses_a_value(noted.guards[-1].condition, noted.subject):
         noted.guards, noted.relation = noted.guards[:-1], Relation.OTHER
+
+
+def _misses_a_value(condition: Value, subject: Value) -> bool:
+    """That it is not null, empty or some number is no miss, but the usual way round a check."""
+    parts = condition.parts()
+    if is_computed_by(condition, Operator.OR) or is_computed_by(condition, Operator.AND):
+        return all(_misses_a_value(part, subject) for part in parts)
+    if is_computed_by(condition, Operator.NOT):
+        asked = parts[0]
+        if type(asked) is Result and asked.callee.name == "equals":
+            return any(map(string_of, (*asked.callee.parts(), *asked.args)))
+        return is_computed_by(asked, Operator.IN)
+    is_compared = is_computed_by(condition, Operator.NOT_EQUAL) and subject in parts
+    return is_compared and all(type(part) is not Literal or string_of(part) for part in parts)
 
 
 def _is_never_null(value: Value, types: Collection[str]) -> bool:
