@@ -197,6 +197,7 @@ class Call:
     phase: Phase
     order: int
     deferred: bool  # in a callback
+    conditional: bool  # in a callback, a branch or a loop
     effect: Effect | None
     may_raise: bool = False  # the test drops an error of its
     caught: bool = False  # whichever error that is

@@ -108,7 +108,7 @@ class Parsed:
         stack = [self.tree.root_node.descendant_for_byte_range(start, end) or self.tree.root_node]
         while stack:
             node = stack.pop()
-            if node.child_count and node.type != "string_content":
+            if node.child_count and not _is_text(node):
                 stack += [kid for kid in reversed(node.children) if kid.start_byte < end and start < kid.end_byte]
             elif not node.is_extra:
                 yield node
@@ -121,3 +121,8 @@ class Parsed:
             if node is not None and node.type.endswith("comment"):
                 found[node.start_byte] = self.source.text(node.start_byte, node.end_byte)
         return list(found.items())
+
+
+def _is_text(node: "tree_sitter.Node") -> bool:
+    """Its children leave most of it out."""
+    return node.type == "string_content" or (node.type == "format_specifier" and not node.named_child_count)

@@ -1,16 +1,16 @@
 """Blocks, branches and loops."""
 
 from scoring.facts.events import Flaw, Guard
-from scoring.facts.origin import DEPENDENCY
+from scoring.facts.origin import REAL
 from scoring.facts.values import Collection, Value
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding
-from scoring.syntax.queries import is_plain_return, walk
+from scoring.syntax.queries import is_plain_return
 from scoring.tracing.functions import run_statements
 from scoring.tracing.interpreter import Interpreter
-from scoring.tracing.stability import literals_hold, written_names
+from scoring.tracing.stability import doubt_what_it_writes, literals_hold
 from scoring.tracing.state import Exit
-from scoring.tracing.values import item_of, unsure
+from scoring.tracing.values import item_of
 
 
 def run_block(it: Interpreter, block: n.Block) -> Exit | None:
@@ -63,10 +63,7 @@ def loop(it: Interpreter, node: n.Loop) -> None:
         it.scope = saved.inner(saved.uncertainty, is_block=True)
     try:
         # The body is read once, so a variable that it changes must stand for all its values from the start.
-        for name in written_names(it, walk(node.body, into_functions=False)):
-            if (holder := it.scope.holder(name)) and not holder.names[name].origin:
-                it.escape(holder.names[name], DEPENDENCY)
-                it.put(holder.names, name, unsure(holder.names[name]))
+        doubt_what_it_writes(it, node.body, it.scope, source.origin & REAL)
         it.bind(node.target, item_of(source), Binding.BLOCK if it.semantics.has_block_scope else Binding.FUNCTION)
         run_block(it, node.body)
     finally:

@@ -77,10 +77,8 @@ def note_call(it: Interpreter, call: Invocation, effect: Effect | None = None) -
         site, definition = Site(it.scope.module, call.node), callee.definition
         if definition is not None and definition.is_overloaded:
             definition = definition.taking(len(call.args))
-        anchor = it.anchor(site)
-        log.calls.append(
-            Call(callee, definition, call.args, call.keywords, site, anchor, at.phase, order, at.callbacks > 0, effect)
-        )
+        when = at.phase, order, at.callbacks > 0, at.uncertainty > 0
+        log.calls.append(Call(callee, definition, call.args, call.keywords, site, it.anchor(site), *when, effect))
     return order
 
 

@@ -8,6 +8,7 @@ from scoring.syntax.operators import COMPARING, Operator
 from scoring.tracing.classes import class_member
 from scoring.tracing.functions import call_back
 from scoring.tracing.interpreter import Escape, Interpreter
+from scoring.tracing.stability import doubt_what_it_writes
 from scoring.tracing.state import Mode
 from scoring.tracing.values import Closure, Instance, LocalClass
 
@@ -21,10 +22,14 @@ _HAS_PARTS = frozenset({Collection, Instance, Computed, Result})
 
 
 def _closure(it: Interpreter, closure: Closure, origin: Origin, given: Value | None) -> Origin:
+    if it.mode is Mode.LOADING:
+        if origin & REAL and closure.scope.function:  # it is not read, and may change the variables around it
+            doubt_what_it_writes(it, closure.function, closure.scope, origin & REAL)
+        return WRITTEN
     # Each method of a builder may return a new builder, without end.
     at = it.at
     key = (closure.function, closure.scope if at.results_deep < _MOST_RESULTS_DEEP else None)
-    if key in it.seen.escaped or it.mode is Mode.LOADING:
+    if key in it.seen.escaped:
         return WRITTEN
     it.seen.escaped.add(key)
     returned = call_back(it, closure, given or Unknown(origin=origin))

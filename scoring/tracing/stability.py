@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
+from scoring.facts.origin import DEPENDENCY, Origin
 from scoring.repository.modules import Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Function, Node
@@ -10,6 +11,7 @@ from scoring.syntax.operators import Operator
 from scoring.syntax.queries import bound_names, declarations, declared_names, dotted, name_of, walk
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.state import Variable
+from scoring.tracing.values import Scope, unsure
 
 
 def literals_hold(it: Interpreter) -> bool:
@@ -40,6 +42,14 @@ def field_writers(it: Interpreter, cls: n.Class) -> Mapping[str, set[Function]]:
         return writers
 
     return it.repository.about(it.module.path, ("field writers", cls), find)
+
+
+def doubt_what_it_writes(it: Interpreter, code: Node, scope: Scope, origin: Origin) -> None:
+    """For code that runs any number of times. `origin` is that of whatever decides how often."""
+    for name in written_names(it, walk(code, into_functions=False)):
+        if (holder := scope.holder(name)) and not holder.names[name].origin:
+            it.escape(holder.names[name], DEPENDENCY)
+            it.put(holder.names, name, unsure(holder.names[name], origin))
 
 
 def written_names(it: Interpreter, code: Iterator[Node]) -> Iterator[str]:

@@ -1,13 +1,17 @@
 """What the product's declarations settle, with none of its code run."""
 
+import re
+
 from scoring.facts.events import Call
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.repository.modules import Definition
+from scoring.repository.modules import Definition, Module
 from scoring.repository.storage import storage
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.queries import holds, last_name, name_of, walk
+
+_CHANGED = r"(\[.*\]|\.\w+) *[-+|]?=(?!=)|\.(append|extend|insert|add|update|setdefault|push|unshift)\("
 
 
 def is_fixed(top: Definition, test: TestFacts, project: Project) -> bool:
@@ -16,7 +20,15 @@ def is_fixed(top: Definition, test: TestFacts, project: Project) -> bool:
         return False
     if top.is_class:
         return not project.bases(top) or test.idioms.is_enumeration(top, project)
-    return top.name[:1].isupper()
+    return top.name[:1].isupper() and not _is_filled_later(top, top.module)
+
+
+def _is_filled_later(table: Definition, module: Module) -> bool:
+    """As a registry is: it starts empty, or its own file adds to it."""
+    if not isinstance(table.node, n.Sequence | n.Mapping):
+        return False
+    change = rf"\b{re.escape(table.name)}({_CHANGED})".encode()
+    return not table.node.children() or re.search(change, module.source.data) is not None
 
 
 def only_makes_an_object(call: Call, test: TestFacts, project: Project) -> bool:

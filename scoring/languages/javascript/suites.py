@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import partial
 
-from scoring.facts.events import Relation, Unseen
+from scoring.facts.events import BLACK_BOX, Effect, Relation, Unseen
 from scoring.facts.origin import PRODUCT
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
@@ -25,6 +25,8 @@ from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.tracer import Stage, Tracer, begin_body, end_body
 from scoring.tracing.values import Closure, Scope
 
+_FROM_OUTSIDE = BLACK_BOX | {Effect.READ_FILE}
+
 
 def collect(repository: Repository, module: Module) -> list[TestFacts]:
     it = read_top_level(repository, module)
@@ -35,7 +37,8 @@ def collect(repository: Repository, module: Module) -> list[TestFacts]:
     mocked.settle(it)
     declarations.suites[0].gaps = around.gaps
     environment = environment_of(repository, module)
-    traits = {Trait.PRODUCT_RUNS_AROUND} if any(call.callee.origin & PRODUCT for call in around.calls) else set()
+    meets_it = any(call.callee.origin & PRODUCT or call.effect in _FROM_OUTSIDE for call in around.calls)
+    traits = {Trait.PRODUCT_RUNS_AROUND} if meets_it else set()
     with Tracer(it) as tracer:
         for _, declared in sorted(declarations.tests.items()):
             repository.work_on(module.path)

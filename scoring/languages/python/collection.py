@@ -7,12 +7,13 @@ from typing import NamedTuple
 from scoring.facts.values import External, Own, Value
 from scoring.languages.python.discovery import Patterns, is_named
 from scoring.languages.python.fixtures import as_fixture
+from scoring.languages.python.top_level import run_on_import
 from scoring.repository.language import Dependency, Located
 from scoring.repository.modules import Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import declarations, dotted, literal_of, name_of, string_in
+from scoring.syntax.queries import declarations, dotted, literal_of, name_of
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.names import top_level
 from scoring.tracing.values import LocalClass
@@ -34,7 +35,7 @@ class Collector:
         self._it, self._patterns = it, patterns
 
     def in_file(self) -> list[Collected]:
-        statements = [one for one in self._it.module.parsed.statements if not _is_for_scripts(one)]
+        statements = run_on_import(self._it.module)
         off = {name for one in statements for name in _taken_out_by(one)}
         found = () if "" in off else self._in_body(statements, (), self._patterns.functions)
         return [one for one in found if (one.classes[0].node if one.classes else one.function).name not in off]
@@ -105,14 +106,6 @@ def _has_a_constructor(cls: LocalClass) -> bool:
     decorators = (dotted(one) for holder in cls.local_classes for one in holder.node.decorators)
     is_data = any(name.endswith("dataclass") for name in decorators)
     return is_data or any(_CONSTRUCTS.search(base.name) for base in cls.foreign_bases)
-
-
-def _is_for_scripts(statement: Node) -> bool:
-    """`if __name__ == "__main__":`"""
-    condition = statement.condition if type(statement) is n.If and not statement.otherwise.statements else None
-    if type(condition) is not n.Operation or condition.operator is not Operator.EQUAL:
-        return False
-    return "__main__" in map(string_in, condition.operands)
 
 
 def _taken_out_by(statement: Node) -> list[str]:

@@ -21,11 +21,20 @@ _FIELD_NOTES = ("default", "default_factory", "description", "title", "examples"
 
 
 def _is_plain_class(cls: Definition, repository: Repository) -> bool:
-    if any(hook in cls.members for hook in _HOOKS):
+    if any(hook in cls.members for hook in _HOOKS) or _lets_other_code_in(cls, repository):
         return False
     bases, decorators = repository.bases(cls), repository.code(cls).decorators
     has_plain_bases = all(isinstance(base, Dependency) and _PLAIN_BASES.match(base.path) for base in bases)
     return has_plain_bases and all(name.endswith("dataclass") for name in decorators)
+
+
+def _lets_other_code_in(cls: Definition, repository: Repository) -> bool:
+    """Through a metaclass or a descriptor."""
+    if type(cls.node) is not n.Class or cls.module is None:
+        return False
+    made = (dotted(member.node) for member in cls.members.values() if type(member.node) is n.Call)
+    makers = (repository.follow(cls.module, path) for path in made)
+    return any(type(base) is n.Pair for base in cls.node.bases) or any(isinstance(one, Definition) for one in makers)
 
 
 def _is_record(cls: Definition, repository: Repository) -> bool:

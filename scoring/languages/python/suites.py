@@ -17,6 +17,7 @@ from scoring.languages.python.fixtures import Fixtures, as_fixture, requests
 from scoring.languages.python.idioms import IDIOMS
 from scoring.languages.python.marks import Mark
 from scoring.languages.python.semantics import SEMANTICS
+from scoring.languages.python.top_level import acting_in, doubt_changed_variables
 from scoring.report import GapKind
 from scoring.repository.modules import Module
 from scoring.repository.repository import Repository
@@ -67,6 +68,7 @@ class _File:
         if not collected:
             return []
         runs, environment = Counter(one.function for one in collected), environment_of(repository, module)
+        doubt_changed_variables(self._it)
         with Tracer(self._it) as tracer:
             for one in collected:
                 repository.work_on(module.path)
@@ -146,6 +148,7 @@ class _File:
             it.log.origin |= suite.instance.of.origin & (MAYBE_PRODUCT | HELPER)
             for holder in suite.instance.of.local_classes:
                 note_unlowered(it, holder)
+                it.log.origin |= UNKNOWN if acting_in(holder.node.body) else WRITTEN
             self._call_methods(suite.instance, suite.set_up, at)
 
     def _run(

@@ -86,9 +86,10 @@ def _calls_it_itself(check: Check, test: TestFacts, acting: list[Call]) -> bool:
     mock = mock_behind(check.subject)
     if check.relation is Relation.CALLED and any(type(link) is Result for link in chain(check.subject)) and acting:
         return False  # the test only fetched the stand-in that the product had used
-    own = [call.order for call in test.calls if call.callee is mock and not call.deferred and call.anchor]
-    # Its own call alone satisfies "was called", whatever came before.
-    since = own[-1] if own and check.relation is Relation.CALLED and _ANY_CALL.fullmatch(check.matcher) else 0
+    own = [call for call in test.calls if call.callee is mock and not call.deferred and call.anchor]
+    # A call of its own that is sure to be made satisfies "was called", whatever came before.
+    is_enough = check.relation is Relation.CALLED and _ANY_CALL.fullmatch(check.matcher)
+    since = max((call.order for call in own if is_enough and not call.conditional), default=0)
     return bool(own) and not any(call.phase is Phase.BODY and call.order > since for call in acting)
 
 
