@@ -87,6 +87,8 @@ def follow(it: Interpreter, closure: Closure, call: Invocation) -> Value:
     finally:
         at.frames.pop()
         it.scope, at.guards = scope, guards
+    if frame.deferred:  # which may set a named result
+        frame.returned = [unsure(one, it.log.origin & REAL) if type(one) is Literal else one for one in frame.returned]
     if frame.yielded:
         return computed(Operator.YIELDED, either(*frame.yielded))
     return either(*frame.returned) if frame.returned else NOTHING

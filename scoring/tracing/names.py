@@ -44,7 +44,7 @@ def read(it: Interpreter, node: n.Name) -> Value:
 
 def _is_local(it: Interpreter, scope: Scope | None, name: str) -> bool:
     """Set-up may have handed anything else to the product: a parameter, or a variable around the test."""
-    functions = [frame.function for frame in it.at.frames]
+    functions = [frame.function for frame in it.at.frames[it.at.frames_around :]]
     if scope is None or scope.function not in functions:
         return False
     return scope.function is not functions[0] or name not in bound_names(*functions[0].parameters)

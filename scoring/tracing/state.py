@@ -103,6 +103,7 @@ class Position:
 
     phase: Phase = Phase.SETUP
     frames: list[Frame] = field(default_factory=list)
+    frames_around: int = 0  # how many of them were open when the body began, as a subtest's parent is
     guards: tuple[Guard, ...] = ()
     uncertainty: int = 0  # how many branches, loops and callbacks deep
     loops: int = 0

@@ -166,7 +166,7 @@ class Tracer:
 
 
 def begin_body(it: Interpreter) -> None:
-    it.at.phase, it.at.is_self_contained = Phase.BODY, True
+    it.at.phase, it.at.is_self_contained, it.at.frames_around = Phase.BODY, True, len(it.at.frames)
 
 
 def end_body(it: Interpreter) -> None:
