@@ -31,7 +31,7 @@ class Trait(IntEnum):
     NEVER_AWAITED = auto()  # it is asynchronous, and its runner is not
     TESTS_FRAMEWORK = auto()  # the test framework itself is this repository's product
     PRODUCT_RUNS_AROUND = auto()  # the code that declares it calls the product, or reads its files
-    RECORDS_ERRORS = auto()  # a handler of a rejection notes that it ran
+    RECORDS_ERRORS = auto()  # it notes whether an error came, where a later check may look
     SHARES_STATE = auto()  # it uses an object that outlives it
     TAKES_FROM_OUTSIDE = auto()  # its body names more than its own locals, its file's functions and dependencies
 

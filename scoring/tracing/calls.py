@@ -172,7 +172,7 @@ def _hand_over(
     for value in given:
         if type(value) not in _BEYOND_CHANGE and (not is_plain or value.origin & CALLABLE):
             origin |= it.escape(value, origin, passed)
-        elif type(value) is External and naming.is_an_assertion(value.name):  # for the callee to call
+        elif type(value) is External and naming.is_an_assertion(value.path):  # for the callee to call
             it.gap(GapKind.CALL, value.path, at)
     if receiver is not None and (not is_plain or (receiver.origin & CALLABLE and given)):
         origin |= it.escape(receiver, origin)

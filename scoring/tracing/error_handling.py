@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from scoring.facts.events import Call, Certainty, Check, Flaw, Form, Relation
 from scoring.facts.origin import DEPENDENCY, REAL
 from scoring.facts.site import Site
+from scoring.facts.tests import Trait
 from scoring.facts.values import Literal, Member, Sort, Unknown, Value, origin_of
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
@@ -12,6 +13,7 @@ from scoring.syntax.queries import dotted, name_of, walk
 from scoring.tracing import naming
 from scoring.tracing.blocks import run_block, run_uncertain
 from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.stability import written_names
 from scoring.tracing.state import Exit
 
 _PRESENCE = (Relation.NULL, Relation.DEFINED, Relation.TRUTHY)
@@ -49,8 +51,16 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
             # After a handler's `return`, the lines below the `try` can fail the test.
             if needs_no_error and not _returns(handler.body.statements):
                 catch_only(handler.body.statements, it.site(handler), in_handler)
+    if any(one.flaw is Flaw.ONLY_IN_CATCH for one in log.checks[checks_before:]) and _sets_what_is_read_later(it, node):
+        log.traits.add(Trait.RECORDS_ERRORS)
     _return_past_failures(it, node, log.checks[checks_before:])
     return run_block(it, node.final) or (None if None in exits else exits[0])
+
+
+def _sets_what_is_read_later(it: Interpreter, node: n.Try) -> bool:
+    """A check of that can tell whether the block got to its end."""
+    below = it.scope.module.parsed.names(node.end, it.test.node.end) if it.test else set()
+    return not below.isdisjoint(written_names(it, iter(node.body.statements)))
 
 
 def _lose_failures(

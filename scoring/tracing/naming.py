@@ -24,8 +24,9 @@ def may_check(name: str) -> bool:
     return bool(_CHECKS.search(name)) and name != "AssertionError"
 
 
-def is_an_assertion(name: str) -> bool:
-    return name.startswith(("assert", "fail")) or name == "expect"
+def is_an_assertion(path: str) -> bool:
+    name = path.rpartition(".")[2]
+    return name.startswith(("assert", "fail")) or name == "expect" or path.startswith("assert")
 
 
 def only_logs(call: Node) -> bool:

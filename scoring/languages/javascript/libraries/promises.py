@@ -54,7 +54,7 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
             if earlier or before > start:
                 if all(_is_a_bare_done(gap.site.node) for gap in log.gaps[gaps:]):
                     _swallow(it, call, handler.function, earlier, log.checks[before:])
-            elif not naming.settles(call.node) and not _may_have_checked(it, call.node.children()[0]):
+            elif not naming.settles(call.node) and not _may_have_checked(it, call.node):
                 catch_only(handler.function.body, it.site(handler.function), log.checks[before:])
     result = Result(call.callee, call.args, {}, origin)
     result.package = None
@@ -83,11 +83,12 @@ def _is_a_bare_done(node: Node) -> bool:
 
 
 def _may_have_checked(it: Interpreter, chain: Node) -> bool:
-    """An earlier link has a named handler, or calls something that was not followed. Either may fail the test."""
+    """A link has a named handler, or calls something that was not followed. Either may fail the test."""
     links = (node for node in walk(chain, into_functions=False) if type(node) is n.Call)
-    handlers = (one for link in links if last_name(link.callee) == "then" for one in arguments_of(link))
-    is_named = any(type(handler) is not n.Function for handler in handlers)
-    return is_named or any(gap.in_callback and it.site(chain).holds(gap.site) for gap in it.log.gaps)
+    handlers = (one for link in links if last_name(link.callee) == "then" for one in arguments_of(link)[:1])
+    is_named = any(not isinstance(handler, n.Function | n.Literal) for handler in handlers)
+    earlier = it.site(chain.children()[0])
+    return is_named or any(gap.in_callback and earlier.holds(gap.site) for gap in it.log.gaps)
 
 
 def _swallow(
