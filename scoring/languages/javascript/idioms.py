@@ -35,7 +35,7 @@ IDIOMS = Idioms(
         r"(os|fs|fs-extra|glob|module|net|process|globalThis|document|location|navigator|localStorage|sessionStorage"
         r"|dispatchEvent|history|console|require|import|__dirname|socket|sqlite3|redis|pg|mysql2?|knex|mongoose|ioredis"
         r"|@prisma/client|@?firebase.*|@supabase.*|aws-cdk.*|i18next|eslint|typescript|webpack|vite|rollup|esbuild"
-        r"|@babel.*|prettier)\b"
+        r"|@babel.*|prettier|mongodb|@aws-sdk.*)\b"
     ),
     raises_on_failure=re.compile(r"child_process\.exec|events\.once|execa|zx\."),
     asks_the_kind=re.compile(r"Array\.isArray"),

@@ -30,6 +30,7 @@ from scoring.syntax.queries import dotted
 from scoring.tracing import members
 from scoring.tracing.blocks import branch
 from scoring.tracing.calls import call_other
+from scoring.tracing.expressions import EXPRESSIONS
 from scoring.tracing.interpreter import Interpreter, Semantics, Tables
 from scoring.tracing.library import Catalogue
 from scoring.tracing.state import Exit
@@ -51,6 +52,10 @@ def _operation_statement(it: Interpreter, statement: n.Operation) -> Exit | None
         return None
     start, end, (condition, *rest) = statement.start, statement.end, statement.operands
     return branch(it, n.If(start, end, condition, n.Block(start, end, rest), n.Block(start, end, [])))
+
+
+def _opaque(it: Interpreter, node: n.Opaque) -> Value:
+    return External(node.label, "") if node.label == "import.meta" else EXPRESSIONS[n.Opaque](it, node)
 
 
 def _external_member(it: Interpreter, base: External, name: str, at: Node) -> Value:
@@ -100,7 +105,7 @@ def _on_discard(it: Interpreter, value: Value, at: Node) -> None:
 
 SEMANTICS = Semantics(
     tables=Tables(
-        expressions={n.Element: elements.render},
+        expressions={n.Element: elements.render, n.Opaque: _opaque},
         statements={n.Operation: _operation_statement},
         members={
             External: _external_member,

@@ -97,7 +97,7 @@ IDIOMS = Idioms(
         r"(os|sys|site|sysconfig|importlib|pkgutil|pkg_resources|inspect|ast|gc|logging|warnings|locale|codecs"
         r"|mimetypes|socket|ssl|signal|pathlib|glob|shutil|platform|ctypes|pickle|copyreg|doctest|sqlite3|fixture"
         r"|django|rest_framework|flask|celery|alembic|sqlalchemy|sqlmodel|psycopg\w*|asyncpg|redis|pymongo|boto3"
-        r"|firebase\w*|__file__)\b"
+        r"|firebase\w*|__file__|smtplib|ftplib|xmlrpc|gettext)\b"
     ),
     raises_on_failure=re.compile(r"importlib\.import_module"),
     asks_the_kind=re.compile(

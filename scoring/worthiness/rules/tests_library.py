@@ -27,6 +27,7 @@ from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import Context, Rule, Tolerance, finding
 
 _SETTINGS = re.compile(r"config\.\w+$|\.(ya?ml|toml|ini|cfg)$")
+_FILE_NAME = re.compile(r"[\w{}*./-]*\.([a-z]\w+)?")  # or a pattern of them; a build may make the file
 _NO_RELATION = (Relation.OTHER, Relation.SNAPSHOT, Relation.TYPE)
 
 
@@ -197,9 +198,11 @@ def _may_load_project(call: Call, test: TestFacts, project: Project) -> bool:
     tools = {package.lstrip("@").partition("/")[0], package.rpartition("/")[2]}
     if any(_SETTINGS.search(path) for tool in tools for stem in (tool, f"{tool}-config") for path in files.named(stem)):
         return True
-    stems = (text.rpartition("/")[2].partition(".")[0] for text in filter(None, map(string_of, call.given)))
-    looks_at_screen = call.effect is not None or package.startswith(test.idioms.screen_libraries)
-    return not looks_at_screen and any(stem[3:] and files.named(stem) for stem in stems)
+    if call.effect is not None or package.startswith(test.idioms.screen_libraries):
+        return False  # its texts are what the screen shows
+    texts = list(filter(None, map(string_of, call.given)))
+    stems = (text.rpartition("/")[2].partition(".")[0] for text in texts)
+    return any(map(_FILE_NAME.fullmatch, texts)) or any(stem[3:] and files.named(stem) for stem in stems)
 
 
 def _explain(test: TestFacts, values: list[Value]) -> Prose:
