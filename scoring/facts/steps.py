@@ -84,10 +84,12 @@ def _label(node: Node) -> str:
 
 def _wording(parsed: Parsed, statement: Node, renames: dict[str, str], resolved: list[Node]) -> str:
     """Its tokens, since lowering drops what nothing else needs: `async`, `static`, a return type, a docstring."""
-    words = []
+    words = list[str]()
     for token in parsed.tokens(statement.start, statement.end):
         text = parsed.source.text(token.start_byte, token.end_byte)
-        if token.type == "jsx_text":
+        if text == ")" and words[-1:] == ["("]:
+            words.append("()")  # a call, even where nothing is lowered
+        elif token.type == "jsx_text":
             words += text.split()
         elif not any(node.start <= token.start_byte < node.end for node in resolved):
             words.append(renames.get(text, text) if token.type == "identifier" else text.strip("'\"`"))
