@@ -154,6 +154,7 @@ TRANSLATION_CODE = Phrases(r"translat\w+ i18n\w* l10n intl locali[sz]\w+ \w*gett
 RUNS_TWICE_ON_PURPOSE = Phrases(
     r"again twice second 2nd another still after\w* repeat\w* rerun cach\w+ idempot\w+ leak\w* reset\w* isolat\w+",
     r"already clean\w* restor\w+ between previous subsequent order persist\w* shar\w+ parallel",
+    r"throttl\w+ rate\slimit\w*",
 )
 
 # Someone else relies on what the test pins.
@@ -213,6 +214,8 @@ HOW_IT_WENT = Phrases(
     r"^(is\s)?(ok|success(ful)?|succeeded|valid|failed|errors?|status(\scode)?|(exit|return)\s?code)$"
 )
 SELECTS = Phrases(r"filter\w* search\w* only by match(es|ing)? finds? detects?")
+A_SUCCESS = Phrases("^(ok|success(ful)?|succeeded)$")
+A_FAILURE = Phrases("^(error|fail(ed|ure)?)$")
 AN_EXPECTATION = Phrases("^(expected|desired|want)")
 MAKES_A_MOCK = Phrases(r"^((vi|jest|sinon|mock|mocker)\s)?(fn|spy|stub|fake|(magic\s|async\s)?mock)$")
 TRANSLATOR = Phrases(

@@ -102,7 +102,7 @@ def _is_the_products_work(made: Result, test: TestFacts) -> bool:
 
 def _is_a_response(made: Result, test: TestFacts) -> bool:
     call = body_call_behind(made, test)
-    return call is not None and call.effect is Effect.HTTP
+    return call is not None and call.effect is Effect.HTTP and "json()" not in made.path
 
 
 def _is_too_little(shape: Shape, reading: Reading, shapes: list[Shape], test: TestFacts, project: Project) -> bool:
@@ -141,7 +141,9 @@ def _has_only_been_made(reading: Reading, test: TestFacts) -> bool:
 
 
 def _any_will_do(shape: Shape, reading: Reading, shapes: list[Shape], test: TestFacts) -> bool:
-    """One complaint is enough to refuse an input."""
+    """One complaint is enough to refuse an input. With no input, the test may not know what else is stored."""
+    if not reading.fields and not reading.made.parts()[1:]:
+        return True
     if intent.ANY_WILL_DO.within(test.title) or intent.A_COMPLAINT.within(f"{reading.name} {shape.text}"):
         return True
     return shape.value is shape.check.subject and not _is_an_amount(shape, reading, shapes)
