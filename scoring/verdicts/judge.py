@@ -48,7 +48,7 @@ def action_if_confirmed(test: TestReport) -> Action:
 class Judge:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self.context = Context(project, self._stands)
+        self.context = Context(project, self._stands, self._goes)
         self._reports: dict[TestFacts, TestReport] = {}
         self._judging: set[TestFacts] = set()
 
@@ -67,6 +67,9 @@ class Judge:
             return False
         report = self.report(test)
         return report.is_unquestioned and not report.silences
+
+    def _goes(self, test: TestFacts) -> bool:
+        return test not in self._judging and self.report(test).action is Action.DELETE
 
     def _judge(self, test: TestFacts) -> TestReport:
         silenced, protected, skipped = silences(test), is_protected(test), Trait.SKIPPED in test.traits

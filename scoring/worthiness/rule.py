@@ -19,6 +19,7 @@ from scoring.report.scores import Bearing
 class Context:
     project: Project
     stands: Callable[[TestFacts], bool]  # whether another test runs, is sound and stays, so that it may be cited
+    goes: Callable[[TestFacts], bool] = lambda test: False  # whether another test is proposed for deletion
 
 
 class Tolerance(NamedTuple):

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from scoring.snapshot import Unreadable
-from tests.engine.repo import report_on
+from tests.engine.repo import report_on, report_on_change
 
 SOUND = {
     "kiln.py": "def peak():\n    return 1\n",
@@ -129,3 +129,15 @@ def test_a_long_chain_of_values_outside_any_test_does_not_end_the_audit():
     code = 'import { fire } from "./kiln";\nlet glaze = {};\n' + "glaze = glaze || {};\n" * 2000 + "fire(glaze);\n"
     report = report_on(SOUND | {"kiln.js": "export function fire() {}", "a.test.js": code + 'it("a", () => {});'})
     assert {test.full_name for test in report.tests} == {"a", "test_peak"}
+
+
+def test_a_long_run_of_twins_that_share_an_object_is_found_whole():
+    def suite(copies):
+        tests = "".join(f'it("t{number}", () => {{ expect(fare(meter)).toBe(1); }});\n' for number in range(copies))
+        return {
+            "fares.js": "export const start = () => ({ km: 1 }); export const fare = (meter) => (meter ? 1 : 2);",
+            "fares.test.js": f'import {{ fare, start }} from "./fares";\nconst meter = start();\n{tests}',
+        }
+
+    assert [test.action for test in report_on(suite(4)).tests] == ["keep", "delete", "delete", "delete"]
+    assert [test.action for test in report_on_change(suite(300), suite(301)).tests] == ["delete"]

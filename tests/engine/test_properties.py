@@ -84,7 +84,7 @@ def test_renaming_python_locals_changes_no_verdict(files):
         tests = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef) and node.name.startswith("test")]
         for position, test in enumerate(tests):
             assigned = {t.id for s in test.body if isinstance(s, ast.Assign) for t in s.targets if hasattr(t, "id")}
-            assigned.discard("expected")  # some rules read what this name says
+            assigned -= {"expected", "problems"}  # some rules read what these names say
             for node in ast.walk(test):
                 if isinstance(node, ast.Name) and node.id in assigned:
                     node.id = f"v{position}_{sorted(assigned).index(node.id)}"

@@ -55,6 +55,7 @@ class _LookAlikes:
             for group in own:
                 group.append(test)
         self._with_rarest = {test: min(own, key=len) for test, own in groups.items()}
+        self._stays_before = {0: 0}
 
     def twin_of(self, test: TestFacts, context: Context) -> TestFacts | None:
         group, position = self._with_rarest.get(test, [test]), self._positions.get(test, 0)
@@ -64,7 +65,7 @@ class _LookAlikes:
         if test.has(Trait.SHARES_STATE) or test.is_black_box:
             if any(_changes_what_is_shared(call, test) for call in test.body_calls):
                 return None
-            neighbour = self._tests[position - 1]
+            neighbour = self._last_that_stays(position, context)
             is_alike = _marks(test) <= _marks(neighbour) and _repeats(test, neighbour, context)
             return neighbour if is_alike and _may_be_cited(neighbour, context) else None
         at = 0
@@ -76,6 +77,13 @@ class _LookAlikes:
             else:
                 del group[at]  # it is no use to the later ones either
         return None
+
+    def _last_that_stays(self, position: int, context: Context) -> TestFacts:
+        """Else a clean-up would make twins of tests that the audit had kept."""
+        known = self._stays_before
+        for at in range(len(known) - 1, position):  # forwards, since each verdict asks for those before it
+            known[at + 1] = known[at] if context.goes(self._tests[at]) else at
+        return self._tests[known[position]]
 
 
 def _changes_what_is_shared(call: Call, test: TestFacts) -> bool:
