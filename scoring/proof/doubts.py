@@ -7,10 +7,12 @@ from functools import cached_property
 
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
+from scoring.proof.breaks import grammar as g
 from scoring.proof.breaks.grammar import Dialect, dialect_of
 from scoring.proof.breaks.plan import Planned, Unit
 from scoring.proof.record import LEFT_OUT, Case, Record
 from scoring.proof.runs import Ending, Result
+from scoring.repository.modules import Module
 
 _LEAST_OUTAGE = 3  # tests, and a fifth of the suite
 
@@ -102,10 +104,37 @@ class Doubts:
         if not (tests := self._tests_of(case)):
             return case.fails and not names_in_file(self._project, case.file).isdisjoint(unit.names)
         is_in_the_file = any(other.file == unit.file and case.reached & ids for other, ids in self._switches.items())
-        return any(
-            is_in_the_file
-            or not names_in(test.site.text).isdisjoint(unit.names)
-            or any(definition.file == unit.file for definition in test.reached)
-            for test in tests
-            if not test.has(Trait.SKIPPED)
-        )
+        for test in (test for test in tests if not test.has(Trait.SKIPPED)):
+            named, used = names_in(test.site.text), {one.name for one in test.reached if one.file == unit.file}
+            if not (used or is_in_the_file):
+                is_on_its_way = not named.isdisjoint(unit.names)
+            elif case.fails or not unit.names:
+                is_on_its_way = True
+            else:  # many a suite skips some test for good, so that speaks only for what it would call
+                is_on_its_way = _called_as(unit.names) in self._led_to(named | used, unit.file)
+            if is_on_its_way:
+                return True
+        return False
+
+    def _led_to(self, names: set[str], file: str) -> set[str]:
+        """These names, and all that the file's functions of such a name mention in turn."""
+        mentions = self._project.about(file, "mentions", lambda: _mentions(self._project.module(file)))
+        found, due = set(names), list(names)
+        while due:
+            due += (new := mentions.get(due.pop(), set()) - found)
+            found |= new
+        return found
+
+
+def _called_as(names: Sequence[str]) -> str:
+    """A constructor or another special method is run by whatever names its class."""
+    return next((name for name in reversed(names) if not re.fullmatch(r"__\w+__|constructor", name)), "")
+
+
+def _mentions(module: Module | None) -> dict[str, set[str]]:
+    found = defaultdict[str, set[str]](set)
+    for node in g.walk(module.parsed.tree.root_node) if module else ():
+        if node.type in g.FUNCTIONS:
+            owners = [g.name_of(outer) for outer in g.ancestors(node) if outer.type in g.CLASSES]
+            found[_called_as([*owners[:1], g.name_of(node)])] |= names_in(g.text(node))
+    return found

@@ -108,6 +108,36 @@ def test_lines_are_not_unguarded_because_their_tests_cannot_run(tmp_path):
     assert "unable to open database" in run.proof("test_balance")["reason"]
 
 
+def test_a_test_that_skips_itself_speaks_only_for_what_it_would_call(tmp_path):
+    ledger = """
+        class Ledger:
+            def __init__(self, host):
+                self.host = host.lower()
+
+            def connect(self):
+                return self._address()
+
+            def _address(self):
+                return self.host.strip()
+
+            def balance(self, paid, owed):
+                return paid - owed
+        """
+    test = """
+        import os, pytest
+        from ledger import Ledger
+
+        @pytest.mark.skipif("LEDGER_HOST" not in os.environ, reason="needs a server")
+        def test_it_connects():
+            assert Ledger(os.environ["LEDGER_HOST"]).connect()
+        """
+
+    run = Project(tmp_path, PYTEST_SETTINGS | {"test_ledger.py": test}, {"ledger.py": ledger}).prove()
+
+    assert run.unguarded == {"return paid - owed": "not-run"}
+    assert set(run.not_reached) == {"test_it_connects may guard it, but it is skipped"}
+
+
 def wait_for(condition):
     deadline = time.monotonic() + 120
     while not condition() and time.monotonic() < deadline:
