@@ -90,7 +90,12 @@ def foremost(gaps: Iterable[Gap], untested_files: Container[str], uncalled: Cont
 
 
 def _leads_to(caller: Gap, gap: Gap, uncalled: Container[Unit]) -> bool:
-    """It calls the function of the other, and either no test calls that or none misses the call."""
+    """It calls the function of the other, so that one test closes both."""
     unit, shown = gap.planned.unit, caller.planned.shown
-    is_one_cause = shown.operator == "dropped-call" if caller.is_run else unit in uncalled
+    if not caller.is_run:
+        is_one_cause = unit in uncalled
+    elif shown.operator == "argument":  # no test gives it the value that would take the other branch there
+        is_one_cause = not gap.is_run or gap.planned.branch is not None
+    else:
+        is_one_cause = shown.operator == "dropped-call"
     return is_one_cause and any(f"{name}(" in shown.before for name in unit.names[-1:])

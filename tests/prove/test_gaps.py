@@ -93,6 +93,12 @@ def test_a_function_is_not_shown_beside_the_line_that_would_call_it(call, shown)
     assert gaps(f"if a == 9:\n  {call}\nreturn a", "f(1) == 1", below="def g(a):\n    a.pay()\n")[0] == shown
 
 
+def test_an_option_that_no_test_sets_is_shown_where_it_acts_and_not_where_it_is_handed_on():
+    below = "def g(a, b):\n    sent.append(a)\n    if b:\n        a.pay()\n"
+
+    assert gaps("g(a, b)", "f(1) or sent == [1]", below=below) == ([(6, 6)], [(2, 2), (5, 5)])
+
+
 def test_an_edge_is_shown_only_where_the_change_has_no_better_evidence():
     check = "f(1) and not f(20)"
 
