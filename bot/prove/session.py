@@ -19,7 +19,8 @@ from scoring.audit import find_test_files, open_project
 from scoring.proof.breaks.grammar import dialect_of
 from scoring.proof.change import Planner
 from scoring.proof.doubts import Doubts
-from scoring.proof.lines import Judgement, changed_lines, judge_lines, old_lines
+from scoring.proof.edits import changed_lines, old_lines
+from scoring.proof.lines import Judgement, judge_lines
 from scoring.proof.record import LEFT_OUT, Record
 from scoring.proof.runs import Ending, Suite
 from scoring.proof.subjects import subjects_of, with_proof
@@ -82,7 +83,7 @@ class Session:
                 old, new = read if isinstance(read, bytes) else b"", files.read(path) if change.path else b""
                 versions.append((old, new if isinstance(new, bytes) else old))
                 if change.path and path in selection:
-                    found[path] = changed_lines(old, new) if isinstance(new, bytes) else {1}
+                    found[path] = changed_lines(self._project, path, old, new) if isinstance(new, bytes) else {1}
         self._old_lines = old_lines(versions)
         return dict(sorted(found.items()))
 

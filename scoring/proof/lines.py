@@ -1,15 +1,14 @@
 """Which changed lines no test guards, and of which the run can say nothing."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 
 from scoring.common.words import first_mention
 from scoring.config import Config, matches
 from scoring.proof.breaks.grammar import dialect_of, has_markup
 from scoring.proof.breaks.plan import Plan, Planned, Unit, Weight
+from scoring.proof.edits import was_moved
 from scoring.proof.gaps import Gap, foremost, gaps_of
 from scoring.proof.record import Record
 from scoring.report.proof import NotReached, Unguarded, UnguardedKind
@@ -18,38 +17,7 @@ from scoring.syntax.source import Source
 from scoring.usefulness import vocabulary
 from scoring.usefulness.topics import topic_in
 
-_LAYOUT = re.compile(rb"\s|;\s*$")
-_LAST_COMMA = re.compile(rb",(?=[]})])")
-
 Doubt = Callable[[Planned], str]  # why a break that nothing caught may yet be guarded; empty if it is not
-
-
-def _without_layout(data: bytes) -> list[bytes]:
-    return [_LAYOUT.sub(b"", line).replace(b"'", b'"') for line in data.split(b"\n")]
-
-
-def changed_lines(before: bytes, after: bytes) -> set[int]:
-    """Lines that a formatter only indented, wrapped or quoted anew have not changed."""
-    old, new = _without_layout(before), _without_layout(after)
-    found = set[int]()
-    for _, old_start, old_end, start, end in SequenceMatcher(None, old, new, autojunk=len(new) > 3000).get_opcodes():
-        was, now = (_LAST_COMMA.sub(b"", b"".join(lines)) for lines in (old[old_start:old_end], new[start:end]))
-        found.update(range(start + 1, end + 1) if was != now else ())
-    return found
-
-
-def old_lines(versions: Iterable[tuple[bytes, bytes]]) -> set[bytes]:
-    """Those of which these files had as many before as after. Where one has changed, it was only moved."""
-    before, after = Counter[bytes](), Counter[bytes]()
-    for old, new in versions:
-        before.update(_without_layout(old))
-        after.update(_without_layout(new))
-    return {line for line in before if before[line] >= after[line]}
-
-
-def _was_moved(gap: Gap, source: Source, old: Container[bytes]) -> bool:
-    lines = _without_layout("\n".join(map(source.line, gap.lines)).encode())
-    return all(line in old for line in lines if re.search(rb"\w", line))
 
 
 def in_question(breaks: Sequence[Planned], record: Record) -> list[Planned]:
@@ -118,7 +86,7 @@ def judge_lines(
     wanted = (
         gap
         for gap, source in gaps.items()
-        if not (_is_left_alone(source.path, test_files) or _was_moved(gap, source, old))
+        if not (_is_left_alone(source.path, test_files) or was_moved(map(source.line, gap.lines), old))
     )
     shown = foremost(wanted, _untested_files(plans, record), uncalled)
     found = [

@@ -11,7 +11,7 @@ from scoring.audit import open_project
 from scoring.config import Config
 from scoring.proof.breaks.plan import entries, plan
 from scoring.proof.breaks.switches import switched
-from scoring.proof.lines import changed_lines
+from scoring.proof.edits import changed_lines
 from scoring.snapshot import MemorySnapshot
 
 EVERY_LINE = range(10_000)
@@ -93,9 +93,31 @@ def test_how_a_file_was_saved_changes_no_break():
     assert outcome(switched(modules[1].source, [one.switch for one in plans[1]]), None, 1) == ("é", 2)
 
 
-def test_a_line_that_was_only_formatted_has_not_changed():
-    assert changed_lines(b"a('x', 1);\n", b'a(\n  "x",\n  1,\n)\n') == set()
-    assert changed_lines(b"a()\nb()\n", b"if c:\n    a()\nb(1)\n") == {1, 3}
+@pytest.mark.parametrize(
+    ("path", "before", "after", "changed"),
+    [
+        ("a.js", "a('x', 1);", 'a(\n  "x",\n  1,\n)', set()),
+        ("a.py", "if (\n  a\n  and (b + 1) < c\n):\n  d()", "if a and b + 1 < c:\n  d()", set()),
+        ("a.py", "for (a, b) in c: yield (a, b)", "for a, b in c:\n  yield a, b", set()),
+        ("a.py", "a(u'it\\'s ' f'{b}')  # noqa", 'a(f"it\'s {b}")', set()),
+        ("a.ts", "a(b => b * 2 + 1)\nif (c) d()", "a((b) => (b * 2) + 1);\nif (c) {\n  d();\n}", set()),
+        ("a.py", "a = (1 + b)\nc = 2\nd = (e)", "a = 1 + b\nc = 3\nd = e", {2}),
+        ("a.py", "a()\nb()", "if c:\n    a()\nb(1)", {1, 3}),
+        ("a.py", "a = (b + c) * d", "a = b + c * d", {1}),
+        ("a.py", "a = (b,)", "a = (b)", {1}),
+        ("a.py", "a = b", "a = b()", {1}),
+        ("a.py", "a('b', 'c')", "a('b' 'c')", {1}),
+        ("a.py", "a.split(' ')", "a.split('')", {1}),
+        ("a.py", "a('b')", 'a("b")\na("b")', {1, 2}),
+        ("a.js", "const [, a] = b", "const [a] = b", {1}),
+        ("a.js", "if (a) b(); c()", "if (a) { b(); c() }", {1}),
+        ("a.py", "a(((", "a()", {1}),
+    ],
+)
+def test_a_line_has_changed_only_if_it_parses_otherwise(path, before, after, changed):
+    project = open_project(MemorySnapshot({}), Config())
+
+    assert changed_lines(project, path, f"{before}\n".encode(), f"{after}\n".encode()) == changed
 
 
 def outcome(code, active, *arguments):

@@ -10,7 +10,8 @@ import pytest
 from scoring.config import Config
 from scoring.proof.breaks.plan import Weight, plan
 from scoring.proof.breaks.switches import switched
-from scoring.proof.lines import judge_lines, old_lines
+from scoring.proof.edits import old_lines
+from scoring.proof.lines import judge_lines
 from scoring.proof.record import Record
 from scoring.proof.runs import Result, Run, Runner, Suite, Turn
 from tests.prove.project import PYTEST_SETTINGS, Project
