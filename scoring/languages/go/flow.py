@@ -11,7 +11,7 @@ from scoring.languages.go.libraries.testing import reporter_for
 from scoring.languages.go.syntax.expressions import ADDRESS, POINTEE, RECEIVE
 from scoring.languages.go.syntax.statements import GO, SEND
 from scoring.languages.typed.assertions import stand_in
-from scoring.languages.typed.helpers import is_passed_over
+from scoring.languages.typed.helpers import is_too_deep, pass_over
 from scoring.languages.typed.objects import cell, class_of
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Container, Node
@@ -56,7 +56,8 @@ def _may_differ(it: Interpreter, changed: Node) -> None:
 def call_helper(it: Interpreter, call: Invocation) -> Value:
     helper = call.callee
     assert isinstance(helper, Closure)
-    if is_passed_over(it, helper, call):
+    if is_too_deep(it, helper):
+        pass_over(it, call)
         return structs.set_elsewhere(it, it.root(helper.scope.module), next(iter(helper.function.returns), ""))
     made = call_closure(it, call)
     if type(made) is Mock:

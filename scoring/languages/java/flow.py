@@ -11,7 +11,7 @@ from scoring.languages.java import classes, names
 from scoring.languages.java.syntax.declarations import ABSTRACT
 from scoring.languages.java.syntax.expressions import REFERENCE, VOID
 from scoring.languages.typed.assertions import call_statement, stand_in, truth
-from scoring.languages.typed.helpers import is_passed_over
+from scoring.languages.typed.helpers import is_a_repeat, is_too_deep, pass_over
 from scoring.languages.typed.objects import class_named, class_of, declared_types, typed_member
 from scoring.report import GapKind
 from scoring.syntax import nodes as n
@@ -55,7 +55,8 @@ def call(it: Interpreter, node: n.Call) -> Value:
 def call_helper(it: Interpreter, call: Invocation) -> Value:
     helper = call.callee
     assert isinstance(helper, Closure)
-    if it.at.phase is not Phase.SETUP and is_passed_over(it, helper, call):
+    if it.at.phase is not Phase.SETUP and (is_too_deep(it, helper) or is_a_repeat(it, helper, call)):
+        pass_over(it, call)
         return classes.set_elsewhere(it, helper.scope, next(iter(helper.function.returns), ""))
     return call_closure(it, call)
 

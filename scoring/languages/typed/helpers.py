@@ -10,15 +10,24 @@ _MAX_BYTES = 8_000
 _MAX_BYTES_FOR_REPEATS = 4_000
 
 
-def is_passed_over(it: Interpreter, helper: Closure, call: Invocation) -> bool:
-    """If so, the gap is noted. What the test itself calls is always read, and so is its own file."""
-    steps = it.log.steps
-    if steps < _MAX_BYTES_FOR_REPEATS or helper.scope.module is it.module or it.in_test(call.node):
+def is_too_deep(it: Interpreter, helper: Closure) -> bool:
+    """A call between other files, as in helpers that start whole clusters. A suite's method is read once."""
+    if it.log.steps < _MAX_BYTES or it.module in (helper.scope.module, it.scope.module):
         return False
-    if helper.function not in it.seen.followed and helper.function not in it.seen.called_back:
-        is_of_its_suite = type(helper.receiver) is Instance and helper.receiver.is_suite
-        if steps < _MAX_BYTES or it.scope.module is it.module or is_of_its_suite:
-            return False
-    it.gap(GapKind.CALL, helper.path, call.node)
+    return _was_read(it, helper) or not (type(helper.receiver) is Instance and helper.receiver.is_suite)
+
+
+def is_a_repeat(it: Interpreter, helper: Closure, call: Invocation) -> bool:
+    """A helper's further call of one in another file."""
+    if it.log.steps < _MAX_BYTES_FOR_REPEATS or helper.scope.module is it.module:
+        return False
+    return _was_read(it, helper) and not it.in_test(call.node)
+
+
+def _was_read(it: Interpreter, helper: Closure) -> bool:
+    return helper.function in it.seen.followed or helper.function in it.seen.called_back
+
+
+def pass_over(it: Interpreter, call: Invocation) -> None:
+    it.gap(GapKind.CALL, call.callee.path, call.node)
     it.escape_all(call.args, UNKNOWN)
-    return True
