@@ -21,7 +21,7 @@ _NUMBERED = r"(.*?[A-Za-z])_?(?:\d|(?<=[a-z])[AB]|(?<=_)[ab]|_?[Oo]ne|_?[Tt]wo)"
 
 def kept_out(exercise: Exercise) -> Prose | None:
     if not exercise.is_black_box:
-        return _isolation(exercise) if exercise.has_real_data else None
+        return _isolation(exercise)
     return _isolation(exercise) or _sent_to_sign_in(exercise) or _told_no(exercise) or _withheld_secret(exercise)
 
 
@@ -30,6 +30,8 @@ def _isolation(exercise: Exercise) -> Prose | None:
     expected = exercise.expectation
     fails = expected.outcome is not Outcome.SUCCESS or 404 in expected.statuses
     if not (fails or any(map(finds_nothing, exercise.checks))) or exercise.is_about_an_interface:
+        return None
+    if not (exercise.is_black_box or exercise.has_real_data):
         return None
     if other := _another_account(exercise):
         return say("it proves that one account is kept from another's data ({})", other)
@@ -97,7 +99,7 @@ def _sent_to_sign_in(exercise: Exercise) -> Prose | None:
 
 
 def _told_no(exercise: Exercise) -> Prose | None:
-    if not v.DENIALS.may_be_in(exercise.test.site.text):
+    if not any(map(exercise.test.site.text.lower().__contains__, v.DENIAL_SIGNS)):
         return None
     checks = (check for check in exercise.checks if not check.negated)
     said = next((text for check in checks for text in labels_of(*check.values) if v.DENIALS.within(text[:200])), None)

@@ -80,10 +80,11 @@ def outcome_checks(test: TestFacts, checks: Sequence[Check], requests: Sequence[
 
 def _written_or_checked(test: TestFacts, requests: list[Request], checks: Sequence[Check]) -> list[Request]:
     orders, checked = {request.call.order for request in requests}, set[int]()
-    for check in checks if requests else ():
+    is_in_doubt = len(requests) > 1 or not all(map(_is_own, requests))
+    for check in [check for check in checks if check.direct] if is_in_doubt else ():
         # Of the responses that a value came from, the earlier ones only supplied an id or a token.
         sources = [link.order for link in ancestry(check.subject, limit=40) if type(link) is Result]
-        if check.direct and (sent := orders.intersection(sources)):
+        if sent := orders.intersection(sources):
             checked.add(max(sent))
     written = [each for each in requests if _is_own(each) or each.call.order in checked]
     if any(request.call.phase is Phase.BODY for request in written) or not _product_calls(test):

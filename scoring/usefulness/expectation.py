@@ -29,9 +29,10 @@ class Expectation(NamedTuple):
 
     def likeness(self, branch: Branch) -> int:
         """How well an early `return` or `raise` fits; 0 when it does not."""
-        words = [literal for literal in branch.literals if isinstance(literal, str)]
-        same_text = any(text in word for text in self.texts if len(text) > 5 for word in words)
-        same_kind = self.evidence in branch.names or any(code in branch.literals for code in self.statuses)
+        same_text = bool(self.texts) and any(
+            text in word for word in branch.literals if type(word) is str for text in self.texts if len(text) > 5
+        )
+        same_kind = self.evidence in branch.names or any(map(branch.literals.__contains__, self.statuses))
         return 2 * same_text + same_kind
 
 

@@ -1,8 +1,10 @@
 """A test's risk, with the red flags that the code under test raises."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 from scoring.common.words import first_mention
+from scoring.config.risk_standard import RiskStandard
 from scoring.facts.project import Project
 from scoring.report.prose import say
 from scoring.report.scores import Risk, Usefulness
@@ -33,8 +35,13 @@ def _flagged_names(subject: Footprint, project: Project) -> _Evidence:
 
 def _flagged(project: Project, *texts: str) -> _Evidence:
     standard = project.config.risk_standard
-    keywords = project.remember(("flags", id(standard)), lambda: sum((flag.keywords for flag in standard.flags), ()))
-    return tuple((text, text) for text in texts if first_mention(text, keywords))
+    raises_a_flag = project.remember(("flags", id(standard)), lambda: _finder_of(standard))
+    return tuple((text, text) for text in texts if raises_a_flag(text))
+
+
+def _finder_of(standard: RiskStandard) -> Callable[[str], str | None]:
+    """Many tests name the same route or parameter."""
+    return cache(partial(first_mention, keywords=sum((flag.keywords for flag in standard.flags), ())))
 
 
 def _rate(impact: int, probability: int, evidence: _Evidence, project: Project) -> Risk:

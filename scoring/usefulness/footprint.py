@@ -68,6 +68,12 @@ class Footprint:
         return not (self.logic or self.arithmetic or code.calls or code.renders or code.decorators)
 
     @property
+    def is_small_helper(self) -> bool:
+        if self.code.kind is CodeKind.CLASS or self.is_interface or self.collaborators or self.layers:
+            return False
+        return self.statements <= w.SMALL_HELPER_STATEMENTS and self.logic <= 1
+
+    @property
     def logic(self) -> int:
         return self.branches + w.LOOP_AS_BRANCHES * self.loops
 

@@ -13,7 +13,7 @@ from scoring.repository.code import CodeKind
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness import weights as w
 from scoring.usefulness.access import kept_out, sent_fields
-from scoring.usefulness.case import Case, Sign
+from scoring.usefulness.case import KEEPS_OUT, Case
 from scoring.usefulness.endpoints import RUN, VISIT, Endpoint
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome
@@ -60,11 +60,10 @@ def stated_impact(exercise: Exercise, subjects: Sequence[Footprint], config: Con
 
 
 def impact_of(case: Case) -> Level:
-    exercise, subjects, _ = case
-    return _proved(exercise, subjects) or weighed(apparent_impact(exercise, subjects), case)
+    return proved(case.exercise, case.subjects) or weighed(apparent_impact(case.exercise, case.subjects), case)
 
 
-def _proved(exercise: Exercise, subjects: Sequence[Footprint]) -> Level | None:
+def proved(exercise: Exercise, subjects: Sequence[Footprint]) -> Level | None:
     """That someone or something is kept out."""
     expected = exercise.expectation
     if expected.outcome is Outcome.REFUSAL and not exercise.is_about_an_interface:
@@ -89,24 +88,29 @@ def apparent_impact(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
 
 
 def weighed(level: Level, case: Case) -> Level:
-    """One function serves cases of every weight. The test's scene and the kind of its case tell them apart."""
-    breadth, points = case.exercise.scene.weight.impact, sum([sign.weight.impact for sign in case.signs])
-    is_slight = points < 0 if level.value == 5 else case.is_slight  # grave code needs more against it than for it
-    least = level.value - w.MOST_LEVELS_LOST if is_slight else min(level.value, 5 if level.is_firm else v.FEATURE)
-    value = max(least, w.level(w.FOR_LEVEL[level.value] + breadth + points, w.IMPACT_FROM))
-    if value == level.value:
+    """One function serves cases of every weight. The test's scene, its kind of case and its words tell them apart."""
+    value = w.level(w.FOR_LEVEL[level.value] + case.points.impact, w.IMPACT_FROM)
+    value = min(max(value, _least(level, case)), 5 if KEEPS_OUT in case.signs else max(level.value, 4))
+    if value == level.value or not (cause := _cause(case, 1 if value > level.value else -1)):
         return level
-    way = 1 if value > level.value else -1
-    causes = [sign for sign in case.signs if way * sign.weight.impact > 0]
-    if way * breadth > 0 and (way > 0 or not causes):
-        causes.append(Sign(w.Weight(breadth, 0), _BROAD if way > 0 else _NARROW))
-    if not causes:
-        return level
-    if way < 0:
-        return Level(value, join([level.reason, min(causes, key=lambda sign: sign.weight.impact).reason], ", but "))
-    cause = max(causes, key=lambda sign: (sign.most, sign.weight.impact))
-    value = min(value, cause.most)
-    return Level(value, join([level.reason, cause.reason], ", and ")) if value > level.value else level
+    return Level(value, join([level.reason, cause], ", and " if value > level.value else ", but "))
+
+
+def _least(level: Level, case: Case) -> int:
+    if level.is_firm and not case.is_slight:
+        return level.value
+    is_slight = case.is_slight or case.points.impact - case.exercise.scene.weight.impact < w.SLIGHT_BELOW
+    return level.value - w.MOST_LEVELS_LOST if is_slight else min(level.value, v.FEATURE)
+
+
+def _cause(case: Case, way: int) -> Prose | None:
+    """A kind of case says most, and its size least."""
+    if signs := [sign for sign in case.signs if way * sign.weight.impact > 0]:
+        return signs[0].reason
+    by_words, by_size = way * case.wording.weight.impact, way * case.exercise.scene.weight.impact
+    if by_words > max(0, min(by_size, -w.SLIGHT_BELOW)):
+        return case.wording.reason(way, "costly faults" if way > 0 else "slight faults")
+    return (_BROAD if way > 0 else _NARROW) if by_size > 0 else None
 
 
 def _for_the_branch(level: Level, exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
@@ -245,7 +249,6 @@ def _of_ordinary_code(code: Footprint, project: Project) -> Level:
         return Level(v.FEATURE, say("{} is part of this library's public API", name))
     if code.writes:
         return Level(v.FEATURE, say("{} changes stored data ({})", name, code.writes))
-    is_short = code.statements <= w.SMALL_HELPER_STATEMENTS and code.logic <= 1
-    if is_short and code.code.kind is not CodeKind.CLASS and not code.collaborators and not code.layers:
+    if code.is_small_helper:
         return Level(2, say("{} is a small helper", name))
     return Level(v.FEATURE, say("{} holds a feature's logic", name))

@@ -10,7 +10,7 @@ from scoring.facts.events import BLACK_BOX, Effect
 from scoring.report.prose import Prose, join, say
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness import weights as w
-from scoring.usefulness.case import FROM_OUTSIDE, Case
+from scoring.usefulness.case import FROM_OUTSIDE, Case, Sign
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome
 from scoring.usefulness.footprint import Footprint
@@ -30,24 +30,34 @@ _UNREAD = _Hazards(w.UNREAD_CODE, 2, say("no branches or layers could be read"))
 
 
 def probability_of(case: Case, config: Config) -> Level:
-    exercise, subjects, signs = case
-    hazards = [_in_this_test(subject, exercise) for subject in subjects] or [_UNREAD]
+    exercise, subjects = case.exercise, case.subjects
+    hazards = hazards_of(case)
     points, _, reason = max(hazards, key=lambda each: each.points)
-    points += exercise.scene.weight.probability + sum([sign.weight.probability for sign in signs])
     least = max([each.least for each in hazards])
     if case.is_slight:
         least = min(least, 1 + any(subject.logic > 1 and not subject.is_interface for subject in subjects))
     how = str(exercise.scene)
     if exercise.is_black_box:
         least, how = max(least, w.BLACK_BOX_LEAST), f"{how} through {_way_in(exercise)}"
-    telling = [sign for sign in signs if abs(sign.weight.probability) >= w.WORTH_TELLING and sign is not FROM_OUTSIDE]
-    reason = join([reason, Prose(how), *[sign.reason for sign in telling[:2]]], "; ")
-    level = Level(max(least, w.level(points, w.PROBABILITY_FROM)), reason)
+    points += case.points.probability
+    value = max(least, w.level(points, w.PROBABILITY_FROM))
+    telling = [sign.reason for sign in case.signs if _is_worth_telling(sign)]
+    if moved := value - max(least, w.level(points - case.wording.weight.probability, w.PROBABILITY_FROM)):
+        telling.insert(0, case.wording.reason(*((1j, "fragile code") if moved > 0 else (-1j, "settled code"))))
+    level = Level(value, join([reason, Prose(how), *telling[:2]], "; "))
     return _raised_if_unstable(level, case, config) if config.context.stability else level
 
 
+def hazards_of(case: Case) -> list[_Hazards]:
+    return [_in_this_test(subject, case.exercise) for subject in case.subjects] or [_UNREAD]
+
+
+def _is_worth_telling(sign: Sign) -> bool:
+    return abs(sign.weight.probability) >= w.WORTH_TELLING and sign is not FROM_OUTSIDE
+
+
 def _raised_if_unstable(level: Level, case: Case, config: Config) -> Level:
-    exercise, subjects, _ = case
+    exercise, subjects = case.exercise, case.subjects
     unstable = [name for name, state in config.context.stability.items() if state == "unstable"]
     places = [f"{subject.definition.file} {subject.name}" for subject in subjects]
     places += [str(request.endpoint) for request in exercise.requests]
@@ -60,7 +70,7 @@ def _in_this_test(code: Footprint, exercise: Exercise) -> _Hazards:
     if exercise.only_stores(code):
         return _Hazards(w.ANY_CODE, 1, say("{} only stores or returns values", code.name))
     if exercise.only_hands_over(code):
-        return _Hazards(w.HANDED_OVER, 2 if topics_of(code) else 1, say("{} only hands the call to a mock", code.name))
+        return _Hazards(w.ANY_CODE, 2 if topics_of(code) else 1, say("{} only hands the call to a mock", code.name))
     collaborators, layers = len(exercise.unmocked(code.collaborators)), tuple(exercise.unmocked(code.layers))
     return code.once(_of_code, collaborators, layers, exercise.expectation.outcome is Outcome.MINOR_ERROR)
 
@@ -68,6 +78,7 @@ def _in_this_test(code: Footprint, exercise: Exercise) -> _Hazards:
 def _of_code(code: Footprint, collaborators: int, layers: tuple[str, ...], early_exit: bool) -> _Hazards:
     calculates = code.arithmetic >= w.CALCULATION_OPERATORS
     points = w.ANY_CODE + w.PER_DOUBLING_OF_STATEMENTS * log2(1 + min(code.statements, w.MOST_STATEMENTS))
+    points += w.PER_DOUBLING_OF_COLLABORATORS * log2(1 + min(collaborators, w.MOST_COLLABORATORS))
     points += w.HARD_LAYER * (not v.HARD_LAYERS.isdisjoint(layers))
     if not code.is_interface:  # whose branches and loops only choose what is shown
         points += w.PER_DOUBLING_OF_BRANCHES * log2(1 + min(code.logic, w.MOST_BRANCHES))

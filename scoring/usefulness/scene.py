@@ -35,4 +35,5 @@ def scene_of(test: TestFacts) -> Scene:
     steps = [call.callee for call in test.calls if type(call.callee) is not Mock and call.phase is not after]
     # A container may hand out a mock as the class that it stands for.
     has_stubs = bool(test.stubs) or any(callee.name in v.STUBBING for callee in steps[-w.MOST_STEPS :])
-    return Scene(len(steps), test.size or test.site.shape.count("\0") + 1, has_stubs)
+    size = test.size or test.site.shape.count("\0") + 1
+    return Scene(len(steps), size // 2 if test.file.endswith(w.WORDY_LANGUAGES) else size, has_stubs)

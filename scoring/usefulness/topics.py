@@ -37,18 +37,10 @@ def topics_of(code: Footprint) -> list[Subject]:
     return code.once(_topics)
 
 
-def telling_names(code: Footprint) -> list[str]:
-    return list(filter(mentions, code.names))
-
-
-def place_of(code: Footprint) -> str:
-    return "/".join(code.definition.file.split("/")[-2:])
-
-
 def _topics(code: Footprint) -> list[Subject]:
     found: list[Subject] = []
-    telling = code.once(telling_names)
-    in_name, in_place = mentions(code.name), mentions(place_of(code))
+    telling = list(filter(mentions, code.names))
+    in_name, in_place = mentions(code.name), mentions("/".join(code.definition.file.split("/")[-2:]))
     spoken_of = {topic for name in (code.name, *telling) for topic in mentions(name)}
     for topic in filter(spoken_of.__contains__, v.TOPICS):
         sure = [name for name in telling if mentions(name).get(topic)]

@@ -8,7 +8,6 @@ from scoring.usefulness.terms import Terms
 
 class Topic(NamedTuple):
     does: str  # completes "`name` ..."
-    field: str  # within one, a title and the code may use the words of different topics
     impact: int
     words: Terms  # mean this topic wherever they stand
     hints: Terms  # mean other things too, and only add weight
@@ -19,7 +18,6 @@ class Topic(NamedTuple):
 
 MONEY = Topic(
     "handles money",
-    "trade",
     5,
     Terms(
         """money debt settlement payment pay payout refund invoice billing billable charge discount coupon price pricing
@@ -34,7 +32,6 @@ MONEY = Topic(
 )
 ACCESS = Topic(
     "controls access",
-    "security",
     5,
     Terms(
         """authorize authorization authz permission rbac acl access_control can_access has_access check_access
@@ -46,7 +43,6 @@ ACCESS = Topic(
 )
 SECRETS = Topic(
     "protects secrets",
-    "security",
     5,
     Terms(
         """encrypt decrypt hash_password password_hash verify_password check_password reset_password password_reset
@@ -59,7 +55,6 @@ SECRETS = Topic(
 )
 INJECTION = Topic(
     "guards against injection",
-    "security",
     5,
     Terms(
         """xss escape_html html_escape sanitize_html sanitize_url sanitize_sql escape_sql escape_shell shell_quote
@@ -70,7 +65,6 @@ INJECTION = Topic(
 )
 DATA = Topic(
     "can destroy or corrupt data",
-    "data",
     5,
     Terms(
         """delete_account account_delete account_deletion delete_user close_account remove_account delete_organization
@@ -81,7 +75,6 @@ DATA = Topic(
 )
 SAFEGUARD = Topic(
     "is a safeguard",
-    "security",
     4,
     Terms(
         """sanitize sanitizer rate_limit rate_limiter ratelimit throttler allowlist whitelist blocklist
@@ -93,7 +86,6 @@ SAFEGUARD = Topic(
 )
 SIGN_IN = Topic(
     "is part of signing in",
-    "security",
     4,
     Terms(
         """login log_in logout signin sign_in signup sign_up authenticate authentication auth oauth sso saml
@@ -105,7 +97,6 @@ SIGN_IN = Topic(
 )
 CORE_FLOW = Topic(
     "is part of a core flow",
-    "trade",
     4,
     Terms(
         """checkout cart basket place_order create_order submit_order booking reservation appointment onboarding
@@ -116,14 +107,12 @@ CORE_FLOW = Topic(
 )
 STORAGE = Topic(
     "moves stored data",
-    "data",
     4,
     Terms("migrate migration backup rollback reconcile replicate"),
     Terms("sync transaction commit upsert restore"),
 )
 PERSONAL = Topic(
     "handles personal data",
-    "security",
     4,
     Terms("pii gdpr personal_data ssn date_of_birth passport medical patient consent"),
     Terms("birth phone address"),
@@ -138,19 +127,11 @@ PRESENTATION = Terms(
     truncate capitalize pluralize initials avatar animation repr to_string describe logger logging debug spinner
     skeleton banner greeting"""
 )
-# Code with such a name, or in such a place, serves the product's makers more than its users.
-PERIPHERY = Terms(
-    """script tooling example docs benchmark openapi swagger log logger logging metric telemetry debug
-    deprecation deprecated devtools"""
-)
 EDGE_CASES = Terms(
     """empty missing invalid malformed not_found unknown null undefined none error raise throw no without nonexistent
     non_existent default message warn warning"""
 )
 # In a title.
-TURNING_AWAY = Terms(
-    "reject block prevent deny refuse forbid outside cannot must_not never only restrict enforce exceed allow lock"
-)
 WHO_ASKS = Terms(
     """other_user another foreign owner owned admin member anonymous guest leak isolate isolation expose cross
     private outside unauthenticated unauthorized authenticated forbidden access permission logged_out tenant expired
@@ -161,28 +142,6 @@ LOOKS = Terms(
     warning print verbose deprecated deprecation console help version"""
 )
 LOGGED_IN = Terms("log_in log_out")  # and so not logged
-DECLARED = Terms(
-    """exist defined expose export init initialize instantiate instance constructor constant property attribute field
-    default str repr type interface inherit subclass enum structure shape schema registered getter setter key have
-    has"""
-)
-TANGLES = Terms(
-    """concurrent concurrently concurrency parallel race retry idempotent duplicate dedupe deduplicate timezone rounding
-    precision rollback conflict stale twice overlap roundtrip round_trip simultaneous atomic thread deadlock
-    reconnect"""
-)
-# In the name of code, or of its file.
-ALGORITHMS = Terms(
-    """parse parser calculate calculator compute detect detector match matcher resolve resolver evaluate merge expand
-    search convert conversion encode decode serialize deserialize extract normalize diff score rank schedule tokenize
-    transform query filter sort aggregate engine algorithm"""
-)
-CHANGES = Terms(
-    """delete remove overwrite revert restore import sync migrate archive upload save persist update create add insert
-    move transfer cancel approve submit publish apply execute"""
-)
-MARKUP = Terms("class class_name style attribute")
-VERDICT_NAME = r"_?(?:is|can|has|should|verify|validate|check)[_A-Z]"
 WRITES = Terms(
     """insert upsert commit save create update delete destroy remove write put post patch send publish enqueue
     bulk_create flush unlink rmtree"""
@@ -248,6 +207,7 @@ REFUSALS = Terms(
     invalid_credential invalid_signature bad_signature suspicious csrf http_401 http_403"""
 )
 DENIALS = Terms("forbidden unauthorized access_denied permission_denied not_authorized have_permission")  # on a page
+DENIAL_SIGNS = ("forbid", "authori", "denied", "permission")  # only a test that holds one is searched for those
 MINOR_ERRORS = Terms(
     """not_found does_not_exist malformed invalid_json json_decode syntax_error type_error not_implemented bad_request
     http_400 http_404 http_405 http_422 warning"""

@@ -23,39 +23,38 @@ class Weight(NamedTuple):
 
 USUAL_STEPS, MOST_STEPS = 8, 128
 SMALLEST_CASE, USUAL_SIZE, LARGEST_CASE = 24, 64, 400
-PER_DOUBLING_OF_STEPS = Weight(0.09, 0.16)
-PER_DOUBLING_OF_SIZE = Weight(0.22, 0.32)
+WORDY_LANGUAGES = (".go",)  # every error and table row is spelt out, so a test's size counts half
+PER_DOUBLING_OF_STEPS = Weight(0.07, 0.13)
+PER_DOUBLING_OF_SIZE = Weight(0.24, 0.34)
 
 # Impact is a sum of points, starting from those of the level that the code suggests.
-FOR_LEVEL = {2: 2.53, 3: 2.76, 4: 2.85, 5: 3.37}
-IMPACT_FROM = (1.7, 2.6, 3.45, 4.0)  # the points at which levels 2, 3, 4 and 5 begin
+FOR_LEVEL = {2: 2.56, 3: 2.82, 4: 3.08, 5: 3.4}
+IMPACT_FROM = (2.0, 2.65, 3.5, 3.8)  # the points at which levels 2, 3, 4 and 5 begin
 MOST_LEVELS_LOST = 2
+SLIGHT_BELOW = -0.1
 
 # So is probability.
-ANY_CODE = 2.15
-UNREAD_CODE = 2.58
-HANDED_OVER = 1.7
-PER_DOUBLING_OF_STATEMENTS, MOST_STATEMENTS = 0.07, 63
-PER_DOUBLING_OF_BRANCHES, MOST_BRANCHES = 0.07, 31
-HARD_LAYER = 0.2
+ANY_CODE = 2.17
+UNREAD_CODE = 2.5
+PER_DOUBLING_OF_STATEMENTS, MOST_STATEMENTS = 0.08, 63
+PER_DOUBLING_OF_BRANCHES, MOST_BRANCHES = 0.05, 31
+PER_DOUBLING_OF_COLLABORATORS, MOST_COLLABORATORS = 0.04, 15
+HARD_LAYER = 0.07
 BLACK_BOX_LEAST = 3
 WORTH_TELLING = 0.15  # a reason leaves out lighter signs
-PROBABILITY_FROM = (1.8, 2.3, 2.95, 4.35)
+PROBABILITY_FROM = (1.85, 2.35, 2.75, 4.35)
 
-THEME_IN_TITLE = Weight(0.4, 0.0)
-THEME = Weight(0.35, 0.0)
-KEEPS_OUT = Weight(0.55, 0.2)
-TURNS_AWAY = Weight(0.3, 0.0)
-CHANGES = Weight(0.25, 0.1)
-DECIDES = Weight(0.3, 0.25)
-ALGORITHM = Weight(0.15, 0.2)
-TANGLE = Weight(0.25, 0.2)
-FROM_OUTSIDE = Weight(0.1, 0.3)
-EDGE_CASE = Weight(-0.25, -0.1)
-LOOKS = Weight(-0.4, -0.2)
-MARKUP = Weight(-0.3, -0.1)
-PERIPHERY = Weight(-0.45, -0.15)
-DECLARED = Weight(-0.2, -0.2)
+KEEPS_OUT = Weight(0.5, 0.15)
+FROM_OUTSIDE = Weight(0.0, 0.33)
+SHARED_CHECKS = Weight(0.0, 0.2)
+EDGE_CASE = Weight(-0.28, -0.13)
+LOOKS = Weight(-0.25, -0.13)
+
+# For the words of `word_points.py`.
+PARTS_OF_A_POINT = 100
+FEWEST_WORDS = 4
+OWN_TITLE = 0.8  # beside the titles of the whole file
+MOST_FOR_CLAIMS = 0.4
 
 LOOP_AS_BRANCHES = 2
 SMALL_HELPER_STATEMENTS = 3  # code this short, with no collaborators, is a small helper

@@ -4,7 +4,7 @@ import pytest
 
 from scoring.report.scores import Usefulness
 from scoring.usefulness.summary import reason
-from tests.scores.auditing import only
+from tests.scores.auditing import audited, only
 
 CODE = """\
 import logging
@@ -29,50 +29,58 @@ EXACT = "assert run(rows) == [1]"
     ("check", "title", "cause"),
     [
         ("run(rows); assert 'a' in caplog.text", "warns", "shown or logged"),
-        ("assert run(rows).kind == 1", "has_a_default_kind", "fields, types or defaults"),
+        ("assert run([]) == []", "empty", "a failure or an empty case"),
     ],
 )
 def test_a_slight_case_lowers_the_impact(check: str, title: str, cause: str) -> None:
-    slight = scores(check, title)
-    assert slight.impact < scores(EXACT).impact
+    slight = scores(check, title, steps=2)
+    assert slight.impact < scores(EXACT, steps=2).impact
     assert cause in str(slight.impact_reason)
 
 
 def test_being_logged_in_is_not_about_logs() -> None:
-    assert scores(EXACT, "when_logged_in") == scores(EXACT)
+    assert "logged" not in str(scores(EXACT, "when_logged_in").impact_reason).replace("`logged`", "")
 
 
-def at_every_length(title: str = "a", name: str = "arrange", field: str = "age") -> list[Usefulness]:
+def at_every_length(check: str = EXACT, title: str = "a") -> list[Usefulness]:
     """A few points show only near the border between two levels."""
-    return [scores(EXACT, title, name, field, steps) for steps in (0, 2, 4, 7, 12, 20)]
+    return [scores(check, title, steps=steps) for steps in (0, 2, 4, 7, 12, 20)]
 
 
 @pytest.mark.parametrize(
-    ("title", "name", "cause"),
+    ("level", "heavy", "light", "cause"),
     [
-        ("a", "parse", "parses, searches"),
-        ("a", "import_rows", ""),
-        ("a", "is_free", "verdict"),
-        ("twice", "arrange", "repetition"),
+        ("impact", "paid payment bank authorize", "tooltip console footer styling", "go with costly faults"),
+        ("probability", "server waits parser nodes", "patches tooltips highlight methods", "go with settled code"),
     ],
 )
-def test_the_kind_of_work_raises_the_score(title: str, name: str, cause: str) -> None:
-    harder = at_every_length(title, name)
-    assert sum(each.score for each in harder) > sum(each.score for each in at_every_length())
-    assert cause in str(harder[0].probability_reason)
+def test_words_tell_apart_the_tests_of_one_entry_point(level: str, heavy: str, light: str, cause: str) -> None:
+    code = "def go(line):\n    for part in line:\n        if part:\n            return part\n"
+    tests = ("from app import go\ndef test_a():\n" + f"    assert go({words!r}) == 1\n" * 8 for words in (heavy, light))
+    higher, lower = (only({"app.py": code, "test_a.py": test}).usefulness for test in tests)
+    assert getattr(higher, level) > getattr(lower, level)
+    moved, words = (higher, heavy) if level == "impact" else (lower, light)
+    why = getattr(moved, f"{level}_reason")
+    assert cause in str(why)
+    assert set(why.quotes) & set(words.split())
 
 
-@pytest.mark.parametrize(
-    ("title", "field", "counts"),
-    [
-        ("permissions", "permission", True),
-        ("login", "secret", True),
-        ("login", "price", False),
-        ("refund", "strip", False),
-    ],
-)
-def test_a_title_counts_only_where_the_code_speaks_of_its_field(title: str, field: str, counts: bool) -> None:
-    assert (at_every_length(title, field=field) != at_every_length(field=field)) == counts
+def test_the_words_of_comments_and_docstrings_count_for_nothing() -> None:
+    assert at_every_length(f"{EXACT}  # payment revoke encrypt") == at_every_length()
+    assert scores(f'"""payment revoke"""; {EXACT}', steps=7) == scores(f'"""tooltip console"""; {EXACT}', steps=7)
+
+
+def test_the_gravest_title_moves_a_level_by_one_at_most_and_never_to_five() -> None:
+    for grave, plain in zip(at_every_length(title="encrypt_payment_revoke_oauth"), at_every_length(), strict=True):
+        assert plain.impact <= grave.impact <= min(plain.impact + 1, 4)
+
+
+def test_the_words_of_titles_never_lower_code_whose_name_gives_its_subject() -> None:
+    code = "def refund(price, days):\n    return 0 if days > 30 else price - days\n"
+    titles = ("chart_template", "ui_metrics", "analytics_models")
+    tests = "".join(f"def test_{title}():\n    assert refund(9, {at}) > 1\n" for at, title in enumerate(titles))
+    found = audited({"shop.py": code, "test_ui.py": f"from shop import refund\n{tests}"})
+    assert [test.usefulness.impact for test in found] == [5, 5, 5]
 
 
 @pytest.mark.parametrize(
