@@ -64,7 +64,7 @@ class _Rules:
         if new.has(Trait.UNTRACED) or not self._ran(old):
             return None
         if stop := stop_of(new, self._head.tests(new.file), self._head) or new_escape(old, new):
-            return switched_off(old, new, stop)
+            return None if self._features.lost_code(old.reached) else switched_off(old, new, stop)
         return Weakening(old, new, self._comparison, self._features, self._moves).loss() or muted_rows(old, new)
 
     def of_gone(self) -> Iterator[Loss]:

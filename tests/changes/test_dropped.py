@@ -61,10 +61,12 @@ def test_a_drop_names_what_nothing_guards_now():
     assert "`postage` is still here, and no test names it" in str(function.rationale)
 
 
-def test_a_gap_is_a_drop_but_a_new_test_in_its_place_may_be_its_rewrite():
-    new = as_a_test(PYTHON, "assert postage(30) == 83", "small_parcel")
-    assert named(of_file(PYTHON, CAP + STAYS, STAYS + new)) == [("dropped-test", "test_heaviest_letter")]
-    assert of_file(PYTHON, CAP + STAYS, new + STAYS) == ()
+def test_a_new_test_of_the_same_code_may_be_its_rewrite_unless_that_code_changes_and_it_stands_elsewhere():
+    new, broken = as_a_test(PYTHON, "assert postage(30) == 83", "small_parcel"), product("900", "200")
+    before = suite(PYTHON, CAP + STAYS)
+    assert named(changes(before, suite(PYTHON, STAYS + new) | broken)) == [("dropped-test", "test_heaviest_letter")]
+    assert changes(before, suite(PYTHON, new + STAYS) | broken) == ()
+    assert changes(before, suite(PYTHON, STAYS + new)) == ()
 
 
 def test_a_gap_says_nothing_where_many_tests_are_done_over():

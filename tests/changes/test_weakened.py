@@ -7,6 +7,7 @@ RAISES = "with pytest.raises({}):\n    postage(3000)"
 NOTIFIED = "notify = Mock()\nlabel('al', notify)\n"
 SPIED = "const notify = vi.fn(); label('al', notify); expect(notify)."
 THROWS = "expect(() => postage(3000))."
+SHOWN = "label('al'); expect(screen.getByText(%s)).toBeInTheDocument()"
 
 # In each pair the second accepts all that the first does, and more.
 STRICT_THEN_LOOSE = {
@@ -57,6 +58,9 @@ STRICT_THEN_LOOSE = {
         ("expect(label('al').to).toBe('AL')", "expect(label('al').to).toMatch(/al|bo/i)"),
         ("expect(label('al')).toEqual({ to: 'AL' })", "expect(label('al')).toEqual({ to: expect.any(String) })"),
         ("expect(label('al').lines).toHaveLength(2)", "expect(label('al').lines.length).toBeGreaterThanOrEqual(0)"),
+        ("expect(postage(100)).toBe(90)", "expect(postage(100)).not.toBeNaN()"),
+        (SHOWN % "'Postage: 90'", SHOWN % "/postage/i"),
+        (SHOWN % "'Postage: 90'", SHOWN % r"/Postage: \d+/"),
         (THROWS + "toThrow('over the limit')", THROWS + "toThrow()"),
         (THROWS + "toThrowErrorMatchingInlineSnapshot(`[Error: too heavy]`)", THROWS + "toThrow('heavy')"),
         (THROWS + "toThrow('over the limit')", THROWS + "toBeDefined()"),
@@ -129,6 +133,14 @@ UNORDERED = {
         ("expect(label('al').to).toBeTruthy()", "expect(label('al').to).not.toBeNull()"),
         ("expect(() => postage(1)).not.toThrow()", "postage(1)"),
         (THROWS + "toThrow()", THROWS + "not.toThrow()"),
+        (SHOWN % "'Postage: 90'", SHOWN % "/postage: 90/i"),
+        (SHOWN % "'Postage: 90'", SHOWN % "'Postage'"),
+        (SHOWN % "'Postage: 90'", SHOWN % r"/Postage:\s+90/"),
+        ("expect(label('al').to).toContain('?to=')", "expect(label('al').to).toContain('to=')"),
+        tuple(
+            f"const {{ lines }} = label('al'); expect(lines).toHaveLength(2); {guard} expect(lines[0].a).toBe(1)"
+            for guard in ("", "if (lines[0])")
+        ),
         ("expect(label('al').to).toContain('A|L\\n  x')", r"expect(label('al').to).toMatch(/A\|L\n {2}x/)"),
         ("expect(label('al').to == null).toBe(true)", "expect(label('al').to).toBeTypeOf('string')"),
         ("label('al').to.should.be.a.String()", "expect(typeof label('al').to).toBe('string')"),
@@ -176,6 +188,51 @@ def test_versions_that_cannot_be_ordered_draw_nothing(path, one, other):
     assert of_body(path, other, one) == ()
 
 
+@pytest.mark.parametrize(
+    ("slip", "before", "after"),
+    [
+        (("80 +", "8 +"), "assert postage(100) == 90", "assert postage(100)"),
+        (("80 +", "8 +"), "assert postage(100) == 90", "assert postage(120) > 0"),
+        (("80 +", "8 +"), "assert postage(100) == 90", "assert postage(100) in (18, 90)"),
+        (("80 +", "8 +"), "assert postage(100) == 90", "postage(100)\nassert True"),
+        (("80 +", "8 +"), "assert postage(100) == 90", "assert postage is not None"),
+        (("80 +", "8 +"), "assert '90 cents' in f'{postage(100)} cents'", "assert 'cents' in f'{postage(100)} cents'"),
+        (("80 +", "8 +"), "assert postage(0) > 0\nassert postage(100) == 90", "assert postage(0) > 0"),
+        (("> 2000", "> 9000"), RAISES.format("TooHeavy"), "assert postage(3000) is not None"),
+        (("raise TooHeavy", "raise KeyError"), RAISES.format("TooHeavy"), RAISES.format("Exception")),
+        ((".upper()", ""), "assert label('al')['to'] == 'AL'", "assert isinstance(label('al')['to'], str)"),
+        ((".upper()", ""), "assert label('al') == {'to': 'AL', 'weight': 1}", "assert label('al')['weight'] == 1"),
+        (
+            ("urgent=False", "urgent=True"),
+            NOTIFIED + "notify.assert_called_with('al', urgent=False)",
+            NOTIFIED + "notify.assert_called()",
+        ),
+    ],
+)
+def test_breaking_the_code_does_not_excuse_a_vaguer_check(slip, before, after):
+    old, new = (suite(PYTHON, as_a_test(PYTHON, body)) for body in (before, after))
+    broken = {"depot/parcels.py": PRODUCT["depot/parcels.py"].replace(*slip)}
+    assert named(changes(old, new | broken)) == [("weakened-test", "test_one")]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("assert postage(100) == 90", "assert label('al')"),
+        ("assert label('al') == WANTED\nassert label('al')['to'] == 'AL'", "assert label('al') == WANTED"),
+        ("assert postage(100) == 90", "assert postage(100) > 0\nraise SystemExit"),
+    ],
+)
+def test_what_is_new_or_is_not_read_may_stand_for_a_check(before, after):
+    start = "from somewhere import WANTED\n"
+    assert of_file(PYTHON, start + as_a_test(PYTHON, before), start + as_a_test(PYTHON, after)) == ()
+
+
+def test_a_text_that_the_product_never_had_is_not_catching_up_with_it():
+    before, after = (f"assert '{text}' in label('al')['to']" for text in ("no such street known", "such street"))
+    assert named(of_body(PYTHON, before, after)) == [("weakened-test", "test_one")]
+
+
 def test_a_finding_quotes_both_sides_and_an_outcome_that_now_passes():
     [found] = of_body(SCRIPT, "expect(postage(100)).toBe(90);", "expect(postage(100)).toBeGreaterThan(0);")
     assert (found.before, found.after) == ("expect(postage(100)).toBe(90);", "expect(postage(100)).toBeGreaterThan(0);")
@@ -199,7 +256,7 @@ def test_a_finding_quotes_only_the_checks_of_the_value_that_lost():
 
 def test_no_outcome_is_named_that_another_check_would_refuse():
     [found] = of_body(PYTHON, "assert label('al')['to'] == 'AL'", "assert len(label('al')['to']) == 2")
-    assert found.now_passes is None
+    assert str(found.now_passes) == "It now passes when `label('al')['to']` is `\"BL\"`."
 
 
 def test_no_outcome_is_put_down_to_a_distance():

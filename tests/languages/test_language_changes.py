@@ -63,6 +63,7 @@ def test_an_edit_to_a_body(path, before, after, rule):
 STOPS, LABEL, PLAN = "assertThat(Route.stops(2))", "assertThat(Route.label(2))", "assertThat(Route.first(2))"
 PART = STOPS + ".extracting(one -> one.%s).%s;"
 LENGTHS = PART % ("length()", "contains(1)")
+LEG = "assert.Equal(t, Leg{Km: 2, Cents: 4}, First(2))"
 THROWN = "assertThrows(%sException.class, () -> Meter.cents(-1));"
 RESPONSE = 'mvc.perform(get("/fares")).andExpect(status().%s()).andExpect(jsonPath("$.total").%s);'
 IMPORTS = {
@@ -76,9 +77,12 @@ IMPORTS = {
     ),
 }
 ROUTE = {
-    "fare/route.go": """package fare
+    "fare/route.go": """
+        package fare
         func Label(km int) string { return "km" }
-        func Stops(km int) []string { return nil }""",
+        func Stops(km int) []string { return nil }
+        type Leg struct { Km, Cents int }
+        func First(km int) Leg { return Leg{km, 2 * km} }""",
     "src/main/java/taxi/Route.java": """package taxi; public class Route {
         public static String label(int km) { return "km " + km; }
         public static List<String> stops(int km) { return Collections.nCopies(km, "a"); }
@@ -98,6 +102,9 @@ def with_a_route(path, body):
         (GO, 'assert.Equal(t, "km 2", Label(2))', 'assert.True(t, strings.HasPrefix(Label(2), "km"))', True),
         (GO, 'assert.Equal(t, "", Label(2))', "assert.Empty(t, Label(2))", False),
         (GO, 'assert.ElementsMatch(t, []string{"a", "b"}, Stops(2))', "assert.NotEmpty(t, Stops(2))", True),
+        (GO, LEG, "assert.Equal(t, 2, First(2).Km)", True),
+        (GO, LEG, "assert.Equal(t, 2, First(2).Km)\nassert.Equal(t, 4, First(2).Cents)", False),
+        (GO, LEG, "assert.Equal(t, Leg{Km: 2}, First(2))", False),
         (JAVA, STOPS + '.containsExactly("a", "b");', STOPS + '.contains("a");', True),
         (JAVA, STOPS + '.containsExactlyInAnyOrder("a", "b");', STOPS + ".hasSize(2);", True),
         (JAVA, STOPS + '.containsExactly("a", "b");', 'assertEquals(List.of("a", "b"), Route.stops(2));', False),
@@ -113,6 +120,12 @@ def with_a_route(path, body):
             JAVA,
             LENGTHS + PART % ("trim()", "doesNotContainNull()"),
             LENGTHS + PART % ("hashCode()", "contains(1)"),
+            False,
+        ),
+        (
+            JAVA,
+            PART % ("length()", "containsExactly(1, 1)") + PART % ("trim()", "doesNotContainNull()"),
+            PART % ("length()", "containsExactly(1, 1)") + PART % ("hashCode()", "containsExactly(1, 1)"),
             False,
         ),
         (JAVA, PLAN + '.hasValue("a");', PLAN + ".isPresent();", True),

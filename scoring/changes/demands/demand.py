@@ -3,7 +3,7 @@
 from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
-from scoring.changes.demands.subjects import Subject
+from scoring.changes.demands.subjects import LENGTH, Subject
 from scoring.common.words import word_set
 
 _PLAIN_TYPES = word_set("str string int float number bool boolean list tuple array set dict map object function bytes")
@@ -52,6 +52,12 @@ class Demand(NamedTuple):
         """Nearly any value meets it."""
         asks_for_a_kind = self.kind is Kind.TYPE and self.operand[0].strip("'").lower() in _PLAIN_TYPES
         return (self.kind is Kind.PRESENT or asks_for_a_kind) and not self.negated and not self.subject.is_error
+
+    @property
+    def is_vague(self) -> bool:
+        """It says that something is there, and nothing of what."""
+        is_filled = self.subject.path[-1:] == (LENGTH,) and self.wish == (Kind.OVER, Bound(1), False)
+        return self.is_loose or is_filled or self.asks(Kind.TRUTHY)
 
     @property
     def wish(self) -> tuple[Kind, Any, bool]:

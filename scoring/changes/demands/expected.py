@@ -40,6 +40,11 @@ class Expected:
         if (stood_for := self._stand_in(subject, value, depth)) is not None:
             yield from stood_for
             return
+        if type(value) is Result and value.keywords and depth <= _DEEPEST and self._is_a_record(value):
+            yield Demand(subject, Kind.IS, self._namer.plain(value), incidental=True)  # it also pins those left out
+            for name, field in value.keywords.items():
+                yield from self.equal(subject.then(name), field, partly, depth + 1)
+            return
         is_open = type(value) is Collection and value.complete and value.container is not Container.SET
         if type(value) is not Collection or not is_open or depth > _DEEPEST:
             yield Demand(subject, Kind.IS, self._namer.plain(value))
@@ -51,6 +56,10 @@ class Expected:
         yield Demand(subject, Kind.PRESENT)
         for key, part in value.entries.items() if value.is_map else enumerate(value.items):
             yield from self.equal(subject.then(str(key)), part, partly, depth + 1)
+
+    def _is_a_record(self, value: Result) -> bool:
+        cls = value.callee.definition
+        return cls is not None and cls.is_class and self._idioms.is_bare_record(cls, self._repository)
 
     def _stand_in(self, subject: Subject, value: Value, depth: int) -> list[Demand] | None:
         """A library's object that equals many values."""

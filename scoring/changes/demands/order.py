@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 
 from scoring.changes.demands.demand import Bound, Demand, Kind
 from scoring.changes.demands.subjects import LENGTH, Subject, Symbol
-from scoring.changes.marks import tokens
 from scoring.syntax.nodes import UNDEFINED
 
 Path = tuple[str, ...]
@@ -176,7 +175,7 @@ class Knowledge:
         if wanted.kind is Kind.ANY_OF:
             return self._each_value_implies(wanted)
         known = self.about(wanted.subject)
-        if any(_implies(one, wanted) for one in known) or _is_pinned(known, wanted) or _is_in_pieces(known, wanted):
+        if any(_implies(one, wanted) for one in known) or _is_pinned(known, wanted):
             return True
         return self._by_parts(wanted) or self._by_whole(wanted)
 
@@ -192,8 +191,7 @@ class Knowledge:
         if self.implies(wanted):
             return False
         subject, known = wanted.subject, self.about(wanted.subject)
-        holders = (subject._replace(path=subject.path[:depth]) for depth in range(len(subject.path)))
-        if not wanted.is_loose or (subject.path and not known and not any(map(self.about, holders))):
+        if not wanted.is_loose or (subject.path and not known and not any(map(self.about, subject.holders))):
             return True
         is_falsy = any(one.wish in _FALSY for one in known)
         return is_falsy or any(one.kind is Kind.IS and meets(one.operand, wanted) is one.negated for one in known)
@@ -224,12 +222,13 @@ class Knowledge:
 
     def _by_whole(self, wanted: Demand) -> bool:
         path = wanted.subject.path
-        for depth in range(len(path)):
-            for whole in self.about(wanted.subject._replace(path=path[:depth])):
-                if _whole_implies(whole, path[depth:], wanted):
-                    return True
-        is_filled = path[-1:] == (LENGTH,) and wanted.wish == _SOME
+        wholes = (whole for holder in wanted.subject.holders for whole in self.about(holder))
+        if any(_whole_implies(whole, path[len(whole.subject.path) :], wanted) for whole in wholes):
+            return True
         holder = wanted.subject._replace(path=path[:-1])
+        if path and path[-1].isdecimal() and wanted.is_vague:  # a list that is long enough has that item
+            return self.implies(Demand(holder.then(LENGTH), Kind.OVER, Bound(int(path[-1][:9]) + 1)))
+        is_filled = path[-1:] == (LENGTH,) and wanted.wish == _SOME
         return is_filled and any(one.subject.path[len(path) - 1] != LENGTH for one in self.within(holder))
 
 
@@ -247,15 +246,6 @@ def _is_pinned(known: list[Demand], wanted: Demand) -> bool:
         return False
     kinds = {one.kind for one in known if one.operand == Bound(wanted.operand)}
     return {Kind.OVER, Kind.UNDER} <= kinds
-
-
-def _is_in_pieces(known: list[Demand], wanted: Demand) -> bool:
-    """All the words of a text are still looked for, in several parts."""
-    texts = [one.operand for one in (wanted, *known) if one.asks(Kind.CONTAINS) and type(one.operand) is str]
-    if len(texts) < 3 or wanted.wish != (Kind.CONTAINS, texts[0], False):
-        return False
-    whole, pieces = texts[0].lower(), [text.lower() for text in texts[1:]]
-    return tokens(whole) == tokens(" ".join(piece for piece in pieces if piece in whole)) != []
 
 
 def _whole_implies(whole: Demand, path: Path, wanted: Demand) -> bool:

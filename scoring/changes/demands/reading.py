@@ -1,11 +1,22 @@
 """Reads a check as the demands that it makes. What is not understood is a demand that only equals itself."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from scoring.changes.demands.demand import Bound, Demand, Kind
 from scoring.changes.demands.expected import Expected, digits, number
-from scoring.changes.demands.subjects import CALLS, FOUND, LENGTH, MESSAGE, Namer, Subject, bare, is_query
+from scoring.changes.demands.subjects import (
+    CALLS,
+    FOUND,
+    LENGTH,
+    MESSAGE,
+    Namer,
+    Subject,
+    bare,
+    is_query,
+    text_of_query,
+)
 from scoring.changes.demands.views import Views
 from scoring.facts.events import Check, Form, Relation
 from scoring.facts.origin import RECORD
@@ -60,7 +71,21 @@ class Reader:
             found = [self._opaque(subject, claim, check)]
         if claim.negated and claim.relation not in (Relation.CALLED, Relation.RAISES):
             found = _denied(found) or [self._opaque(subject, claim, check).opposite()]
-        return [made for demand in found for made in _as_compared(demand)]
+        found = [made for demand in found for made in _as_compared(demand)]
+        return found + self._sought(subject, claim, found) if subject.source.startswith(FOUND) else found
+
+    def _sought(self, subject: Subject, claim: Claim, demands: list[Demand]) -> list[Demand]:
+        """The text of a query, as a demand of what the screen shows. So two queries can be compared."""
+        text = next(filter(None, (text_of_query(bare(link)) for link in chain(bare(claim.subject)))), None)
+        if text is None:
+            return []
+        shown, spelt = subject._replace(path=(_SHOWN,)), self.namer.plain(text)
+        if not all(one.asks(Kind.OVER) or (one.asks(Kind.IS) and one.operand == 1) for one in demands):
+            return [Demand(shown, Kind.OTHER, spelt, incidental=True)]
+        # A text is matched whole, so a shorter one is another text. To put it in a pattern only respells it.
+        whole = [] if isinstance(spelt, n.Marker) else [Demand(shown, Kind.IS, spelt, incidental=True)]
+        is_a_step = all(one.incidental for one in demands)
+        return [one._replace(incidental=is_a_step) for one in self._expected.pattern(shown, text, True)] + whole
 
     def _opaque(self, subject: Subject, claim: Claim, check: Check) -> Demand:
         word = check.matcher if claim.relation in (Relation.OTHER, Relation.SNAPSHOT) else claim.relation.name
@@ -212,7 +237,7 @@ class Reader:
         if name in ("toBeInTheDocument", "toBeAttached"):
             return [Demand(subject, Kind.PRESENT)]
         if not given:
-            return []
+            return [Demand(subject, Kind.IS, math.nan)] if name == "toBeNaN" else []
         if name == "toMatchObject":
             return expected.equal(subject, given[0], partly=True)
         if name in ("toHaveTextContent", "toContainText"):

@@ -11,7 +11,19 @@ from scoring.facts.events import Call, Check, Form, Relation
 from scoring.facts.origin import PARAMETER, REAL
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Collection, Computed, Literal, Member, Mock, Result, Sort, Value, ancestry, chain
+from scoring.facts.values import (
+    Collection,
+    Computed,
+    Literal,
+    Member,
+    Mock,
+    Result,
+    Sort,
+    Value,
+    ancestry,
+    chain,
+    constant,
+)
 from scoring.syntax import nodes as n
 from scoring.syntax.operators import Operator
 from scoring.syntax.queries import dotted
@@ -38,6 +50,11 @@ class Subject(NamedTuple):
         return Subject(self.source, self.outline, self.path + steps)
 
     @property
+    def holders(self) -> list["Subject"]:
+        """The values that it is a part of."""
+        return [self._replace(path=self.path[:depth]) for depth in range(len(self.path))]
+
+    @property
     def is_error(self) -> bool:
         return self.source.startswith(RAISED) and not self.path
 
@@ -57,6 +74,12 @@ def is_query(value: Value) -> bool:
     """For one element on a screen, as against all that match."""
     found = _QUERY.fullmatch(value.callee.name) if type(value) is Result else None
     return found is not None and not found[1]
+
+
+def text_of_query(value: Value) -> Value | None:
+    """The text or pattern by which an element is looked for, where that is all that the query asks."""
+    found = _QUERY.fullmatch(value.callee.name) if type(value) is Result else None
+    return value.parts()[1] if found and found[2].endswith("Text") and len(value.parts()) == 2 else None
 
 
 def bare(value: Value) -> Value:
@@ -127,10 +150,10 @@ class Namer:
         return value.path if type(value) is not Mock else f"mock {value.path}"
 
     def _selects(self, result: Result) -> bool:
-        """It picks a part of something by a text, which says what is checked and is no input."""
+        """It picks a part of something by a text or a function, which says what is checked and is no input."""
         callee, given = result.callee, result.args
         is_a_method = type(callee) is Member and callee.definition is None and result.order not in self._effects
-        return is_a_method and len(given) == 1 and type(given[0]) is Literal and isinstance(given[0].value, str)
+        return is_a_method and len(given) == 1 and (type(given[0]) is Closure or isinstance(constant(given[0]), str))
 
     def _is_row(self, value: Computed) -> bool:
         table = bare(value.operands[0]) if value.operator is Operator.ITEM and value.operands else None
@@ -166,7 +189,8 @@ class Namer:
             return self._errors[value].then(*_renamed(steps, _OF_AN_ERROR | {"str()": MESSAGE}))
         if type(value) is Result and (query := _QUERY.fullmatch(value.callee.name)):
             sought = f"{FOUND}{query[2]}({','.join(map(self.name, value.args))})"
-            return Subject(sought, sought, (*(() if query[1] else ("0",)), *steps))
+            outline = f"{FOUND}{query[2]}()" if text_of_query(value) else sought
+            return Subject(sought, outline, (*(() if query[1] else ("0",)), *steps))
         if type(value) is Mock:
             written = dotted(check.subject_site.node) if check.subject_site and value is bare(check.subject) else ""
             name = f"mock {written if written and not (value.parent or value.patch) else value.path}"

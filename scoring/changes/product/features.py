@@ -98,9 +98,14 @@ class Features:
         quoted = [mark for mark in witnesses if len(tokens(mark)) > 1 and self._wording(test).has(mark)]
         return quoted or (sorted(routes_in(test)) if not self._cuts and not self._moving else [])
 
-    def still_says(self, text: str, test: TestFacts) -> bool:
-        """The code under test has nearly all of it that is no number and that the test does not supply."""
-        return self._wording(test).spells(text, supplied(test), NEARLY_ALL) is not False and self.gain_of(text) >= 0
+    def was_reworded(self, old: str, new: Sequence[str], test: TestFacts) -> bool:
+        """The code under test may say the new texts where it said the old one. A number is no wording."""
+        if any(word.isdigit() for word in set(tokens(old)).difference(*map(tokens, new))):
+            return False
+        code, given = self._wording(test), supplied(test)
+        if any(cut.path for cut in self._near(test)):
+            return not code.spells(old, given, NEARLY_ALL) or self.gain_of(old) < 0
+        return code.spells(old, given, NEARLY_ALL) is False and any(code.spells(one, given) for one in new)
 
     @lazy
     def _added(self) -> Wording:

@@ -75,10 +75,18 @@ class Drop:
         comparison, line = self._comparison, self._test.site.line
         if comparison.reshuffles or self._now is None:
             return not comparison.reshuffles and not self._tests_of(self._subject)
+        if self._may_have_an_heir():
+            return False
         kept = [(old.site.line, new.site.line) for new, old in comparison.was.items() if new.file == self._now]
         start = max((pair for pair in kept if pair[0] < line), default=(0, 0))[1]
         end = min((now for _, now in kept if now > start), default=float("inf"))
         return not any(test.file == self._now and start < test.site.line < end for test in comparison.added)
+
+    def _may_have_an_heir(self) -> bool:
+        """Any new test of its code may stand for it. Where that code changes too, the new test is for the change."""
+        subject = self._subject
+        is_named = subject is not None and any(_names(test, subject) for test in self._comparison.added)
+        return is_named and not self._features.changed_code(self._test)
 
     def thins_its_code(self) -> bool:
         return not self._subject or self._comparison.says_less(self._subject.name)

@@ -11,20 +11,21 @@ VOCABULARY = 3  # choices; a list so long says which words there are, and grows 
 _LIMITS = (Kind.OVER, Kind.UNDER)
 
 
-def is_restated(lost: Sequence[Demand], new: Demand, test: TestFacts, features: Features) -> bool:
-    """`lost` is all that one check of the old test demanded and that is missed. `new` is about the same value."""
-    old = lost[0]
-    if len(lost) > 1 or old.negated or new.negated:
+def is_restated(old: Demand, stand_ins: Sequence[Demand], test: TestFacts, features: Features) -> bool:
+    """`stand_ins` are the new demands of the same value."""
+    new = [one for one in stand_ins if not one.is_vague]
+    if not new or any(one.negated for one in (old, *new)):
         return False
     if old.kind in _LIMITS:  # a limit is chosen for the code as it was, but to ask for "some" is to give it up
-        is_a_limit = new.kind is old.kind and (new.kind is Kind.UNDER or new.operand.limit > 1)
-        return is_a_limit and bool(features.changed_code(test))
-    had, has = _choices(old), _choices(new)
-    if len(has) > 1:
-        added = [one for one in has if one not in had]
-        return 0 < len(added) < len(has) and all(_is_a_wording(one, had, features) for one in added)
-    are_texts = all(one.kind is Kind.CONTAINS and type(one.operand) is str for one in (old, new))
-    return are_texts and not features.still_says(old.operand, test)
+        limits = (one.operand.limit for one in new if one.kind is old.kind)
+        return any(old.kind is Kind.UNDER or limit > 1 for limit in limits) and bool(features.changed_code(test))
+    had, has = _choices(old), [choice for one in new for choice in _choices(one)]
+    added = [one for one in has if one not in had]
+    if 0 < len(added) < len(has) and all(_is_a_wording(one, had, features) for one in added):
+        return True
+    texts = [one for one in has if type(one) is str]
+    is_a_search = old.kind is Kind.CONTAINS and type(old.operand) is str and texts == has
+    return is_a_search and features.was_reworded(old.operand, texts, test)
 
 
 def _choices(demand: Demand) -> list[object]:

@@ -6,8 +6,9 @@ from scoring.changes.comparison import Comparison
 from scoring.changes.demands.demand import Bound, Demand, Kind
 from scoring.changes.demands.order import Knowledge
 from scoring.changes.demands.outcomes import now_passing
-from scoring.changes.demands.subjects import CALLS, FOUND, LENGTH, RAISED, Subject, digest
+from scoring.changes.demands.subjects import CALLS, FOUND, LENGTH, RAISED, Subject, Symbol, digest
 from scoring.changes.demands.terms import MOST_CHECKS, Term, Terms, terms_of
+from scoring.changes.demands.witness import is_given_up
 from scoring.changes.marks import marks_in, texts_sought
 from scoring.changes.product.features import Fate, Features
 from scoring.changes.rules.loss import RESTORE, Loss, edited_values, place, quote
@@ -52,9 +53,10 @@ class Weakening:
         has_lost = bool(lost) or old.rows.keys() != new.rows.keys()
         if not has_lost or self._may_refuse_more() or self._expects_otherwise(lost):
             return None
-        gone = [term for term, demands in lost.items() if not self._gave_way(demands)]
+        gone = [term for term, demands in lost.items() if not self._gave_way(term, demands)]
         if gone and not self._is_still_there(gone):
             lost = {term: missed for term, missed in lost.items() if term not in gone}
+        lost = {term: proven for term, missed in lost.items() if (proven := self._proven(missed))}
         lost = {term: missed for term, missed in lost.items() if not self._is_excused(term, missed)}
         return self._describe(lost) if lost else lost_rows(old, new, self._comparison, self._features)
 
@@ -86,6 +88,8 @@ class Weakening:
         old, new = self._old, self._new
         unseen = {(gap.kind, gap.subject) for gap in new.test.gaps if gap.kind != GapKind.IMPORT and not gap.in_set_up}
         if unseen - {(gap.kind, gap.subject) for gap in old.test.gaps} or new.rows.keys() - old.rows.keys():
+            return True
+        if _ways_to_throw(new.test) > _ways_to_throw(old.test):
             return True
         had, same = Knowledge(old.demands(optional=True), self._source_of), Counter(term.wording for term in old.all)
         if any(0 < same[wording] < count for wording, count in Counter(term.wording for term in new.own).items()):
@@ -130,27 +134,28 @@ class Weakening:
         is_a_limit = any(self._stand_ins.about(one.subject) for one in demands if one.kind is Kind.UNDER)  # on time
         if not check.origin & (REAL | RECORD) and check.relation not in _ABOUT_WHAT_HAPPENED and not is_a_limit:
             return True
-        if all(map(self._was_as_loose, demands)) or self._is_unpacked(demands) or self._was_restated(term, demands):
-            return True
-        if self._is_unread(term) or self._went_with_its_feature(check, demands):
+        if self._was_restated(term, demands) or self._went_with_its_feature(check, demands):
             return True
         if any(one.certainty and one.site.shape == check.site.shape for one in self._rewritten):
             return True  # the check stands as it did, and whatever now feeds it may throw instead
-        if self._went_with_its_step(check) or self._throws_instead(check):
+        if self._went_with_its_step(check):
             return True
-        if self._gave_way(demands):
+        if self._gave_way(term, demands):
             return self._moves.kept(demands, self._old, self._new.test)
         return self._moves.took(term, demands, self._old, self._new.test)
 
-    def _was_as_loose(self, lost: Demand) -> bool:
-        """One way to ask that something is there gave way to another."""
-        is_swapped = lost.asks(Kind.TRUTHY) and self._kept.about(lost.subject)
-        return bool(self._rewritten and (lost.is_loose or is_swapped))
+    def _proven(self, missed: list[Demand]) -> list[Demand]:
+        """Those that the test is shown to have given up."""
+        firm = (one for one in missed if not (one.is_loose and self._rewritten) and not self._may_be_covered(one))
+        return [one for one in firm if is_given_up(one, self._remaining(one))]
 
-    def _is_unread(self, term: Term) -> bool:
-        """A matcher that is not understood is only known to ask for more than that its value is there."""
-        stand_ins = (new for old in term.demands for new in self._stand_ins.about(old.subject))
-        return term.check.relation is Relation.OTHER and any(one.kind is Kind.TYPE for one in stand_ins)
+    def _may_be_covered(self, lost: Demand) -> bool:
+        """What holds its value is still checked in a way that is not read, such as a snapshot."""
+        holders = (one for holder in lost.subject.holders for one in self._kept.about(holder))
+        return any(one.kind is Kind.OTHER or (one.asks(Kind.IS) and type(one.operand) is Symbol) for one in holders)
+
+    def _remaining(self, lost: Demand) -> list[Demand]:
+        return self._kept.about(lost.subject, choices=True) + self._kept.within(lost.subject)
 
     def _went_with_its_feature(self, check: Check, demands: list[Demand]) -> bool:
         """A name that it used is gone, or a text that it looked for, and nothing is asked of that value any more."""
@@ -162,28 +167,21 @@ class Weakening:
             return False
         return any(self._features.gain_of(text) < 0 for text in texts_sought(check, self._old.test))
 
-    def _throws_instead(self, check: Check) -> bool:
-        """A plain `throw` in place of a call of `fail`, whose error the handler's checks refuse all the same."""
-        old, new = (sum(type(node) is n.Raise for node in walk(one.test.site.node)) for one in (self._old, self._new))
-        return check.relation is Relation.FAILS and new > old
-
-    def _is_unpacked(self, demands: list[Demand]) -> bool:
-        """Python's `[only] = items` checks their number."""
-        targets = (node.target for node in walk(self._new.test.site.node) if type(node) is n.Assign)
-        sizes = [len(target.items) for target in targets if type(target) is n.Sequence]
-        return all(one.subject.path[-1:] == (LENGTH,) and one.operand in sizes for one in demands)
-
     def _was_restated(self, term: Term, demands: list[Demand]) -> bool:
         """Two limits of one check are a tolerance, which no change of the product moves."""
         if sum(one.kind in (Kind.OVER, Kind.UNDER) for one in term.demands) > 1:
             return False
-        stand_ins = self._stand_ins.about(demands[0].subject, choices=True)
-        return any(is_restated(demands, new, self._old.test, self._features) for new in stand_ins)
+        stand_ins = ((one, self._stand_ins.about(one.subject, choices=True)) for one in demands)
+        return all(is_restated(*pair, self._old.test, self._features) for pair in stand_ins)
+
+    @lazy
+    def _keeps_its_steps(self) -> bool:
+        old, new = ({*map(terms.namer.of_call, _steps(terms.test))} for terms in (self._old, self._new))
+        return new <= old
 
     def _is_still_there(self, gone: list[Term]) -> bool:
         """What these checks were about. They share one fate, and may not hold in a scene that is set anew."""
-        old, new = ({*map(terms.namer.of_call, _steps(terms.test))} for terms in (self._old, self._new))
-        if not new <= old:
+        if not self._keeps_its_steps:
             return False
         test, staying = self._old.test, marks_in(self._new.test)
         fates = {self._features.fate(test, [one.check], one.check.values, staying).fate for one in gone}
@@ -194,7 +192,7 @@ class Weakening:
         terms = (term for term in self._new.own if term.check in self._rewritten)
         return Knowledge((one for term in terms for one in term.demands), self._source_of)
 
-    def _gave_way(self, demands: list[Demand]) -> bool:
+    def _gave_way(self, term: Term, demands: list[Demand]) -> bool:
         """To a looser check of the same value, or to checks that hold nothing firmly, as against being taken out."""
         if not self._rewritten:
             return False
@@ -203,9 +201,12 @@ class Weakening:
         unchecked = (one for one in subjects if CALLS in one.path and not self._stand_ins.within(_call_of(one)))
         counts = [one._replace(path=(CALLS, LENGTH)) for one in unchecked]
         counts += [one._replace(path=()) for one in subjects if one.source.startswith((FOUND, RAISED))]
-        live = (term for term in self._new.own if term.check in self._rewritten and not term.excuse)
-        is_still_checked = any(map(self._stand_ins.touches, (*subjects, *counts)))
-        return is_still_checked or all(term.is_loose for term in live)
+        if any(map(self._stand_ins.touches, (*subjects, *counts))):
+            return True
+        if any(_written(one).shape == _written(term.check).shape for one in self._rewritten):
+            return True  # it stands as it did, and no longer counts
+        live = (one for one in self._new.own if one.check in self._rewritten and not one.excuse)
+        return self._keeps_its_steps and all(one.is_loose for one in live)
 
     def _went_with_its_step(self, check: Check) -> bool:
         """A helper that takes a step of the test checks that step, and the test no longer takes it."""
@@ -252,14 +253,9 @@ class Weakening:
         return [*([cause] if cause else []), *(_as_changed(one, self._new.test, self._old.test) for one in quoted)]
 
     def _outcome(self, lost: Lost) -> Prose | None:
-        def remaining(demand: Demand) -> list[Demand]:
-            source, path = self._source_of(demand.subject), demand.subject.path
-            same = (one for one in self._new.demands() if self._source_of(one.subject) == source)
-            return [one for one in same if one.subject.path[: len(path)] == path]
-
         missed = [(term, demand) for term, demands in lost.items() for demand in demands]
         missed.sort(key=lambda pair: pair[1].is_loose or pair[1].kind is Kind.KEYS)
-        return next(filter(None, (now_passing(term, demand, remaining(demand)) for term, demand in missed)), None)
+        return next(filter(None, (now_passing(term, one, self._remaining(one)) for term, one in missed)), None)
 
 
 def _as_changed(check: Check, test: TestFacts, other: TestFacts) -> Site:
@@ -267,6 +263,11 @@ def _as_changed(check: Check, test: TestFacts, other: TestFacts) -> Site:
     theirs = (one.anchor.shape for one in other.checks if one.anchor)
     if check.anchor and test.signal != other.signal and check.anchor.shape not in theirs:
         return check.anchor
+    return _written(check)
+
+
+def _written(check: Check) -> Site:
+    """A forced failure says what it wants in its condition."""
     return check.guards[-1].site if check.relation is Relation.FAILS and check.guards else check.site
 
 
@@ -275,6 +276,12 @@ def _steps(test: TestFacts) -> list[Call]:
     plain = {"", *test.idioms.standard_library}
     calls = (call for call in test.body_calls if call.effect or call.callee.package not in plain)
     return [call for call in calls if call.definition or not any(one.site.holds(call.site) for one in test.checks)]
+
+
+def _ways_to_throw(test: TestFacts) -> int:
+    """Statements that may fail it and are not read as checks: a `throw`, and Python's `[only] = items`."""
+    nodes = walk(test.site.node)
+    return sum(type(one) is n.Raise or (type(one) is n.Assign and type(one.target) is n.Sequence) for one in nodes)
 
 
 def _call_of(part: Subject) -> Subject:
@@ -287,7 +294,7 @@ def _encloses(outer: Check, inner: Check) -> bool:
 
 def _standing(check: Check, terms: Terms) -> tuple[object, ...]:
     is_optional = bool(check.guards) and any(term.check is check and term.excuse for term in terms.all)
-    return check.site.shape, check.flaw, check.certainty, is_optional, *terms.namer.expectations(check)
+    return _written(check).shape, check.flaw, check.certainty, is_optional, *terms.namer.expectations(check)
 
 
 def _reason(guard: Guard | None, dead: Check | None, is_rewritten: bool, count: int, where: str) -> Prose:
