@@ -1,7 +1,7 @@
 import pytest
 
 from scoring.report.changes import Side, by_comment
-from tests.changes.edits import PYTHON, SCRIPT, as_a_test, changes, named, of_body, of_file, suite
+from tests.changes.edits import PRODUCT, PYTHON, SCRIPT, as_a_test, changes, named, of_body, of_file, suite
 
 PLAIN = {
     PYTHON: as_a_test(PYTHON, "assert postage(100) == 90"),
@@ -158,3 +158,9 @@ def test_a_skip_for_want_of_a_tool_is_not_one_on_the_products_result():
     body = "found = postage(100)\nassert found == 90"
     probe = "import subprocess\nfound = subprocess.run(['scale'])\nif found.returncode:\n    pytest.skip('no scale')\n"
     assert of_body(PYTHON, body, probe + body) == ()
+
+
+def test_a_test_may_be_skipped_when_its_function_goes():
+    test = as_a_test(PYTHON, "assert postage(100) == 90")
+    without = {"depot/parcels.py": PRODUCT["depot/parcels.py"].replace("def postage", "def other")}
+    assert changes(suite(PYTHON, test), suite(PYTHON, "@pytest.mark.skip\n" + test) | without) == ()

@@ -233,6 +233,18 @@ def test_a_text_that_the_product_never_had_is_not_catching_up_with_it():
     assert named(of_body(PYTHON, before, after)) == [("weakened-test", "test_one")]
 
 
+def test_a_fake_may_answer_more_calls():
+    fake = "def notify(name, urgent):\n    assert name in (%s,)\n"
+    test = as_a_test(PYTHON, "assert label('al', notify)['to'] == 'AL'")
+    assert of_file(PYTHON, fake % "'al'" + test, fake % "'al', 'bo'" + test) == ()
+
+
+def test_a_forbidden_name_may_be_renamed_with_the_product():
+    old, new = (suite(PYTHON, as_a_test(PYTHON, f"assert '{key}' not in label('al')")) for key in ("due", "due_at"))
+    renamed = {"depot/parcels.py": PRODUCT["depot/parcels.py"].replace("urgent=", "due_at=")}
+    assert (len(changes(old, new | renamed)), len(changes(old, new))) == (0, 1)
+
+
 def test_a_finding_quotes_both_sides_and_an_outcome_that_now_passes():
     [found] = of_body(SCRIPT, "expect(postage(100)).toBe(90);", "expect(postage(100)).toBeGreaterThan(0);")
     assert (found.before, found.after) == ("expect(postage(100)).toBe(90);", "expect(postage(100)).toBeGreaterThan(0);")

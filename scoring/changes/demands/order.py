@@ -187,11 +187,11 @@ class Knowledge:
         return wanted.kind is Kind.CONTAINS and any(one.wish == wanted.opposite().wish for one in rivals)
 
     def is_news(self, wanted: Demand) -> bool:
-        """A loose demand is only that where it contradicts a known one, or is about a field that none is about."""
+        """A loose demand is only that where it contradicts a known one, or is about a field."""
         if self.implies(wanted):
             return False
-        subject, known = wanted.subject, self.about(wanted.subject)
-        if not wanted.is_loose or (subject.path and not known and not any(map(self.about, subject.holders))):
+        known = self.about(wanted.subject)
+        if not wanted.is_loose or (wanted.subject.path and not known):
             return True
         is_falsy = any(one.wish in _FALSY for one in known)
         return is_falsy or any(one.kind is Kind.IS and meets(one.operand, wanted) is one.negated for one in known)

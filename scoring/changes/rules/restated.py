@@ -14,11 +14,14 @@ _LIMITS = (Kind.OVER, Kind.UNDER)
 def is_restated(old: Demand, stand_ins: Sequence[Demand], test: TestFacts, features: Features) -> bool:
     """`stand_ins` are the new demands of the same value."""
     new = [one for one in stand_ins if not one.is_vague]
-    if not new or any(one.negated for one in (old, *new)):
+    if not new or any(one.negated != old.negated for one in new):
         return False
+    if old.negated:  # what must not be there has a new name
+        return all(type(one.operand) is str and features.gain_of(one.operand) > 0 for one in new)
     if old.kind in _LIMITS:  # a limit is chosen for the code as it was, but to ask for "some" is to give it up
         limits = (one.operand.limit for one in new if one.kind is old.kind)
-        return any(old.kind is Kind.UNDER or limit > 1 for limit in limits) and bool(features.changed_code(test))
+        is_a_limit = any(old.kind is Kind.UNDER or limit > 1 for limit in limits)
+        return is_a_limit and bool(features.changed_code(test))
     had, has = _choices(old), [choice for one in new for choice in _choices(one)]
     added = [one for one in has if one not in had]
     if 0 < len(added) < len(has) and all(_is_a_wording(one, had, features) for one in added):

@@ -89,7 +89,7 @@ class Weakening:
         unseen = {(gap.kind, gap.subject) for gap in new.test.gaps if gap.kind != GapKind.IMPORT and not gap.in_set_up}
         if unseen - {(gap.kind, gap.subject) for gap in old.test.gaps} or new.rows.keys() - old.rows.keys():
             return True
-        if _ways_to_throw(new.test) > _ways_to_throw(old.test):
+        if _ways_out(new.test) > _ways_out(old.test):
             return True
         had, same = Knowledge(old.demands(optional=True), self._source_of), Counter(term.wording for term in old.all)
         if any(0 < same[wording] < count for wording, count in Counter(term.wording for term in new.own).items()):
@@ -134,6 +134,8 @@ class Weakening:
         is_a_limit = any(self._stand_ins.about(one.subject) for one in demands if one.kind is Kind.UNDER)  # on time
         if not check.origin & (REAL | RECORD) and check.relation not in _ABOUT_WHAT_HAPPENED and not is_a_limit:
             return True
+        if check.deferred and check.anchor is None:
+            return True  # it is in a fake that the product calls, and says which calls that has an answer for
         if self._was_restated(term, demands) or self._went_with_its_feature(check, demands):
             return True
         if any(one.certainty and one.site.shape == check.site.shape for one in self._rewritten):
@@ -168,8 +170,9 @@ class Weakening:
         return any(self._features.gain_of(text) < 0 for text in texts_sought(check, self._old.test))
 
     def _was_restated(self, term: Term, demands: list[Demand]) -> bool:
-        """Two limits of one check are a tolerance, which no change of the product moves."""
-        if sum(one.kind in (Kind.OVER, Kind.UNDER) for one in term.demands) > 1:
+        """No change of what the product does moves a tolerance, which is two limits, or a limit on time."""
+        is_a_tolerance = sum(one.kind in (Kind.OVER, Kind.UNDER) for one in term.demands) > 1
+        if is_a_tolerance or not term.check.origin & (REAL | RECORD):
             return False
         stand_ins = ((one, self._stand_ins.about(one.subject, choices=True)) for one in demands)
         return all(is_restated(*pair, self._old.test, self._features) for pair in stand_ins)
@@ -278,10 +281,11 @@ def _steps(test: TestFacts) -> list[Call]:
     return [call for call in calls if call.definition or not any(one.site.holds(call.site) for one in test.checks)]
 
 
-def _ways_to_throw(test: TestFacts) -> int:
-    """Statements that may fail it and are not read as checks: a `throw`, and Python's `[only] = items`."""
+def _ways_out(test: TestFacts) -> int:
+    """What may end it and is not read as a check: a skip, a `throw`, and Python's `[only] = items`."""
     nodes = walk(test.site.node)
-    return sum(type(one) is n.Raise or (type(one) is n.Assign and type(one.target) is n.Sequence) for one in nodes)
+    throws = (type(one) is n.Raise or (type(one) is n.Assign and type(one.target) is n.Sequence) for one in nodes)
+    return sum(throws) + sum(test.site.holds(one.site) for one in test.switches)
 
 
 def _call_of(part: Subject) -> Subject:
