@@ -5,6 +5,8 @@ from tests.changes.edits import PRODUCT, PYTHON, SCRIPT, as_a_test, changes, nam
 
 RAISES = "with pytest.raises({}):\n    postage(3000)"
 NOTIFIED = "notify = Mock()\nlabel('al', notify)\n"
+TOLD = NOTIFIED + "notify.assert_any_call('bo')\nnotify.assert_any_call('cy')\n"
+LINES, ANY_LINE = "assert len(label('al')['lines'])", "assert any(label('al')['lines'])"
 SPIED = "const notify = vi.fn(); label('al', notify); expect(notify)."
 THROWS = "expect(() => postage(3000))."
 SHOWN = "label('al'); expect(screen.getByText(%s)).toBeInTheDocument()"
@@ -198,6 +200,9 @@ def test_versions_that_cannot_be_ordered_draw_nothing(path, one, other):
         (("80 +", "8 +"), "assert postage(100) == 90", "assert postage is not None"),
         (("80 +", "8 +"), "assert '90 cents' in f'{postage(100)} cents'", "assert 'cents' in f'{postage(100)} cents'"),
         (("80 +", "8 +"), "assert postage(0) > 0\nassert postage(100) == 90", "assert postage(0) > 0"),
+        (("80 +", "8 +"), "assert len(label('al')) > 0", "postage(1)\nassert len(label('al')) >= 0"),
+        (("80 +", "8 +"), f"{LINES} == 2\n{ANY_LINE}", f"{LINES} >= 1\n{ANY_LINE}"),
+        (("80 +", "8 +"), f"{TOLD}notify.assert_any_call('al')", f"{TOLD}notify.assert_called()"),
         (("> 2000", "> 9000"), RAISES.format("TooHeavy"), "assert postage(3000) is not None"),
         (("raise TooHeavy", "raise KeyError"), RAISES.format("TooHeavy"), RAISES.format("Exception")),
         ((".upper()", ""), "assert label('al')['to'] == 'AL'", "assert isinstance(label('al')['to'], str)"),

@@ -152,12 +152,16 @@ class Weakening:
         return [one for one in firm if is_given_up(one, self._remaining(one))]
 
     def _may_be_covered(self, lost: Demand) -> bool:
-        """What holds its value is still checked in a way that is not read, such as a snapshot."""
+        """Nothing stands in its place, and what holds its value is checked in a way that is not read."""
+        if self._stand_ins.touches(lost.subject):
+            return False
         holders = (one for holder in lost.subject.holders for one in self._kept.about(holder))
         return any(one.kind is Kind.OTHER or (one.asks(Kind.IS) and type(one.operand) is Symbol) for one in holders)
 
     def _remaining(self, lost: Demand) -> list[Demand]:
-        return self._kept.about(lost.subject, choices=True) + self._kept.within(lost.subject)
+        """Of its value. Another exact value is one for another call or moment."""
+        kept = self._kept.about(lost.subject, choices=True) + self._kept.within(lost.subject)
+        return [one for one in kept if not Knowledge([one], self._source_of).denies(lost)]
 
     def _went_with_its_feature(self, check: Check, demands: list[Demand]) -> bool:
         """A name that it used is gone, or a text that it looked for, and nothing is asked of that value any more."""
@@ -208,6 +212,9 @@ class Weakening:
             return True
         if any(_written(one).shape == _written(term.check).shape for one in self._rewritten):
             return True  # it stands as it did, and no longer counts
+        looked_at = (Demand(self._new.namer.subject(one.subject, one), Kind.PRESENT) for one in self._rewritten)
+        if any(map(Knowledge(looked_at, self._source_of).about, subjects)):
+            return True  # by a check that demands nothing of it
         live = (one for one in self._new.own if one.check in self._rewritten and not one.excuse)
         return self._keeps_its_steps and all(one.is_loose for one in live)
 
