@@ -68,9 +68,7 @@ class Idioms:
     is_enumeration: Callable[[Definition, Repository], bool] = lambda cls, repository: False
     is_plain_class: Callable[[Definition, Repository], bool] = lambda cls, repository: False
     plain_fields: Callable[[Definition, Repository], Collection[str] | None] = lambda cls, repository: None
-    is_record: Callable[[Definition, Repository], bool] = lambda cls, repository: (
-        False
-    )  # its fields make its constructor
+    is_record: Callable[[Definition, Repository], bool] = lambda cls, repository: False  # built from its fields
     checks_fields: Callable[[Definition], bool] = lambda member: False  # a record runs it when it is made
     is_bare_record: Callable[[Definition, Repository], bool] = lambda cls, repository: False  # building it runs no code
     is_fixture: Callable[[Definition], bool] = lambda definition: False
