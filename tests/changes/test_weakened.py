@@ -21,6 +21,7 @@ STRICT_THEN_LOOSE = {
         ("assert postage(100) == 90", "assert isinstance(postage(100), int)"),
         ("assert postage(100) == 90", "assert postage(100) == 90 or True"),
         ("assert postage(100) == 90", "postage(100)"),
+        ("assert postage(100) == 90", "expected = postage(100)\nassert postage(100) == expected"),
         ("price = postage(100)\nassert price == 90", "price = postage(100)\nif price:\n    assert price == 90"),
         ("assert postage(100) == 90", "return\nassert postage(100) == 90"),
         ("assert postage(100) == 90", "if False:\n    assert postage(100) == 90"),

@@ -10,11 +10,11 @@ from scoring.changes.demands.subjects import bare
 from scoring.changes.flow import ends_a_try, leads_to
 from scoring.changes.grip import is_loose
 from scoring.common.classes import lazy, record
-from scoring.facts.events import Check, Guard, Phase, Relation
+from scoring.facts.events import EQUALITIES, Check, Guard, Phase, Relation
 from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT, REAL, RECORD
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Literal, Value, ancestry
+from scoring.facts.values import Literal, Result, Value, ancestry
 from scoring.syntax import nodes as n
 from scoring.worthiness import intent
 
@@ -91,7 +91,15 @@ class Terms:
         wording = (check.site.shape, check.relation.name, self.namer.name(check.subject, whole=False), *expected)
         if check.relation is Relation.FAILS and ends_a_try(check):  # it is there to demand an error
             return Term(check, [Demand(self.namer.error(check), Kind.PRESENT)], wording)
-        return Term(check, self._reader.of_check(check), wording)
+        return Term(check, [] if self._only_asks_twice(check) else self._reader.of_check(check), wording)
+
+    def _only_asks_twice(self, check: Check) -> bool:
+        """What it expects comes from the very call that it checks, with nothing done in between."""
+        calls = [value for value in check.values if type(value) is Result and value.callee.definition and value.args]
+        if check.relation not in EQUALITIES or check.negated or len(calls) != 2:
+            return False
+        first, second = sorted(call.order for call in calls)
+        return second == first + 1 and self.namer.name(calls[0]) == self.namer.name(calls[1])
 
     def _excuses(self, guard: Guard, check: Check, certain: Knowledge) -> bool:
         """The product decides the condition, the test does not demand it, and the other branch checks nothing."""
