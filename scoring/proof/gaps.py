@@ -9,7 +9,6 @@ from scoring.proof.record import Record
 # The likeliest to be worth a test first, after lines that no test runs.
 _EVIDENCE = ("returned-value", "arithmetic", "dropped-step", "declared-bound", "condition", "argument", "dropped-call")
 _NOT_RUN, _WEAK = -1, len(_EVIDENCE)
-_FEW_TESTS, _MANY_TESTS = 3, 20
 
 
 @dataclass(frozen=True)
@@ -48,11 +47,7 @@ def gaps_of(plan: Plan, survivors: Sequence[Planned], idle: Sequence[Planned], r
 
 
 def _is_redundant(survivor: Planned, survivors: Sequence[Planned], record: Record) -> bool:
-    """The more chances the tests had to notice a break, the likelier it makes no difference."""
-    tests = len(record.passed.get(survivor.shown, ()))
-    if not _FEW_TESTS < tests < _MANY_TESTS:
-        return tests >= _MANY_TESTS
-    # They take the condition both ways, and miss nothing in its branch.
+    """Tests take the condition both ways, and miss nothing in its branch. Then it mostly makes no difference."""
     is_taken_both_ways = survivor.branch is not None and record.is_run(survivor.branch.other_way.id)
     return is_taken_both_ways and not any(survivor.decides_on(one) and one.place is Weight.FULL for one in survivors)
 

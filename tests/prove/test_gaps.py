@@ -23,7 +23,7 @@ def function(path, body):
     return f"def f(a, b=None):\n{inside}\n" if path.endswith(".py") else f"async function f(a, b) {{\n{inside}\n}}\n"
 
 
-def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",), below="", old=(), tests=5):
+def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",), below="", old=()):
     """The first and last line of each gap that is shown, and of each minor one. The body starts on line 2."""
     module, record, reached = module_of("a.py", function("a.py", body) + below), Record(), set()
     planned = plan(module, changed, count(1))
@@ -35,14 +35,13 @@ def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",), below="", o
             return eval(check, names)
 
     assert passes(reached.add)
-    turns = [Turn(str(row), "test_a.py", "test", outcome=Result.PASSED, reached=reached) for row in range(tests)]
-    record.note_unbroken(Suite(Runner.PYTEST, ""), Run(turns))
+    turn = Turn("test", "test_a.py", "test", outcome=Result.PASSED, reached=reached)
+    record.note_unbroken(Suite(Runner.PYTEST, ""), Run([turn]))
     for one in planned.breaks:
         if passes(one.id.__eq__):
-            for case in record.cases.values():
-                record.note_pass(one, case)
+            record.note_pass(one, record.cases["test"])
         else:
-            record.note_catch(one, turns[0])
+            record.note_catch(one, turn)
     found = judge_lines({module.source: planned}, record, lambda one: "", Config(), test_files=test_files, old=old)
     spans = [(one.minor, (one.change.start_line, one.change.end_line)) for one in found.unguarded]
     return tuple(sorted(span for minor, span in spans if minor is wanted) for wanted in (False, True))
@@ -70,15 +69,6 @@ def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",), below="", o
 )
 def test_the_gaps_of_a_function(body, check, shown, minor):
     assert gaps(body, check) == (shown, minor)
-
-
-def test_a_break_is_minor_once_many_tests_have_passed_under_it():
-    assert gaps("sent.append(a)", "f(1) is None", tests=19) == ([(2, 2)], [])
-    assert gaps("sent.append(a)", "f(1) is None", tests=20) == ([], [(2, 2)])
-
-
-def test_a_condition_taken_both_ways_is_shown_where_only_a_few_tests_take_it():
-    assert gaps("if a < 0:\n  a = abs(a)\nreturn a * a", "f(-2) == f(2) == 4", tests=3) == ([(2, 2)], [])
 
 
 def test_a_function_that_no_test_calls_is_shown_once():
