@@ -72,17 +72,27 @@ def _is_a_constructor(member: Definition, test: TestFacts) -> bool:
 
 
 def _works_on(member: Definition, name: str, test: TestFacts, project: Project) -> bool:
+    if test.idioms.checks_fields(member):
+        code = project.code(member)
+        is_handed_on = any(call.startswith("self.") for call in code.calls)
+        return is_handed_on or name in code.names or name in code.literals or "*" in code.literals
     if _is_a_constructor(member, test) and member.node:
-        made = (part for value in _assignments(member, name) for part in walk(value) if type(part) is n.Call)
+        sources = _with_their_variables(_assignments(member, name), member.node)
+        made = (part for part in walk(*sources) if type(part) is n.Call)
         refusals = (one.condition for one in walk(member.node) if type(one) is n.If and holds(one, n.Raise))
         return name in map(last_name, walk(*made, *refusals))
-    if member.name.removeprefix(n.SETTER) == name:
-        return member.is_code and not storage(member).returns_field
-    if not test.idioms.checks_fields(member):
-        return False
-    code = project.code(member)
-    is_handed_on = any(call.startswith("self.") for call in code.calls)
-    return is_handed_on or name in code.names or name in code.literals or "*" in code.literals
+    return member.name.removeprefix(n.SETTER) == name and member.is_code and not storage(member).returns_field
+
+
+def _with_their_variables(values: list[Node], function: Node) -> list[Node]:
+    """The values, and whatever the function puts in the variables that they read."""
+    stores = [(name_of(one.target), one.value) for one in walk(function) if type(one) is n.Assign and one.value]
+    found = list(values)
+    for value in found:
+        read = {part.name for part in walk(value) if type(part) is n.Name}
+        found += [stored for variable, stored in stores if variable in read]
+        stores = [store for store in stores if store[0] not in read]
+    return found
 
 
 def _assignments(function: Definition, name: str) -> list[Node]:

@@ -124,7 +124,7 @@ ABOUT_ARGUMENTS = Phrases(r"with\w* any\s(call|await) has\s(calls|awaits)")
 EXIT_STATUS = Phrases(r"(exit|return)\s?(code|status)")
 IS_ACCEPTED = Phrases(r"validat\w+ accepts? allows? works 0 zero empty none null")  # no check may turn the value away
 TAKEN_AS_GIVEN = Phrases(  # where something else might have come of it
-    r"valid succe\w+ ok pass\w* preserv\w+ unchanged keeps? overrid\w+ preced\w+ wins",
+    r"valid accepted allowed succe\w+ ok pass\w* preserv\w+ unchanged keeps? overrid\w+ preced\w+ wins",
     r"max\w* min minimum boundar\w+ edge limit\w*",
 )
 A_QUESTION = Phrases(r"^(is|has|can|should|supports?)")
