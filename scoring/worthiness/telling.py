@@ -214,14 +214,14 @@ def _takes_any_object(shape: Shape, made: Result, test: TestFacts, project: Proj
         return False
     if shape.ask is Ask.TYPE:
         return [kind.definition for kind in shape.wanted] == [cls] and not project.member(cls, "__new__")
-    return shape.ask in (Ask.DEFINED, Ask.THERE) or (shape.ask is Ask.TRUE and not test.idioms.overloads_operators)
+    return shape.ask in _PRESENCE or (shape.ask is Ask.TRUE and not test.idioms.overloads_operators)
 
 
 def _always_has(made: Result, member: Shape, test: TestFacts, project: Project) -> bool:
     if plain_function(member.value.definition):
         return member.names == ["function"]  # a method, perhaps inherited
     held = initial_field(made, member.value.name, test, project) if is_untouched(made, test) else None
-    return member.ask in (Ask.DEFINED, Ask.THERE) and isinstance(held, Node) and is_something(held)
+    return member.ask in _PRESENCE and isinstance(held, Node) and is_something(held)
 
 
 def _takes_any_result(shape: Shape, maker: Definition, test: TestFacts, project: Project) -> bool:

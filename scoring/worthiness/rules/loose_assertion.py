@@ -29,7 +29,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         tells = _weigh(shape, shapes, test, context.project)
         if tells is Tells.THE_OUTCOME:
             return
-        loose += [shape] * (tells is Tells.TOO_LITTLE)
+        if tells is Tells.TOO_LITTLE:
+            loose.append(shape)
     if loose and not _is_to_get_through(loose[0], test):
         yield finding(test, loose[0].check, _explain(loose[0], test, context.project))
 
@@ -41,8 +42,10 @@ def _weigh(shape: Shape, shapes: list[Shape], test: TestFacts, project: Project)
         return Tells.TOO_LITTLE if is_loose else Tells.NOTHING
     if shape.ask is not Ask.A_CALL:
         return what_it_tells(shape, shapes, test, project)
-    senders = {one.check: _sent_unseen_by(one.check, test, project) for one in shapes if one.ask is Ask.A_CALL}
-    return Tells.TOO_LITTLE if senders[shape.check] else Tells.NOTHING if any(senders.values()) else Tells.THE_OUTCOME
+    if _sent_unseen_by(shape.check, test, project):
+        return Tells.TOO_LITTLE
+    others = (one.check for one in shapes if one.ask is Ask.A_CALL and one is not shape)
+    return Tells.NOTHING if any(_sent_unseen_by(check, test, project) for check in others) else Tells.THE_OUTCOME
 
 
 def _explain(loose: Shape, test: TestFacts, project: Project) -> Prose:

@@ -40,8 +40,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 def _as_made(test: TestFacts, project: Project) -> Definition | None:
     """Through a constructor that does more, or has a base."""
     state = restated_state(test, project)
-    is_tried = TAKEN_AS_GIVEN.within(test.title) or TAKEN_AS_GIVEN.within(test.docstring)
-    if state is None or state.has_defaults or is_tried:
+    if state is None or state.has_defaults or any(map(TAKEN_AS_GIVEN.within, (test.title, test.docstring))):
         return None
     is_bare = test.idioms.is_record(state.cls, project) and not project.bases(state.cls)  # a model's types convert
     return state.cls if is_bare or _runs_a_real_constructor(test) else None
