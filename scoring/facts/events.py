@@ -54,6 +54,7 @@ class Form(IntEnum):
     ASSERTION = auto()
     THROW = auto()  # a `raise` of the test's own
     RUNNER_FAILURE = auto()  # it fails in a way that ordinary error handlers do not catch
+    RECORDED = auto()  # its failure goes straight to the runner, whatever is caught
     CHAINED = auto()  # on to a request or a command, whose response it is about
 
 

@@ -35,7 +35,11 @@ def probes(test: TestFacts, ids: Iterator[int]) -> list[Probe]:
         return []
     found: dict[int, Probe] = {}
     for check in test.checks:
-        is_meant = check.form is Form.ASSERTION and check.relation is not Relation.FAILS and not check.incidental
+        is_meant = (
+            check.form in (Form.ASSERTION, Form.RECORDED)
+            and check.relation is not Relation.FAILS
+            and not check.incidental
+        )
         if is_meant and check.direct and check.phase is Phase.BODY and not check.flaw and not check.certainty:
             place = _place(check, test)
             if place and place[0].start_byte not in found:

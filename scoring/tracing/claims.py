@@ -82,7 +82,7 @@ def claims_of(claim: Claim) -> list[Claim]:
 
 
 def _taken_apart(claim: Claim, value: Computed) -> list[Claim]:
-    if claim.relation in EQUALITIES and claim.expected and is_boolean(value):
+    if claim.relation in EQUALITIES and claim.expected and (is_boolean(value) or _ends_in_true(value)):
         answer = claim.expected[0]
         if type(answer) is Literal and isinstance(answer.value, bool):
             return [Claim(Relation.TRUTHY, value, (), claim.negated == answer.value, claim.subject_node)]
@@ -96,6 +96,11 @@ def _taken_apart(claim: Claim, value: Computed) -> list[Claim]:
     if (compares := _COMPARISONS.get(value.operator)) and len(operands) == 2:
         return [Claim(compares.relation, operands[0], operands[1:], negated != compares.negated, *at)]
     return []
+
+
+def _ends_in_true(value: Computed) -> bool:
+    """`shown || true` was meant for an answer, whatever `shown` is."""
+    return value.operator is Operator.OR and constant(value.operands[-1]) is True
 
 
 def operand_nodes(value: Computed) -> Sequence[Node | None]:

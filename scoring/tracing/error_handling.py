@@ -9,7 +9,7 @@ from scoring.facts.tests import Trait
 from scoring.facts.values import Literal, Member, Sort, Unknown, Value, origin_of
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
-from scoring.syntax.queries import dotted, name_of, walk
+from scoring.syntax.queries import dotted, holds, name_of, walk
 from scoring.tracing import naming
 from scoring.tracing.blocks import run_block, run_uncertain
 from scoring.tracing.interpreter import Interpreter
@@ -31,7 +31,7 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
         exits = [run_uncertain(it, node.body) if node.handlers else run_block(it, node.body)]
     finally:
         at.expecting_error -= bool(node.handlers)
-    tried, called = log.checks[checks_before:], log.calls[calls_before:]
+    tried, called = _thrown(log.checks[checks_before:]), log.calls[calls_before:]
     run_uncertain(it, node.otherwise)
     # In a loop, only some rounds may be meant to get as far as the handler.
     needs_no_error = log.possible_checks() == possible and not (at.loops and at.expecting_error) and _may_throw(called)
@@ -44,7 +44,7 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
             caught = [check for check in tried if it.semantics.catches(handler.types, check)]
             in_handler = log.checks[start:]
             is_lost = len(log.gaps) == gaps and not _still_shows(it, node, tried, in_handler)
-            if is_lost and _lose_failures(it, handler, error, caught, in_handler) and not in_handler:
+            if is_lost and _lose_failures(it, node, handler, error, caught, in_handler) and not in_handler:
                 _note_caught(it, node, called)
                 _note_imported(it, node, handler, tried)
             tried = [check for check in tried if check not in caught]
@@ -57,6 +57,10 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
     return run_block(it, node.final) or (None if None in exits else exits[0])
 
 
+def _thrown(checks: Sequence[Check]) -> list[Check]:
+    return [check for check in checks if check.form is not Form.RECORDED]
+
+
 def _sets_what_is_read_later(it: Interpreter, node: n.Try) -> bool:
     """A check of that can tell whether the block got to its end."""
     below = it.scope.module.parsed.names(node.end, it.test.node.end) if it.test else set()
@@ -64,20 +68,29 @@ def _sets_what_is_read_later(it: Interpreter, node: n.Try) -> bool:
 
 
 def _lose_failures(
-    it: Interpreter, handler: n.Handler, error: Value, caught: list[Check], in_handler: list[Check]
+    it: Interpreter, node: n.Try, handler: n.Handler, error: Value, caught: list[Check], in_handler: list[Check]
 ) -> bool:
     """Spoils the checks whose failure ends in this handler, and says whether it drops the error."""
     if _takes_a_failure_for_the_error(caught, in_handler, error, it):
         for check in (*caught, *in_handler):
             check.incidental = False
             check.spoil_by_misuse(_FAILURE_TAKEN, it.site(handler))
-    return swallow(handler.body.statements, name_of(handler.target), it.site(handler), caught, in_handler)
+    body = handler.body.statements
+    if body and type(body[-1]) is n.Return and not body[-1].values and _is_all_that_is_left(it, node):
+        body = body[:-1]
+    return swallow(body, name_of(handler.target), it.site(handler), caught, in_handler)
+
+
+def _is_all_that_is_left(it: Interpreter, node: n.Try) -> bool:
+    return (
+        len(it.at.frames) == 1 and it.at.frames[0].function.body[-1] is node and not it.at.frames[0].function.parameters
+    )
 
 
 def _return_past_failures(it: Interpreter, node: n.Try, checks: Sequence[Check]) -> None:
     """A `return` in `finally` drops any error."""
     if it.in_test(node) and any(type(last) is n.Return for last in node.final.statements[-1:]):
-        for check in filter(_is_stated, checks):
+        for check in filter(_is_stated, _thrown(checks)):
             check.spoil(Flaw.SWALLOWED, it.site(node.final.statements[-1]))
 
 
@@ -137,7 +150,8 @@ def _still_shows(it: Interpreter, node: n.Try, tried: Sequence[Check], in_handle
     miscounts = it.log.counts_assertions and in_handler
     ends_in_a_check = any(check.site.node in node.body.statements[-1:] for check in tried)
     settles = naming.ends_by_settling(node.body) and not (ends_in_a_check and it.semantics.fail_throws)
-    return bool(it.at.loops or node.otherwise.statements or miscounts or settles)
+    retries = it.at.loops and not (ends_in_a_check and it.test and not holds(it.test.node, n.Jump, n.Return))
+    return bool(retries or node.otherwise.statements or miscounts or settles)
 
 
 def _is_stated(check: Check) -> bool:
@@ -166,7 +180,7 @@ def swallow(body: Sequence[Node], error: str, site: Site, tried: Sequence[Check]
     calls = (node for node in walk(*body) if type(node) is n.Call and not naming.only_logs(node))
     if error and any(error in map(name_of, call.arguments) for call in calls):
         return False
-    for check in tried:
+    for check in _thrown(tried):
         if _is_stated(check):
             check.spoil(Flaw.SWALLOWED, site)
         else:

@@ -6,11 +6,14 @@ from scoring.facts.origin import DEPENDENCY, UNKNOWN, WRITTEN
 from scoring.facts.values import Collection, Computed, Literal, Mock, Result, Sort, Unknown, Value, origin_of
 from scoring.report import GapKind
 from scoring.repository.modules import Definition
+from scoring.repository.results import Kind
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Container, Node, Receiver
 from scoring.syntax.operators import CHOOSING, COMPARING, Operator
 from scoring.syntax.queries import dotted, last_name
 from scoring.tracing import classes
+from scoring.tracing.certainty import is_a
+from scoring.tracing.claims import is_boolean
 from scoring.tracing.interpreter import Evaluate, Interpreter
 from scoring.tracing.members import item
 from scoring.tracing.mocks import name_if_unnamed
@@ -145,12 +148,15 @@ def _comprehension(it: Interpreter, node: n.Comprehension) -> Value:
             sources.append(it.evaluate(clause.source if type(clause) is n.Loop else clause))
             if type(clause) is n.Loop:
                 it.bind(clause.target, item_of(sources[-1]), Binding.BLOCK)
-        made = computed(Operator.OTHER, it.evaluate(node.result), *sources, origin=DEPENDENCY)
+        each = it.evaluate(node.result)
+        made = computed(Operator.OTHER, each, *sources, origin=DEPENDENCY)
     finally:
         it.scope = saved
         at.loops -= 1
         at.uncertainty -= 1
-    gives_answers = type(node.result) is n.Operation and node.result.operator in COMPARING
+    gives_answers = (
+        (type(each) is Computed and is_boolean(each)) or each.sort is Sort.ANSWER or is_a(it, each, Kind.ANSWER)
+    )
     made.sort = Sort.GENERATOR if node.is_lazy else Sort.ANSWERS if gives_answers and not sources[1:] else None
     return made
 

@@ -3,7 +3,18 @@
 from scoring.facts.events import Phase, Unseen
 from scoring.facts.origin import HELPER, MOCK, PRODUCT, REAL
 from scoring.facts.tests import Trait
-from scoring.facts.values import Collection, External, Literal, Namespace, Own, Result, Unknown, Value, ancestry
+from scoring.facts.values import (
+    Collection,
+    External,
+    Literal,
+    Namespace,
+    Own,
+    Result,
+    Unknown,
+    Value,
+    ancestry,
+    origin_of,
+)
 from scoring.report import GapKind
 from scoring.repository.language import Dependency, Located
 from scoring.repository.modules import Definition, Imported, Module, is_support_path
@@ -176,4 +187,6 @@ def assign(it: Interpreter, target: n.Name, value: Value, binding: Binding) -> N
             return
     elif it.at.uncertainty > scope.uncertainty and binding is not Binding.BLOCK:
         value = either(names[name], value)
+        if it.test is None and (decided_by := origin_of([guard.condition for guard in it.at.guards]) & REAL):
+            value = unsure(value, decided_by)  # the condition is in no test's own record
     it.put(names, name, value)

@@ -66,4 +66,4 @@ def ends_by_settling(block: n.Block) -> bool:
 
 
 def fails_by_throwing(call: Node) -> bool:
-    return dotted(call) in ("expect.fail", "assert.fail")
+    return dotted(call) in ("expect.fail", "assert.fail", "self.fail")

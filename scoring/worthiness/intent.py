@@ -127,6 +127,7 @@ TAKEN_AS_GIVEN = Phrases(  # where something else might have come of it
     r"valid accepted allowed succe\w+ ok pass\w* preserv\w+ unchanged keeps? overrid\w+ preced\w+ wins",
     r"max\w* min minimum boundar\w+ edge limit\w*",
 )
+ONLY_READS = Phrases(r"^(get|is|has|can|find|list|count|read|format|parse|to|render)")
 A_QUESTION = Phrases(r"^(is|has|can|should|supports?)")
 _NOT_ITS_SUBJECT = re.compile(r"^tests? | tests?( case)?$")
 _TEST_TOOL = Phrases(r"stand\sin helper fake stub double")
@@ -254,7 +255,7 @@ def titled_outcome(test: TestFacts) -> str | None:
 def documented_call(test: TestFacts) -> str | None:
     """The function that it or its suite is named after, if it calls that."""
     called = {words(call.callee.name) for call in test.body_calls}
-    names = (words(title).removeprefix("test ") for title in (*test.suite[-1:], test.title))
+    names = (words(title).removeprefix("test ") for title in (test.title, *test.suite[-1:]))
     return next((name for name in names if name in called), None)
 
 

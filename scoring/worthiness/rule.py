@@ -58,7 +58,9 @@ class Rule:
     only_advises: Callable[[TestFacts], bool] = lambda test: False
 
     def stamp(self, found: Finding, test: TestFacts, config: Config) -> Finding:
-        advises = self.only_advises(test) and not config.insists_on(self.id, test.file)
+        advises = (found.strength is Strength.ADVICE or self.only_advises(test)) and not config.insists_on(
+            self.id, test.file
+        )
         return replace(found, rule=self.id, axis=self.axis, strength=Strength.ADVICE if advises else Strength.PROPOSAL)
 
 

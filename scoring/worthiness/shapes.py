@@ -4,10 +4,13 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from scoring.facts.events import EQUALITIES, Check, Relation
+from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Collection, External, Result, Value, constant, is_computed_by, string_of
+from scoring.facts.values import Collection, Computed, External, Result, Value, constant, is_computed_by, string_of
 from scoring.repository.results import Kind, kind_named
+from scoring.syntax.nodes import Call
 from scoring.syntax.operators import Operator
+from scoring.syntax.queries import arguments_of
 from scoring.worthiness import intent
 
 
@@ -36,7 +39,13 @@ class Shape(NamedTuple):
 
     @property
     def text(self) -> str:
-        return (self.check.subject_site or self.check.site).text
+        """Of the value, less what asks for its type."""
+        site = self.check.subject_site or self.check.site
+        node, asked = site.node, self.check.subject
+        is_wrapped = (type(asked) is Computed and asked.node is node) or (type(asked) is Result and type(node) is Call)
+        if self.ask is Ask.TYPE and is_wrapped and self.value in asked.parts():
+            node = (arguments_of(node) or node.children())[0]
+        return Site(site.module, node).text
 
     @property
     def wants_a_plain_type(self) -> bool:

@@ -61,3 +61,11 @@ def test_a_restated_text_is_advice_and_a_restated_number_a_proposal():
 )
 def test_the_config_can_make_advice_a_proposal(config):
     assert judged(PRIVATE, config) == ("fix", "proposal", "fix")
+
+
+def test_a_loose_check_is_quoted_without_what_asks_for_its_type():
+    files = {
+        "tide.js": "export const height = (hour) => hour % 6;",
+        "tide.test.js": 'import { height } from "./tide";\nit("a", () => expect(typeof height(7)).toBe("number"));',
+    }
+    assert "`height(7)`" in str(report_on(files).tests[0].findings[0].rationale)

@@ -119,3 +119,22 @@ def test_a_folder_on_mochas_command_line_is_read():
 def test_an_assertion_of_tap_outside_any_test_is_no_test():
     suite = "const t = require('tap');\nt.type([], Array, 'is a list');\nt.test('fires', async (t) => t.ok(fire()));"
     assert list(rules_in({"test/kiln.js": suite})) == ["fires"]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "head", "body"),
+    [
+        (
+            '{"devDependencies": {"jasmine": "5"}}',
+            "",
+            "it('rises', () => { try { expect(height(7)).toBe(1); } catch {} });",
+        ),
+        (
+            "{}",
+            'import test from "tape";',
+            "test('rises', (t) => { try { t.equal(height(7), 1); } catch {} t.end(); });",
+        ),
+    ],
+)
+def test_a_handler_drops_no_failure_that_the_runner_records(manifest, head, body):
+    assert rules_in(tide_suite(head, body) | {"package.json": manifest}) == {"rises": []}

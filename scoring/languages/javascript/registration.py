@@ -104,6 +104,8 @@ def _outside_tests(it: Interpreter, runner: Runner, call: Invocation, body: Clos
     suite.runner_calls.add(call.node)
     if runner.role in BEFORE or runner.role in AFTER:
         (suite.before if runner.role in BEFORE else suite.after).append(body or first)
+        if runner.role in ("before", "beforeAll"):
+            suite.traits.add(Trait.SET_UP_ONCE)
     elif runner.name in _SETTINGS:
         suite.has_own_state = True
     elif runner.role in SUITES:
@@ -218,6 +220,7 @@ def _declare(it: Interpreter, runner: Runner, call: Invocation, body: Closure | 
         Trait.SKIPPED: given is None,
         Trait.EXPECTS_FAILURE: runner.modifiers & FAILING,
         Trait.PARAMETRISED: it.at.uncertainty,
+        Trait.BEHIND_AN_IF: it.at.guards,
         Trait.SHARED: site.node is not call.node and type(arguments[-1]) is not n.Function,
     }
     traits = runner.traits(call) | {trait for trait, holds in found.items() if holds}

@@ -49,7 +49,7 @@ def _checks_fields(member: Definition) -> bool:
 
 def _plain_fields(cls: Definition, repository: Repository) -> Collection[str] | None:
     """Those of a dataclass or model that convert nothing and set no limit; None when it has a validator."""
-    if any("valid" in name for member in cls.members.values() for name in repository.code(member).decorators):
+    if any(map(_checks_fields, cls.members.values())):
         return None
     is_dataclass = bool(repository.code(cls).decorators)
     return [name for name, member in cls.members.items() if _is_plain_field(member, is_dataclass)]

@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 from scoring.facts.events import Call, Check, Effect
-from scoring.facts.origin import PRODUCT
+from scoring.facts.origin import CALLABLE, REAL
 from scoring.facts.steps import Step
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Collection, Literal, Member, Result, Value
+from scoring.facts.values import Collection, Literal, Result, Value, chain
 from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import join, say
-from scoring.worthiness.intent import RUNS_TWICE_ON_PURPOSE, documented_call
+from scoring.syntax.nodes import Return
+from scoring.syntax.queries import holds
+from scoring.worthiness.intent import ONLY_READS, RUNS_TWICE_ON_PURPOSE, documented_call
 from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding, place
 from scoring.worthiness.rules import composition
 
@@ -18,7 +20,7 @@ _WRITING_REQUESTS = ("post", "put", "patch", "delete", "del")
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
-    if not test.live_checks or test.context is None or test.has(Trait.SHARED, Trait.OVERRIDES):
+    if not test.live_checks or test.context is None or test.has(Trait.SHARED, Trait.OVERRIDES, Trait.BEHIND_AN_IF):
         return
     project = context.project
     earlier = project.about(test.file, "look-alikes", lambda: _LookAlikes(project.tests(test.file))).twin_of(
@@ -62,9 +64,9 @@ class _LookAlikes:
         if not group or self._positions.get(group[0], 0) >= position or RUNS_TWICE_ON_PURPOSE.stated(test):
             return None
         # The same steps are another test when they meet state that the tests in between left.
+        if any(_may_change_what_is_shared(call, test) for call in test.body_calls):
+            return None
         if test.has(Trait.SHARES_STATE) or test.is_black_box:
-            if any(_changes_what_is_shared(call, test) for call in test.body_calls):
-                return None
             neighbour = self._last_that_stays(position, context)
             is_alike = _marks(test) <= _marks(neighbour) and _repeats(test, neighbour, context)
             return neighbour if is_alike and _may_be_cited(neighbour, context) else None
@@ -86,14 +88,20 @@ class _LookAlikes:
         return self._tests[known[position]]
 
 
-def _changes_what_is_shared(call: Call, test: TestFacts) -> bool:
-    """A request that writes, or a command to an object that outlives the test. Made again, it meets what it left."""
+def _may_change_what_is_shared(call: Call, test: TestFacts) -> bool:
+    """A request that writes, or a command to what outlives the test. Made again, it meets what it left."""
     if call.effect is Effect.HTTP:
         return call.callee.name in _WRITING_REQUESTS
-    holder = call.callee.base if type(call.callee) is Member and call.callee.origin & PRODUCT else None
-    if type(holder) is not Result or holder.instance_of is None or not test.discards(call):
+    if not call.callee.origin & REAL or call.effect or ONLY_READS.within(call.callee.name):
         return False
-    return not any(one.callee is holder.callee for one in test.calls)
+    holder = next((link for link in chain(call.callee) if type(link) is Result), None)
+    makers = test.body_calls if test.has(Trait.SET_UP_ONCE) else test.calls
+    if type(holder) is Result and any(one.callee is holder.callee for one in makers):
+        return False  # it was made for this test
+    waits = test.function is not None and (test.function.is_async or holds(test.site.node, Return) or call.deferred)
+    if test.has(Trait.SET_UP_ONCE) and (waits or any(value.origin & CALLABLE for value in call.given)):
+        return True  # as on a database or a server, which the suite has started
+    return holder is not None and test.has(Trait.SHARES_STATE) and (waits or test.discards(call))
 
 
 def _marks(test: TestFacts) -> set[Hashable]:
@@ -145,7 +153,11 @@ def _within(steps: tuple[Step, ...], others: tuple[Step, ...]) -> bool:
 
 
 def _may_be_cited(test: TestFacts, context: Context) -> bool:
-    return not test.has(Trait.SHARED) and not RUNS_TWICE_ON_PURPOSE.stated(test) and context.stands(test)
+    return (
+        not test.has(Trait.SHARED, Trait.BEHIND_AN_IF)
+        and not RUNS_TWICE_ON_PURPOSE.stated(test)
+        and context.stands(test)
+    )
 
 
 RULE = Rule(

@@ -60,7 +60,7 @@ _WHY = {
         "checks that {} is defined, but it starts as null, which is defined too",
         "Assert that the call throws.",
     ),
-    Certainty.IN_PLACE: ("compares {}, which sorts in place and gives None, with another None", "Use sorted()."),
+    Certainty.IN_PLACE: ("compares {}, which works in place and gives None, with another None", "Use sorted()."),
     Certainty.ANSWERS: ("asserts {}, a list, which is true whatever answers it holds", "Use all()."),
     Certainty.NO_CONDITION: ("asserts {}, a text and no condition", "Say what it should equal, or be found in."),
     Certainty.IMPORTED: (

@@ -5,13 +5,14 @@ from functools import lru_cache
 
 from scoring.common.classes import record
 from scoring.common.words import word_set
-from scoring.facts.events import Check, Flaw, Relation
+from scoring.facts.events import Check, Flaw, Form, Relation
 from scoring.facts.origin import CALLABLE, DEPENDENCY, WRITTEN
-from scoring.facts.values import External, Own, Result, Sort, Unknown, Value, is_computed_by, string_of
+from scoring.facts.values import Collection, External, Own, Result, Sort, Unknown, Value, is_computed_by, string_of
 from scoring.languages.javascript.libraries import matchers
 from scoring.languages.javascript.libraries.matchers import MATCHERS
 from scoring.languages.javascript.packages import GLOBALS, PLAYWRIGHT, TEST_PACKAGES
 from scoring.report import GapKind
+from scoring.repository.files import ancestors
 from scoring.repository.results import plain_function
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
@@ -23,14 +24,14 @@ from scoring.tracing.claims import Claim
 from scoring.tracing.interpreter import Interpreter, Modelled
 from scoring.tracing.library import ANY_OBJECT, ANYTHING, Library
 from scoring.tracing.members import length
-from scoring.tracing.values import NOTHING, Invocation, Promise, computed, settled
+from scoring.tracing.values import NOTHING, Invocation, Promise, settled
 
 _CHAI_LINKS = word_set(
     "to be been is that which and has have with at of same but does still also deep nested own ordered any all itself"
 )
 _CHAI_PROPERTIES = word_set("ok true false null undefined exist")
 _CHAI_METHODS = word_set(
-    "equal equals eq eql throw throws above below match instanceOf instanceof property calledWith length lengthOf"
+    "equal equals eq eql throw throws above below match instanceOf instanceof property calledWith length lengthOf a an"
 )
 _OF_OTHER_LIBRARIES = {"truthy": "ok", "falsy": "not.ok", "defined": "not.undefined"}
 _CHANGES_SUBJECT = word_set("property length lengthOf keys members")
@@ -44,6 +45,7 @@ _WEB_FIRST = re.compile(
     r"|toContain(Text|Class)$|toHave(Accessible\w+|Attribute|Class|Count|CSS|Id|JSProperty|Role|Screenshot|Text|Title"
     r"|URL|Values?)$"
 )
+_JASMINE = re.compile(r'"(karma-)?jasmine(-core|-node)?"\s*:')
 _EXPECTS = "expect expect.extend() expect.configure()"
 
 library = Library(ANYTHING)
@@ -57,6 +59,7 @@ class _Opened:
     node: Node
     subject: Value
     subject_node: Node | None
+    is_soft: bool = False  # a failure is noted, and the test goes on
     unfinished: Check | None = None  # stands for it until a matcher runs
 
     def close(self, it: Interpreter) -> None:
@@ -124,6 +127,8 @@ class Expectation(Modelled):
         written = None if is_async else opened.subject_node  # that is the promise, and the claim is about its value
         claim = Claim(Relation.OTHER, subject, call.args, self.links.count("not") % 2 == 1, written, call.node_of(0))
         checks = matchers.record(it, self._meaning(claim), call, name)
+        for check in checks if opened.is_soft else ():
+            check.form = Form.RECORDED
         if is_async and self.package != "bun:test":  # whose matchers block until the promise settles
             return Promise(NOTHING, checks, NOTHING)
         return NOTHING if _is_jest_matcher(name) else self
@@ -136,8 +141,8 @@ class Expectation(Modelled):
             return claim._replace(relation=Relation.EQUAL, subject=length(claim.subject))
         if name == "toBeInTheDocument" and claim.subject.sort in (Sort.ALWAYS_THERE, Sort.CONTAINER):
             return claim._replace(relation=Relation.TRUTHY)
-        if name in ("toBeTypeOf", "a", "an"):
-            return claim._replace(relation=Relation.EQUAL, subject=computed(Operator.TYPE_OF, claim.subject))
+        if name in ("a", "an"):
+            return matchers.by_name(claim, "typeOf")
         if _KEEPS_SUBJECT.issuperset(links[:-1]) and (name == "property" or name not in _CHANGES_SUBJECT):
             return matchers.by_name(claim, name, deep="deep" in links)
         return claim._replace(subject_node=None)  # an earlier link may have moved on to a part of it
@@ -184,10 +189,23 @@ def _expect(it: Interpreter, call: Invocation) -> Value | None:
         subject.opened.close(it)
     if callee.name == _POLL:
         subject = Unknown(origin=it.escape(subject, DEPENDENCY) | it.log.origin)
-    opened = _Opened(call.node, subject, written)
+    opened = _Opened(call.node, subject, written, _is_soft(it, callee))
     if it.in_test(call.node) and not _needs_no_matcher(it, subject, written):
         opened.unfinished = flawed_check(it, Flaw.NO_MATCHER, subject, call.node, "expect")
     return Expectation(opened, callee.package, "expect", (_POLL,) if callee.name in (_POLL, "element") else ())
+
+
+def _is_soft(it: Interpreter, expect: Value) -> bool:
+    """Jasmine's never throws, and looks just like Jest's."""
+    if type(expect) is External and expect.package == GLOBALS and expect.name == "expect":
+        return it.repository.about(it.module.path, "under Jasmine", lambda: _is_under_jasmine(it))
+    options = expect.args if type(expect) is Result else ()
+    return expect.name == "soft" or any(type(one) is Collection and "soft" in one.entries for one in options)
+
+
+def _is_under_jasmine(it: Interpreter) -> bool:
+    manifests = (f"{folder}/package.json".lstrip("/") for folder in ancestors(it.module.path))
+    return any(_JASMINE.search(it.repository.files.text(path)) for path in manifests)
 
 
 def _names_matcher(call: Invocation) -> bool:

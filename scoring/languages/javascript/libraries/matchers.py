@@ -43,6 +43,7 @@ MATCHERS = matchers(
     }
 )
 _ABOUT_CALLS = re.compile(r"(toHaveBeen|toBe|last|nth)(Last|Nth)?Called|called|callCount")
+_OF_A_TYPE = re.compile(r"(?:is|toBe)(String|Number|Boolean|Function|Object|Array)|typeOf|toBeTypeOf")
 _TAKES_ONE = (Relation.SAME, Relation.EQUAL, Relation.CONTAINS)
 _LIKENESSES = ("toBeCloseTo", "toMatchObject", "closeTo")
 _NEVER_THROWS = "is given an async function, which never throws: it rejects. Await the call instead."
@@ -58,6 +59,9 @@ def by_name(claim: Claim, name: str, deep: bool = False) -> Claim:
             expected = expected[:1]
         relation = Relation.EQUAL if deep and matcher.relation is Relation.SAME else matcher.relation
         return Claim(relation, subject, expected, negated != matcher.negated, subject_node, expected_node)
+    if typed := _OF_A_TYPE.fullmatch(name):
+        wanted = (Literal(typed[1].lower()),) if typed[1] else expected[:1]
+        return Claim(Relation.EQUAL, computed(Operator.TYPE_OF, subject), wanted, negated, subject_node, expected_node)
     if _ABOUT_CALLS.match(name):
         never = name.endswith(("Times", "Count")) and 0 in map(constant, expected)
         return Claim(Relation.CALLED, subject, expected, negated != never, subject_node, expected_node)

@@ -1,7 +1,7 @@
 """Node's own modules, and every `assert` that works as Node's does."""
 
 from scoring.facts.events import Effect, Flaw, Relation
-from scoring.facts.values import External, Literal, Member, Value
+from scoring.facts.values import External, Member, Value, constant
 from scoring.languages.javascript.libraries import matchers
 from scoring.languages.javascript.packages import NODE_MODULES
 from scoring.syntax.nodes import Pair
@@ -35,16 +35,16 @@ def assert_as(it: Interpreter, call: Invocation, name: str) -> Value:
     is_unary = name in matchers.MATCHERS and matchers.MATCHERS[name].relation in _TAKES_NO_VALUE
     claim = Claim(Relation.OTHER, subject, () if is_unary else rest[:1], False, call.node_of(0), call.node_of(1))
     checks = matchers.record(it, matchers.by_name(claim, name), call, name)
-    message = rest[0].value if rest and type(rest[0]) is Literal else None
-    for check in checks if name == "ok" and subject.origin and _is_a_value(it, message, subject) else ():
+    message = constant(rest[0]) if rest else None
+    for check in checks if name in ("ok", "isOk") and subject.origin and _is_a_value(it, message, subject) else ():
         check.spoil(Flaw.VALUE_AS_MESSAGE)
     return Promise(NOTHING, checks, NOTHING) if name in _ASYNC else NOTHING
 
 
 def _is_a_value(it: Interpreter, message: object, subject: Value) -> bool:
-    """A number, or the text that the test itself gave to a field of that name."""
+    """A number, a list or a record, or the text that the test itself gave to a field of that name."""
     if not isinstance(message, str) or type(subject) is not Member or it.test is None:
-        return type(message) in (int, float)
+        return type(message) in (int, float, list, dict)
     pairs = (node for node in walk(it.test.node) if type(node) is Pair)
     return any(pair.key == subject.name and string_in(pair.value) == message for pair in pairs)
 

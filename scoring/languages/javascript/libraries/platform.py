@@ -84,11 +84,11 @@ def _length(it: Interpreter, base: Value, name: str, node: Node) -> Value:
     return length(base)
 
 
-@library.member(["body"])
+@library.member(["body", "documentElement"])
 def _body(it: Interpreter, base: Value, name: str, node: Node) -> Value | None:
     if base.path != "document" or base.package != "":
         return None
-    body = External("document.body", "")
+    body = External(f"document.{name}", "")
     body.sort = Sort.ALWAYS_THERE
     return body
 
@@ -116,7 +116,7 @@ def _filter(it: Interpreter, call: Invocation) -> Value | None:
     return mark(it, foreign(it, call), WRITTEN, Sort.LIST) if is_a_list(it, holder) else None
 
 
-@library.function("filter some every", of=ANY_OBJECT)
+@library.function("filter map some every", of=ANY_OBJECT)
 def _over_items(it: Interpreter, call: Invocation) -> Value | None:
     """Given a function that compares, they are the methods of a list, or work as those do."""
     written = call.node_of(0)
@@ -124,7 +124,9 @@ def _over_items(it: Interpreter, call: Invocation) -> Value | None:
     compares = bool(results) and all(type(one) is Operation and one.operator in COMPARING for one in results)
     if not compares or not _is_surely_called(it, call):
         return None
-    return mark(it, foreign(it, call), WRITTEN, Sort.ALWAYS_THERE if call.callee.name == "filter" else Sort.ANSWER)
+    return mark(
+        it, foreign(it, call), WRITTEN, Sort.ANSWER if call.callee.name in ("some", "every") else Sort.ALWAYS_THERE
+    )
 
 
 @library.function("sort reverse", of=f"{LANGUAGE} {UNPLACED}")
@@ -134,6 +136,11 @@ def _reorder(it: Interpreter, call: Invocation) -> Value | None:
     if not is_of_a_list or not _is_surely_called(it, call):
         return None
     return mark(it, foreign(it, call), WRITTEN, Sort.REORDERED)
+
+
+@library.function("String Boolean", on=TOP)
+def _conversion(it: Interpreter, call: Invocation) -> Value:
+    return mark(it, foreign(it, call), WRITTEN, Sort.NEVER_NULL)
 
 
 @library.function("keys values entries", on="Object")

@@ -2,10 +2,10 @@
 
 import re
 
-from scoring.facts.events import Check, Flaw, Relation
+from scoring.facts.events import Check, Flaw, Form, Relation
 from scoring.facts.origin import DEPENDENCY
 from scoring.facts.tests import Trait
-from scoring.facts.values import External, Literal, Member, Result, Value
+from scoring.facts.values import External, Literal, Member, Result, Sort, Value
 from scoring.languages.javascript.libraries.testing_library import finds
 from scoring.report import GapKind
 from scoring.repository.results import only_calls_later, plain_function, returned
@@ -41,8 +41,8 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
     start, origin = len(log.checks), outcome.origin
     for position, handler in enumerate(call.args):
         before, gaps = len(log.checks), len(log.gaps)
-        origin |= it.escape(handler, outcome.origin, outcome)
         takes_the_error = call.callee.name == "catch" or position == 1
+        origin |= it.escape(handler, outcome.origin, _error_of(outcome) if takes_the_error else outcome)
         if takes_the_error and handler.package == "" and handler.path.startswith("console."):
             _only_log(it, call, earlier)
         elif type(handler) is not Closure:
@@ -61,6 +61,12 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
     continued = Promise(result, earlier + log.checks[start:], result)
     continued.is_continuation = True
     return continued
+
+
+def _error_of(outcome: Value) -> Value:
+    error = item_of(*outcome.parts(), origin=DEPENDENCY)
+    error.sort = Sort.CAUGHT
+    return error
 
 
 def _ends_with_a_value(handler: n.Function) -> bool:
@@ -146,8 +152,15 @@ def note_unread_outcomes(it: Interpreter, value: Value, node: Node) -> None:
     if type(value) is Result and value.path == "Promise.allSettled()" and value.args and _ends_the_test(it, node):
         promises = (item for item in value.args[0].parts() if type(item) is Promise and not item.is_awaited)
         mapped = [one for one in it.log.checks if one.deferred and it.site(node).holds(one.site)]
-        for check in (*mapped, *(check for promise in promises for check in promise.checks if check.direct)):
-            check.spoil(Flaw.SWALLOWED, it.site(node))
+        stated = (check for promise in promises for check in promise.checks if check.direct or _is_sure(check))
+        for check in (*mapped, *stated):
+            if check.form is not Form.RECORDED:
+                check.spoil(Flaw.SWALLOWED, it.site(node))
+
+
+def _is_sure(check: Check) -> bool:
+    """As against a helper's guard of its own work."""
+    return check.relation not in (Relation.FAILS, Relation.FINDS) and not check.guards
 
 
 def note_unawaited_callback(it: Interpreter, value: Value, node: Node) -> None:
@@ -181,7 +194,9 @@ def _new_promise(it: Interpreter, call: Invocation) -> Value | None:
 
 def _left_behind(it: Interpreter, call: Invocation, flaw: Flaw) -> Value:
     before, result = len(it.log.checks), foreign(it, call)
-    is_last = _ends_the_test(it, call.node) or (flaw is Flaw.IN_FOR_EACH and _is_awaited_in_vain(it, call))
+    is_last = _ends_the_test(it, call.node)
+    if flaw is Flaw.IN_FOR_EACH:
+        is_last = is_last or _is_awaited_in_vain(it, call) or _is_never_waited_after(it, call.node)
     for check in it.log.checks[before:] if is_last else ():
         check.spoil(flaw, it.site(call.node))
     return result
@@ -192,6 +207,12 @@ def _is_awaited_in_vain(it: Interpreter, loop: Invocation) -> bool:
     last = it.at.frames[0].function.body[-1] if it.at.frames else None
     is_awaited = type(last) is n.Await and last.value is loop.node and _ends_the_test(it, last)
     return is_awaited and type(loop.callee) is Member and is_a_list(it, loop.callee.base)
+
+
+def _is_never_waited_after(it: Interpreter, node: Node) -> bool:
+    body = it.at.frames[0].function.body if len(it.at.frames) == 1 and not _may_call_done(it) else []
+    rest = walk(*body[body.index(node) + 1 :]) if node in body else None
+    return rest is not None and not any(isinstance(part, n.Await | n.Return) for part in rest)
 
 
 def _may_call_done(it: Interpreter) -> bool:

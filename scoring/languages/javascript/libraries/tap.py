@@ -1,6 +1,6 @@
 """The assertions of AVA, tape, tap, QUnit and uvu, under the names that Node's `assert` has for them."""
 
-from scoring.facts.events import Relation
+from scoring.facts.events import Form, Relation
 from scoring.facts.values import Literal, Value
 from scoring.languages.javascript.libraries.node import assert_as
 from scoring.languages.javascript.packages import HANDING_OVER_ASSERTIONS
@@ -34,7 +34,11 @@ library.inert("end plan expect", on="context")
 @library.function(" ".join((*_RENAMED, _AS_THEY_ARE)), on="context")
 @library.function("*", on="uvu/assert", of="uvu")
 def _assertion(it: Interpreter, call: Invocation) -> Value:
-    return assert_as(it, call, _RENAMED.get(call.callee.name, call.callee.name))
+    before, result = len(it.log.checks), assert_as(it, call, _RENAMED.get(call.callee.name, call.callee.name))
+    for check in it.log.checks[before:] if call.callee.package in HANDING_OVER_ASSERTIONS else ():
+        if check.site.node is call.node:
+            check.form = Form.RECORDED
+    return result
 
 
 @library.function("pass", on="context")
@@ -46,5 +50,5 @@ def _pass(it: Interpreter, call: Invocation) -> Value:
 
 @library.function("fail", on="context")
 def _fail(it: Interpreter, call: Invocation) -> Value:
-    opaque_check(it, Relation.FAILS, call.args, call.node, "fail")
+    opaque_check(it, Relation.FAILS, call.args, call.node, "fail").form = Form.RECORDED
     return NOTHING

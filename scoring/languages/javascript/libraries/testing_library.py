@@ -22,6 +22,7 @@ _QUERIES = " ".join(
     for what in ("Role", "Text", "LabelText", "PlaceholderText", "AltText", "DisplayValue", "Title", "TestId")
 )
 _EVENTS = "click dblclick trigger simulate dispatchEvent focus blur submit setValue play run press fill on[A-Z]?*"
+_WRAPPERS = ("mount()", "shallowMount()", "shallow()", "at()", "first()", "last()", "dive()")
 _DRIVERS = "fireEvent userEvent user-event Simulate"
 
 library = Library("*testing-library* react-test-renderer @vue/test-utils enzyme")
@@ -70,10 +71,10 @@ def _container(it: Interpreter, base: Value, name: str, node: Node) -> Value | N
     return container
 
 
-@library.function("find findComponent", of="@vue/test-utils enzyme")
+@library.function("find findComponent findAll findAllComponents", of="@vue/test-utils enzyme")
 def _find(it: Interpreter, call: Invocation) -> Value | None:
     holder = call.callee.base if type(call.callee) is Member else NOTHING
-    is_wrapper = holder.sort is Sort.WRAPPER or holder.name in ("mount()", "shallowMount()", "shallow()")
+    is_wrapper = holder.sort is Sort.WRAPPER or holder.name in _WRAPPERS
     return mark(it, foreign(it, call), WRITTEN, Sort.WRAPPER) if is_wrapper else None
 
 

@@ -16,6 +16,7 @@ from scoring.facts.values import (
     Unknown,
     Value,
     ancestry,
+    constant,
     is_computed_by,
     string_of,
 )
@@ -39,6 +40,7 @@ _COMPARES = re.compile(r"^(?!.*not).*(equal|close)", re.I)
 _EXPECTED = re.compile(r"expected(?!.*(msg|message))")
 _COUNTS = ("status_code", "count()", "status", "returncode", "exit_code")
 _NEW_OBJECT = "compares by identity with an object that is made on the spot, so it always holds. Use !=."
+_TYPES = ("int", "float", "str", "bytes", "bool", "list", "dict", "set", "tuple")
 _QUESTIONS = ("is", "has", "can", "all", "any", "exists")
 
 by_name = Library(ANY_OBJECT)
@@ -66,7 +68,9 @@ def assert_statement(it: Interpreter, node: n.Assert) -> None:
         if type(written) is n.Literal:
             is_message = isinstance(written.value, str) and not _is_the_text_of_an_error(claim.subject)
             message = None if is_message else Literal(written.value)
-        elif written is not None and (_is_an_expected_value(node.value) or _is_a_list(written)):
+        elif written is not None and (
+            _is_an_expected_value(node.value) or _is_a_list(written) or type(written) is n.Mapping
+        ):
             message = it.evaluate(written)
         elif type(written) is n.Name:
             message = Value()  # only its name tells
@@ -141,8 +145,17 @@ def _note_slip(it: Interpreter, noted: Check, claim: Claim, message: Value | Non
         noted.certainty = Certainty.NO_CONDITION if is_one_of_several else noted.certainty
     elif type(written) is n.Operation and written.operator is Operator.CONDITIONAL:
         _, then, otherwise = written.operands
-        if type(then) is n.Operation and then.operator is Operator.EQUAL and _is_an_expected_value(otherwise):
+        compares = type(then) is n.Operation and then.operator in (Operator.EQUAL, Operator.SAME)
+        if compares and (_is_an_expected_value(otherwise) or _names_a_value(claim.subject.parts()[-1])):
             noted.spoil(Flaw.HALF_COMPARED)
+
+
+def _names_a_value(value: Value) -> bool:
+    """A variable that holds a number or a text, or a member of the product's enumeration."""
+    held = constant(value)
+    return (type(held) in (int, float, str) and held not in (0, 1, "")) or (
+        type(value) is Own and value.name.isupper() and value.definition.owner is not None
+    )
 
 
 def _was_meant_as_value(it: Interpreter, subject: Value, message: Value, at: Node) -> bool:
@@ -151,7 +164,10 @@ def _was_meant_as_value(it: Interpreter, subject: Value, message: Value, at: Nod
         return False
     if type(message) is Literal and not isinstance(message.value, str):
         return message.value is not True and message.value is not None and bool(subject.origin)
-    if (type(message) is Own and message.definition.is_class) or subject.path == "type()":
+    is_a_class = (type(message) is Own and message.definition.is_class) or (
+        message.package == "" and message.path in _TYPES
+    )
+    if is_a_class or subject.path == "type()":
         return bool(subject.origin)
     is_question = subject.name.lstrip("_").startswith(_QUESTIONS) or subject.sort is Sort.ANSWER
     if _ends_in_its_own_expectation(it, at):

@@ -82,8 +82,8 @@ def _iterator(it: Interpreter, call: Invocation) -> Value:
     return mark(it, foreign(it, call), WRITTEN, Sort.GENERATOR)
 
 
-@library.function("str repr", on=TOP)
-def _text(it: Interpreter, call: Invocation) -> Value:
+@library.function("str repr list set tuple sorted bool int float", on=TOP)
+def _conversion(it: Interpreter, call: Invocation) -> Value:
     return mark(it, foreign(it, call), WRITTEN, Sort.NEVER_NULL)
 
 
@@ -102,7 +102,7 @@ def _summary(it: Interpreter, base: Value, name: str, node: Node) -> Value | Non
     return method
 
 
-@library.function("sort", of=ANY_OBJECT)
+@library.function("sort reverse", of=ANY_OBJECT)
 def _sort(it: Interpreter, call: Invocation) -> Value | None:
     holder = call.callee.base if type(call.callee) is Member else NOTHING
     is_list = type(holder) is Collection or holder.path in ("list()", "sorted()") or is_a(it, holder, Kind.LIST)

@@ -3,7 +3,7 @@
 from scoring.facts.events import Flaw
 from scoring.facts.values import Result, Value
 from scoring.languages.python.settings import settings_for
-from scoring.syntax.nodes import Node
+from scoring.syntax.nodes import Assert, Assign, Loop, Node, With
 from scoring.tracing.calls import foreign
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import Library
@@ -12,17 +12,29 @@ from scoring.tracing.values import Closure, Invocation
 library = Library("threading")
 
 
-@library.function("Thread")
+@library.function("Thread Timer")
 def _thread(it: Interpreter, call: Invocation) -> Value:
-    target, before, result = call.keywords.get("target"), len(it.log.checks), foreign(it, call)
+    target, before, result = (
+        call.keywords.get("target") or call.argument(1, "function"),
+        len(it.log.checks),
+        foreign(it, call),
+    )
     if type(target) is not Closure or not target.function.body or not it.in_test(call.node) or _fails_the_test(it):
         return result
     # Only a last statement that is itself the check: the test may notice when a line after one never runs.
-    last = target.function.body[-1]
+    last = _last_step(target.function.body)
     for check in it.log.checks[before:]:
         if check.site.node is last:
             check.spoil(Flaw.IN_THREAD, it.site(call.node))
     return result
+
+
+def _last_step(body: list[Node]) -> Node:
+    """Inside a block or a loop that is no more than a frame around it."""
+    last = body[-1]
+    inner = last.body.statements if isinstance(last, Loop | With) else []
+    is_a_frame = type(last) is With or all(isinstance(one, Assert | Assign) for one in inner)
+    return _last_step(inner) if inner and is_a_frame else last
 
 
 def note_unread_future(it: Interpreter, future: Result, node: Node) -> None:
