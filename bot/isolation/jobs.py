@@ -1,6 +1,5 @@
 """What a worker can be asked to do. The engine is imported in `run`, so a server process never loads the parser."""
 
-import gc
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -64,8 +63,6 @@ class AuditFiles(Job[Report]):
         last_key, project = _last_project.pop() if _last_project else (None, None)
         if project is None or last_key != key or snapshots[0].remote:  # a project fetches only so many files
             project = open_project(*key)
-        else:
-            gc.collect(0)  # the last batch's tests, which would soon outweigh that source and end the worker
         report = audit_in(project, self.files, observer=observer, avoid=avoid)
         _last_project.append((key, project))
         return report

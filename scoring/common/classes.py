@@ -1,8 +1,9 @@
-"""Cheaper forms of `dataclass` and `cached_property`, for objects that are made by the million."""
+"""Cheaper forms of `dataclass`, `cached_property` and enums, for what an audit does by the million."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar, cast, dataclass_transform
+from enum import auto
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, dataclass_transform
 
 T = TypeVar("T")
 
@@ -26,3 +27,34 @@ class lazy(Generic[T]):
         value = self._compute(instance)
         setattr(instance, self._name, value)
         return value
+
+
+class _Members:
+    """Python 3.11 takes four times as long to read an enum's member as any other attribute of a class."""
+
+    name: str
+
+    def __init_subclass__(cls) -> None:
+        listed = [(name, value) for name, value in vars(cls).items() if name.isupper()]
+        for number, (name, value) in enumerate(listed, 1):
+            member = cast(Any, cls)(number if type(value) is auto else value)
+            member.name = name
+            setattr(cls, name, member)
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+if TYPE_CHECKING:
+    from enum import IntEnum as Numbered
+    from enum import StrEnum as Spelt
+else:
+
+    class Numbered(_Members, int):
+        """An `IntEnum` that cannot be called or iterated over."""
+
+    class Spelt(_Members, str):
+        """Likewise, a `StrEnum`."""
+
+
+__all__ = ["Numbered", "Spelt", "lazy", "record"]

@@ -1,25 +1,23 @@
 """What happens in a test: checks, calls, stubs and writes, and the gaps in what was seen of it."""
 
 from collections.abc import Sequence
-from enum import IntEnum, auto
+from enum import auto
 
-from scoring.common.classes import record
+from scoring.common.classes import Numbered, record
 from scoring.facts.origin import Origin
 from scoring.facts.site import Site
 from scoring.facts.values import Mock, Value
 from scoring.report import Edit, GapKind
 from scoring.repository.modules import Definition
 
-# These are IntEnums because those hash far faster than plain Enums.
 
-
-class Phase(IntEnum):
+class Phase(Numbered):
     SETUP = auto()
     BODY = auto()
     TEARDOWN = auto()
 
 
-class Relation(IntEnum):
+class Relation(Numbered):
     """What a check says of its subject."""
 
     TRUTHY = auto()
@@ -48,7 +46,7 @@ class Relation(IntEnum):
 EQUALITIES = (Relation.EQUAL, Relation.SAME)
 
 
-class Form(IntEnum):
+class Form(Numbered):
     """How a check is written."""
 
     ASSERTION = auto()
@@ -58,7 +56,7 @@ class Form(IntEnum):
     CHAINED = auto()  # on to a request or a command, whose response it is about
 
 
-class Flaw(IntEnum):
+class Flaw(Numbered):
     """Why a check does not count."""
 
     UNREACHABLE = auto()
@@ -84,7 +82,7 @@ class Flaw(IntEnum):
     MISUSED = auto()  # in a way that only its library's model knows, and explains
 
 
-class Certainty(IntEnum):
+class Certainty(Numbered):
     """Why a check holds whatever the product does."""
 
     LITERALS = auto()
@@ -118,7 +116,7 @@ class Certainty(IntEnum):
     ELEMENT = auto()
 
 
-class Effect(IntEnum):
+class Effect(Numbered):
     """What a call does to the running system."""
 
     RENDER = auto()

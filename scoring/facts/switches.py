@@ -1,13 +1,13 @@
 """What the code says about whether a test runs, and where it says so."""
 
-from enum import IntEnum, auto
+from enum import auto
 
-from scoring.common.classes import record
+from scoring.common.classes import Numbered, record
 from scoring.facts.site import Site
 from scoring.syntax.nodes import Node
 
 
-class Turn(IntEnum):
+class Turn(Numbered):
     SKIP = auto()
     EXPECT_FAILURE = auto()
     FOCUS = auto()  # the file's other tests do not run

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum, auto
+from enum import auto
 
-from scoring.common.classes import lazy
+from scoring.common.classes import Numbered, lazy
 from scoring.facts.events import BLACK_BOX, Call, Check, Effect, Phase, Stub, Unseen, Write
 from scoring.facts.idioms import Idioms
 from scoring.facts.origin import PRODUCT, REAL, WRITTEN, Origin
@@ -19,7 +19,7 @@ from scoring.syntax.nodes import Node
 from scoring.syntax.queries import bound_names, holds, name_of, walk
 
 
-class Trait(IntEnum):
+class Trait(Numbered):
     SKIPPED = auto()
     EXPECTS_FAILURE = auto()
     UNTRACED = auto()  # its code did not parse, or was too large to follow

@@ -4,10 +4,10 @@ An audit makes millions of these, so each constructor sets its own slots and cal
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from enum import IntEnum, auto
+from enum import auto
 from typing import Final
 
-from scoring.common.classes import record
+from scoring.common.classes import Numbered, record
 from scoring.facts.origin import DEPENDENCY, MOCK, PRODUCT, UNKNOWN, WRITTEN, Origin
 from scoring.facts.site import Site
 from scoring.repository.modules import Definition
@@ -18,7 +18,7 @@ NOT_CONSTANT: Final = object()
 _PATH_LIMIT = 200
 
 
-class Sort(IntEnum):
+class Sort(Numbered):
     """What a library's documentation says of a value."""
 
     NULLABLE = auto()  # an element or null, never undefined

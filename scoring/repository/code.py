@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import field
-from enum import Enum, auto
+from enum import auto
 from typing import Any
 
-from scoring.common.classes import record
+from scoring.common.classes import Numbered, record
 from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
@@ -15,7 +15,7 @@ from scoring.syntax.queries import bound_names, dotted, name_of, walk
 _LONGEST_EXIT = 4  # statements
 
 
-class CodeKind(Enum):
+class CodeKind(Numbered):
     FUNCTION = auto()
     COMPONENT = auto()
     CLASS = auto()

@@ -2,10 +2,9 @@
 
 from collections import abc
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Final, TypeAlias
 
-from scoring.common.classes import lazy, record
+from scoring.common.classes import Spelt, lazy, record
 from scoring.syntax.operators import Operator
 
 Nodes: TypeAlias = "abc.Sequence[Node]"
@@ -31,14 +30,14 @@ class Marker:
 UNDEFINED: Final = Marker("undefined")
 
 
-class Container(StrEnum):
+class Container(Spelt):
     LIST = "list"
     TUPLE = "tuple"
     SET = "set"
     MAP = "map"
 
 
-class Binding(StrEnum):
+class Binding(Spelt):
     """Where an assignment puts its name."""
 
     EXISTING = ""
@@ -48,7 +47,7 @@ class Binding(StrEnum):
     FIELD = "field"  # on each instance of the class
 
 
-class Receiver(StrEnum):
+class Receiver(Spelt):
     """What a function is given besides its arguments."""
 
     NONE = ""

@@ -1,9 +1,11 @@
 """What an operator means, however a language spells it."""
 
-from enum import IntEnum, auto
+from enum import auto
+
+from scoring.common.classes import Numbered
 
 
-class Operator(IntEnum):  # an IntEnum hashes far faster than a plain Enum
+class Operator(Numbered):
     AND = auto()
     OR = auto()
     NOT = auto()

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import field
-from enum import IntEnum, auto
+from enum import auto
 
-from scoring.common.classes import record
+from scoring.common.classes import Numbered, record
 from scoring.facts.events import Call, Check, Guard, Phase, Stub, Unseen, Write
 from scoring.facts.origin import WRITTEN, Origin
 from scoring.facts.site import Site
@@ -21,13 +21,13 @@ class TooLong(Exception):
     """The test takes more steps to follow than it is given."""
 
 
-class Mode(IntEnum):
+class Mode(Numbered):
     LOADING = auto()  # one top-level declaration, when it is first needed; callbacks are not followed
     DECLARING = auto()  # the code around the tests
     TESTING = auto()
 
 
-class Exit(IntEnum):
+class Exit(Numbered):
     """How a statement leaves its block. One that goes on gives None."""
 
     RETURNS = auto()

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from enum import IntEnum, auto
+from enum import auto
 from typing import NamedTuple
 
+from scoring.common.classes import Numbered
 from scoring.facts.events import Call, Check, Effect, Form, Relation
 from scoring.facts.values import Collection, Literal, Result, Value, ancestry, chain, constant, string_of
 from scoring.repository.code import Branch
@@ -14,7 +15,7 @@ _STATUS_NUMBER = re.compile(r"HTTP_(\d{3})")
 _STATUS_NAME = re.compile(r"(?:Status|SC_|is|assert_?)?([A-Za-z_]+)(?:\(\))?")
 
 
-class Outcome(IntEnum):
+class Outcome(Numbered):
     SUCCESS = auto()
     REFUSAL = auto()  # someone is kept out
     MINOR_ERROR = auto()  # a missing thing, a malformed input
