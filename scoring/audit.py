@@ -10,7 +10,7 @@ from scoring.config import Config, matches
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.languages.registry import FRONT_ENDS
-from scoring.report import Action, Grip, Report, SkippedFile, TestReport, foreign, merge
+from scoring.report import Action, Grip, Report, SkippedFile, foreign, merge
 from scoring.repository.files import Files
 from scoring.repository.modules import Module
 from scoring.snapshot import Change, Snapshot, Unreadable
@@ -168,15 +168,12 @@ def _report_on(project: Project, path: str, only: Mapping[TestFacts, Grip] | Non
     module = project.load(path)
     if isinstance(module, Unreadable):
         return Report(skipped=(SkippedFile(path, module.reason),))
-    tests, judge, seen = project.tests(path), Judge(project), Counter[str]()
-    reports: dict[TestFacts, TestReport] = {}
+    tests, seen = project.tests(path), Counter[str]()
+    chosen = [test for test in tests if only is None or test in only]
+    reports = dict(zip(chosen, Judge(project).reports(chosen), strict=True))
     for test in tests:
-        if only is None or test in only:
-            project.work_on(path)
-            report, ordinal = judge.report(test), seen[test.full_name]
-            reports[test] = (
-                replace(report, ordinal=ordinal, grip=only[test] if only else None) if ordinal or only else report
-            )
+        if test in reports and (seen[test.full_name] or only):
+            reports[test] = replace(reports[test], ordinal=seen[test.full_name], grip=only[test] if only else None)
         seen[test.full_name] += 1
     going = [
         test

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 QUOTE_LIMIT = 90
 
@@ -21,6 +22,7 @@ class Prose:
         return self.render(str, "`{}`".format) if self.quotes else self.template
 
 
+@lru_cache(maxsize=5_000)  # the tests of one function get the same sentences
 def say(template: str, *quotes: str) -> Prose:
     """Prose whose quotes are folded to one short line each."""
     return Prose(template, tuple(map(_folded, quotes)))

@@ -1,16 +1,22 @@
 """The one place where findings and scores become a verdict and an action."""
 
 import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
 
+from scoring.common.classes import record
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
-from scoring.report import Action, Silence, TestReport, Verdict, is_advice
+from scoring.report import Action, Finding, Gap, Silence, TestReport, Verdict, is_advice
 from scoring.report.scores import Decision, Usefulness
 from scoring.usefulness.assessment import assess
 from scoring.worthiness.catalog import RULES
 from scoring.worthiness.judging import judge
 from scoring.worthiness.protection import is_protected
 from scoring.worthiness.rule import Context
+
+T = TypeVar("T")
 
 _SILENCE = re.compile(r"testworth:\s*ignore\[([^\]\n]*)\][ \t:]*([^\n]*)", re.I)
 
@@ -45,21 +51,45 @@ def action_if_confirmed(test: TestReport) -> Action:
     return action_for(test.verdict, test.findings[0].rule, test.usefulness, test.protected, None)
 
 
+@record
+class _Worthiness:
+    silences: tuple[Silence, ...]
+    protected: bool
+    findings: tuple[Finding, ...]
+    gaps: tuple[Gap, ...]
+
+
 class Judge:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self.context = Context(project, self._stands, self._goes)
+        self._worthiness: dict[TestFacts, _Worthiness] = {}
         self._reports: dict[TestFacts, TestReport] = {}
         self._judging: set[TestFacts] = set()
 
+    @property
+    def context(self) -> Context:
+        """Not kept, since a cycle would leave all the tests to the garbage collector."""
+        return Context(self._project, self._stands, self._goes)
+
+    def reports(self, tests: Sequence[TestFacts]) -> list[TestReport]:
+        """One audit after the other: each is faster while its code stays in the processor's cache."""
+        for audit in (partial(self._once, self._worthiness, self._apply_rules), self.report):
+            for test in tests:
+                self._project.work_on(test.file)
+                audit(test)
+        return [self._reports[test] for test in tests]
+
     def report(self, test: TestFacts) -> TestReport:
-        if test not in self._reports:
+        return self._once(self._reports, self._judge, test)
+
+    def _once(self, known: dict[TestFacts, T], work: Callable[[TestFacts], T], test: TestFacts) -> T:
+        if test not in known:
             self._judging.add(test)
             try:
-                self._reports[test] = self._judge(test)
+                known[test] = work(test)
             finally:
                 self._judging.discard(test)
-        return self._reports[test]
+        return known[test]
 
     def _stands(self, test: TestFacts) -> bool:
         """A test whose own verdict is still open justifies nothing, so two tests never justify each other."""
@@ -71,9 +101,13 @@ class Judge:
     def _goes(self, test: TestFacts) -> bool:
         return test not in self._judging and self.report(test).action is Action.DELETE
 
+    def _apply_rules(self, test: TestFacts) -> _Worthiness:
+        silenced, protected = silences(test), is_protected(test)
+        return _Worthiness(silenced, protected, *judge(test, self.context, [one.rule for one in silenced], protected))
+
     def _judge(self, test: TestFacts) -> TestReport:
-        silenced, protected, skipped = silences(test), is_protected(test), Trait.SKIPPED in test.traits
-        findings, gaps = judge(test, self.context, [silence.rule for silence in silenced], protected)
+        worthiness = self._worthiness.get(test) or self._apply_rules(test)
+        findings, protected, skipped = worthiness.findings, worthiness.protected, Trait.SKIPPED in test.traits
         verdict, rule = (findings[0].proposes, findings[0].rule) if findings else (Verdict.KEEP, None)
         usefulness, risk = assess(test, self._project, [RULES[found.rule].bearing for found in findings], self._stands)
         below = self._project.config.usefulness.comment_below
@@ -92,7 +126,7 @@ class Judge:
             risk=risk,
             protected=protected,
             skipped=skipped,
-            silences=silenced,
-            gaps=gaps,
+            silences=worthiness.silences,
+            gaps=worthiness.gaps,
             judged=test.counts and not test.has(Trait.BORROWED),
         )

@@ -31,7 +31,7 @@ _FROM_OUTSIDE = BLACK_BOX | {Effect.READ_FILE}
 def collect(repository: Repository, module: Module) -> list[TestFacts]:
     it = read_top_level(repository, module)
     read_exported_suites(it)
-    declarations, mocked, around, tests = it.state(Declarations), it.state(ModuleMocks), it.log, []
+    declarations, mocked, around = it.state(Declarations), it.state(ModuleMocks), it.log
     if not declarations.tests:
         return []
     mocked.settle(it)
@@ -39,17 +39,16 @@ def collect(repository: Repository, module: Module) -> list[TestFacts]:
     environment = environment_of(repository, module)
     meets_it = any(call.callee.origin & PRODUCT or call.effect in _FROM_OUTSIDE for call in around.calls)
     traits = {Trait.PRODUCT_RUNS_AROUND} if meets_it else set()
+    tests = {_declare(declared, traits): declared for _, declared in sorted(declarations.tests.items())}
     with Tracer(it) as tracer:
-        for _, declared in sorted(declarations.tests.items()):
+        for test, declared in tests.items():
             repository.work_on(module.path)
-            test = _declare(declared, traits)
             test.patches = mocked.patches + around.patches
             known = len(mocked.patches)
             _trace(it, tracer, test, declared)
             test.patches += mocked.patches[known:]
             environment.surround(test, repository)
-            tests.append(test)
-    return tests
+    return list(tests)
 
 
 def _declare(declared: Declared, of_file: set[Trait]) -> TestFacts:

@@ -64,17 +64,17 @@ class _File:
     def tests(self) -> list[TestFacts]:
         repository, module, folder = self._repository, self._module, self._module.path.rpartition("/")[0]
         patterns = repository.remember(("test names", folder), lambda: patterns_in(repository.files, folder))
-        collected, tests = Collector(self._it, patterns).in_file(), []
+        collected = Collector(self._it, patterns).in_file()
         if not collected:
             return []
         runs, environment = Counter(one.function for one in collected), environment_of(repository, module)
         doubt_changed_variables(self._it)
+        tests = [self._declare(one, is_repeated=one.holder is not None and runs[one.function] > 1) for one in collected]
         with Tracer(self._it) as tracer:
-            for one in collected:
+            for one, test in zip(collected, tests, strict=True):
                 repository.work_on(module.path)
-                tests.append(self._declare(one, is_repeated=one.holder is not None and runs[one.function] > 1))
-                self._trace(tracer, tests[-1], one)
-                environment.surround(tests[-1], repository)
+                self._trace(tracer, test, one)
+                environment.surround(test, repository)
         return sorted(tests, key=lambda test: test.site.node.start)
 
     def _suite(self, cls: LocalClass) -> _Suite:
