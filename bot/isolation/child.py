@@ -70,7 +70,6 @@ class Heartbeat:
 
     def finished(self, path: str) -> None:
         self._parent.send(("finished", path))
-        gc.collect(0)  # that file's tests, while they are still in the processor's cache
         signal.setitimer(signal.ITIMER_PROF, self._stall_seconds)
 
 
