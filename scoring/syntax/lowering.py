@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import TypeVar
 
 from tree_sitter import Language as Grammar
@@ -18,9 +18,6 @@ L = TypeVar("L", bound=Lower)
 
 class Table(dict[str, Lower]):
     """From the grammar's node types to the functions that lower them. Any other type becomes `Unlowered`."""
-
-    def __init__(self) -> None:
-        self.by_number = cache(partial(_ByNumber, self))
 
     def on(self, *types: str) -> Callable[[L], L]:
         def register(lower: L) -> L:
@@ -52,7 +49,7 @@ class Lowerer:
 
     def __init__(self, table: Table, grammar: Grammar, data: bytes) -> None:
         self.data = data
-        self._lower = table.by_number(grammar)
+        self._lower = _ByNumber(table, grammar)
         self._fields = _field_numbers(grammar)
 
     def text(self, syntax: Syntax | None) -> str:
