@@ -1,6 +1,7 @@
 """Jobs that fail as a parser can, by the content of the file in hand. Worker processes import this module."""
 
 import ctypes
+import mmap
 import os
 import sys
 import time
@@ -37,7 +38,8 @@ def _parse(content):
     if content == b"sleep":
         time.sleep(600)
     if content == b"grow":
-        KEPT.append(bytearray(b"x") * 30_000_000)
+        KEPT.append(mmap.mmap(-1, 30_000_000))  # the heap may have that much to spare
+        KEPT[-1].write(bytes(30_000_000))
     if content == b"recurse":
         _parse(content)
     if content == b"devour":
