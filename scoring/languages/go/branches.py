@@ -5,12 +5,12 @@ import re
 from scoring.facts.events import Check, Form, Relation
 from scoring.facts.origin import AS_DATA, PRODUCT, UNKNOWN
 from scoring.facts.values import Value, constant, is_computed_by
-from scoring.languages.go.claims import claim, drop_earlier_errors
+from scoring.languages.go.claims import claim
 from scoring.languages.go.libraries.standard import RECOVERED
-from scoring.languages.typed.assertions import allow_another_value, truth
+from scoring.languages.typed.assertions import truth
 from scoring.syntax import nodes as n
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import arguments_of, dotted, holds, string_in
+from scoring.syntax.queries import arguments_of, dotted, holds, string_in, walk
 from scoring.tracing import blocks
 from scoring.tracing.error_handling import catch_only
 from scoring.tracing.interpreter import Interpreter
@@ -38,10 +38,10 @@ def branch(it: Interpreter, node: n.If) -> Exit | None:
     if failures and type(node.condition) is not n.Opaque and len(failures[0].guards) == len(guards) + 1:
         first = failures[0]
         del checks[before:]
+        below, it.at.guards = it.at.guards, guards
         for noted in claim(it, truth(first.guards[-1].condition, False, node.condition), node, _IF):
-            noted.guards, noted.order, noted.form = guards, first.order, first.form
-            drop_earlier_errors(noted)
-            allow_another_value(noted)
+            noted.order, noted.form = first.order, first.form
+        it.at.guards = below
         checks += [one for one in inside if one not in failures]
     elif not guards and inside[-1].guards and _is_all_that_follows_a_panic(it, node, inside):
         catch_only(node.then.statements, it.site(node), inside)
@@ -75,6 +75,17 @@ def _note_logged_mismatch(it: Interpreter, node: n.If) -> None:
     if len(body) != 1 or node.otherwise.statements or not dotted(body[0]).endswith(_LOGS) or not it.in_test(node):
         return
     message = string_in(next(iter(arguments_of(body[0])), None)) or ""
-    if it.log.origin & PRODUCT and _MISMATCH.search(message) and not _IS_TOLERATED.search(it.site(node.then).text):
+    is_a_mismatch = _MISMATCH.search(message) and not _IS_TOLERATED.search(it.site(node.then).text)
+    if it.log.origin & PRODUCT and is_a_mismatch and not _is_checked_below(it, node):
         noted = it.note_check(Relation.OTHER, Value(it.log.origin & AS_DATA), (), node, _IF)
         noted.spoil_by_misuse("only logs the mismatch that it finds, so the test goes on and passes. Call t.Errorf.")
+
+
+def _is_checked_below(it: Interpreter, node: n.If) -> bool:
+    """The log may only explain the failure that the next line makes."""
+    below = (one for one in walk(it.at.frames[-1].function) if one.start >= node.end and type(one) in (n.Call, n.If))
+    following = min(below, key=lambda one: one.start, default=None)
+    asked = {dotted(one) for one in node.condition.children()} - {""}
+    if following is None or type(following) is n.If:
+        return False
+    return bool(asked) and asked <= set(map(dotted, arguments_of(following)))

@@ -1,7 +1,5 @@
 """What Go's types and literals settle about a check, whichever library or `if` makes it."""
 
-from http import HTTPStatus
-
 from scoring.facts.events import Certainty, Check, Relation
 from scoring.facts.origin import HELPER, REAL
 from scoring.facts.site import Site
@@ -30,20 +28,11 @@ class Written:
 def claim(it: Interpreter, made: Claim, node: Node, word: str) -> list[Check]:
     checks = assert_that(it, made, node, word, _NEVER_NIL)
     for noted in checks:
-        noted.certainty = noted.certainty or _certainty(it, noted)
-        drop_earlier_errors(noted)
+        if noted.certainty is Certainty.WRITTEN and any(frame.deferred for frame in it.at.frames[:-1]):
+            noted.certainty = None  # a panic may come before it is written
+        else:
+            noted.certainty = noted.certainty or _certainty(it, noted)
     return checks
-
-
-def drop_earlier_errors(noted: Check) -> None:
-    """Where a failure is wanted, it may as well come from an earlier step: `if err != nil { return }` is no way out."""
-    if not noted.guards or noted.guards[-1].site.text not in ("err != nil", "err == nil"):
-        return
-    is_an_error = noted.relation is Relation.RAISES or (noted.relation is Relation.NULL and noted.negated)
-    wants_an_error = is_an_error and (noted.subject_site is None or noted.subject_site.text == "err")
-    denies_success = noted.relation is Relation.EQUAL and noted.negated and constant(noted.expected[0]) == HTTPStatus.OK
-    if (wants_an_error or denies_success) and noted.subject not in noted.guards[-1].condition.parts():
-        noted.guards = noted.guards[:-1]
 
 
 def _certainty(it: Interpreter, noted: Check) -> Certainty | None:

@@ -7,7 +7,7 @@ from scoring.common.classes import lazy, record
 from scoring.repository.modules import Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import bound_names, dotted, string_in, walk
+from scoring.syntax.queries import arguments_of, bound_names, dotted, name_of, string_in, walk
 
 _NAME = re.compile(r"(Test|Benchmark|Fuzz|Example)(?![a-z])")
 _PARAMETER = {"Test": "T", "Benchmark": "B", "Fuzz": "F"}
@@ -53,6 +53,14 @@ class Case:
     def names(self) -> set[str]:
         return set(_WORD.findall(self.module.source.text(self.node.start, self.node.end)))
 
+    @property
+    def shares_its_function(self) -> bool:
+        """`t.Run("a", same)` beside `t.Run("b", same)`."""
+        if self.parent is None or self.function is not None:
+            return False
+        given = {one: name_of(arguments_of(one.node)[-1]) for one in self.parent.subtests}
+        return bool(given[self]) and list(given.values()).count(given[self]) > 1
+
     def with_subtests(self) -> Iterator["Case"]:
         yield self
         for subtest in self.subtests:
@@ -75,22 +83,23 @@ def collect_cases(module: Module) -> Iterator[Collected]:
     found = []
     for statement in module.parsed.statements:
         if type(statement) is n.Assign and type(cls := statement.value) is n.Class:
-            found += [(member, cls.name) for member in cls.body.statements]
+            embeds = bool(cls.bases) or name_of(statement.target) != cls.name  # or may, in another file
+            found += [(member, cls.name, embeds) for member in cls.body.statements]
         else:
-            found.append((statement, ""))
-    for statement, suite in sorted(found, key=lambda pair: pair[0].start):
+            found.append((statement, "", False))
+    for statement, suite, embeds in sorted(found, key=lambda pair: pair[0].start):
         if type(statement) is n.Assign and type(function := statement.value) is n.Function:
             match = _NAME.match(function.name)
-            if match and not function.returns and _is_run(module, function, match[1], is_method=bool(suite)):
+            if match and not function.returns and _is_run(module, function, match[1], bool(suite), embeds):
                 yield Collected(Case(module, function.name, statement, function), match[1], suite)
 
 
-def _is_run(module: Module, function: n.Function, kind: str, is_method: bool) -> bool:
+def _is_run(module: Module, function: n.Function, kind: str, is_method: bool, embeds: bool) -> bool:
     taken = _HEADER.match(module.source.text(function.start, function.end))
     if taken is None:
         return False
     if is_method:
-        return kind == "Test" and taken[1] in (None, "T", "C")
+        return kind == "Test" and (taken[1] in ("T", "C") or (embeds and not taken[1]))
     if kind == "Example":  # one without output is compiled and not run
         return not taken[1] and any(
             _OUTPUT.match(text) for _, text in module.parsed.comments(function.start, function.end)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from scoring.facts.events import Relation
-from scoring.facts.origin import DEPENDENCY, MOCK, PRODUCT, REAL, UNKNOWN, WRITTEN
+from scoring.facts.origin import DEPENDENCY, HELPER, MOCK, PRODUCT, REAL, UNKNOWN, WRITTEN
 from scoring.facts.values import Collection, Computed, Literal, Mock, Own, Result, Value, constant, origin_of
 from scoring.languages.go import structs
 from scoring.languages.go.libraries.standard import Difference
@@ -62,6 +62,8 @@ def call_helper(it: Interpreter, call: Invocation) -> Value:
     made = call_closure(it, call)
     if type(made) is Mock:
         made.origin = MOCK  # wherever its generated code lies
+    elif type(made) is Result and made.keywords and helper.receiver and helper.scope.module is not it.module:
+        it.escape(made, HELPER)  # what a fake of another file gives back may be the very thing under test
     return made
 
 
@@ -158,8 +160,11 @@ def declare(it: Interpreter, node: n.Assign) -> None:
     kind = node.annotation
     if kind is None:
         value = assignment(it, node)
-        if type(node.value) is n.Cast and type(node.target) is n.Sequence and name_of(node.target.items[0]) == "_":
-            it.note_check(Relation.INSTANCE, value, (), node, "ok").incidental = True  # its methods decide that
+        first = node.target.items[0] if type(node.target) is n.Sequence else node.target
+        if type(node.value) is n.Cast and name_of(first) == "_":  # its methods decide that, or else it panics
+            it.note_check(Relation.INSTANCE, value, (), node, "ok").incidental = True
+        elif type(value) is Result and value.keywords and it.scope.holder(name_of(first)) is it.root(it.scope.module):
+            it.escape(value, WRITTEN)  # into a variable of the package, where the product may find it
         return
     is_global = it.scope.parent is None
     if node.value is not None:

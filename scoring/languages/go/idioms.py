@@ -14,6 +14,7 @@ from scoring.syntax import nodes as n
 
 _PURE = word_set("bytes context errors fmt maps math regexp slices sort strconv strings sync time unicode")
 _CALLED_UNSEEN = word_set("Error String Unwrap")  # the standard library relies on what these give
+_CALLED_BY_LIBRARIES = _CALLED_UNSEEN | word_set("Equal Is As Format GoString Scan Read Write Lock Value")
 _TOOLS = ("testing", f"{TESTIFY}/assert", f"{TESTIFY}/require", TESTIFY_MOCK, GOMEGA, *GOMOCK)
 _STATELESS = "|".join(
     (*_PURE, "assert", "gomega", "atomic", "json", "base64", "hex", "url", "cmp", "httptest", "io", "path", "filepath")
@@ -25,8 +26,8 @@ def _is_variable(declared: Definition) -> bool:
 
 
 def _is_bare_record(cls: Definition, repository: Repository) -> bool:
-    """A struct with no method that an assertion or a message would call for itself."""
-    has_hooks = any(repository.member(cls, name) for name in (*_CALLED_UNSEEN, "Equal", "Is", "As", "Format"))
+    """A struct with no method that an assertion or one of the pure packages would call for itself."""
+    has_hooks = any(repository.member(cls, name) for name in _CALLED_BY_LIBRARIES)
     return UNDERLYING not in cls.members and not has_hooks and not repository.bases(cls)
 
 
@@ -45,6 +46,7 @@ IDIOMS = Idioms(
     raises_on_failure=re.compile(r"(.*\.)?[Mm]ust[^.]*$"),
     standard_matcher=re.compile(r"[A-Z]"),
     equality_methods=("Equal",),
+    locale_call=re.compile(r"^message\.NewPrinter"),
     entry_file=NEVER,
     is_reassigned=_is_variable,
     is_plain_class=lambda cls, repository: not repository.bases(cls) and _CALLED_UNSEEN.isdisjoint(cls.members),

@@ -20,7 +20,7 @@ from scoring.languages.go.libraries.testing import NAME_OF_THE_TEST, Reporter, S
 from scoring.languages.go.runs import Package
 from scoring.languages.go.semantics import SEMANTICS
 from scoring.languages.typed.objects import cell
-from scoring.languages.typed.text import signal_of
+from scoring.languages.typed.text import signal_and_size
 from scoring.languages.typed.tools import spare_tests_of_tools
 from scoring.report import GapKind
 from scoring.report.prose import say
@@ -50,8 +50,8 @@ def collect(repository: Repository, module: Module) -> list[TestFacts]:
         test.never_runs = test.never_runs or package.never_runs
         test.is_unheard = package.is_unheard
         test.copied_from = package.earlier_copies(test.code) if test.context is not None and test.code else ()
-        if any(call.callee.path == NAME_OF_THE_TEST for call in test.calls) or _hands_on_its_name(test):
-            test.context = None  # a golden file may be looked up by it
+        if test.context is not None and _may_differ_by_name(test):
+            test.context = None
     spare_tests_of_tools(tests, partial(package.texts_beside, module.path))
     for test in tests:
         if not test.origin & (MAYBE_PRODUCT | HELPER) and any(map(_serves_a_handler, test.calls)):
@@ -65,12 +65,17 @@ def _serves_a_handler(call: Call) -> bool:
     return is_served and not any(type(one) is Literal for one in call.args)
 
 
-def _hands_on_its_name(test: TestFacts) -> bool:
+def _may_differ_by_name(test: TestFacts) -> bool:
+    """A golden file may be looked up by it, and one that waits for an environment may be picked by it."""
+    paths = {call.callee.path for call in test.calls}
+    if NAME_OF_THE_TEST in paths or (test.switches and "os.Getenv" in paths):
+        return True
     return any(gap.kind is GapKind.CALL and not gap.in_set_up for gap in test.gaps)
 
 
 def _declare(site: Site, names: tuple[str, ...], separator: str, code: n.Function | None) -> TestFacts:
-    test = TestFacts(names[-1], separator.join(names), names[:-1], site, signal_of(site), IDIOMS, set())
+    signal, size = signal_and_size(site)
+    test = TestFacts(names[-1], separator.join(names), names[:-1], site, signal, IDIOMS, set(), size=size)
     if code is not None and site.holds(own := Site(site.module, code)):
         test.code = own
     if any(site.node.start <= start and end <= site.node.end for start, end in site.module.parsed.errors):
@@ -107,9 +112,10 @@ class _Functions:
         stages = [Stage(suite, partial(self._call_hooks, receiver, _SET_UP))] if suite else []
         tracer.trace(test, stages, partial(self._run, found, case, receiver))
         with_state = [one for one in lineage[:-1] if one.own_statements]
-        if not case.subtests and found.kind != "Benchmark" and not (with_state and _shares_the_product(test)):
+        if not case.subtests and found.kind in ("Test", "Fuzz") and not (with_state and _shares_the_product(test)):
             test.context = suite, found.kind, *with_state
         test.traits.update([Trait.SHARES_STATE] if with_state else [])
+        test.traits.update([Trait.SHARED] if case.shares_its_function else [])
         if "Mock" in test.full_name and any(is_shipped(self._it, stub.mock) for stub in test.stubs):
             test.traits.add(Trait.TESTS_FRAMEWORK)
         if runner == (suite,) and self._package.never_makes(suite) and (declared := self._declaration(suite)):

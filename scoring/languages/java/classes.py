@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from scoring.facts.origin import AS_DATA, CALLABLE, DEPENDENCY, HELPER, UNKNOWN, WRITTEN, Origin
+from scoring.facts.origin import AS_DATA, CALLABLE, DEPENDENCY, HELPER, REAL, UNKNOWN, WRITTEN, Origin
 from scoring.facts.tests import Trait
 from scoring.facts.values import Collection, External, Literal, Member, Own, Result, Unknown, Value, origin_of
+from scoring.languages.java.packages import JDK
 from scoring.languages.java.syntax.declarations import FIELD, INITIALISER, STATIC_INITIALISER
 from scoring.languages.java.syntax.expressions import CONSTRUCTOR, ENUM_CONSTANT, THIS, Character
 from scoring.languages.typed.objects import is_interface, supplied
@@ -102,8 +103,11 @@ def read_field(it: Interpreter, base: Holder, name: str, node: Node) -> Value:
         found, is_changed = _static(it, holder, name, field), STATIC_INITIALISER in holder.declared
         if type(found) is Result or type(found) is Instance:
             it.log.traits.add(Trait.SHARES_STATE)
-        if is_changed and type(found) is not LocalClass and type(field.value) is not n.Literal:
-            it.log.origin |= UNKNOWN
+        is_filled = (
+            type(found) is Result and found.package == JDK and type(field.value) is n.Call and field.value.is_new
+        )
+        if is_filled or (is_changed and type(found) is not LocalClass and type(field.value) is not n.Literal):
+            it.log.origin |= UNKNOWN  # by another test, or as the class loads
     if type(found) is not LocalClass:
         it.at.is_self_contained = False
     if type(found) is Collection:
@@ -120,6 +124,8 @@ def _static(it: Interpreter, holder: LocalClass, name: str, field: n.Assign) -> 
         with it.aside(holder.scope):
             is_set_later = field.value is None or type(field.value) is n.Opaque or _is_enum_constant(field.value)
             made = it.evaluate(field.value) if field.value and not is_set_later else None
+            if made is not None and not made.origin & REAL and (ran := it.log.origin & REAL):
+                made = unsure(made, ran)  # the product may have picked among a helper's literals
             holder.members[key] = made or set_elsewhere(it, holder.scope, field.annotation)
     return holder.members[key]
 

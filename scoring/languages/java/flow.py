@@ -4,16 +4,18 @@ import re
 from collections.abc import Sequence
 
 from scoring.common.words import word_set
-from scoring.facts.events import Call, Check, Flaw, Form, Guard, Phase, Relation
+from scoring.facts.events import Call, Certainty, Check, Flaw, Form, Guard, Phase, Relation
 from scoring.facts.origin import AS_DATA, CALLABLE, PRODUCT, UNKNOWN
 from scoring.facts.values import Literal, Member, Mock, Own, Result, Unknown, Value, constant
 from scoring.languages.java import classes, names
-from scoring.languages.java.syntax.declarations import ABSTRACT
+from scoring.languages.java.syntax.declarations import ABSTRACT, FIELD
 from scoring.languages.java.syntax.expressions import REFERENCE, VOID
 from scoring.languages.typed.assertions import call_statement, stand_in, truth
 from scoring.languages.typed.helpers import is_a_repeat, is_too_deep, pass_over
 from scoring.languages.typed.objects import class_named, class_of, declared_types, typed_member
 from scoring.report import GapKind
+from scoring.repository.modules import Definition
+from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
 from scoring.syntax.queries import last_name, name_of
@@ -28,6 +30,7 @@ from scoring.tracing.values import NOTHING, Closure, Instance, Invocation, Local
 _CATCHES_FAILURES = word_set("Throwable Error AssertionError")
 _THE_FUNCTION_ITSELF = re.compile(r"(apply|get)(As[A-Z]\w+)?|accept|test|run|call|execute|compare")
 _OF_A_BAD_CALL = re.compile(r"(Illegal(Argument|State)|NullPointer|\w*OutOfBounds|UnsupportedOperation)Exception")
+_LOOKS_UP = re.compile(r"\.(get|find|look[uU]p|require|resolve)([A-Z]\w*)?\b")
 _EXPECTED = re.compile(r"expected|should (throw|fail)", re.I)
 
 
@@ -110,6 +113,14 @@ def opaque(it: Interpreter, node: n.Opaque) -> Value:
     return it.touch(Unknown())
 
 
+def field(it: Interpreter, node: n.Member) -> Value:
+    """A class may have a method of the same name."""
+    base = it.expressions[type(node.base)](it, node.base)
+    found = it.member(base, node.name, node)
+    is_a_method = found.definition is not None and found.definition.is_function
+    return it.member(base, node.name + FIELD, node) if is_a_method else found
+
+
 def read_from_product(it: Interpreter, base: Own, name: str, node: Node) -> Value:
     if name == "class":
         return base
@@ -119,6 +130,13 @@ def read_from_product(it: Interpreter, base: Own, name: str, node: Node) -> Valu
 def declare(it: Interpreter, node: n.Assign) -> None:
     value = assignment(it, node)
     statements.note_if_unused(it, value, node)
+    if (
+        type(node.value) is n.Cast
+        and value.origin & PRODUCT
+        and it.at.frames
+        and node is it.at.frames[0].function.body[-1]
+    ):
+        stand_in(it, node, "cast", value)  # which is all that the line is for
     if type(value) is Result and node.annotation and value.origin & PRODUCT and not class_of(it.repository, value):
         value.declared_type = class_named(it.repository, it.scope.module, node.annotation)
 
@@ -132,14 +150,25 @@ def bind_field(it: Interpreter, target: n.Member, value: Value, _: Binding) -> N
 
 
 def call_and_drop(it: Interpreter, node: n.Call) -> Exit | None:
-    """A helper that is named as a check may look something up, only so that it throws where that is missing."""
+    """A result that is dropped may have been looked up only so that it throws where that is missing."""
     left, function = call_statement(it, node), it.scope.function
-    if function and it.log.calls and not it.in_test(node) and naming.may_check(function.name):
-        last = it.log.calls[-1]
-        gives = declared_types(last.definition) if last.definition else ()
-        if last.site.node is node and last.callee.origin & PRODUCT and gives != VOID:
-            stand_in(it, node, last.callee.name, last.callee)
+    last = it.log.calls[-1] if it.log.calls else None
+    if function and last and last.site.node is node and last.callee.origin & PRODUCT:
+        in_a_check = naming.may_check(function.name) and not it.in_test(node)
+        if in_a_check or (last.phase is Phase.BODY and _LOOKS_UP.search(last.callee.path)):
+            source = last.definition
+            gives = source is None or declared_types(source) != VOID
+            if gives and (in_a_check or (source and _may_refuse(it.repository, source))):
+                stand_in(it, node, last.callee.name, last.callee)
     return left
+
+
+def _may_refuse(repository: Repository, method: Definition, hops: int = 1) -> bool:
+    code, owner = repository.code(method), method.owner
+    if code.raises or any(name.endswith("orElseThrow") for name in code.calls):
+        return True
+    others = (owner.members.get(name.removeprefix("self.")) for name in code.calls) if owner and hops else ()
+    return any(one and _may_refuse(repository, one, hops - 1) for one in others)
 
 
 def give_back(it: Interpreter, node: n.Return) -> Exit:
@@ -169,9 +198,7 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
     left = error_handling.attempt(it, node)
     if len(it.log.gaps) == gaps and it.in_test(node):
         _note_described_error(it, node, it.log.checks[checks:])
-    for noted in it.log.checks[checks:] if it.at.loops or it.at.callbacks else ():
-        if noted.flaw is Flaw.ONLY_IN_CATCH:  # only some rounds may be meant to throw
-            noted.flaw = None
+    _spare_what_may_still_fail(it, node, it.log.checks[checks:])
     _note_either_outcome(it, node, it.log.checks[checks:], it.log.calls[calls:])
     if len(it.log.checks) == checks and len(it.log.gaps) == gaps and _only_awaits_an_error(it, node):
         tried = [one for one in it.log.calls[calls:] if one.callee.origin & PRODUCT and type(one.callee) is not Mock]
@@ -183,12 +210,31 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
     return left
 
 
-def spare_forced_errors(checks: list[Check]) -> None:
-    """A later check that something is absent may be what fails when no error has stopped the call."""
+def _spare_what_may_still_fail(it: Interpreter, node: n.Try, checks: list[Check]) -> None:
+    for noted in checks:
+        if noted.flaw is Flaw.ONLY_IN_CATCH and (it.at.loops or it.at.callbacks):
+            noted.flaw = None  # only some rounds may be meant to throw
+        elif noted.flaw is Flaw.SWALLOWED and it.at.callbacks:
+            last = it.site(node.body.statements[-1])
+            if not any(last.holds(one.anchor or one.site) for one in checks):
+                noted.flaw = None  # the test may wait for the line that a failure skips
+        elif noted.certainty is Certainty.WRITTEN and noted.site.node in node.final.statements:
+            noted.certainty = None  # an error may come before it is written
+
+
+def spare_what_sets_the_scene(checks: list[Check], calls: list[Call]) -> None:
+    """A `try` may only lead up to the lines below it.
+
+    A later check that something is absent may be what fails when no error has stopped the call. And a helper whose
+    failure is dropped may only be run for what it leaves behind.
+    """
     last = max((one.order for one in checks if one.flaw is None and one.direct and _wants_nothing(one)), default=0)
     for noted in checks:
         if noted.flaw is Flaw.ONLY_IN_CATCH and noted.order < last:
             noted.flaw = None
+        elif noted.flaw is Flaw.SWALLOWED and not noted.direct and (handler := noted.flaw_site):
+            acts = (one.anchor for one in calls if one.callee.origin & PRODUCT)
+            noted.incidental = any(at and at.node.start >= handler.node.end for at in acts)
 
 
 def _wants_nothing(noted: Check) -> bool:

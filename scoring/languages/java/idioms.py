@@ -57,6 +57,7 @@ IDIOMS = Idioms(
     ambient=re.compile(rf"(?!{_STATELESS})[a-z]+\.[a-z]"),
     standard_matcher=re.compile(r"assert|is|has|contains"),
     equality_methods=("equals",),
+    locale_call=re.compile(r"NumberFormat\.get\w*Instance|DateTimeFormatter\.ofLocalized\w+"),
     entry_file=NEVER,
     lists_members=re.compile(r"[\w.]*(\.(values|valueOf)|\.[A-Z_\d]+\.(name|toString))$"),
     spelt_out=_spelt_out,

@@ -36,6 +36,7 @@ _HOMES = tuple(
             r"mock|spy|when$|verify|do[A-Z]|will|given$|then$|inOrder|reset|lenient|never|times|any|eq$",
             ("org.mockito",),
         ),
+        (r"MockMvc|MvcResult$|ResultActions$|WebTestClient$", ("org.springframework.test.web",)),
         (r"Mock|BDDMockito|Argument|InOrder", ("org.mockito",)),
         (r"ExpectedException$|ErrorCollector$|TemporaryFolder$", ("org.junit",)),
         (r"await$|Awaitility", ("org.awaitility",)),

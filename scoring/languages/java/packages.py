@@ -56,7 +56,8 @@ class JavaResolver:
             if words[at] in self._files.by_stem and (path := self._file_of(".".join(words[:at]), words[at], folder)):
                 return Located(path)
         is_known = specifier.startswith(("java.", "javax.")) or TEST_FRAMEWORKS.match(specifier)
-        if not is_known and any(map(self._has_package, (package_of(specifier), ".".join(words[:-1])))):
+        homes = (package_of(specifier), *(".".join(words[:at]) for at in range(min(3, len(words) - 1), len(words))))
+        if not is_known and any(map(self._has_package, homes)):
             return None  # generated, or written in another language; or a whole package, which `declarers` searches
         return Dependency(package_of(specifier), specifier.rpartition(".")[0])
 

@@ -25,6 +25,7 @@ SEMANTICS = Semantics(
             n.Call: flow.call,
             n.Cast: flow.cast,
             n.Class: classes.define,
+            n.Member: flow.field,
             n.Name: names.read,
             n.Opaque: flow.opaque,
         },

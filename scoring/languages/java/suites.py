@@ -10,7 +10,7 @@ from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Unknown
 from scoring.languages.java import classes
 from scoring.languages.java.collection import Collected, collect_tests, header, marks_of, methods_of, name_of_mark
-from scoring.languages.java.flow import spare_forced_errors
+from scoring.languages.java.flow import spare_what_sets_the_scene
 from scoring.languages.java.idioms import IDIOMS
 from scoring.languages.java.libraries.assertions import spoil_after_the_throw
 from scoring.languages.java.libraries.fluent import Pending
@@ -18,7 +18,7 @@ from scoring.languages.java.semantics import SEMANTICS
 from scoring.languages.java.set_up import Suite, arguments_for, extension_gaps
 from scoring.languages.java.syntax.declarations import has_broken_declarations
 from scoring.languages.typed.assertions import stand_in
-from scoring.languages.typed.text import code_of, signal_of
+from scoring.languages.typed.text import code_of, signal_and_size
 from scoring.languages.typed.tools import spare_tests_of_tools
 from scoring.report import GapKind
 from scoring.repository.modules import Module
@@ -74,10 +74,9 @@ class _File:
         )
         full_name, marks = ".".join((*names, function.name)), marks_of(function)
         shown = string_in(next(iter(arguments_of(marks.get("DisplayName"))), None))
-        test = TestFacts(
-            shown or function.name, full_name, names, site, signal_of(code), IDIOMS, self._traits(found), code
-        )
-        test.never_runs = found.never_runs
+        signal, size = signal_and_size(code)
+        test = TestFacts(shown or function.name, full_name, names, site, signal, IDIOMS, self._traits(found), code)
+        test.never_runs, test.size = found.never_runs, size
         test.gaps += extension_gaps(self._it, found.holder.scope, function)
         others = [mark for mark in function.decorators if name_of_mark(mark) not in _ONLY_DESCRIBE or keywords_of(mark)]
         if not self._may_read_its_name(found):
@@ -125,13 +124,13 @@ class _File:
         it.at.expecting_error, before = int(expected is not None), len(it.log.checks)
         it.escape(follow(it, method, call), DEPENDENCY)  # a factory's tests are in what it returns
         self._note_expected_error(test, found, expected, before)
-        spare_forced_errors(it.log.checks[before:])
+        spare_what_sets_the_scene(it.log.checks[before:], it.log.calls)
         for noted in it.log.checks[before:] if not marks.keys().isdisjoint(_RUNS_IN_ROUNDS) else ():
             noted.repeated |= bool(noted.guards)  # as in a loop, only some rounds may be meant to reach it
         if suite.has_strict_stubs and any(stub.phase is Phase.BODY for stub in it.log.stubs):
             stand_in(it, test.site.node, "strict stubs")
         end_body(it)
-        for one in reversed(suite.lineage):
+        for one in () if test.has(Trait.BORROWED) else reversed(suite.lineage):  # it is only scored here
             one.tear_down()
         it.state(Pending).settle()
 

@@ -12,11 +12,9 @@ from scoring.facts.values import (
     Sort,
     Unknown,
     Value,
-    ancestry,
-    is_computed_by,
     origin_of,
-    string_of,
 )
+from scoring.languages.typed.guards import drop_idle_guards
 from scoring.languages.typed.objects import is_declared_as
 from scoring.languages.typed.paraphrases import listed
 from scoring.syntax import nodes as n
@@ -32,7 +30,8 @@ from scoring.tracing.state import Exit
 from scoring.tracing.values import NOTHING, Closure, Invocation
 
 SKIPPED = Value(path="skipped")  # what a call gives that ends the test there
-_ALTERNATIVES = (Relation.EQUAL, Relation.CONTAINS, Relation.TRUTHY)
+_CONVERTS_FIRST = ("JSON", "YAML", "MatchJSON", "MatchYAML", "EqualValues")  # which can fail
+_MAY_BE_NAN = ("float", "double", "float32", "float64")
 _OPPOSITES = {
     Operator.AND: Operator.OR,
     Operator.EQUAL: Operator.NOT_EQUAL,
@@ -159,33 +158,14 @@ def assert_that(it: Interpreter, claim: Claim, node: Node, word: str, never_null
             noted.certainty = Certainty.NEVER_NULL
         if noted.relation is Relation.TRUTHY and not noted.negated and _is_either_way(claim.subject_node):
             noted.certainty = Certainty.OPPOSITES
-        if noted.certainty is Certainty.SELF and ("JSON" in word or "YAML" in word):
-            noted.certainty = None  # it fails on text that does not parse
+        if noted.certainty is Certainty.SELF and (
+            word.startswith(_CONVERTS_FIRST) or is_declared_as(noted.subject, _MAY_BE_NAN)
+        ):
+            noted.certainty = None
         if noted.relation is Relation.EQUAL and noted.expected[1:]:  # a tolerance follows the value
             noted.relation, noted.matcher = Relation.OTHER, "closeTo"
-        if noted.guards and noted.expected and {*noted.values} <= {*ancestry(noted.guards[-1].condition, limit=12)}:
-            noted.guards = noted.guards[:-1]  # `if (a != b) assertEquals(a, b)` forces a failure
+        drop_idle_guards(noted)
     return checks
-
-
-def allow_another_value(noted: Check) -> None:
-    """`if (!text.equals("a, b")) assertEquals("b, a", text)` accepts two values, and refuses all others."""
-    if noted.guards and noted.relation in _ALTERNATIVES and _misses_a_value(noted.guards[-1].condition, noted.subject):
-        noted.guards, noted.relation = noted.guards[:-1], Relation.OTHER
-
-
-def _misses_a_value(condition: Value, subject: Value) -> bool:
-    """That it is not null, empty or some number is no miss, but the usual way round a check."""
-    parts = condition.parts()
-    if is_computed_by(condition, Operator.OR) or is_computed_by(condition, Operator.AND):
-        return all(_misses_a_value(part, subject) for part in parts)
-    if is_computed_by(condition, Operator.NOT):
-        asked = parts[0]
-        if type(asked) is Result and asked.callee.name == "equals":
-            return any(map(string_of, (*asked.callee.parts(), *asked.args)))
-        return is_computed_by(asked, Operator.IN)
-    is_compared = is_computed_by(condition, Operator.NOT_EQUAL) and subject in parts
-    return is_compared and all(type(part) is not Literal or string_of(part) for part in parts)
 
 
 def _is_never_null(value: Value, types: Collection[str]) -> bool:

@@ -28,8 +28,10 @@ def code_of(site: Site) -> str:
     return b"\0".join(tokens).decode(errors="replace")
 
 
-def signal_of(site: Site) -> str:
-    return signal("", code_of(site))
+def signal_and_size(site: Site) -> tuple[str, int]:
+    """The size is in nodes, of which there are about five for every eight tokens."""
+    code = code_of(site)
+    return signal("", code), code.count("\0") * 5 // 8 + 1
 
 
 def unescaped(text: str) -> str:

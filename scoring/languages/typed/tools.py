@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from scoring.facts.events import Certainty
 from scoring.facts.origin import HELPER, MAYBE_PRODUCT, PRODUCT
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
@@ -26,6 +27,8 @@ def spare_tests_of_tools(tests: Sequence[TestFacts], other_users: Callable[[], I
         if (names & tools) - {test.title}:
             test.origin |= HELPER
             test.traits.add(Trait.TAKES_FROM_OUTSIDE)
+            for noted in test.checks if test.own_logic else ():
+                noted.certainty = None if noted.certainty is Certainty.WRITTEN else noted.certainty  # by the tool
 
 
 def _declarations(module: Module, suites: set[str]) -> dict[str, Site]:

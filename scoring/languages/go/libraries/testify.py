@@ -5,9 +5,10 @@ import re
 from scoring.facts.events import Certainty, Relation
 from scoring.facts.origin import AS_DATA, DEPENDENCY, UNKNOWN, WRITTEN
 from scoring.facts.values import Collection, External, Literal, Mock, Own, Value, origin_of
-from scoring.languages.go.claims import claim, drop_earlier_errors
+from scoring.languages.go.claims import claim
 from scoring.languages.go.libraries.testing import Reporter, fail, poll, run_subtest
 from scoring.languages.typed.assertions import Played, Size, claim_of, run_expecting_error
+from scoring.languages.typed.guards import drop_idle_guards
 from scoring.languages.typed.paraphrases import among_others, in_any_order
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
@@ -145,7 +146,7 @@ def _note(it: Interpreter, name: str, call: Invocation) -> None:
     elif name == "Error":
         noted = it.note_check(Relation.RAISES, args[0], (), node, name)
         noted.certainty = Certainty.WRITTEN if args[0].path in ("errors.New()", "fmt.Errorf()") else None
-        drop_earlier_errors(noted)
+        drop_idle_guards(noted)
         _note_error_as_message(it, call)
     elif name.startswith("Panics"):
         given = args[:1] if name != "Panics" and args[1:] else []

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from scoring.facts.events import Certainty, Check, Flaw, Relation
-from scoring.facts.origin import AS_DATA, DEPENDENCY, REAL
+from scoring.facts.origin import AS_DATA, DEPENDENCY, REAL, UNKNOWN
 from scoring.facts.site import Site
 from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import Trait
@@ -24,7 +24,6 @@ from scoring.languages.java.packages import JDK
 from scoring.languages.typed import paraphrases
 from scoring.languages.typed.assertions import (
     Size,
-    allow_another_value,
     assert_that,
     claim_of,
     one_of,
@@ -33,7 +32,7 @@ from scoring.languages.typed.assertions import (
 from scoring.languages.typed.objects import class_of, declared_types
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import arguments_of, last_name, string_in
+from scoring.syntax.queries import arguments_of, holds, last_name, name_of, string_in
 from scoring.tracing import naming
 from scoring.tracing.calls import foreign
 from scoring.tracing.checks import opaque_check
@@ -92,18 +91,31 @@ by_name = Library(ANY_DEPENDENCY)
 
 
 def claim(it: Interpreter, made: Claim, node: Node, word: str) -> list[Check]:
+    if made.relation is Relation.EQUAL and not made.negated and _is_no_mocks_answer(made):
+        made.subject.origin |= UNKNOWN
     checks = assert_that(it, _plainly(made), node, word, PRIMITIVES)
     for noted in checks:
-        if (
-            noted.certainty is Certainty.SELF
-            and noted.relation is Relation.EQUAL
-            and ("Comparing" in word or _may_define_equals(it, noted.subject))
+        if noted.certainty is Certainty.SELF and (
+            _keeps_watch_on_a_field(it, made)
+            or (noted.relation is Relation.EQUAL and ("Comparing" in word or _may_define_equals(it, noted.subject)))
         ):
             noted.certainty = None
         elif noted.relation is Relation.NULL and noted.negated and noted.certainty is None:
             _note_presence(noted)
-        allow_another_value(noted)
     return checks
+
+
+def _is_no_mocks_answer(made: Claim) -> bool:
+    """A method that was told nothing gives a zero or a null, unless it is final and so runs for real."""
+    method = made.subject.callee if type(made.subject) is Result else None
+    is_untold = type(method) is Mock and method.returns is None
+    return is_untold and any(type(one) is Literal and one.value for one in made.expected)
+
+
+def _keeps_watch_on_a_field(it: Interpreter, made: Claim) -> bool:
+    """`before = source; run(); assertSame(before, source)`"""
+    names = {name_of(made.subject_node), name_of(made.expected_node)}
+    return len(names) == 2 and not all(map(it.scope.holder, names))
 
 
 def _plainly(made: Claim) -> Claim:
@@ -194,6 +206,9 @@ def spoil_after_the_throw(it: Interpreter, function: n.Function, checks: Sequenc
         return
     thrower = _last_that_may_throw(it, function)
     later = [statement for statement in function.body if thrower and statement.start >= thrower.node.end]
+    checked = {noted.site.node for noted in checks}
+    if any(holds(one, n.Cast) or holds(one, n.Loop) or holds(one, n.Index) for one in later if one not in checked):
+        return  # these throw without a call
     for noted in checks:
         if noted.site.node in later and noted.relation is not Relation.NULL and noted.certainty is None:
             noted.incidental = False

@@ -66,6 +66,12 @@ def _and_expect(it: Interpreter, call: Invocation) -> Value:
     return result
 
 
+@library.function("andExpectAll")
+def _and_expect_all(it: Interpreter, call: Invocation) -> Value | None:
+    results = [_and_expect(it, Invocation(call.callee, [matcher], {}, call.node)) for matcher in call.args]
+    return results[-1] if results else None
+
+
 def _of_a_field(and_expect: Value, matcher: Result) -> Claim | None:
     """`jsonPath("$.total").value(5)`, or only `.exists()`."""
     place = next((link for link in chain(matcher) if type(link) is Result and link.name == "jsonPath()"), None)

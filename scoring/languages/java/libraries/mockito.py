@@ -1,5 +1,7 @@
 """Mockito, and its BDD forms."""
 
+import re
+
 from scoring.facts.events import Relation
 from scoring.facts.origin import MOCK, RECORD, UNKNOWN
 from scoring.facts.values import Literal, Mock, Own, Patch, Result, Unknown, Value, constant
@@ -12,6 +14,8 @@ from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import Library
 from scoring.tracing.values import NOTHING, Closure, Instance, Invocation
 
+# Beside these, `atLeast(0)` lets a call pass, or collects its arguments.
+_NEEDS_LEAVE = re.compile(rb"NoMore|inOrder|capture\(")
 _STATIC = "*Mockito *lenient()"
 
 library = Library("org.mockito org.mockito.*")
@@ -179,6 +183,7 @@ class _Verifying(Unfinished):
         mode = next(iter(self.modes), None)
         if mode is not None and mode.name == "atLeast()" and noted.negated:
             noted.spoil_by_misuse("asks for at least no call, so {} always passes. Use never(), or a real count.")
+            noted.incidental = not it.in_test(call.node) or bool(_NEEDS_LEAVE.search(it.scope.module.source.data))
         elif not noted.negated and (mode is None or (type(mode) is Result and mode.name == "times()" and mode.args)):
             note_count(it, noted, mode.args[0] if type(mode) is Result else Literal(1))
         return NOTHING
