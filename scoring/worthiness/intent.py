@@ -226,10 +226,14 @@ CONTROLS = Phrases(
     r"buttons? textbox checkbox radio slider switch combobox toggles? click\w* handles? handlers? callbacks? axe",
     r"a11y accessib\w+",
 )
-UNRELATED_ERRORS = tuple(f"{kind}Error" for kind in ("Type", "Value", "Key", "Index", "Attribute", "Range"))
+UNRELATED_ERRORS = (
+    *(f"{kind}Error" for kind in ("Type", "Value", "Key", "Index", "Attribute", "Range")),
+    *(f"{kind}Exception" for kind in ("IllegalArgument", "IllegalState", "NullPointer", "UnsupportedOperation")),
+)
 _TITLED = re.compile(
     r"\b(?:(?:returns?|responds?(?: with)?|gives?)(?: an?| http| status| code)* (?P<value>[1-5]\d\d|true|false)"
-    r"|(?:raises?|throws?)(?: an?)? (?P<error>type|value|key|index|attribute|range) ?error)\b"
+    r"|(?:raises?|throws?)(?: an?)? (?P<error>(?:type|value|key|index|attribute|range) ?error"
+    r"|(?:illegal argument|illegal state|null pointer|unsupported operation) exception))\b"
 )
 _ANNOUNCES = re.compile("return|respond|give|raise|throw")  # far cheaper, and few titles pass it
 _CONTRAST = Phrases(r"not? never instead rather than otherwise or unless but \w+n\s?t used previously then")
@@ -248,7 +252,7 @@ def titled_outcome(test: TestFacts) -> str | None:
     if _CONTRAST.within(title) or _ABOUT_THE_INPUT.within(title[: match.start()]):
         return None
     if match["error"]:
-        return f"{match['error'].capitalize()}Error"
+        return next(name for name in UNRELATED_ERRORS if name.lower() == match["error"].replace(" ", ""))
     return None if _COUNTED.match(title, match.end()) else match["value"]  # "returns 100 rows"
 
 

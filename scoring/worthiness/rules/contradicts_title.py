@@ -25,7 +25,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     if titled.isdigit():
         asserted = _statuses(test)
     else:
-        asserted = _errors(test) if titled.endswith("Error") else _answers(test, context.project)
+        asserted = _errors(test) if titled in intent.UNRELATED_ERRORS else _answers(test, context.project)
     outcomes = {outcome for _, outcome in asserted}
     if outcomes and None not in outcomes and titled not in outcomes and not _is_spoken_of(titled, test):
         check, outcome = asserted[-1]
@@ -38,6 +38,8 @@ def _is_spoken_of(titled: str, test: TestFacts) -> bool:
     """A status that the test hands to the product, or looks for elsewhere, may be the one that the title means."""
     values = [*(value for call in test.calls for value in call.given), *(stub.told for stub in test.stubs)]
     values += (value for check in test.live_checks for value in check.values)
+    if titled.endswith("Exception"):  # which a mock may throw, or the one that is wanted may wrap
+        return f" {titled}(" in test.site.text or f"{titled}.class" in test.site.text
     return titled.isdigit() and any(titled in str(held) for value in values for held in value.literals())
 
 
@@ -59,7 +61,8 @@ def _is_about_a_status(check: Check) -> bool:
 def _errors(test: TestFacts) -> Asserted:
     def wanted(check: Check) -> str | None:
         error = check.expected[0] if check.expected and not check.negated else None
-        return error.name if error and error.package == "" and error.name in intent.UNRELATED_ERRORS else None
+        is_built_in = error is not None and error.package in ("", *test.idioms.pure_packages)
+        return error.name if error and is_built_in and error.name in intent.UNRELATED_ERRORS else None
 
     return [(check, wanted(check)) for check in test.real_checks if check.relation is Relation.RAISES]
 
