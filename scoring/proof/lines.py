@@ -10,7 +10,7 @@ from scoring.proof.breaks.grammar import dialect_of, has_markup
 from scoring.proof.breaks.plan import Plan, Planned, Unit, Weight
 from scoring.proof.edits import was_moved
 from scoring.proof.gaps import Gap, foremost, gaps_of
-from scoring.proof.record import Record
+from scoring.proof.record import Case, Record
 from scoring.report.proof import NotReached, Unguarded, UnguardedKind
 from scoring.risk.calculator import raw_score
 from scoring.syntax.source import Source
@@ -18,6 +18,9 @@ from scoring.usefulness import vocabulary
 from scoring.usefulness.topics import topic_in
 
 Doubt = Callable[[Planned], str]  # why a break that nothing caught may yet be guarded; empty if it is not
+
+MANY_TESTS = 10
+GRAVE = 5  # the impact of money, access and the like
 
 
 def in_question(breaks: Sequence[Planned], record: Record) -> list[Planned]:
@@ -73,19 +76,21 @@ def judge_lines(
     test_files: Collection[str],
     old: Container[bytes] = (),
 ) -> Judgement:
-    gaps, unknown, uncalled = dict[Gap, Source](), list[NotReached](), set[Unit]()
+    gaps, unknown, uncalled, settled = dict[Gap, Source](), list[NotReached](), set[Unit](), set[Unit]()
     for source, plan in plans.items():
         survivors, idle = in_question(plan.breaks, record), never_run(plan.breaks, record)
         doubts = {one: reason for one in (*survivors, *idle) if (reason := doubt(one))}
         unknown += [NotReached(source.path, one.lines[0], one.lines[-1], reason) for one, reason in doubts.items()]
         called = {one.unit for one in plan.breaks if record.reaching(one.id)}
         uncalled |= {one.unit for one in idle if one.unit.names} - called
+        settled |= _well_trodden(plan, record, config)
         # The default of a parameter adds nothing to a function that no test calls.
         survivors = [one for one in survivors if one not in doubts and one.unit not in uncalled]
         gaps |= dict.fromkeys(gaps_of(plan, survivors, [one for one in idle if one not in doubts], record), source)
     wanted = (
         gap
         for gap, source in gaps.items()
+        if gap.planned.unit not in settled
         if not (_is_left_alone(source.path, test_files) or was_moved(map(source.line, gap.lines), old))
     )
     shown = foremost(wanted, _untested_files(plans, record), uncalled)
@@ -94,6 +99,14 @@ def judge_lines(
         for gap in sorted(gaps, key=lambda gap: gap.doubtfulness)
     ]
     return Judgement(tuple(sorted(found, key=lambda line: (line.minor, -line.risk))), _joined(unknown))
+
+
+def _well_trodden(plan: Plan, record: Record, config: Config) -> set[Unit]:
+    """What many tests of a function all miss mostly cannot happen, or changes nothing. Grave code gets no credit."""
+    tests = defaultdict[Unit, set[Case]](set)
+    for one in plan.breaks:
+        tests[one.unit].update(record.reaching(one.id))
+    return {unit for unit, cases in tests.items() if len(cases) >= MANY_TESTS and _impact(unit, config) < GRAVE}
 
 
 def _untested_files(plans: Mapping[Source, Plan], record: Record) -> set[str]:
@@ -119,7 +132,11 @@ def _unguarded(gap: Gap, source: Source, record: Record, config: Config) -> Ungu
 
 
 def _risk(unit: Unit, config: Config) -> float:
-    """By the one formula: impact from the team's priorities or the code's topic, and complexity from its branches."""
+    return raw_score(_impact(unit, config), 1 + min(4, (unit.branches + 1) // 2))
+
+
+def _impact(unit: Unit, config: Config) -> int:
+    """By the team's priorities, or else by the code's topic."""
     name = " ".join(unit.names)
     stated = [
         priority.impact
@@ -128,7 +145,7 @@ def _risk(unit: Unit, config: Config) -> float:
     ]
     topic = topic_in(name) or topic_in(" ".join(unit.file.split("/")[-2:]))
     usual = 2 if vocabulary.PRESENTATION.within(name) else topic.impact if topic else vocabulary.FEATURE
-    return raw_score(max(stated, default=usual), 1 + min(4, (unit.branches + 1) // 2))
+    return max(stated, default=usual)
 
 
 def _joined(unknown: Iterable[NotReached]) -> tuple[NotReached, ...]:
