@@ -2,12 +2,14 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from textwrap import dedent, indent
 
 import pytest
 
 from scoring.config import Config
+from scoring.config_file import parse_config
 from scoring.proof.breaks.plan import Weight, plan
 from scoring.proof.breaks.switches import switched
 from scoring.proof.edits import old_lines
@@ -23,7 +25,7 @@ def function(path, body):
     return f"def f(a, b=None):\n{inside}\n" if path.endswith(".py") else f"async function f(a, b) {{\n{inside}\n}}\n"
 
 
-def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",), below="", old=()):
+def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",), below="", old=(), tests=1, config=None):
     """The first and last line of each gap that is shown, and of each minor one. The body starts on line 2."""
     module, record, reached = module_of("a.py", function("a.py", body) + below), Record(), set()
     planned = plan(module, changed, count(1))
@@ -36,13 +38,15 @@ def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",), below="", o
 
     assert passes(reached.add)
     turn = Turn("test", "test_a.py", "test", outcome=Result.PASSED, reached=reached)
-    record.note_unbroken(Suite(Runner.PYTEST, ""), Run([turn]))
+    others = [replace(turn, test=f"test {number}") for number in range(1, tests)]
+    record.note_unbroken(Suite(Runner.PYTEST, ""), Run([turn, *others]))
     for one in planned.breaks:
         if passes(one.id.__eq__):
             record.note_pass(one, record.cases["test"])
         else:
             record.note_catch(one, turn)
-    found = judge_lines({module.source: planned}, record, lambda one: "", Config(), test_files=test_files, old=old)
+    plans, config = {module.source: planned}, config or Config()
+    found = judge_lines(plans, record, lambda one: "", config, test_files=test_files, old=old)
     spans = [(one.minor, (one.change.start_line, one.change.end_line)) for one in found.unguarded]
     return tuple(sorted(span for minor, span in spans if minor is wanted) for wanted in (False, True))
 
@@ -69,6 +73,15 @@ def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",), below="", o
 )
 def test_the_gaps_of_a_function(body, check, shown, minor):
     assert gaps(body, check) == (shown, minor)
+
+
+def test_a_gap_in_a_function_that_many_tests_run_is_minor_unless_the_code_is_grave():
+    body, check = "if a == 9:\n  raise KeyError\nreturn a", "f(1) == 1"
+    grave = parse_config(b"context: {business_priorities: [{name: Lending, impact: 5, paths: [a.py]}]}")
+
+    assert gaps(body, check, tests=9) == ([(3, 3)], [(2, 2)])
+    assert gaps(body, check, tests=10) == ([], [(2, 2), (3, 3)])
+    assert gaps(body, check, tests=10, config=grave) == ([(3, 3)], [(2, 2)])
 
 
 def test_a_function_that_no_test_calls_is_shown_once():
