@@ -50,6 +50,7 @@ class Idioms:
     drives_component: re.Pattern[bytes] = re.compile(b"")  # in a file's text
     runnable_example: re.Pattern[str] = NEVER  # in a docstring
     equality_methods: tuple[str, ...] = ()
+    truth_methods: tuple[str, ...] = ()  # these say whether an object counts as true
     annotations_member: str | None = None
     own_file_member: str | None = None
     # Patterns for paths of files.

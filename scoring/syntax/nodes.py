@@ -406,6 +406,7 @@ class Class(Node):
         self.start, self.end, self.name, self.bases, self._load = start, end, name, bases, load
         self.decorators: list[Node] = []
         self.is_partial = False  # it has code that its lowered body lacks
+        self.decorates_members = False  # where its lowered body lacks those decorators
 
     @lazy
     def body(self) -> Block:

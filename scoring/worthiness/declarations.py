@@ -19,8 +19,19 @@ def is_fixed(top: Definition, test: TestFacts, project: Project) -> bool:
     if top.module is None or top.name in top.module.rebound or test.idioms.is_reassigned(top):
         return False
     if top.is_class:
-        return not project.bases(top) or test.idioms.is_enumeration(top, project)
+        return not is_reworked(top, project) and (not project.bases(top) or test.idioms.is_enumeration(top, project))
     return top.name[:1].isupper() and not _is_filled_later(top, top.module)
+
+
+def is_reworked(cls: Definition, project: Project) -> bool:
+    """Code of the product's has a say in what the class or its instances hold, beyond what its members spell out."""
+    if type(cls.node) is not n.Class or cls.module is None:
+        return False
+    decorators = (project.follow(cls.module, name) for name in project.code(cls).decorators)
+    constructor = cls.members.get(cls.module.language.constructors[0])
+    swaps_itself = constructor is not None and project.code(constructor).returns_value
+    has_more = cls.node.is_partial or cls.node.decorates_members
+    return has_more or swaps_itself or any(isinstance(one, Definition) for one in decorators)
 
 
 def _is_filled_later(table: Definition, module: Module) -> bool:

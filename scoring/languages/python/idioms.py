@@ -114,6 +114,7 @@ IDIOMS = Idioms(
     private_name=re.compile(r"_[A-Za-z]"),
     runnable_example=re.compile(r"^\s*(>>>|In \[\d+\]:) ", re.M),
     equality_methods=("__eq__", "__cmp__", "equals"),
+    truth_methods=("__bool__", "__len__"),
     annotations_member="__annotations__",
     own_file_member="__file__",
     entry_file=re.compile(r"(^|/)(index|main|mod|__init__|route|page|layout|middleware)\.py$"),

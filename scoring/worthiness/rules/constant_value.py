@@ -130,12 +130,11 @@ def _restated(check: Check, test: TestFacts, project: Project) -> Definition | N
         return None
     if check.relation is Relation.CONTAINS:  # of a list; what a text holds may be a rule about it
         return definition if expected in code.literals and len(code.literals) > 1 else None
+    if isinstance(expected, list | dict):  # what the declaration lacks, some code has put there
+        declared = (*code.literals, *code.names)
+        return definition if all(one in declared for one in check.expected[0].literals()) else None
     is_its_size = is_computed_by(check.subject, Operator.LENGTH)
-    return (
-        definition
-        if isinstance(expected, list | dict) or _is_about_sign(check) or code.literals == [expected] or is_its_size
-        else None
-    )
+    return definition if _is_about_sign(check) or code.literals == [expected] or is_its_size else None
 
 
 def _pinned(check: Check, test: TestFacts) -> Definition | None:

@@ -14,6 +14,7 @@ from scoring.report.scores import Bearing
 from scoring.repository.modules import Definition
 from scoring.repository.storage import storage
 from scoring.syntax.nodes import SETTER
+from scoring.worthiness.declarations import is_reworked
 from scoring.worthiness.initial_state import READS_BACK, is_expected, restated_state
 from scoring.worthiness.intent import IS_ACCEPTED, TAKEN_AS_GIVEN, is_named_after
 from scoring.worthiness.queries import to_product
@@ -28,7 +29,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         return
     if IS_ACCEPTED.within(test.title) or IS_ACCEPTED.within(test.docstring):
         return
-    if found := _through_object(test, context.project) or _through_hook(test) or _as_made(test, context.project):
+    found = _through_object(test, context.project) or _through_hook(test) or _as_made(test, context.project)
+    if found and not is_reworked(found, context.project):
         reason = say(
             "It hands {} a value and reads the same value back, and no logic lies between the two. Delete it, or "
             "test code that uses the value.",

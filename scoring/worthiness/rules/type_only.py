@@ -90,6 +90,8 @@ def _of_an_instance(check: Check, test: TestFacts, project: Project) -> str | No
         return None
     if made is not asked or check.relation is Relation.HAS_MEMBER:
         return _method_asked_for(check, asked, cls, test)
+    if check.relation is Relation.TRUTHY and any(project.member(cls, name) for name in test.idioms.truth_methods):
+        return None
     # Where the set-up makes it, this may be the one test that shows that it can be made.
     is_made_here = body_call_behind(made, test) is not None
     return cls.full_name if is_made_here and _only_asks_for(cls, check, test) else None

@@ -192,7 +192,9 @@ def _class(lower: Lowerer, syntax: Syntax) -> n.Class:
     label = lower.text(syntax.child_by_field_name("name"))
     node = n.Class(syntax.start_byte, syntax.end_byte, label, bases, partial(_class_body, lower, syntax))
     node.decorators = [lower.first(child) for child in syntax.children_by_field_name("decorator")]
-    node.is_partial = any(child.type == "class_static_block" for child in parts(syntax.child_by_field_name("body")))
+    members = parts(syntax.child_by_field_name("body"))
+    node.is_partial = any(child.type == "class_static_block" for child in members)
+    node.decorates_members = any(lower.data.startswith(b"@", child.start_byte) for child in members)
     return node
 
 
