@@ -10,7 +10,7 @@ from scoring.facts.tests import TestFacts
 from scoring.facts.values import Own
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import bound_names, declarations, declared_names, dotted, walk
+from scoring.syntax.queries import bound_names, declarations, declared_names, dotted, name_of, walk
 from scoring.syntax.source import Parsed
 
 _LAYOUT = frozenset({"", ",", ";", "(", ")", "const", "let", "var"})
@@ -127,6 +127,8 @@ def _named_definitions(function: n.Function) -> set[str]:
     for node in walk(function, into_functions=False):
         if isinstance(node, n.Function | n.Class):
             names.add(node.name)
+        elif type(node) is n.Assign and isinstance(node.value, n.Function | n.Class):
+            names.add(name_of(node.target))  # in JavaScript it takes the name of its variable
         if type(node) is n.Class:
             names.update(name for name, _ in declarations(node.body.statements))
     return names

@@ -62,6 +62,9 @@ def call_mock(it: Interpreter, call: Invocation) -> Value:
     if mock.passthrough:
         real = mock.patch.target if mock.patch and mock.parent is None else Unknown()
         return foreign(it, call.of(Unknown() if isinstance(real, Mock | Closure) else real))
+    if (given := mock.implementation) and given.definition and given.definition.is_function:
+        note_call(it, call)
+        return foreign(it, call.of(given))  # it was told to run the product's own code
     order, answer = note_call(it, call), mock.implementation or mock.returns
     if type(mock.implementation) is Closure:
         answer = call_closure(it, call.of(mock.implementation))

@@ -236,7 +236,7 @@ _TITLED = re.compile(
     r"|(?:illegal argument|illegal state|null pointer|unsupported operation) exception))\b"
 )
 _ANNOUNCES = re.compile("return|respond|give|raise|throw")  # far cheaper, and few titles pass it
-_CONTRAST = Phrases(r"not? never instead rather than otherwise or unless but \w+n\s?t used previously then")
+_CONTRAST = Phrases(r"not? never instead rather than otherwise else or unless but \w+n\s?t used previously then")
 _ABOUT_THE_INPUT = Phrases("when if on after that which where given with")
 _COUNTED = re.compile(r" (?!(when|if|for|on|with|without|after|and|error|status|code)\b)\w+s\b")
 
