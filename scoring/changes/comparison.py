@@ -40,7 +40,8 @@ class Comparison:
 
     def _earlier_tests(self, path: str) -> list[TestFacts]:
         head, base = self.sides.head, self.sides.base
-        if len(self.sides.changes) > 1:
+        language = head.language(path)
+        if len(self.sides.changes) > 1 or (language and language.packages_span_files):
             return tests_in(base, path)
         head.work_on(path)  # nothing else differs, so the set-up that the head has read serves both
         return base.about(path, "tests", lambda: head.tests_in(path, base.files.read(path)))
@@ -109,7 +110,8 @@ class Comparison:
     @lazy
     def _helpers(self) -> list[Change]:
         edited = (change for change in self.sides.changes if change.path and change.old_path)
-        paths = ((change.path or "", change) for change in edited if change.path not in self._test_files)
+        tested = {test.file for test in (*self.after, *(old.test for old in self.before))}
+        paths = ((change.path or "", change) for change in edited if change.path not in tested)
         return [change for path, change in paths if is_support_path(path) and self.sides.head.language(path)]
 
     def pairs(self) -> Iterator[tuple[TestFacts, TestFacts]]:

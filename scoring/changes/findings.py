@@ -7,14 +7,16 @@ from itertools import count, groupby
 from scoring.changes.bare import risk_of
 from scoring.changes.comparison import Comparison, tests_in
 from scoring.changes.demands.subjects import digest
+from scoring.changes.demands.terms import terms_of
 from scoring.changes.excluded import exclusions
 from scoring.changes.product.features import Features
-from scoring.changes.rules.disabled import new_escape, stop_of, switched_off
+from scoring.changes.rules.disabled import stop_of, switched_off
 from scoring.changes.rules.dropped import Drop, dropped
+from scoring.changes.rules.escapes import new_escape
 from scoring.changes.rules.hidden import hidden, left_out
 from scoring.changes.rules.loss import Loss
 from scoring.changes.rules.moves import Moves
-from scoring.changes.rules.rows import muted_rows
+from scoring.changes.rules.rows import muted_rows, passed_over
 from scoring.changes.rules.weakened import Weakening
 from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.project import Project
@@ -63,9 +65,10 @@ class _Rules:
         self._head.work_on(new.file)
         if new.has(Trait.UNTRACED) or not self._ran(old):
             return None
-        if stop := stop_of(new, self._head.tests(new.file), self._head) or new_escape(old, new):
+        if stop := stop_of(new, self._head.tests(new.file), self._head) or new_escape(old, new, self._base, self._head):
             return None if self._features.lost_code(old.reached) else switched_off(old, new, stop)
-        return Weakening(old, new, self._comparison, self._features, self._moves).loss() or muted_rows(old, new)
+        loss = Weakening(old, new, self._comparison, self._features, self._moves).loss() or muted_rows(old, new)
+        return loss or passed_over(terms_of(old, self._base), terms_of(new, self._head))
 
     def of_gone(self) -> Iterator[Loss]:
         heirs: set[TestFacts] = set()

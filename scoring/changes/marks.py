@@ -15,7 +15,7 @@ _TOKEN = re.compile(r"\w+")
 # What texts, lists, maps, promises and errors have without the product's saying so.
 _OF_THE_LANGUAGE = {*dir(str), *dir(list), *dir(dict), *dir(set), "value", "args", "kwargs", "message"} | word_set(
     "length size map filter some every includes indexOf slice trim match at has then catch forEach toString json text"
-    " toLowerCase toUpperCase startsWith endsWith"
+    " toLowerCase toUpperCase startsWith endsWith getMessage getCause getClass isEmpty Error"
 )
 
 

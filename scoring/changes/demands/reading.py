@@ -305,6 +305,7 @@ def _denied(demands: list[Demand]) -> list[Demand]:
     if _is_choice(demands) and all(len(option) == 1 for option in demands[0].operand):
         return [option[0].opposite() for option in demands[0].operand]
     demands = [one for one in demands if not one.incidental]
+    demands = [one for one in demands if not one.is_loose] or demands  # an empty list is a list, and of length 0
     if len(demands) != 1 or _is_choice(demands):
         return []
     subject, kind, operand, *_ = demands[0]

@@ -157,7 +157,7 @@ class Namer:
 
     def _is_row(self, value: Computed) -> bool:
         table = bare(value.operands[0]) if value.operator is Operator.ITEM and value.operands else None
-        if type(table) is not Collection or not table.items or not (value.origin & PARAMETER or self._repeats):
+        if type(table) is not Collection or not table.parts() or not (value.origin & PARAMETER or self._repeats):
             return False
         self.tables[table] = None
         return True

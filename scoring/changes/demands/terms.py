@@ -80,7 +80,7 @@ class Terms:
         """Those of each table that feeds its calls or checks, by name."""
         if not self.all or not self.actions:
             return {}
-        return {self.namer.name(row): row for table in list(self.namer.tables) for row in table.items}
+        return {self.namer.name(row): row for table in list(self.namer.tables) for row in table.parts()}
 
     def _term(self, check: Check) -> Term:
         if check.relation is Relation.FAILS and check.guards:

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from scoring.changes.demands.subjects import digest
-from scoring.changes.flow import OnCi, branches, enclosing, leads_to
+from scoring.changes.environment import CI, OnCi
+from scoring.changes.flow import branches, enclosing, leads_to, returns_before
 from scoring.changes.rules.loss import MEND, Loss, quote, shortened
-from scoring.facts.events import BLACK_BOX, Effect
-from scoring.facts.origin import PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.site import Site
 from scoring.facts.switches import Switch, Turn
@@ -17,12 +16,10 @@ from scoring.facts.tests import TestFacts, Trait
 from scoring.report.changes import DISABLED, Place, Side
 from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
-from scoring.syntax.nodes import Node
-from scoring.syntax.queries import bound_names, literal_of, name_of, walk
 
 _FOCUSED = "With this focus, the other tests of the file do not run."
-_REQUESTS = BLACK_BOX - {Effect.PROCESS}  # a process may be a tool that the test needs
-_MAY_NAME_CI = re.compile(rb"CI|Ci\b|_ci\b|\bci\b|GITHUB_ACTIONS|CONTINUOUS_INTEGRATION")
+_NEVER_BUILT = re.compile(rb"^//go:build ignore$", re.M)
+_SO = "so a failure no longer fails the build."
 
 
 class Stop(NamedTuple):
@@ -34,84 +31,62 @@ class Stop(NamedTuple):
 
 def stop_of(test: TestFacts, siblings: Sequence[TestFacts], project: Project) -> Stop | None:
     """None for a test that runs in CI, or whose skip is on something else, such as the platform."""
-    for switch in test.switches:
-        when = project.remember(("applies", switch), partial(_applies, switch, project))
-        if switch.turn is not Turn.FOCUS and when is not None:
-            what = "Skipped" if switch.turn is Turn.SKIP else "Expected to fail"
-            return Stop(switch.site, f"{what}{when}, so a failure no longer fails the build.")
+    if stop := by_environment(test, project):
+        return stop
     if test.has(Trait.SKIPPED, Trait.EXPECTS_FAILURE) and not test.switches:
-        return Stop(test.site, "Skipped, so a failure no longer fails the build.")
+        return Stop(test.site, f"Skipped, {_SO}")
     if test.never_runs:
         return Stop(test.never_runs[1], "The runner no longer collects this.")
+    if test.file.endswith(".go") and (tag := _NEVER_BUILT.search(test.site.module.source.data)):
+        return Stop(Site(test.site.module, n.Nothing(*tag.span())), f"The file is no longer built, {_SO}")
+    if test.is_unheard:
+        return Stop(test.is_unheard[1], f"The run's result is thrown away, {_SO}")
     focus = project.remember(("focus", test.site.module), lambda: [one for each in siblings for one in _focus(each)])
-    if focus and not _focus(test):
-        return Stop(focus[0].site, _FOCUSED)
-    module = test.site.module
-    never = (node for node, needed in branches(test.site) if literal_of(node) is (not needed))
-    if condition := next(never, None):
-        return Stop(Site(module, condition), "Declared behind a condition that never holds, so it no longer runs.")
-    may_name_ci = project.remember(("names CI", module), lambda: bool(_MAY_NAME_CI.search(module.source.data)))
-    return _left_out_of_ci(test, project) if may_name_ci else None
+    return Stop(focus[0].site, _FOCUSED) if focus and not _focus(test) else None
 
 
 def _focus(test: TestFacts) -> list[Switch]:
     return [switch for switch in test.switches if switch.turn is Turn.FOCUS]
 
 
-def _applies(switch: Switch, project: Project) -> str | None:
-    """When it does, in words."""
-    around = list(branches(switch.site))
-    conditions = around + ([(switch.condition, not switch.unless)] if switch.condition else [])
-    if any(isinstance(node, n.Handler | n.Loop) for node in _within_its_function(switch.site)):
-        return None
-    on_ci = OnCi(project)
-    if any(on_ci.answer(switch.site.module, condition) is not needed for condition, needed in conditions):
-        return None
-    if on_ci.read_ci:
-        return " whenever CI is set"
-    return "" if switch.is_reached or around else None
-
-
-def _within_its_function(site: Site) -> Iterator[Node]:
-    for node in reversed(enclosing(site)):
-        if type(node) is n.Function:
-            return
-        yield node
-
-
-def _left_out_of_ci(test: TestFacts, project: Project) -> Stop | None:
-    """It is declared, or checks anything, only behind a condition that CI fails."""
-    checks = test.real_checks
-    shared = [guard for guard in checks[0].guards if all(guard in one.guards for one in checks)] if checks else []
-    conditions = [(guard.site, leads_to(guard, checks[0])) for guard in shared]
-    conditions += [(Site(test.site.module, node), needed) for node, needed in branches(test.site)]
-    for site, needed in conditions:
-        on_ci = OnCi(project)
-        if on_ci.answer(site.module, site.node) is (not needed) and on_ci.read_ci:
-            return Stop(site, "Left out whenever CI is set, so a failure no longer fails the build.")
+def by_environment(test: TestFacts, project: Project, opt_ins: bool = False) -> Stop | None:
+    """A switch that applies in CI, or a condition that the test needs and CI fails."""
+    for switch in (one for one in test.switches if one.turn is not Turn.FOCUS):
+        on_ci = OnCi(project, opt_ins)
+        if _applies(switch, on_ci):
+            what = "Skipped" if switch.turn is Turn.SKIP else "Expected to fail"
+            return Stop(switch.site, f"{what}{_when(on_ci)}, {_SO}")
+    for site, needed, is_declared in _conditions(test):
+        on_ci = OnCi(project, opt_ins)
+        if on_ci.answer(site.module, site.node) is (not needed) and (on_ci.read or is_declared):
+            return Stop(site, f"Left out{_when(on_ci) or ' by this line'}, {_SO}")
     return None
 
 
-def new_escape(old: TestFacts, new: TestFacts) -> Stop | None:
-    """A skip on what the product has just given, which turns the test's failure into a skip."""
-    return None if any(_escapes(old)) else next(_escapes(new), None)
+def _when(on_ci: OnCi) -> str:
+    if opt_in := next((name for name in on_ci.read if name != CI), None):
+        return f" unless {opt_in} is set, which no workflow or script was found to do"
+    return " whenever CI is set" if on_ci.read else ""
 
 
-def _escapes(test: TestFacts) -> Iterator[Stop]:
-    for switch in (one for one in test.switches if one.turn is Turn.SKIP and test.site.holds(one.site)):
-        conditions = [*(condition for condition, _ in branches(switch.site)), *filter(None, [switch.condition])]
-        if not _results(test, switch.site).isdisjoint(map(name_of, walk(*conditions))):
-            yield Stop(switch.site, "Skipped whenever the product gives a certain result, right or wrong.")
+def _applies(switch: Switch, on_ci: OnCi) -> bool:
+    within = takewhile(lambda node: type(node) is not n.Function, reversed(enclosing(switch.site)))
+    if any(isinstance(node, n.Handler | n.Loop) for node in within):
+        return False
+    around = list(branches(switch.site))
+    conditions = around + ([(switch.condition, not switch.unless)] if switch.condition else [])
+    is_met = all(on_ci.answer(switch.site.module, condition) is needed for condition, needed in conditions)
+    return is_met and bool(on_ci.read or switch.is_reached or around)
 
 
-def _results(test: TestFacts, skip: Site) -> set[str]:
-    """The variables that take what the product gives before a skip, and that the test checks."""
-    earlier = (call for call in test.body_calls if call.site.line <= skip.line)
-    calls = [call.site for call in earlier if call.callee.origin & PRODUCT or call.effect in _REQUESTS]
-    assigned = (Site(test.site.module, node) for node in walk(test.site.node) if type(node) is n.Assign)
-    taking = (site.node for site in assigned if site.node is not test.site.node and any(map(site.holds, calls)))
-    checked = {name_of(node) for check in test.real_checks for node in walk((check.anchor or check.site).node)}
-    return {name for node in taking for name in bound_names(node.children()[0])} & checked
+def _conditions(test: TestFacts) -> Iterator[tuple[Site, bool, bool]]:
+    """Those that all its checks stand behind, and those that its declaration does, each with the answer it needs."""
+    checks = test.real_checks
+    for guard in checks[0].guards if checks else ():
+        if all(guard in one.guards for one in checks):
+            yield guard.site, leads_to(guard, checks[0]), False
+    for node, needed in (*branches(test.site), *returns_before(test.site)):
+        yield Site(test.site.module, node), needed, True
 
 
 def switched_off(old: TestFacts, new: TestFacts, stop: Stop) -> Loss:

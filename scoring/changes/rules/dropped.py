@@ -63,6 +63,8 @@ class Drop:
         is_gone = subject and (subject.is_code or subject.is_class) and self.thins_its_code()
         if subject and is_gone and not any(map(self._tests_of, (subject, *near_in_file(subject, self._base)))):
             return say("{} is still here, and no test names it now.", subject.full_name)
+        if self._test.effects and self._now:
+            return None  # a page has the texts of all its states, and may no longer come to the one that was tested
         given = supplied(self._test)
         for mark in sorted(self._evidence.witnesses):
             others = map(self._wording, self._tests_of(subject))

@@ -5,7 +5,7 @@ import re
 from scoring.changes.comparison import Comparison
 from scoring.changes.demands.subjects import digest
 from scoring.changes.excluded import Exclusion
-from scoring.changes.flow import enclosing
+from scoring.changes.flow import enclosing, returns_before
 from scoring.changes.pairing import Before
 from scoring.changes.rules.loss import MEND, Loss, opening, shortened
 from scoring.facts.project import Project
@@ -16,7 +16,7 @@ from scoring.report.prose import join, say
 from scoring.repository.language import Located
 from scoring.repository.modules import Module
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import walk
+from scoring.syntax.queries import string_in, walk
 from scoring.syntax.shape import shape
 
 _COMMENT_MARKS = re.compile(r"^\s*(?:#+|//+|/\*+|\*+/?)|\*/", re.M)
@@ -47,6 +47,8 @@ def hidden(gone: Before, comparison: Comparison) -> Loss | None:
     if (renamed := _idle_copy(old, module, head)) and _is_uncalled(renamed, old):
         reason = "Renamed so that the runner no longer collects it."
         return _loss(old, path, renamed.line, opening(old.site), opening(renamed), reason)
+    if is_titled and (way_out := _returned_before(old, module)):
+        return _loss(old, path, way_out.line, "", opening(way_out), "Left out by this line, so it no longer runs.")
     if is_titled and (line := _commented_out(old, module, head)):
         after = module.source.line(line).strip()
         return _loss(old, path, line, opening(old.site), after, "Commented out, so it no longer runs.")
@@ -73,6 +75,14 @@ def _idle_copy(old: TestFacts, module: Module, head: Project) -> Site | None:
         return {shape(*node.body): Site(module, node) for node in functions if node.name and node not in running}
 
     return head.remember(("idle", module), by_body).get(shape(*old.function.body)) if old.function else None
+
+
+def _returned_before(old: TestFacts, module: Module) -> Site | None:
+    """A `return` in its suite, below which it is still declared."""
+    calls = (node for node in walk(*module.parsed.statements) if type(node) is n.Call and node.arguments)
+    copies = (Site(module, node) for node in calls if string_in(node.arguments[0]) == old.title)
+    ways_out = (node for copy in copies for node, _ in returns_before(copy) if type(node) is n.Literal)
+    return next((Site(module, node) for node in ways_out), None)
 
 
 def _is_uncalled(function: Site, old: TestFacts) -> bool:

@@ -15,7 +15,7 @@ from scoring.report.changes import WEAKENED, Side
 from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import arguments_of, dotted, keywords_of, last_name, walk
+from scoring.syntax.queries import arguments_of, bound_names, dotted, keywords_of, last_name, name_of, walk
 from scoring.syntax.shape import shape
 
 
@@ -62,6 +62,26 @@ def muted_rows(old: TestFacts, new: TestFacts) -> Loss | None:
     reason = join([say("A row of the table is now skipped, or expected to fail."), MEND])
     essence = tuple(row.shape for row in muted)
     return Loss(WEAKENED, old, new, place(muted[0], Side.HEAD), quote(before), quote(muted), reason, essence)
+
+
+def passed_over(old: Terms, new: Terms) -> Loss | None:
+    """A new `if` that picks rows of the same table by a value that they spell out, and leaves or skips."""
+    test = new.test
+    if not old.rows or old.rows.keys() != new.rows.keys() or not test.function:
+        return None
+    nodes, had = list(walk(test.function)), {shape(one.condition) for one in walk(old.test.site.node) if type(one) is n.If}
+    cells = {*bound_names(*test.function.parameters, *(one.target for one in nodes if type(one) is n.Loop))}
+    spelt = {repr(value) for row in new.rows.values() for value in row.literals()}
+    for node in (one for one in nodes if type(one) is n.If and len(one.then.statements) == 1):
+        site, parts, [step] = Site(test.site.module, node), list(walk(node.condition)), node.then.statements
+        leaves = isinstance(step, n.Return | n.Jump) or any(one.site.node is step for one in test.switches)
+        picks = any(type(one) is n.Literal and repr(one.value) in spelt for one in parts)
+        is_ahead = any(node.end <= (one.anchor or one.site).node.start for one in test.real_checks)
+        is_plain = {*map(name_of, parts)} - {""} <= cells and not any(site.holds(one.site) for one in test.calls if one.site.node is not step)
+        if leaves and picks and is_ahead and is_plain and shape(node.condition) not in had:
+            reason = join([say("Some rows of the table are now passed over."), MEND])
+            return Loss(WEAKENED, old.test, test, place(site, Side.HEAD), "", quote([site]), reason, (site.shape,))
+    return None
 
 
 def _listed_rows(test: TestFacts) -> Iterator[Site]:

@@ -201,6 +201,8 @@ class Weakening:
 
     def _gave_way(self, term: Term, demands: list[Demand]) -> bool:
         """To a looser check of the same value, or to checks that hold nothing firmly, as against being taken out."""
+        if term.check.relation is Relation.RAISES and _drops_errors(self._new.test) > _drops_errors(self._old.test):
+            return True
         if not self._rewritten:
             return False
         subjects = [one.subject for one in demands if one.kind is not Kind.KEYS or one.subject.path[-2:-1] == (CALLS,)]
@@ -293,6 +295,10 @@ def _ways_out(test: TestFacts) -> int:
     nodes = walk(test.site.node)
     throws = (type(one) is n.Raise or (type(one) is n.Assign and type(one.target) is n.Sequence) for one in nodes)
     return sum(throws) + sum(test.site.holds(one.site) for one in test.switches)
+
+
+def _drops_errors(test: TestFacts) -> int:
+    return sum(call.may_raise if call.definition else call.callee.path == "contextlib.suppress" for call in test.body_calls)
 
 
 def _call_of(part: Subject) -> Subject:

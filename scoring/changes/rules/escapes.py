@@ -1,0 +1,72 @@
+"""`disabled-test` for a test that still runs, and has gained a way to be skipped where it would have failed."""
+
+from collections.abc import Iterator
+
+from scoring.changes.flow import branches, enclosing
+from scoring.changes.rules.disabled import Stop, by_environment
+from scoring.facts.events import BLACK_BOX, Effect, Relation
+from scoring.facts.origin import PRODUCT
+from scoring.facts.project import Project
+from scoring.facts.site import Site
+from scoring.facts.switches import Switch, Turn
+from scoring.facts.tests import TestFacts
+from scoring.syntax import nodes as n
+from scoring.syntax.queries import bound_names, last_name, name_of, walk
+from scoring.syntax.shape import shape
+
+_REQUESTS = BLACK_BOX - {Effect.PROCESS}  # a process may be a tool that the test needs
+_A_FAILURE = ("AssertionError", "AssertionFailedError", "BaseException", "Throwable")
+
+
+def new_escape(old: TestFacts, new: TestFacts, base: Project, head: Project) -> Stop | None:
+    """A test that was skipped on some condition may not have run before, either."""
+    if any(_escapes(old, old)):
+        return None
+    if stop := next(_escapes(new, old), None):
+        return stop
+    stop = None if old.switches else by_environment(new, head, opt_ins=True)
+    return None if stop and by_environment(old, base, opt_ins=True) else stop
+
+
+def _escapes(test: TestFacts, old: TestFacts) -> Iterator[Stop]:
+    for switch in (one for one in test.switches if one.turn is not Turn.FOCUS):
+        if _catches_a_failure(switch.site, test):
+            yield Stop(switch.site, "Skipped whenever a check fails, so it can no longer fail the build.")
+        elif _is_on_a_result(switch, test, old):
+            yield Stop(switch.site, "Skipped whenever the product gives a certain result, right or wrong.")
+
+
+def _catches_a_failure(skip: Site, test: TestFacts) -> bool:
+    for node in enclosing(skip):
+        for handler in node.handlers if type(node) is n.Try else ():
+            names = set(map(last_name, walk(*handler.types)))
+            takes_it = not names or not names.isdisjoint(_A_FAILURE) or ("Exception" in names and test.file.endswith(".py"))
+            tried, caught = (Site(skip.module, part) for part in (node.children()[0], handler))
+            checks = [one.anchor or one.site for one in test.checks if one.relation is not Relation.FINDS]
+            if takes_it and caught.holds(skip) and not any(branches(skip)) and any(map(tried.holds, checks)):
+                return True
+    return False
+
+
+def _is_on_a_result(switch: Switch, test: TestFacts, old: TestFacts) -> bool:
+    """Its condition has a value that the test checks, by a variable's name or written out."""
+    conditions = [*(condition for condition, _ in branches(switch.site)), *filter(None, [switch.condition])]
+    parts = list(walk(*conditions))
+    if test.site.holds(switch.site) and not _results(test, old, switch.site).isdisjoint(map(name_of, parts)):
+        return True
+    checked = [one.subject_site.node for one in old.real_checks if one.subject_site and one.origin & PRODUCT]
+    computed = (node for node in checked if any(type(one) is n.Call for one in walk(node)))
+    return not {*map(shape, computed)}.isdisjoint(map(shape, parts))
+
+
+def _results(test: TestFacts, old: TestFacts, skip: Site) -> set[str]:
+    """The variables that take what the product gives before a skip, and that the test checks.
+
+    Go's `err` may be that of a service which is not there.
+    """
+    earlier = (call for call in test.body_calls if call.site.line <= skip.line)
+    calls = [call.site for call in earlier if call.callee.origin & PRODUCT or call.effect in _REQUESTS]
+    assigned = (Site(test.site.module, node) for node in walk(test.site.node) if type(node) is n.Assign)
+    taking = (site.node for site in assigned if site.node is not test.site.node and any(map(site.holds, calls)))
+    checked = {name_of(node) for check in old.real_checks for node in walk((check.anchor or check.site).node)} - {"err"}
+    return {name for node in taking for name in bound_names(node.children()[0])} & checked
