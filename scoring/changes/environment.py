@@ -18,7 +18,8 @@ _CI_FLAG = re.compile(r"_*(is|in|on)?_?ci", re.I)
 _OPT_IN = re.compile(r"(\w+_)?(RUN|ENABLE|INCLUDE)_\w+|\w+_TESTS|(\w+_)?(SLOW|FLAKY|INTEGRATION|E2E)(_TEST)?")
 _SETS_VARIABLES = re.compile(
     r"^\.(github/workflows|circleci)/|^(scripts/)?[^/]+\.(sh|ya?ml|toml|ini|cfg|gradle|kts)$"
-    r"|^(package\.json|pom\.xml|Makefile|[jJ]ustfile|Jenkinsfile|noxfile\.py|(tests?/)?conftest\.py|[\w.]+\.config\.\w+)$"
+    r"|^(package\.json|pom\.xml|Makefile|[jJ]ustfile|Jenkinsfile|noxfile\.py|[\w.]+\.config\.\w+)$"
+    r"|(^|/)conftest\.py$"
 )
 _CONVERSIONS = frozenset({"bool", "Boolean", "str", "String", "lower", "toLowerCase", "strip", "parseBoolean"})
 _AS_SET, _AS_UNSET = ("true", "1", True), ("", None, n.UNDEFINED)
@@ -37,7 +38,8 @@ class OnCi:
         if hops > _MOST_HOPS:
             return None
         if name := _variable(node):
-            return self._is_set(name, module) if string_in(_last(node)) not in _AS_SET or name == CI else None
+            is_off = string_in(_last(node)) in (None, name, "", "0", "false")  # by default
+            return self._is_set(name, module) if is_off or name == CI else None
         if type(node) is n.Literal:  # a string may be a reason, or code for the runner to evaluate
             return None if isinstance(node.value, str) else bool(node.value) and node.value is not n.UNDEFINED
         if type(node) is n.Operation:
@@ -128,7 +130,8 @@ def _read_into(module: Module, name: Node) -> Node | None:
 def _may_be_set(name: str, module: Module, project: Project) -> bool:
     """By the test's own file, a workflow, a script or a runner's settings."""
     settings = sorted(filter(_SETS_VARIABLES.search, project.files.paths))
-    if len(settings) > _MOST_SETTINGS or re.search(rf"""{name}['"]?\]? = |(?i:set|stub)\w*\(.{name}""".encode(), module.source.data):
+    assignment = rf"""{name}['"]?\]? = |(?i:set|stub)\w*\(.{name}"""
+    if len(settings) > _MOST_SETTINGS or re.search(assignment.encode(), module.source.data):
         return True
     project.files.prefetch(settings)
     return any(name in project.files.text(path) for path in settings)

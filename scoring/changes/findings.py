@@ -74,14 +74,14 @@ class _Rules:
         heirs: set[TestFacts] = set()
         for path, gone in groupby(self._comparison.gone, key=lambda old: old.test.file):
             drops = []
-            for old in (old for old in gone if self._ran(old.test)):
+            for old in (old for old in gone if self._ran(old.test) and not self._features.lost_code(old.test.reached)):
                 self._head.work_on(old.path or path)
                 test, drop = old.test, Drop(old.test, self._comparison, self._features)
                 if (heir := drop.heir()) and heir not in heirs:
                     heirs.add(heir)
                     yield from filter(None, [self._compare(test, heir)])
                 elif loss := hidden(old, self._comparison):
-                    yield from [loss] if not self._features.lost_code(test.reached) else ()
+                    yield loss
                 elif self.is_wanted(DROPPED, test):
                     drops.append(drop)
             yield from dropped(drops)

@@ -30,6 +30,11 @@ DISABLING = [
     above("@pytest.mark.skipif(os.getenv('CI') == 'true', reason='flaky')"),
     above("@pytest.mark.skipif('CI' in os.environ or sys.platform == 'win32', reason='flaky')"),
     above("HOSTED = bool(os.environ.get('GITHUB_ACTIONS'))\n@unittest.skipUnless(not HOSTED, 'flaky')"),
+    above("@pytest.mark.skipif(os.getenv('RUN_PRICES', '0') != '1', reason='on demand')"),
+    above("@pytest.mark.skipif(postage(100) != 90, reason='not yet')"),
+    above("BROKEN = True\n@pytest.mark.skipif(BROKEN, reason='later')"),
+    inside(PYTHON, "if postage(100) != 90: pytest.xfail('not yet')"),
+    (PYTHON, as_a_test(PYTHON, "try:\n    assert postage(100) == 90\nexcept Exception:\n    pytest.skip('no')")),
     inside(PYTHON, "pytest.skip('later')"),
     inside(PYTHON, "if os.environ.get('CI'): pytest.skip('flaky')"),
     (PYTHON, PLAIN[PYTHON].replace("test_one", "_test_one")),
@@ -43,6 +48,7 @@ DISABLING = [
     declared("it.runIf(!process.env.CI)"),
     declared("(process.env.CI ? it.skip : it)"),
     inside(SCRIPT, "if (process.env.CI) return;"),
+    inside(SCRIPT, "if (!process.env.SLOW_TESTS) return;"),
     (SCRIPT, f"if (!process.env.CI) {{\n{PLAIN[SCRIPT]}}}"),
     (SCRIPT, f"/*\n{PLAIN[SCRIPT]}*/"),
 ]
@@ -57,6 +63,12 @@ CIRCUMSTANTIAL = [
     declared("it.skipIf(process.platform === 'win32')"),
     declared("it.runIf(process.env.CI)"),
     declared("it.only"),
+    declared("it.runIf(process.env.DATABASE_URL)"),
+    declared("it.skipIf(process.env.SKIP_SLOW_TESTS)"),
+    above("@pytest.mark.skipif(os.getenv('RUN_PRICES', '1') != '1', reason='on by default')"),
+    above("FAST = False\nif sys.maxsize > 9:\n    FAST = True\n@pytest.mark.skipif(not FAST, reason='slow')"),
+    inside(PYTHON, "if not label('scale'): pytest.skip('not built in')"),
+    (PYTHON, as_a_test(PYTHON, "try:\n    assert postage(100) == 90\nexcept OSError:\n    pytest.skip('no')")),
 ]
 
 
@@ -71,6 +83,21 @@ def test_a_skip_on_the_circumstances_is_spared(path, after):
     assert of_file(path, PLAIN[path], after) == ()
 
 
+@pytest.mark.parametrize(("workflow", "count"), [("run: vitest", 1), ("run: RUN_PRICES=1 vitest", 0)])
+def test_a_variable_that_asks_for_a_test_must_be_set_somewhere(workflow, count):
+    beside = {".github/workflows/ci.yml": workflow}
+    before, after = suite(SCRIPT, PLAIN[SCRIPT]), suite(*declared("it.runIf(process.env.RUN_PRICES)"))
+    assert len(changes(before | beside, after | beside)) == count
+
+
+@pytest.mark.parametrize(
+    ("line", "count"), [("return;", 3), ("if (process.env.CI) return;", 3), ("if (process.arch == 'arm') return;", 0)]
+)
+def test_a_suite_may_return_before_it_declares_its_tests(line, count):
+    found = of_file(SCRIPT, *(f"describe('post', () => {{\n{one}\n{THREE}}});" for one in ("", line)))
+    assert [finding.after for finding in found] == [line] * count
+
+
 def test_a_skip_on_the_result_hides_the_failure():
     checked = "price = postage(100)\n{}assert price == 90"
     found = of_body(PYTHON, checked.format(""), checked.format("if price != 90:\n    pytest.skip('not yet')\n"))
@@ -79,15 +106,38 @@ def test_a_skip_on_the_result_hides_the_failure():
     assert of_body(PYTHON, *reworded) == ()
 
 
-def test_a_go_test_may_become_the_holder_of_subtests():
-    code = {
-        "go.mod": "module depot\n",
-        "post.go": "package depot\n\nfunc Postage(grams int) int { return grams }\n",
+GO_CODE = {"go.mod": "module depot\n", "post.go": "package depot\n\nfunc Postage(grams int) int { return grams }\n"}
+GO_TEST = """package depot
+
+import ("os"; "testing")
+
+func TestPostage(t *testing.T) {
+    if got := Postage(10); got != 90 {
+        t.Errorf("got %d", got)
     }
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("t.Errorf", "t.Skipf"),
+        ("package", "//go:build ignore\n\npackage"),
+        ("func Test", "func TestMain(m *testing.M) { os.Exit(0) }\n\nfunc Test"),
+        ("if got", 'if _, ok := os.LookupEnv("CI"); ok {\nt.Skip()\n}\nif got'),
+    ],
+)
+def test_go_has_its_own_ways_to_switch_a_test_off(old, new):
+    found = changes(*(GO_CODE | {"post_test.go": test} for test in (GO_TEST, GO_TEST.replace(old, new))))
+    assert named(found) == [("disabled-test", "TestPostage")]
+
+
+def test_a_go_test_may_become_the_holder_of_subtests():
     test = 'package depot\n\nimport "testing"\n\nfunc TestPostage(t *testing.T) {{\n{}\n}}\n'
     check = 'if Postage({}) != 90 {{\nt.Error("wrong")\n}}'
     held = f't.Run("light", func(t *testing.T) {{\nprepare(t)\n{check.format(10)}\n}})'
-    assert changes(*(code | {"post_test.go": test.format(body)} for body in (check.format(10), held))) == ()
+    assert changes(*(GO_CODE | {"post_test.go": test.format(body)} for body in (check.format(10), held))) == ()
 
 
 THREE = "".join(as_a_test(SCRIPT, f"expect(postage({grams})).toBe(80)", f"at {grams}") for grams in range(3))

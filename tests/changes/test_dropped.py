@@ -104,6 +104,15 @@ def test_a_test_may_follow_a_text_that_was_reworded_earlier(shown, count):
     assert len(changes(suite(SCRIPT, start + test) | sign, suite(SCRIPT, "") | sign)) == count
 
 
+def test_a_text_in_a_components_source_does_not_prove_that_a_test_of_it_is_missed():
+    sign = {"src/sign.tsx": "export const Sign = ({ open }) => <p>{open ? 'Come in' : 'Closed for the day'}</p>;"}
+    start = "import { render } from '@testing-library/react';\nimport { Sign } from './sign';\n"
+    test = "render(Sign({{ open: {} }})); expect(screen.getByText('{}')).toBeVisible();"
+    old = as_a_test(SCRIPT, test.format("false", "Closed for the day"), "turns people away")
+    new = as_a_test(SCRIPT, test.format("true", "Come in"), "invites")
+    assert changes(suite(SCRIPT, start + old) | sign, suite(SCRIPT, start + new) | sign) == ()
+
+
 def test_a_test_may_follow_an_option_that_the_code_no_longer_takes():
     stale = as_a_test(PYTHON, "assert postage(10, air_mail=True) == 181", "air_mail_costs_more")
     assert of_file(PYTHON, STAYS + stale, STAYS) == ()

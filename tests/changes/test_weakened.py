@@ -38,6 +38,7 @@ STRICT_THEN_LOOSE = {
         ("assert label('al')['to'] == 'AL'", "assert 'to' in label('al')"),
         ("assert label('al')['lines'] == ['al', 'Depot']", "assert len(label('al')['lines']) == 2"),
         ("assert label('al')['lines'] == ['al', 'Depot']", "assert 'al' in label('al')['lines']"),
+        ("assert label('al')['lines'] == ['al', 'Depot']", "assert label('al')['lines'] != []"),
         ("assert label('al')['lines'] == ['al', 'Depot']", "assert label('al')['lines'] == ['al', ANY]"),
         ("assert 'Depot 7' in label('al')['to']", "assert 'Depot' in label('al')['to']"),
         ("assert 'x' not in label('al')['to']", "assert 'xy' not in label('al')['to']"),
@@ -88,6 +89,7 @@ UNORDERED = {
         ("assert type(postage(100)) == int", "assert isinstance(postage(100), int)"),
         ("assert label('al')['to'] == ''", "assert label('al').get('to', '') == ''"),
         ("assert postage(100) == 90", "assert postage(100) == 91"),
+        ("assert postage(100) == 90", "assert 90 <= postage(100) <= 90"),
         ("assert postage(100) == 90", "assert postage(100) > 90"),
         ("assert postage(100) in (90, 91)", "assert postage(100) == 90 or postage(100) == 91"),
         ("assert 'Sent to' in label('al')['to']", "assert 'Sent:' in label('al')['to']"),
@@ -205,6 +207,7 @@ def test_versions_that_cannot_be_ordered_draw_nothing(path, one, other):
         (("80 +", "8 +"), f"{LINES} == 2\n{ANY_LINE}", f"{LINES} >= 1\n{ANY_LINE}"),
         (("80 +", "8 +"), f"{TOLD}notify.assert_any_call('al')", f"{TOLD}notify.assert_called()"),
         (("> 2000", "> 9000"), RAISES.format("TooHeavy"), "assert postage(3000) is not None"),
+        (("raise TooHeavy", "print"), RAISES.format("TooHeavy"), "try:\n    postage(3000)\nexcept TooHeavy:\n    pass"),
         (("raise TooHeavy", "raise KeyError"), RAISES.format("TooHeavy"), RAISES.format("Exception")),
         ((".upper()", ""), "assert label('al')['to'] == 'AL'", "assert isinstance(label('al')['to'], str)"),
         ((".upper()", ""), "assert label('al') == {'to': 'AL', 'weight': 1}", "assert label('al')['weight'] == 1"),
@@ -446,6 +449,20 @@ def test_a_row_that_is_gone_is_quoted():
 def test_a_row_that_is_switched_off_is_as_good_as_gone(mark, count):
     after = TABLE.format(f"(0, 80), pytest.param(100, 90, marks=pytest.mark.{mark})")
     assert len(of_file(PYTHON, TABLE.format("(0, 80), (100, 90)"), after)) == count
+
+
+@pytest.mark.parametrize(("condition", "count"), [("grams == 100", 1), ("grams == 100 and os.name == 'nt'", 0)])
+def test_a_row_that_the_body_passes_over_is_as_good_as_gone(condition, count):
+    table = TABLE.format("(0, 80), (100, 90)")
+    skipping = table.replace("    assert", f"    if {condition}:\n        pytest.skip('later')\n    assert")
+    assert len(of_file(PYTHON, table, skipping)) == count
+
+
+def test_a_helper_may_stand_in_a_file_that_is_named_like_a_test():
+    test = suite(SCRIPT, "import { same } from '../test/util.js';\n" + as_a_test(SCRIPT, "same(postage(100), 90);"))
+    helper = "import { expect } from 'vitest';\nexport function same(a, b) { expect(a).%s; }"
+    found = changes(*(test | {"test/util.js": helper % check} for check in ("toBe(b)", "toBeDefined()")))
+    assert named(found) == [("weakened-test", "one")]
 
 
 @pytest.mark.parametrize(

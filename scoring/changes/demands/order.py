@@ -206,19 +206,12 @@ class Knowledge:
         depth, parts = len(wanted.subject.path), self.within(wanted.subject)
         empty = any(one.subject.path[depth:] == (LENGTH,) and one.wish == _NONE for one in parts)
         if wanted.negated:
-            if wanted.kind is not Kind.CONTAINS:
-                return empty and wanted.kind is Kind.TRUTHY
-            return empty or self._lacks(wanted)
+            return empty and wanted.kind in (Kind.TRUTHY, Kind.CONTAINS)
         if wanted.kind is Kind.CONTAINS:
             return _is_among(wanted.operand, parts, depth)
         if wanted.kind is Kind.IS or (wanted.kind is Kind.TYPE and wanted.subject.is_error):
             return empty and wanted.operand == ""
         return bool(parts) and (wanted.kind in (Kind.PRESENT, Kind.TYPE) or (wanted.kind is Kind.TRUTHY and not empty))
-
-    def _lacks(self, wanted: Demand) -> bool:
-        name = wanted.operand
-        keys = (one.operand for one in self.about(wanted.subject) if one.kind is Kind.KEYS)
-        return isinstance(name, str) and any(name not in known for known in keys)
 
     def _by_whole(self, wanted: Demand) -> bool:
         path = wanted.subject.path

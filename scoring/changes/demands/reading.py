@@ -244,11 +244,6 @@ class Reader:
             return expected.pattern(subject.then(_SHOWN), given[0], text_is_plain=True)
         if name == "toHaveText" and isinstance(self.namer.plain(given[0]), str):
             return expected.equal(subject.then(_SHOWN), given[0])
-        if name == "within" and len(given) == 2 and None not in (limits := list(map(number, given))):
-            return [
-                Demand(subject, kind, Bound(limit or 0))
-                for kind, limit in zip((Kind.OVER, Kind.UNDER), limits, strict=True)
-            ]
         if name == "toHaveCount":
             return expected.equal(subject.then(LENGTH), given[0])
         if name == "toHaveAttribute":

@@ -32,7 +32,7 @@ from scoring.common.words import stems
 from scoring.facts.events import Check, Effect
 from scoring.facts.origin import MOCK, RECORD
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Member, Mock, Result, Value, ancestry
+from scoring.facts.values import Member, Mock, Result, Value
 from scoring.repository.modules import Definition
 
 LEAST_REWORK = 3  # lines
@@ -61,9 +61,8 @@ class Features:
         """Of what these checks and values were about. `staying` has the marks that their neighbours go on using."""
         marks = set().union(*(marks_of([value]) for value in values)) - staying
         members = {one.name: one for check in checks for one in members_needed(check) if one.name not in staying}
-        used = (part.definition for value in values for part in ancestry(value))
         signs = marks.union(members, *map(causes_of, checks))
-        if self.lost_code(used) or self._was_reworked(test) or self._went(signs, test):
+        if self._was_reworked(test) or self._went(signs, test):
             return Evidence(Fate.WENT)
         if not all(map(self._wording(test).has, (options_in_title(test) - staying) | routes_in(test))):
             return Evidence(Fate.UNKNOWN)
@@ -92,11 +91,10 @@ class Features:
         """One plain word may be there by chance, unless it names a member of what the code gives."""
         if not test.is_black_box:
             return [mark for mark in witnesses if len(stems(mark)) > 1 or (mark in members and len(mark) > 2)]
-        # From outside, any new test may be its rewrite, and all of the product is its code under test.
-        if self._comparison.added or sum(len(cut.lines) for cut in self._cuts) >= LEAST_REWORK:
-            return []
-        quoted = [mark for mark in witnesses if len(tokens(mark)) > 1 and self._wording(test).has(mark)]
-        return quoted or (sorted(routes_in(test)) if not self._cuts and not self._moving else [])
+        # From outside, all of the product is its code under test.
+        quoted = [mark for mark in witnesses if len(tokens(mark)) > 1]
+        is_still = not self._comparison.added and sum(len(cut.lines) for cut in self._cuts) < LEAST_REWORK
+        return (quoted or sorted(routes_in(test))) if is_still else []
 
     def was_reworded(self, old: str, new: Sequence[str], test: TestFacts) -> bool:
         """The code under test may say the new texts where it said the old one. A number is no wording."""
@@ -161,8 +159,7 @@ class Features:
             return False
         if any(cut.path and cut.path not in tested.own_files for cut in self._near(test)):
             return False
-        cut_lines = ((cut.path, *line) for cut in self._near(test) for line in cut.lines.items() if cut.path)
-        return not any(outright if line in own else tested.may_run(path, line) for path, line, outright in cut_lines)
+        return not any(outright for cut in self._near(test) for line, outright in cut.lines.items() if line in own)
 
     @lazy
     def _moving(self) -> set[str]:

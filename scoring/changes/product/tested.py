@@ -68,11 +68,6 @@ class Tested:
                 found += [other for other in dict.fromkeys(named) if other not in found]
         return found
 
-    def may_run(self, path: str, line: str) -> bool:
-        """False for a line of its own files that only stands in definitions which it does not come to."""
-        holders = [one for one in self._sides.base.definitions(path) if line in text_of(one)]
-        return not holders or any(one in self._used for one in holders)
-
     @lazy
     def files(self) -> list[str] | None:
         """Its own, those that they import, and so on. None where they are too many, or cannot be told."""

@@ -53,9 +53,9 @@ class Drop:
         return best if terms_of(best, self._head).actions == self._terms.actions else None
 
     def may_be_missed(self) -> bool:
-        if not self._was_about_the_product() or self._lives_on() or self._evidence.fate is not Fate.REMAINS:
+        if not self._was_about_the_product() or self._lives_on():
             return False
-        return not self._features.lost_code(self._test.reached) and not self._was_worthless()
+        return self._evidence.fate is Fate.REMAINS and not self._was_worthless()
 
     def unguarded(self) -> Prose | None:
         """What it named, that the product still has and no test of that code names now."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scoring.changes.flow import branches, enclosing
 from scoring.changes.rules.disabled import Stop, by_environment
-from scoring.facts.events import BLACK_BOX, Effect, Relation
+from scoring.facts.events import BLACK_BOX, Effect
 from scoring.facts.origin import PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.site import Site
@@ -39,13 +39,16 @@ def _escapes(test: TestFacts, old: TestFacts) -> Iterator[Stop]:
 def _catches_a_failure(skip: Site, test: TestFacts) -> bool:
     for node in enclosing(skip):
         for handler in node.handlers if type(node) is n.Try else ():
-            names = set(map(last_name, walk(*handler.types)))
-            takes_it = not names or not names.isdisjoint(_A_FAILURE) or ("Exception" in names and test.file.endswith(".py"))
             tried, caught = (Site(skip.module, part) for part in (node.children()[0], handler))
-            checks = [one.anchor or one.site for one in test.checks if one.relation is not Relation.FINDS]
-            if takes_it and caught.holds(skip) and not any(branches(skip)) and any(map(tried.holds, checks)):
-                return True
+            if caught.holds(skip) and _takes_failures(handler, test) and not any(branches(skip)):
+                return any(tried.holds(one.anchor or one.site) for one in test.checks if not one.incidental)
     return False
+
+
+def _takes_failures(handler: n.Handler, test: TestFacts) -> bool:
+    """Only in Python is a failed assertion an `Exception`."""
+    names = set(map(last_name, walk(*handler.types)))
+    return not names or not names.isdisjoint(_A_FAILURE) or ("Exception" in names and test.file.endswith(".py"))
 
 
 def _is_on_a_result(switch: Switch, test: TestFacts, old: TestFacts) -> bool:

@@ -45,7 +45,7 @@ class Moves:
                 is_copied = any(one.wording[0] == term.wording[0] for one in gained)
                 if is_copied or _imply(gained, demands, lambda subject: subject.outline):
                     return True
-        return self._was_overturned(demands, old) or self._was_already_elsewhere(demands, old, new)
+        return self._was_overturned(demands, old)
 
     def _shares_a_call(self, test: TestFacts, old: Terms) -> bool:
         return not old.actions.isdisjoint(terms_of(test, self._head).actions)
@@ -54,12 +54,6 @@ class Moves:
         """Another test now wants something else of the very same call."""
         alike = (gained for test, gained in self._gains.items() if sets_the_scene_of(test, old.test, self._head))
         return any(map(Knowledge(one for gained in alike for term in gained for one in term.demands).denies, demands))
-
-    def _was_already_elsewhere(self, demands: Sequence[Demand], old: Terms, new: TestFacts) -> bool:
-        siblings = (test for test in self._head.tests(new.file) if test is not new and test.counts)
-        alike = (terms for test in siblings if (terms := terms_of(test, self._head)).actions == old.actions)
-        same_scene = (terms for terms in alike if sets_the_scene_of(terms.test, old.test, self._head))
-        return any(all(map(Knowledge(terms.demands()).implies, demands)) for terms in same_scene)
 
 
 def _imply(

@@ -67,21 +67,35 @@ def muted_rows(old: TestFacts, new: TestFacts) -> Loss | None:
 def passed_over(old: Terms, new: Terms) -> Loss | None:
     """A new `if` that picks rows of the same table by a value that they spell out, and leaves or skips."""
     test = new.test
-    if not old.rows or old.rows.keys() != new.rows.keys() or not test.function:
+    if not old.rows or old.rows.keys() != new.rows.keys():
         return None
-    nodes, had = list(walk(test.function)), {shape(one.condition) for one in walk(old.test.site.node) if type(one) is n.If}
-    cells = {*bound_names(*test.function.parameters, *(one.target for one in nodes if type(one) is n.Loop))}
-    spelt = {repr(value) for row in new.rows.values() for value in row.literals()}
-    for node in (one for one in nodes if type(one) is n.If and len(one.then.statements) == 1):
-        site, parts, [step] = Site(test.site.module, node), list(walk(node.condition)), node.then.statements
-        leaves = isinstance(step, n.Return | n.Jump) or any(one.site.node is step for one in test.switches)
-        picks = any(type(one) is n.Literal and repr(one.value) in spelt for one in parts)
-        is_ahead = any(node.end <= (one.anchor or one.site).node.start for one in test.real_checks)
-        is_plain = {*map(name_of, parts)} - {""} <= cells and not any(site.holds(one.site) for one in test.calls if one.site.node is not step)
-        if leaves and picks and is_ahead and is_plain and shape(node.condition) not in had:
+    had = {shape(one.condition) for one in walk(old.test.site.node) if type(one) is n.If}
+    for site in _ways_past(test):
+        condition = site.node.children()[0]
+        if shape(condition) not in had and _picks_rows(condition, new):
             reason = join([say("Some rows of the table are now passed over."), MEND])
             return Loss(WEAKENED, old.test, test, place(site, Side.HEAD), "", quote([site]), reason, (site.shape,))
     return None
+
+
+def _ways_past(test: TestFacts) -> Iterator[Site]:
+    """Each `if` ahead of a check that does nothing but leave or skip."""
+    skips = {one.site.node for one in test.switches}
+    last = max(((one.anchor or one.site).node.start for one in test.real_checks), default=0)
+    for node in walk(test.site.node):
+        steps = node.then.statements if type(node) is n.If and node.end <= last else []
+        if len(steps) == 1 and (isinstance(steps[0], n.Return | n.Jump) or steps[0] in skips):
+            yield Site(test.site.module, node)
+
+
+def _picks_rows(condition: Node, terms: Terms) -> bool:
+    """It has a value that the table spells out, and names nothing but the variables of tests and loops."""
+    nodes, parts = list(walk(*terms.test.site.module.parsed.statements)), list(walk(condition))
+    cells = [one.target for one in nodes if type(one) is n.Loop]
+    cells += terms.test.function.parameters if terms.test.function else []
+    spelt = {repr(value) for row in terms.rows.values() for value in row.literals()}
+    is_plain = set(map(name_of, parts)) <= {"", *bound_names(*cells)}
+    return is_plain and any(type(one) is n.Literal and repr(one.value) in spelt for one in parts)
 
 
 def _listed_rows(test: TestFacts) -> Iterator[Site]:

@@ -17,15 +17,14 @@ from scoring.changes.rules.restated import is_restated
 from scoring.changes.rules.rows import lost_rows
 from scoring.common.classes import lazy
 from scoring.facts.events import Call, Check, Flaw, Guard, Phase, Relation
-from scoring.facts.origin import PRODUCT, REAL, RECORD
+from scoring.facts.origin import REAL, RECORD
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.report import GapKind
 from scoring.report.changes import WEAKENED, Side
 from scoring.report.prose import Prose, join, say
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import last_name, walk
-from scoring.tracing import naming
+from scoring.syntax.queries import walk
 
 _ABOUT_WHAT_HAPPENED = (Relation.FAILS, Relation.RAISES, Relation.CALLED)
 _WHY_DEAD = {
@@ -75,9 +74,10 @@ class Weakening:
         return Knowledge(self._new.demands(), self._source_of)
 
     def _lost(self) -> Lost:
-        same, lost = {(term.wording, not term.excuse) for term in self._new.all}, Lost()
+        firm, lost = {term.wording for term in self._new.all if not term.excuse}, Lost()
+        every = {term.wording for term in self._new.all}
         for term in self._old.own:
-            if (term.wording, True) not in same and (term.wording, not term.excuse) not in same:
+            if term.wording not in (every if term.excuse else firm):
                 known = Knowledge(self._new.demands(optional=True), self._source_of) if term.excuse else self._kept
                 if missed := [one for one in term.demands if not one.incidental and not known.implies(one)]:
                     lost[term] = missed
@@ -91,12 +91,7 @@ class Weakening:
             return True
         if _ways_out(new.test) > _ways_out(old.test):
             return True
-        had, same = Knowledge(old.demands(optional=True), self._source_of), Counter(term.wording for term in old.all)
-        if any(0 < same[wording] < count for wording, count in Counter(term.wording for term in new.own).items()):
-            return True  # the same words at another moment
-        guards = {term.wording: len(term.check.guards) for term in reversed(old.own)}
-        if any(len(term.check.guards) < guards.get(term.wording, 0) for term in new.own if same[term.wording] == 1):
-            return True  # one that ran on a condition now runs without it
+        had, same = Knowledge(old.demands(optional=True), self._source_of), {term.wording for term in old.all}
         added = (demand for term in new.own if term.wording not in same for demand in term.demands)
         return any(had.is_news(one) or self._is_of_a_new_call(one, had) for one in added)
 
@@ -137,10 +132,6 @@ class Weakening:
         if check.deferred and check.anchor is None:
             return True  # it is in a fake that the product calls, and says which calls that has an answer for
         if self._was_restated(term, demands) or self._went_with_its_feature(check, demands):
-            return True
-        if any(one.certainty and one.site.shape == check.site.shape for one in self._rewritten):
-            return True  # the check stands as it did, and whatever now feeds it may throw instead
-        if self._went_with_its_step(check):
             return True
         if self._gave_way(term, demands):
             return self._moves.kept(demands, self._old, self._new.test)
@@ -212,24 +203,11 @@ class Weakening:
         counts += [one._replace(path=()) for one in subjects if one.source.startswith((FOUND, RAISED))]
         if any(map(self._stand_ins.touches, (*subjects, *counts))):
             return True
-        if any(_written(one).shape == _written(term.check).shape for one in self._rewritten):
-            return True  # it stands as it did, and no longer counts
         looked_at = (Demand(self._new.namer.subject(one.subject, one), Kind.PRESENT) for one in self._rewritten)
         if any(map(Knowledge(looked_at, self._source_of).about, subjects)):
             return True  # by a check that demands nothing of it
         live = (one for one in self._new.own if one.check in self._rewritten and not one.excuse)
         return self._keeps_its_steps and all(one.is_loose for one in live)
-
-    def _went_with_its_step(self, check: Check) -> bool:
-        """A helper that takes a step of the test checks that step, and the test no longer takes it."""
-        anchor = check.anchor
-        name = last_name(anchor.node.callee) if anchor and type(anchor.node) is n.Call else ""
-        if check.direct or anchor is None or naming.may_check(name):
-            return False
-        if name and any(last_name(node) == name for node in walk(self._new.test.site.node)):
-            return False
-        inside = (call for call in self._old.test.calls if call.anchor and call.anchor.node is anchor.node)
-        return any(call.callee.origin & PRODUCT or call.effect for call in inside)
 
     def _describe(self, lost: Lost) -> Loss:
         old, rewritten = self._old.test, self._rewritten
@@ -298,7 +276,8 @@ def _ways_out(test: TestFacts) -> int:
 
 
 def _drops_errors(test: TestFacts) -> int:
-    return sum(call.may_raise if call.definition else call.callee.path == "contextlib.suppress" for call in test.body_calls)
+    calls = test.body_calls
+    return sum(call.may_raise if call.definition else call.callee.path == "contextlib.suppress" for call in calls)
 
 
 def _call_of(part: Subject) -> Subject:
