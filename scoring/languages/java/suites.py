@@ -175,9 +175,9 @@ def _switches(found: Collected) -> list[Switch]:
         for name, mark in marks_of(node).items():
             if name in _SKIPS or (name == "Test" and literal_of(keywords_of(mark).get("enabled")) is False):
                 switches.append(Switch(Turn.SKIP, Site(holder.scope.module, mark)))
-            elif name == "DisabledIfEnvironmentVariable" and (named := keywords_of(mark).get("named")):
+            elif name.endswith("IfEnvironmentVariable") and (named := keywords_of(mark).get("named")):
                 getenv = n.Member(mark.start, mark.end, n.Name(mark.start, mark.end, "System"), "getenv")
                 is_set = n.Call(mark.start, mark.end, getenv, [named])
-                unless = string_in(keywords_of(mark).get("matches")) == "false"
+                unless = (string_in(keywords_of(mark).get("matches")) == "false") == name.startswith("Disabled")
                 switches.append(Switch(Turn.SKIP, Site(holder.scope.module, mark), is_set, unless))
     return switches
