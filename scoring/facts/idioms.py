@@ -71,6 +71,7 @@ class Idioms:
     plain_fields: Callable[[Definition, Repository], Collection[str] | None] = lambda cls, repository: None
     is_record: Callable[[Definition, Repository], bool] = lambda cls, repository: False  # built from its fields
     checks_fields: Callable[[Definition], bool] = lambda member: False  # a record runs it when it is made
+    intercepts_fields: Callable[[Definition], bool] = lambda cls: False  # it has a say in every assignment
     is_bare_record: Callable[[Definition, Repository], bool] = lambda cls, repository: False  # building it runs no code
     is_fixture: Callable[[Definition], bool] = lambda definition: False
     bare_states: Callable[[Definition], Mapping[str, str]] = lambda hook: {}

@@ -27,14 +27,13 @@ class Trait(Numbered):
     SHARED = auto()  # its code runs as several tests: inherited, or made by a function
     OVERRIDES = auto()  # it may replace an inherited test
     PARAMETRISED = auto()
-    BEHIND_AN_IF = auto()  # it is declared only if a condition holds
     GENERATED = auto()  # a library draws its inputs, of which some may be meant to raise and others not
     NEVER_AWAITED = auto()  # it is asynchronous, and its runner is not
     TESTS_FRAMEWORK = auto()  # the test framework itself is this repository's product
     PRODUCT_RUNS_AROUND = auto()  # the code that declares it calls the product, or reads its files
     RECORDS_ERRORS = auto()  # it notes whether an error came, where a later check may look
     SHARES_STATE = auto()  # it uses an object that outlives it
-    SET_UP_ONCE = auto()  # a hook of its suite runs once for all the tests, so they meet what each other leave
+    SET_UP_ONCE = auto()  # some of its set-up runs once for several tests, so each meets what the others left
     TAKES_FROM_OUTSIDE = auto()  # its body names more than its own locals, its file's functions and dependencies
 
 

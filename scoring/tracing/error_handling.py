@@ -9,7 +9,7 @@ from scoring.facts.tests import Trait
 from scoring.facts.values import Literal, Member, Sort, Unknown, Value, origin_of
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
-from scoring.syntax.queries import dotted, holds, name_of, walk
+from scoring.syntax.queries import dotted, name_of, walk
 from scoring.tracing import naming
 from scoring.tracing.blocks import run_block, run_uncertain
 from scoring.tracing.interpreter import Interpreter
@@ -150,8 +150,12 @@ def _still_shows(it: Interpreter, node: n.Try, tried: Sequence[Check], in_handle
     miscounts = it.log.counts_assertions and in_handler
     ends_in_a_check = any(check.site.node in node.body.statements[-1:] for check in tried)
     settles = naming.ends_by_settling(node.body) and not (ends_in_a_check and it.semantics.fail_throws)
-    retries = it.at.loops and not (ends_in_a_check and it.test and not holds(it.test.node, n.Jump, n.Return))
+    retries = it.at.loops and not (ends_in_a_check and it.test and not any(map(_may_end_a_retry, walk(it.test.node))))
     return bool(retries or node.otherwise.statements or miscounts or settles)
+
+
+def _may_end_a_retry(node: Node) -> bool:
+    return isinstance(node, n.Jump | n.Return) or (type(node) is n.Loop and node.word == "while")
 
 
 def _is_stated(check: Check) -> bool:

@@ -6,10 +6,8 @@ from scoring.facts.events import Call
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.repository.modules import Definition, Module
-from scoring.repository.storage import storage
 from scoring.syntax import nodes as n
-from scoring.syntax.nodes import Node
-from scoring.syntax.queries import holds, last_name, name_of, walk
+from scoring.syntax.queries import name_of
 
 _CHANGED = r"(\[.*\]|\.\w+) *[-+|]?=(?!=)|\.(append|extend|insert|add|update|setdefault|push|unshift)\("
 
@@ -62,51 +60,22 @@ def is_hollow_error(cls: Definition, project: Project, depth: int = 4) -> bool:
     return base is None and name_of(cls.node.bases[0]) == "Exception"
 
 
-def only_keeps(name: str, cls: Definition, test: TestFacts, project: Project) -> bool:
-    """The class has a field of this name, and neither converts nor validates it."""
-    owners, keeps = [cls], False
+def leaves_as_it_is(name: str, cls: Definition, test: TestFacts, project: Project) -> bool:
+    """No validator of the class works on the field, and it has no base in a library, which may do anything."""
+    owners = [cls]
     for owner in owners:
         bases = project.bases(owner)
         is_a_record = test.idioms.is_record(owner, project)
-        if not owner.is_class or not (is_a_record or all(isinstance(base, Definition | None) for base in bases)):
-            return False  # a library's base may do anything
+        is_ours = all(isinstance(base, Definition | None) or base.path == "abc.ABC" for base in bases)
+        if (
+            not owner.is_class
+            or test.idioms.intercepts_fields(owner)
+            or is_reworked(owner, project)
+            or not (is_a_record or (is_ours and not project.code(owner).decorators))
+        ):
+            return False
         owners += [base for base in bases if isinstance(base, Definition) and base not in owners]
-        for member in owner.members.values():
-            if _works_on(member, name, test, project):
+        for code in map(project.code, filter(test.idioms.checks_fields, owner.members.values())):
+            if {name, "*"} & {*code.names, *code.literals} or any(call.startswith("self.") for call in code.calls):
                 return False
-            keeps |= member.name == name or (_is_a_constructor(member, test) and bool(_assignments(member, name)))
-    return keeps
-
-
-def _is_a_constructor(member: Definition, test: TestFacts) -> bool:
-    return member.name in test.site.module.language.constructors
-
-
-def _works_on(member: Definition, name: str, test: TestFacts, project: Project) -> bool:
-    if test.idioms.checks_fields(member):
-        code = project.code(member)
-        is_handed_on = any(call.startswith("self.") for call in code.calls)
-        return is_handed_on or name in code.names or name in code.literals or "*" in code.literals
-    if _is_a_constructor(member, test) and member.node:
-        sources = _with_their_variables(_assignments(member, name), member.node)
-        made = (part for part in walk(*sources) if type(part) is n.Call)
-        refusals = (one.condition for one in walk(member.node) if type(one) is n.If and holds(one, n.Raise))
-        return name in map(last_name, walk(*made, *refusals))
-    return member.name.removeprefix(n.SETTER) == name and member.is_code and not storage(member).returns_field
-
-
-def _with_their_variables(values: list[Node], function: Node) -> list[Node]:
-    """The values, and whatever the function puts in the variables that they read."""
-    stores = [(name_of(one.target), one.value) for one in walk(function) if type(one) is n.Assign and one.value]
-    found = list(values)
-    for value in found:
-        read = {part.name for part in walk(value) if type(part) is n.Name}
-        found += [stored for variable, stored in stores if variable in read]
-        stores = [store for store in stores if store[0] not in read]
-    return found
-
-
-def _assignments(function: Definition, name: str) -> list[Node]:
-    found = (node for node in walk(function.node) if type(node) is n.Assign) if function.node else ()
-    fields = (one for one in found if type(one.target) is n.Member and one.target.name in (name, f"_{name}"))
-    return [one.value for one in fields if one.value]
+    return True

@@ -231,7 +231,8 @@ UNRELATED_ERRORS = (
     *(f"{kind}Exception" for kind in ("IllegalArgument", "IllegalState", "NullPointer", "UnsupportedOperation")),
 )
 _TITLED = re.compile(
-    r"\b(?:(?:returns?|responds?(?: with)?|gives?)(?: an?| http| status| code)* (?P<value>[1-5]\d\d|true|false)"
+    r"\b(?:(?:returns?|responds?(?: with)?|gives?)(?: an?| http| status| code)* "
+    r"(?P<value>[1-5]\d\d|true|false|(none|null)(?= (when|if|for|on|without)\b|$))"
     r"|(?:raises?|throws?)(?: an?)? (?P<error>(?:type|value|key|index|attribute|range) ?error"
     r"|(?:illegal argument|illegal state|null pointer|unsupported operation) exception))\b"
 )

@@ -8,7 +8,7 @@ from scoring.facts.events import Call, Check
 from scoring.facts.origin import MAYBE_PRODUCT, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Literal, Mock, Patch, Result, Value, chain
+from scoring.facts.values import Literal, Mock, Patch, Result, Value, chain, string_of
 from scoring.repository.modules import Definition, is_support_path
 from scoring.worthiness import intent
 
@@ -28,6 +28,13 @@ def is_smoke_test(test: TestFacts) -> bool:
     """It runs product code that could throw, and its title promises no more than that."""
     runs = any(not call.caught and (call.callee.origin & PRODUCT or call.effect) for call in test.body_calls)
     return runs and not intent.promises_an_outcome(test)
+
+
+def key_got(result: Result) -> str | None:
+    """`total` for `row.get("total")`, where that is no method of the product's."""
+    is_a_look_up = result.callee.name == "get" and not result.callee.definition and len(result.args) == 1
+    key = string_of(result.args[0]) if is_a_look_up else None
+    return key if key and key.isidentifier() else None
 
 
 def mock_behind(value: Value) -> Mock | None:

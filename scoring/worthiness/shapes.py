@@ -76,13 +76,20 @@ def shape_of(check: Check, test: TestFacts) -> Shape | None:
     if check.negated or len(check.expected) != 1:
         return None
     if relation in (Relation.HAS_MEMBER, Relation.CONTAINS):
-        return Shape(check, Ask.MEMBER, subject, (*check.expected,)) if string_of(check.expected[0]) else None
+        names = each_of(check.expected[0])
+        return Shape(check, Ask.MEMBER, subject, names) if all(map(string_of, names)) else None
     bound = relation, constant(check.expected[0])
     if bound in ((Relation.AT_MOST, 1), (Relation.AT_MOST, 100)):
         return Shape(check, Ask.AT_MOST_ALL, subject)
     if bound in ((Relation.ABOVE, 0), (Relation.AT_LEAST, 1)):
         return Shape(check, Ask.SOME, subject.parts()[0] if is_computed_by(subject, Operator.LENGTH) else subject)
     return Shape(check, Ask.NOT_NEGATIVE, subject) if bound == (Relation.AT_LEAST, 0) else None
+
+
+def each_of(value: Value) -> tuple[Value, ...]:
+    """The value, or all that it stands for in a loop or a table that the test wrote."""
+    rows = value.parts()[0] if is_computed_by(value, Operator.ITEM) and len(value.parts()) == 1 else None
+    return (*rows.items,) if type(rows) is Collection and rows.complete and rows.items else (value,)
 
 
 def _type_asked(check: Check, test: TestFacts) -> tuple[Value, list[Value]] | None:

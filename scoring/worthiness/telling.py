@@ -27,8 +27,9 @@ from scoring.syntax.nodes import UNDEFINED, Function, Node
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
 from scoring.worthiness.declarations import only_makes_an_object
-from scoring.worthiness.initial_state import initial_field, is_untouched
-from scoring.worthiness.queries import body_call_behind, to_product
+from scoring.worthiness.holdings import Holdings
+from scoring.worthiness.queries import body_call_behind, key_got, to_product
+from scoring.worthiness.restating import is_untouched
 from scoring.worthiness.shapes import Ask, Shape
 
 _MORE_THAN_A_STAMP = 8  # statements; so much code gives more than an id or a time
@@ -84,6 +85,8 @@ def _reading(value: Value, test: TestFacts) -> Reading | None:
             value, fields = value.parts()[0], ("", *fields)
         elif type(value) is not Result:
             return None
+        elif type(value.callee) is Member and (key := key_got(value)):
+            value, fields = value.callee.base, (key, *fields)
         elif value.callee.definition is None and intent.SAME_DATA.within(value.callee.path):
             value, fields = (value.args or value.callee.parts() or [Value()])[0], ("", *fields)
         else:
@@ -189,7 +192,10 @@ def _is_a_key(shape: Shape, reading: Reading, shapes: list[Shape], project: Proj
     """`"total" in row` may also look for a part of a text, an item, or a key that comes from the input."""
     if shape.check.relation is Relation.HAS_MEMBER:
         return True
-    maker, keys = reading.made.callee.definition, [one.names[0] for one in _asked(shape, shapes, Ask.MEMBER)]
+    maker, keys = (
+        reading.made.callee.definition,
+        [key for one in _asked(shape, shapes, Ask.MEMBER) for key in one.names],
+    )
     if keys[1:] and all(map(str.isidentifier, keys)) and _kinds(reading, project).isdisjoint((Kind.TEXT, Kind.LIST)):
         # One key may be the outcome. Several are the layout of a record, where the code or a response has them.
         return set(keys) <= project.code(maker).names.keys() if maker else shape.value.name == "json()"
@@ -208,7 +214,7 @@ def _takes_any_object(shape: Shape, made: Result, test: TestFacts, project: Proj
     if shape.value is not made:
         return type(shape.value) is Member and shape.value.base is made and _always_has(made, shape, test, project)
     if shape.check.relation is Relation.HAS_MEMBER:
-        return initial_field(made, shape.names[0], test, project) is not None
+        return Holdings(test, project).at(made, shape.names[:1]) is not None
     cls, calls = made.callee.definition, to_product(test.body_calls)
     if cls is None or (calls and all(only_makes_an_object(call, test, project) for call in calls)):
         return False
@@ -220,7 +226,7 @@ def _takes_any_object(shape: Shape, made: Result, test: TestFacts, project: Proj
 def _always_has(made: Result, member: Shape, test: TestFacts, project: Project) -> bool:
     if plain_function(member.value.definition):
         return member.names == ["function"]  # a method, perhaps inherited
-    held = initial_field(made, member.value.name, test, project) if is_untouched(made, test) else None
+    held = Holdings(test, project).at(made, [member.value.name]) if is_untouched(made, test) else None
     return member.ask in _PRESENCE and isinstance(held, Node) and is_something(held)
 
 

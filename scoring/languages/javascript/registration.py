@@ -220,7 +220,6 @@ def _declare(it: Interpreter, runner: Runner, call: Invocation, body: Closure | 
         Trait.SKIPPED: given is None,
         Trait.EXPECTS_FAILURE: runner.modifiers & FAILING,
         Trait.PARAMETRISED: it.at.uncertainty,
-        Trait.BEHIND_AN_IF: it.at.guards,
         Trait.SHARED: site.node is not call.node and type(arguments[-1]) is not n.Function,
     }
     traits = runner.traits(call) | {trait for trait, holds in found.items() if holds}

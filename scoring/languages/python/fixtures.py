@@ -6,7 +6,7 @@ from typing import TypeGuard
 from scoring.common.classes import record
 from scoring.common.words import word_set
 from scoring.facts.events import Unseen
-from scoring.facts.origin import DEPENDENCY, PARAMETER, UNKNOWN
+from scoring.facts.origin import DEPENDENCY, PARAMETER, PRODUCT, UNKNOWN
 from scoring.facts.site import Site
 from scoring.facts.tests import Trait
 from scoring.facts.values import Collection, Computed, External, Unknown, Value
@@ -147,7 +147,7 @@ class Fixtures:
         if type(value) is Computed and value.operator is Operator.YIELDED:
             value = value.operands[0]
         if fixture.has_wide_scope:
-            it.log.traits.add(Trait.SHARES_STATE)
+            it.log.traits.update([Trait.SHARES_STATE, *[Trait.SET_UP_ONCE] * bool(value.origin & PRODUCT)])
         # A wider scope shares the value between tests, and a subclass or folder may override the fixture.
         if fixture.has_wide_scope or fixture.holder is not None:
             if type(value) is Collection:

@@ -37,8 +37,16 @@ def _lets_other_code_in(cls: Definition, repository: Repository) -> bool:
     return any(type(base) is n.Pair for base in cls.node.bases) or any(isinstance(one, Definition) for one in makers)
 
 
+def _intercepts_fields(cls: Definition) -> bool:
+    written = cls.node.bases if type(cls.node) is n.Class else ()
+    has_a_metaclass = any(type(base) is n.Pair and last_name(base.value) != "ABCMeta" for base in written)
+    return has_a_metaclass or any(hook in cls.members for hook in ("__setattr__", "__getattribute__", "__new__"))
+
+
 def _is_record(cls: Definition, repository: Repository) -> bool:
-    is_a_model = any(isinstance(one, Dependency) and one.path == "pydantic.BaseModel" for one in repository.bases(cls))
+    bases = repository.bases(cls)
+    bases += [further for base in bases if isinstance(base, Definition) for further in repository.bases(base)]
+    is_a_model = any(isinstance(one, Dependency) and one.path == "pydantic.BaseModel" for one in bases)
     return is_a_model or any(name.endswith("dataclass") for name in repository.code(cls).decorators)
 
 
@@ -121,6 +129,7 @@ IDIOMS = Idioms(
     is_reassigned=_is_reassigned,
     is_enumeration=_is_enumeration,
     is_record=_is_record,
+    intercepts_fields=_intercepts_fields,
     checks_fields=_checks_fields,
     is_plain_class=_is_plain_class,
     plain_fields=_plain_fields,

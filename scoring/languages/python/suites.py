@@ -183,6 +183,8 @@ def _traits_in_class(found: Collected) -> set[Trait]:
     cls, function, traits = found.classes[-1], found.function, set[Trait]()
     if found.holder is not cls:
         traits.add(Trait.SHARED)
+    if cls.declarer_of("setUpClass") or cls.declarer_of("setup_class"):
+        traits.add(Trait.SET_UP_ONCE)
     for base in (*cls.local_classes[1:], *cls.foreign_bases):
         if function.name in base.declared if type(base) is LocalClass else type(base) is Unknown:
             traits.add(Trait.OVERRIDES)

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 
-from scoring.facts.events import EQUALITIES, Call, Check, Relation
+from scoring.facts.events import EQUALITIES, Check, Relation
 from scoring.facts.origin import DEPENDENCY, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
-    NOT_CONSTANT,
     Collection,
     Literal,
     Member,
     Own,
     Result,
+    Value,
     ancestry,
     chain,
-    constant,
     is_computed_by,
 )
 from scoring.report import Axis, Finding, Verdict
@@ -24,38 +23,35 @@ from scoring.report.scores import Bearing
 from scoring.repository.code import CodeKind
 from scoring.repository.modules import Definition
 from scoring.syntax.operators import Operator
-from scoring.worthiness.declarations import is_fixed
-from scoring.worthiness.initial_state import restated_state
 from scoring.worthiness.intent import FIXED_ELSEWHERE, SOMEONE_ELSE_DEPENDS, SPEAKS_A_PROTOCOL
+from scoring.worthiness.restating import restated
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
 _INTRODUCTION = 300  # characters
 _LISTING = (*EQUALITIES, Relation.CONTAINS, Relation.HAS_MEMBER)
+_PINS = (*_LISTING, Relation.ABOVE, Relation.AT_LEAST)
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
-    checks = [one for one in test.real_checks if not _only_says_it_is_there(one)]
-    restated = _declarations(checks, test, context.project) if checks and not test.writes else []
-    if not restated or SOMEONE_ELSE_DEPENDS.stated(test, suite=True):
-        return
-    if not any(map(_others_depend_on, restated)) and not _speaks_a_protocol(context.project):
+    project = context.project
+    declared = _of_enums(test, project) or [one.of for one in restated(test, project) if not one.is_given]
+    if declared and not _is_relied_on(declared, test, project):
         reason = say(
-            f"It repeats what line {restated[0].line} of {{}} says of {{}}, so it fails only when someone changes that "
+            f"It repeats what line {declared[0].line} of {{}} says of {{}}, so it fails only when someone changes that "
             "on purpose. Delete it, or test the behaviour that depends on the value.",
-            restated[0].file,
-            restated[0].full_name,
+            declared[0].file,
+            declared[0].full_name,
         )
-        yield finding(test, checks[0], reason, proposes=Verdict.DELETE)
+        first = next((one for one in test.real_checks if not _only_says_it_is_there(one)), test.real_checks[0])
+        yield finding(test, first, reason, proposes=Verdict.DELETE)
 
 
-def _declarations(checks: list[Check], test: TestFacts, project: Project) -> list[Definition]:
-    """What the checks repeat; nothing if one of them does more."""
-    if all(_only_lists(call, test, project) for call in test.body_calls):
-        restated = [found for one in checks if (found := _restated(one, test, project))]
-        if len(restated) == len(checks):
-            return restated
-    state = restated_state(test, project)
-    return [state.cls] if state and state.has_defaults else []
+def _is_relied_on(declared: list[Definition], test: TestFacts, project: Project) -> bool:
+    """The names of a class and of its suite say what it is for, and not who depends on its defaults."""
+    if any(type(link) is Result and link.instance_of for link in chain(test.real_checks[-1].subject)):
+        return SOMEONE_ELSE_DEPENDS.stated(test)
+    is_said = SOMEONE_ELSE_DEPENDS.stated(test, suite=True) or FIXED_ELSEWHERE.within(test.file)
+    return is_said or any(map(_others_depend_on, declared)) or _speaks_a_protocol(project)
 
 
 def _speaks_a_protocol(project: Project) -> bool:
@@ -78,21 +74,15 @@ def _others_depend_on(definition: Definition) -> bool:
     return FIXED_ELSEWHERE.within(" ".join((definition.file, *map(source.line, sorted(lines)))))
 
 
-def _only_lists(call: Call, test: TestFacts, project: Project) -> bool:
-    return bool(test.idioms.lists_members.match(call.callee.path)) or _is_plain_enum(call.definition, test, project)
-
-
 def _may_be_pinned_on_purpose(test: TestFacts) -> bool:
     """A default is behaviour too. A text may be stored or sent, and the repository cannot show that it is not."""
-    is_a_default = any(
-        type(link) is Member and _is_a_field(link) for one in test.real_checks for link in chain(one.subject)
-    )
-    held = ancestry(*(value for one in test.real_checks for value in one.expected), limit=60)
-    return is_a_default or any(type(value) is Literal and isinstance(value.value, str) for value in held)
-
-
-def _is_a_field(read: Member) -> bool:
-    return read.definition is not None or (type(read.base) is Result and read.base.instance_of is not None)
+    checks = [one for one in test.real_checks if not _only_says_it_is_there(one)]
+    is_a_part = any(type(link) is Member and link.name != "value" for one in checks for link in chain(one.subject))
+    is_a_default = any(type(link) is Member and link.definition for one in checks for link in chain(one.subject))
+    held = ancestry(*(value for one in checks for value in one.expected), limit=60)
+    is_a_text = any(type(value) is Literal and isinstance(value.value, str) for value in held)
+    only_pins = bool(checks) and all(one.relation in _PINS and not one.negated for one in checks)
+    return is_a_part or is_a_default or is_a_text or not only_pins
 
 
 def _is_plain_enum(definition: Definition | None, test: TestFacts, project: Project) -> bool:
@@ -101,58 +91,38 @@ def _is_plain_enum(definition: Definition | None, test: TestFacts, project: Proj
     return all(project.code(member).kind is CodeKind.CONSTANT for member in definition.members.values())
 
 
+def _of_enums(test: TestFacts, project: Project) -> list[Definition]:
+    """Nothing if a check or a call is about more than an enumeration's own members."""
+    if test.writes or not test.reached or not _is_plain_enum(test.reached[0].top, test, project):
+        return []
+    calls = (call for call in test.body_calls if not test.idioms.lists_members.match(call.callee.path))
+    found = [enum for one in test.real_checks if (enum := _of_an_enum(one, test, project))]
+    is_idle = all(_is_plain_enum(call.definition, test, project) for call in calls)
+    return found if is_idle and len(found) == len(test.real_checks) else []
+
+
 def _of_an_enum(check: Check, test: TestFacts, project: Project) -> Definition | None:
     """Its size, its members or their names, against what the test spells out."""
-    if check.negated or check.relation not in _LISTING or len(check.expected) != 1:
+    is_of_members = all(type(value) is Own for value in check.values)
+    if (check.negated or check.relation not in _LISTING) and not is_of_members:
         return None
-    behind = ancestry(*check.values, limit=60)
-    owners = {value.definition.top for value in behind if type(value) is Own}
-    is_spelt_out = all(isinstance(value, Literal | Collection | Own) for value in ancestry(*check.expected, limit=60))
+    named = {value.definition for value in ancestry(*check.values, limit=60) if type(value) is Own}
+    owners = {one.top for one in named}
+    is_spelt_out = all(map(_is_spelt_out, ancestry(*check.expected, limit=60)))
     if len(owners) != 1 or not is_spelt_out or check.origin & ~(PRODUCT | DEPENDENCY):
         return None
-    return next((owner for owner in owners if _is_plain_enum(owner, test, project)), None)
+    owner = owners.pop()
+    is_one_value = len(named) == 1 and check.relation in EQUALITIES
+    return (named.pop() if is_one_value else owner) if _is_plain_enum(owner, test, project) else None
+
+
+def _is_spelt_out(value: Value) -> bool:
+    return isinstance(value, Literal | Collection | Own) or is_computed_by(value, Operator.ITEM)
 
 
 def _only_says_it_is_there(check: Check) -> bool:
     asks = (check.relation, check.negated)
     return type(check.subject) is Own and asks in ((Relation.DEFINED, False), (Relation.NULL, True))
-
-
-def _restated(check: Check, test: TestFacts, project: Project) -> Definition | None:
-    definition = _pinned(check, test)
-    if definition is None or definition.is_class:
-        return _of_an_enum(check, test, project)
-    expected, code = constant(check.expected[0]), project.code(definition)
-    # An empty collection is state, which the product fills.
-    if expected is NOT_CONSTANT or isinstance(expected, bytes) or expected in ([], {}):
-        return None
-    if code.kind is not CodeKind.CONSTANT or code.arithmetic or not is_fixed(definition.top, test, project):
-        return None
-    if check.relation is Relation.CONTAINS:  # of a list; what a text holds may be a rule about it
-        return definition if expected in code.literals and len(code.literals) > 1 else None
-    if isinstance(expected, list | dict):  # what the declaration lacks, some code has put there
-        declared = (*code.literals, *code.names)
-        return definition if all(one in declared for one in check.expected[0].literals()) else None
-    is_its_size = is_computed_by(check.subject, Operator.LENGTH)
-    return definition if _is_about_sign(check) or code.literals == [expected] or is_its_size else None
-
-
-def _pinned(check: Check, test: TestFacts) -> Definition | None:
-    subject = check.subject
-    if is_computed_by(subject, Operator.LENGTH) and check.relation in EQUALITIES:
-        subject = subject.parts()[0]
-    if type(subject) is Member and subject.name == "value":  # of an enum member
-        subject = subject.base
-    elif type(subject) is Result and test.idioms.lists_members.match(subject.callee.path) and len(subject.args) == 1:
-        subject = subject.args[0]
-    pins = check.relation in (*EQUALITIES, Relation.CONTAINS) or _is_about_sign(check)
-    is_plain = pins and not check.negated and not check.repeated and len(check.expected) == 1
-    return subject.definition if is_plain and type(subject) is Own else None
-
-
-def _is_about_sign(check: Check) -> bool:
-    """Any other bound states a policy that the constant has to meet."""
-    return check.relation in (Relation.ABOVE, Relation.AT_LEAST) and list(map(constant, check.expected)) == [0]
 
 
 RULE = Rule(

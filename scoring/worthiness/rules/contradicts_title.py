@@ -73,10 +73,24 @@ def _answers(test: TestFacts, project: Project) -> Asserted:
     calls = [call for call in test.body_calls if call.callee.origin & PRODUCT and _may_answer(call, project)]
     if others or len(calls) != 1 or type(check.subject) is not Result or check.subject.order != calls[0].order:
         return []
+    if intent.titled_outcome(test) in ("none", "null"):
+        is_something = check.negated if check.relation is Relation.NULL else _wants_a_value(check)
+        return [(check, "a value")] if is_something else []
     if check.relation is Relation.TRUTHY:
         return [(check, str(not check.negated).lower())]
     answer = constant(check.expected[0]) if check.relation in EQUALITIES and check.expected else None
     return [(check, str(answer).lower())] if isinstance(answer, bool) and not check.negated else []
+
+
+def _wants_a_value(check: Check) -> bool:
+    wanted = (
+        constant(check.expected[0]) if check.relation in EQUALITIES and check.expected and not check.negated else None
+    )
+    return (
+        isinstance(wanted, str | int | float | list | dict)
+        and bool(wanted)
+        and str(wanted).lower() not in ("none", "null")
+    )
 
 
 def _may_answer(call: Call, project: Project) -> bool:

@@ -128,7 +128,7 @@ def _is_as_meant(dead: Check, test: TestFacts) -> bool:
 
 def _is_true_on_purpose(idle: Check, test: TestFacts) -> bool:
     takes_any_size = idle.certainty is Certainty.NEVER_NEGATIVE and intent.COPES.within(test.title)
-    return takes_any_size or _only_has_to_get_through(idle) or _is_then_used(idle, test)
+    return takes_any_size or intent.tries_its_types(test) or _only_has_to_get_through(idle) or _is_then_used(idle, test)
 
 
 def _is_the_cause(dead: Check, test: TestFacts) -> bool:

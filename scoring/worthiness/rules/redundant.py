@@ -10,8 +10,9 @@ from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Collection, Literal, Result, Value, chain
 from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import join, say
-from scoring.syntax.nodes import Return
-from scoring.syntax.queries import holds
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node, Nodes
+from scoring.syntax.queries import dotted, holds, walk
 from scoring.worthiness.intent import ONLY_READS, RUNS_TWICE_ON_PURPOSE, documented_call
 from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding, place
 from scoring.worthiness.rules import composition
@@ -20,7 +21,7 @@ _WRITING_REQUESTS = ("post", "put", "patch", "delete", "del")
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
-    if not test.live_checks or test.context is None or test.has(Trait.SHARED, Trait.OVERRIDES, Trait.BEHIND_AN_IF):
+    if not test.live_checks or test.context is None or test.has(Trait.SHARED, Trait.OVERRIDES):
         return
     project = context.project
     earlier = project.about(test.file, "look-alikes", lambda: _LookAlikes(project.tests(test.file))).twin_of(
@@ -98,10 +99,19 @@ def _may_change_what_is_shared(call: Call, test: TestFacts) -> bool:
     makers = test.body_calls if test.has(Trait.SET_UP_ONCE) else test.calls
     if type(holder) is Result and any(one.callee is holder.callee for one in makers):
         return False  # it was made for this test
-    waits = test.function is not None and (test.function.is_async or holds(test.site.node, Return) or call.deferred)
+    waits = test.function is not None and (test.function.is_async or holds(test.site.node, n.Return) or call.deferred)
     if test.has(Trait.SET_UP_ONCE) and (waits or any(value.origin & CALLABLE for value in call.given)):
         return True  # as on a database or a server, which the suite has started
-    return holder is not None and test.has(Trait.SHARES_STATE) and (waits or test.discards(call))
+    method = call.definition.node if call.definition else None
+    changes = waits or test.discards(call) or (method is not None and _changes_its_object(method))
+    return holder is not None and test.has(Trait.SHARES_STATE, Trait.SET_UP_ONCE) and changes
+
+
+def _changes_its_object(method: Node) -> bool:
+    """It assigns to a field, or calls a method of one."""
+    assigned = (one.target for one in walk(method) if type(one) is n.Assign)
+    called = (one.children()[0] for one in walk(method) if type(one) is n.Call)
+    return any(type(one) is not n.Name for one in assigned) or any(dotted(one).count(".") > 1 for one in called)
 
 
 def _marks(test: TestFacts) -> set[Hashable]:
@@ -138,7 +148,19 @@ def _repeats(test: TestFacts, other: TestFacts, context: Context) -> bool:
         return False
     if len({documented_call(test), documented_call(other)} - {None}) == 2:
         return False  # a setter and its getter may each have the same example
-    return _within(context.project.steps(test), context.project.steps(other))
+    is_alike = _within(context.project.steps(test), context.project.steps(other))
+    return is_alike and set(_branches_around(other)) <= set(_branches_around(test))  # else only this one may run
+
+
+def _branches_around(test: TestFacts) -> Iterator[Node]:
+    def holding(nodes: Nodes) -> Node | None:
+        return next((one for one in nodes if one.start <= test.site.node.start < one.end), None)
+
+    node = holding(test.site.module.parsed.statements)
+    while node is not None and node is not test.site.node:
+        around, node = node, holding(node.children())
+        if node is not None and type(around) is n.If:
+            yield node
 
 
 def _within(steps: tuple[Step, ...], others: tuple[Step, ...]) -> bool:
@@ -153,11 +175,7 @@ def _within(steps: tuple[Step, ...], others: tuple[Step, ...]) -> bool:
 
 
 def _may_be_cited(test: TestFacts, context: Context) -> bool:
-    return (
-        not test.has(Trait.SHARED, Trait.BEHIND_AN_IF)
-        and not RUNS_TWICE_ON_PURPOSE.stated(test)
-        and context.stands(test)
-    )
+    return not test.has(Trait.SHARED) and not RUNS_TWICE_ON_PURPOSE.stated(test) and context.stands(test)
 
 
 RULE = Rule(

@@ -18,6 +18,7 @@ from scoring.worthiness.intent import (
     EDGE_OF_THE_SYSTEM,
     EXTENDS_A_LIBRARY,
     OF_THE_SURROUNDINGS,
+    REJECTED_BY_TYPES,
     UNPREDICTABLE,
     WAITS,
     checks_its_own_tool,
@@ -53,7 +54,12 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         return
     given = [value for call in calls for value in (call.callee, *call.given)]
     values = ancestry(*(value for one in checks for value in one.values), *given)
-    is_on_purpose = _is_a_canary(test) or checks_its_own_tool(test) or _checks_a_checker(test, project)
+    is_on_purpose = (
+        REJECTED_BY_TYPES.in_remarks(test)
+        or _is_a_canary(test)
+        or checks_its_own_tool(test)
+        or _checks_a_checker(test, project)
+    )
     if not is_on_purpose and not _may_reach_project(test, values, calls, project):
         yield finding(test, checks[0], _explain(test, values), proposes=Verdict.DELETE)
 

@@ -1,6 +1,7 @@
 """It stores a value and reads it back through code with no logic."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 
 from scoring.facts.events import Call, Check
@@ -8,16 +9,16 @@ from scoring.facts.origin import REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Member, Own, Result, Value, chain
-from scoring.report import Axis, Finding, Verdict
+from scoring.report import Axis, Finding, Strength, Verdict
 from scoring.report.prose import say
 from scoring.report.scores import Bearing
 from scoring.repository.modules import Definition
 from scoring.repository.storage import storage
 from scoring.syntax.nodes import SETTER
 from scoring.worthiness.declarations import is_reworked
-from scoring.worthiness.initial_state import READS_BACK, is_expected, restated_state
-from scoring.worthiness.intent import IS_ACCEPTED, TAKEN_AS_GIVEN, is_named_after
+from scoring.worthiness.intent import IS_ACCEPTED, TAKEN_AS_GIVEN, Phrases, is_named_after
 from scoring.worthiness.queries import to_product
+from scoring.worthiness.restating import READS_BACK, is_expected, restated
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
 Fields = dict[str, Value]
@@ -25,27 +26,40 @@ Fields = dict[str, Value]
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     checks = test.real_checks
-    if test.is_black_box or not any(one.relation in READS_BACK and not one.negated for one in checks[:1]):
+    if test.is_black_box or not any(one.relation in READS_BACK and not one.negated for one in checks):
         return
-    if IS_ACCEPTED.within(test.title) or IS_ACCEPTED.within(test.docstring):
-        return
-    found = _through_object(test, context.project) or _through_hook(test) or _as_made(test, context.project)
+    is_plain = checks[0].relation in READS_BACK and not _says(IS_ACCEPTED, test)
+    proved = (_through_object(test, context.project) or _through_hook(test)) if is_plain else None
+    found = proved or _as_made(test, context.project)
     if found and not is_reworked(found, context.project):
         reason = say(
             "It hands {} a value and reads the same value back, and no logic lies between the two. Delete it, or "
             "test code that uses the value.",
             found.name,
         )
-        yield finding(test, checks[0], reason, proposes=Verdict.DELETE)
+        is_bare = test.idioms.is_record(found, context.project) and not context.project.bases(found)
+        strength = (
+            Strength.PROPOSAL
+            if proved or (is_bare and is_plain and not _says(TAKEN_AS_GIVEN, test))
+            else Strength.ADVICE
+        )
+        yield replace(finding(test, checks[0], reason, proposes=Verdict.DELETE), strength=strength)
+
+
+def _says(phrases: Phrases, test: TestFacts) -> bool:
+    return phrases.within(test.title) or phrases.within(test.docstring)
 
 
 def _as_made(test: TestFacts, project: Project) -> Definition | None:
     """Through a constructor that does more, or has a base."""
-    state = restated_state(test, project)
-    if state is None or state.has_defaults or any(map(TAKEN_AS_GIVEN.within, (test.title, test.docstring))):
+    found = restated(test, project)
+    if not found or not all(one.is_given for one in found):
         return None
-    is_bare = test.idioms.is_record(state.cls, project) and not project.bases(state.cls)  # a model's types convert
-    return state.cls if is_bare or _runs_a_real_constructor(test) else None
+    cls, code = found[0].of, project.code(found[0].of)
+    may_decide = (
+        code.raises or code.branches or project.bases(cls) or any(map(test.idioms.checks_fields, cls.members.values()))
+    )
+    return None if may_decide and (_says(IS_ACCEPTED, test) or _says(TAKEN_AS_GIVEN, test)) else cls
 
 
 def _read_from(value: Value) -> Member | None:

@@ -33,6 +33,7 @@ from scoring.worthiness.declarations import is_fixed, is_hollow_error, only_make
 from scoring.worthiness.intent import AN_ERROR, IMPORTS, IS_ACCEPTED, PUBLIC_CONTRACT, denies_errors, tries_its_types
 from scoring.worthiness.queries import body_call_behind, to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
+from scoring.worthiness.shapes import each_of
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
@@ -105,11 +106,11 @@ def _asked_of(check: Check, test: TestFacts) -> Value:
 
 def _method_asked_for(check: Check, asked: Value, cls: Definition, test: TestFacts) -> str | None:
     if type(asked) is Member:
-        name = asked.name if asked is not check.subject or _asked_about(check, test) else None
+        names = [asked.name if asked is not check.subject or _asked_about(check, test) else None]
     else:
-        name = string_of(next(iter(check.expected), None))
-    method = cls.members.get(name or "")
-    return method.full_name if method and method.is_function else None
+        names = [string_of(one) for wanted in check.expected[:1] for one in each_of(wanted)]
+    methods = [method for name in names if (method := cls.members.get(name or "")) and method.is_function]
+    return methods[0].full_name if methods and len(methods) == len(names) else None
 
 
 def _only_asks_for(cls: Definition, check: Check, test: TestFacts) -> bool:
@@ -129,7 +130,8 @@ def _declared(check: Check, test: TestFacts, project: Project) -> str | None:
     if type(subject) is Computed and subject.operator is Operator.TYPE_OF and relation in EQUALITIES:
         return _typed(check, subject.operands[0], test, project)
     if relation is Relation.HAS_MEMBER and isinstance(subject, Own | Namespace) and len(check.expected) == 1:
-        return _declared_member(subject, string_of(check.expected[0]) or "", test, project)
+        members = [_declared_member(subject, string_of(one) or "", test, project) for one in each_of(check.expected[0])]
+        return members[0] if all(members) else None
     asked_about = _subclass(check, test, project) or _inspected(check, test) or _asked_about(check, test)
     return _plain(asked_about, test, project) if asked_about else None
 
@@ -145,9 +147,13 @@ def _asked_about(check: Check, test: TestFacts) -> Value | None:
     """The value of which the check only asks whether it is there, or of what kind it is."""
     subject, relation = check.subject, check.relation
     if type(subject) is Result and test.idioms.asks_the_kind.fullmatch(subject.callee.path) and subject.args:
-        return subject.args[0] if relation is Relation.TRUTHY or list(map(constant, check.expected)) == [True] else None
+        return subject.args[0] if _is_affirmed(check) else None
     is_of_built_in_type = relation is Relation.INSTANCE and [kind.package for kind in check.expected] == [""]
     return subject if is_of_built_in_type or relation in (Relation.DEFINED, Relation.NULL, Relation.TRUTHY) else None
+
+
+def _is_affirmed(check: Check) -> bool:
+    return check.relation is Relation.TRUTHY or list(map(constant, check.expected)) == [True]
 
 
 def _subclass(check: Check, test: TestFacts, project: Project) -> Value | None:
@@ -155,7 +161,7 @@ def _subclass(check: Check, test: TestFacts, project: Project) -> Value | None:
     subject = check.subject
     if type(subject) is not Result or not test.idioms.asks_for_a_base.fullmatch(subject.callee.path):
         return None
-    if check.relation is not Relation.TRUTHY or len(subject.args) != 2:
+    if len(subject.args) != 2 or not _is_affirmed(check):
         return None
     cls, base = subject.args
     is_named = base.path == "Exception" if base.package == "" else base.definition is not None
@@ -194,7 +200,9 @@ def _plain(value: Value, test: TestFacts, project: Project) -> str | None:
     if type(value) is not Own or value.reexported or test.idioms.entry_file.search(value.definition.file):
         return None
     declared, code = value.definition, project.code(value.definition)
-    is_code = (declared.is_function or declared.is_class) and not code.decorators
+    is_code = (declared.is_function or declared.is_class) and (
+        not code.decorators or test.idioms.is_record(declared, project)
+    )
     is_constant = code.kind is CodeKind.CONSTANT and declared.owner is None and declared.name.isupper()
     is_constant = is_constant and is_fixed(declared, test, project)
     return declared.full_name if is_code or is_constant else None

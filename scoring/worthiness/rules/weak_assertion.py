@@ -51,6 +51,10 @@ def _accepts_both(check: Check, test: TestFacts) -> Prose | None:
         return say("also passes when the product gives nothing at all. Assert the result that you expect.")
     if _only_rules_out_a_crash(check) and not intent.denies_errors(test) and not intent.ODD_CASE.within(test.title):
         return say("accepts both 200 and 404, so it passes on success and on failure. Assert the one that you expect.")
+    if _takes_any_status(check):
+        return say(
+            "accepts every status from 200 up, and no other check rules out a failure. Assert the one that you expect."
+        )
     subject, accepted = _alternatives(check)
     if subject is None:
         return None
@@ -117,6 +121,11 @@ def _only_rules_out_a_crash(check: Check) -> bool:
     is_below = check.relation is Relation.BELOW and not check.negated
     rules_out = is_below or (check.relation in EQUALITIES and check.negated)
     return rules_out and check.subject.name.startswith("status") and list(map(status_in, check.expected)) == [500]
+
+
+def _takes_any_status(check: Check) -> bool:
+    is_a_floor = check.relation is Relation.AT_LEAST and not check.negated
+    return is_a_floor and check.subject.name.startswith("status") and list(map(status_in, check.expected)) == [200]
 
 
 def _alternatives(check: Check) -> tuple[Value | None, list[Value]]:

@@ -40,7 +40,7 @@ def _driver(it: Interpreter, call: Invocation) -> Value:
     if name in ("locator", "frameLocator") or name.startswith("getBy") or (on_locator and name in _LOCATOR_STEPS):
         return mark(it, result, WRITTEN, Sort.LOCATOR if callee.package == PLAYWRIGHT else None)
     if name in _QUESTIONS or (on_locator and name == "count"):
-        return Promise(result, [], result)
+        return Promise(mark(it, result, WRITTEN, Sort.COUNT if name == "count" else None), [], result)
     is_reading = name in _READINGS or callee.path.endswith("()")
     if name not in _IDLE and (on_locator or type(callee) is External or is_reading):
         finds(it, result, call)

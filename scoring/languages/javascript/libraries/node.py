@@ -42,9 +42,9 @@ def assert_as(it: Interpreter, call: Invocation, name: str) -> Value:
 
 
 def _is_a_value(it: Interpreter, message: object, subject: Value) -> bool:
-    """A number, a list or a record, or the text that the test itself gave to a field of that name."""
+    """A number, a list, or the text that the test itself gave to a field of that name."""
     if not isinstance(message, str) or type(subject) is not Member or it.test is None:
-        return type(message) in (int, float, list, dict)
+        return type(message) in (int, float, list)
     pairs = (node for node in walk(it.test.node) if type(node) is Pair)
     return any(pair.key == subject.name and string_in(pair.value) == message for pair in pairs)
 

@@ -75,7 +75,8 @@ def _container(it: Interpreter, base: Value, name: str, node: Node) -> Value | N
 def _find(it: Interpreter, call: Invocation) -> Value | None:
     holder = call.callee.base if type(call.callee) is Member else NOTHING
     is_wrapper = holder.sort is Sort.WRAPPER or holder.name in _WRAPPERS
-    return mark(it, foreign(it, call), WRITTEN, Sort.WRAPPER) if is_wrapper else None
+    is_of_a_list = type(call.argument(0)) is Closure
+    return mark(it, foreign(it, call), WRITTEN, Sort.WRAPPER) if is_wrapper and not is_of_a_list else None
 
 
 @library.function("waitFor waitForElementToBeRemoved waitUntil", of=ANY_LIBRARY)

@@ -82,8 +82,8 @@ def _iterator(it: Interpreter, call: Invocation) -> Value:
     return mark(it, foreign(it, call), WRITTEN, Sort.GENERATOR)
 
 
-@library.function("str repr list set tuple sorted bool int float", on=TOP)
-def _conversion(it: Interpreter, call: Invocation) -> Value:
+@library.function("str repr", on=TOP)
+def _text(it: Interpreter, call: Invocation) -> Value:
     return mark(it, foreign(it, call), WRITTEN, Sort.NEVER_NULL)
 
 

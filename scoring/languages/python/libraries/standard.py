@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Sequence
 
-from scoring.facts.events import Effect, Phase, Relation
+from scoring.facts.events import Effect, Form, Phase, Relation
 from scoring.facts.origin import WRITTEN
-from scoring.facts.values import Computed, Literal, Member, Sort, Unknown, Value, ancestry, string_of
+from scoring.facts.values import Computed, Literal, Member, Sort, Unknown, Value, ancestry, constant, string_of
 from scoring.report import GapKind
 from scoring.repository.language import Located
 from scoring.syntax.nodes import Node
@@ -29,6 +29,12 @@ library.effect(Effect.READ_FILE, "read_text read_bytes", of=ANYTHING)
 def _warnings(it: Interpreter, call: Invocation) -> None:
     if string_of(call.argument(0)) == "error":  # a warning now fails the test
         it.note_check(Relation.OTHER, Unknown(), (), call.node, call.callee.name)
+
+
+@library.function("exit", on="sys")
+def _exit(it: Interpreter, call: Invocation) -> None:
+    if it.at.guards and it.in_test(call.node) and constant(call.argument(0) or Literal(0)):  # as a script fails
+        it.note_check(Relation.FAILS, Unknown(), (), call.node, "exit").form = Form.RUNNER_FAILURE
 
 
 @library.function("module_from_spec import_module", of="importlib")
