@@ -4,7 +4,7 @@ import re
 
 from scoring.facts.events import Check, Form, Relation
 from scoring.facts.origin import AS_DATA, PRODUCT, UNKNOWN
-from scoring.facts.values import Value, constant, is_computed_by
+from scoring.facts.values import Result, Value, ancestry, constant, is_computed_by
 from scoring.languages.go.claims import claim
 from scoring.languages.go.libraries.standard import RECOVERED
 from scoring.languages.typed.assertions import truth
@@ -45,7 +45,17 @@ def branch(it: Interpreter, node: n.If) -> Exit | None:
         checks += [one for one in inside if one not in failures]
     elif not guards and inside[-1].guards and _is_all_that_follows_a_panic(it, node, inside):
         catch_only(node.then.statements, it.site(node), inside)
+    elif len(node.then.statements) == 1 and type(node.then.statements[0]) in (n.If, n.Block):
+        for one in inside:
+            if one.matcher == _IF and one.direct and len(one.guards) == len(guards) + 1 and _only_narrows(one):
+                one.guards = guards
     return left
+
+
+def _only_narrows(inner: Check) -> bool:
+    """`if err == nil { if !isRoot { t.Error() } }` is one condition: the inner `if` asks nothing of that result."""
+    asked = next((one for one in ancestry(inner.guards[-1].condition, limit=12) if type(one) is Result), None)
+    return asked is not None and asked not in ancestry(*inner.values, limit=30)
 
 
 def _is_failure_in(one: Check, block: n.Block) -> bool:
