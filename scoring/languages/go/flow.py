@@ -207,6 +207,8 @@ def bind_field(it: Interpreter, target: n.Member, value: Value, _: Binding) -> N
     _may_differ(it, target)
     if type(base) is Instance and it.at.uncertainty:
         it.member(base, target.name, target)  # so that it may still hold its zero value
+    elif type(value) is Literal and type(base) is Result and it.scope.module is not it.module:
+        value = unsure(value, HELPER)  # another file's builder may be the very thing under test
     set_member(it, base, target.name, value, target)
 
 

@@ -218,6 +218,14 @@ class _Overloads(Modelled):
         it.escape_all(self.options, UNKNOWN)
 
 
+def inherited_overload(it: Interpreter, method: Closure, call: Invocation) -> Value | None:
+    """Where the arguments do not fit the class's own method, a base that is not followed has another of its name."""
+    base, function = method.receiver, method.function
+    if type(base) is not Instance or not base.of.foreign_bases or not function.name or _takes(function, call):
+        return None
+    return from_foreign_base(it, base, function.name)
+
+
 def _takes(function: n.Function, call: Invocation) -> bool:
     types = (
         function.code.parameter_types.split(",") if function.code.parameter_types else [""] * len(function.parameters)

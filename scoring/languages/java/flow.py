@@ -44,6 +44,8 @@ def call(it: Interpreter, node: n.Call) -> Value:
         callee = names.method_named(it, written) if type(written) is n.Name else it.evaluate(written)
     made = Invocation(callee, [table[type(one)](it, one) for one in node.arguments], {}, node)
     made.nodes = node.arguments
+    if type(callee) is Closure:
+        made.callee = classes.inherited_overload(it, callee, made) or callee
     result = it.apply(made)
     if (
         type(callee) is Closure
@@ -130,12 +132,8 @@ def read_from_product(it: Interpreter, base: Own, name: str, node: Node) -> Valu
 def declare(it: Interpreter, node: n.Assign) -> None:
     value = assignment(it, node)
     statements.note_if_unused(it, value, node)
-    if (
-        type(node.value) is n.Cast
-        and value.origin & PRODUCT
-        and it.at.frames
-        and node is it.at.frames[0].function.body[-1]
-    ):
+    is_cast = type(node.value) is n.Cast and value.origin & PRODUCT
+    if is_cast and it.at.frames and node in it.at.frames[0].function.body[-1:]:
         stand_in(it, node, "cast", value)  # which is all that the line is for
     if type(value) is Result and node.annotation and value.origin & PRODUCT and not class_of(it.repository, value):
         value.declared_type = class_named(it.repository, it.scope.module, node.annotation)
@@ -214,7 +212,7 @@ def _spare_what_may_still_fail(it: Interpreter, node: n.Try, checks: list[Check]
     for noted in checks:
         if noted.flaw is Flaw.ONLY_IN_CATCH and (it.at.loops or it.at.callbacks):
             noted.flaw = None  # only some rounds may be meant to throw
-        elif noted.flaw is Flaw.SWALLOWED and it.at.callbacks:
+        elif noted.flaw is Flaw.SWALLOWED and it.at.callbacks and node.body.statements:
             last = it.site(node.body.statements[-1])
             if not any(last.holds(one.anchor or one.site) for one in checks):
                 noted.flaw = None  # the test may wait for the line that a failure skips

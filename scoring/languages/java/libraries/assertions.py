@@ -30,6 +30,7 @@ from scoring.languages.typed.assertions import (
     run_expecting_error,
 )
 from scoring.languages.typed.objects import class_of, declared_types
+from scoring.repository.storage import storage
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.queries import arguments_of, holds, last_name, name_of, string_in
@@ -95,10 +96,7 @@ def claim(it: Interpreter, made: Claim, node: Node, word: str) -> list[Check]:
         made.subject.origin |= UNKNOWN
     checks = assert_that(it, _plainly(made), node, word, PRIMITIVES)
     for noted in checks:
-        if noted.certainty is Certainty.SELF and (
-            _keeps_watch_on_a_field(it, made)
-            or (noted.relation is Relation.EQUAL and ("Comparing" in word or _may_define_equals(it, noted.subject)))
-        ):
+        if noted.certainty and _can_fail_after_all(it, noted, made):
             noted.certainty = None
         elif noted.relation is Relation.NULL and noted.negated and noted.certainty is None:
             _note_presence(noted)
@@ -112,10 +110,17 @@ def _is_no_mocks_answer(made: Claim) -> bool:
     return is_untold and any(type(one) is Literal and one.value for one in made.expected)
 
 
-def _keeps_watch_on_a_field(it: Interpreter, made: Claim) -> bool:
-    """`before = source; run(); assertSame(before, source)`"""
+def _can_fail_after_all(it: Interpreter, noted: Check, made: Claim) -> bool:
+    subject = noted.subject
+    if noted.certainty is Certainty.NEVER_NEGATIVE:  # a field that is named `size` may hold -1
+        getter = subject.callee.definition if type(subject) is Result else None
+        return getter is not None and storage(getter).returns_field is not None
+    if noted.certainty is not Certainty.SELF:
+        return False
     names = {name_of(made.subject_node), name_of(made.expected_node)}
-    return len(names) == 2 and not all(map(it.scope.holder, names))
+    if len(names) == 2 and not all(map(it.scope.holder, names)):  # `before = field; run(); assertSame(before, field)`
+        return True
+    return noted.relation is Relation.EQUAL and ("Comparing" in noted.matcher or _may_define_equals(it, subject))
 
 
 def _plainly(made: Claim) -> Claim:
