@@ -24,7 +24,9 @@ from scoring.worthiness.declarations import is_fixed, leaves_as_it_is
 MESSAGE: Final = "str()"  # the field that an error's text stands for
 LEFT_OUT: Final = n.Literal(0, 0, None)  # an argument or a key that was not given
 _GIVEN = n.Name(0, 0, "<given>")
-_MOST_HOPS = 24
+_MOST_STEPS = 200  # for one question
+_MOST_BASES = 8
+_MOST_ARGUMENTS = 30
 _FALLBACKS = (Operator.OR, Operator.COALESCE)
 
 Path: TypeAlias = Sequence[str | int]  # the fields, keys and positions that are read, outermost first
@@ -50,85 +52,88 @@ class Holdings:
     def __init__(self, test: TestFacts, project: Project) -> None:
         self._test, self._project = test, project
         self._constructor = test.site.module.language.constructors[0]
+        self._steps_left = _MOST_STEPS
 
-    def at(self, source: Source, path: Path, hops: int = _MOST_HOPS) -> Node | Value | None:
-        if source is None or not hops:
+    def at(self, source: Source, path: Path) -> Node | Value | None:
+        self._steps_left -= 1
+        if source is None or self._steps_left < 0:
             return None
         if isinstance(source, Code):
-            return self._in_code(source, path, hops - 1)
+            return self._in_code(source, path)
         if not path:
             return source
         if type(source) is Own:
-            return self.declared(source.definition, path, hops - 1)
+            return self.declared(source.definition, path)
         if type(source) is Result and type(source.callee) is Own and source.instance_of:
-            return self._field(source.instance_of, _Arguments(source.args, source.keywords), path, hops - 1)
+            return self._field(source.instance_of, _Arguments(source.args, source.keywords), path)
         if type(source) is not Collection or not source.complete:
             return None
         key = path[0]
         held = source.entries.get(key) if isinstance(key, str) else dict(enumerate(source.items)).get(key)
-        return self.at(held, path[1:], hops - 1) if held else LEFT_OUT if source.is_map else None
+        return self.at(held, path[1:]) if held else LEFT_OUT if source.is_map else None
 
-    def declared(self, constant: Definition, path: Path, hops: int = _MOST_HOPS) -> Node | Value | None:
+    def declared(self, constant: Definition, path: Path) -> Node | Value | None:
         if not constant.node or not constant.module or not is_fixed(constant.top, self._test, self._project):
             return None
-        return self.at(Code(constant.module.unfrozen(constant.node), constant.module), path, hops)
+        return self.at(Code(constant.module.unfrozen(constant.node), constant.module), path)
 
-    def _in_code(self, code: Code, path: Path, hops: int) -> Node | Value | None:
+    def _in_code(self, code: Code, path: Path) -> Node | Value | None:
         node = uncast(code.node)
         if name_of(node) in code.given:
-            return self.at(code.given[name_of(node)], path, hops)
+            return self.at(code.given[name_of(node)], path)
         if type(node) is n.Member and dotted(node).partition(".")[0] in code.given:
-            return self.at(code._replace(node=node.base), (node.name, *path), hops)
+            return self.at(code._replace(node=node.base), (node.name, *path))
         if isinstance(node, n.Name | n.Member):
-            return self._named(node, code.module, path, hops)
+            return self._named(node, code.module, path)
         if type(node) is n.Operation and (options := _with_fallback(node)):
             first, fallback = (code._replace(node=option) for option in options)
-            return self.at(fallback if _is_nothing(self.at(first, (), hops)) else first, path, hops)
+            return self.at(fallback if _is_nothing(self.at(first, ())) else first, path)
         if not path:
             return _made_empty(node) or node
-        return self._part_of(code._replace(node=node), path, hops)
+        return self._part_of(code._replace(node=node), path)
 
-    def _named(self, name: n.Name | n.Member, module: Module, path: Path, hops: int) -> Node | Value | None:
+    def _named(self, name: n.Name | n.Member, module: Module, path: Path) -> Node | Value | None:
         """A class, and a member of an enumeration, stand for themselves."""
         named = None if holds(name, n.Call) else self._project.follow(module, dotted(name))
         if not isinstance(named, Definition) or named.name != name.name:
             return None
-        return name if not path and (named.owner or named.is_class) else self.declared(named, path, hops)
+        return name if not path and (named.owner or named.is_class) else self.declared(named, path)
 
-    def _part_of(self, code: Code, path: Path, hops: int) -> Node | Value | None:
+    def _part_of(self, code: Code, path: Path) -> Node | Value | None:
         node, key = code.node, path[0]
         if type(node) is n.Sequence and isinstance(key, int) and 0 <= key < len(node.items):
-            return self.at(code._replace(node=node.items[key]), path[1:], hops)
+            return self.at(code._replace(node=node.items[key]), path[1:])
         if type(node) is not n.Mapping:
             return LEFT_OUT if node is LEFT_OUT else None
         for entry in reversed(node.entries):
             if type(entry) is n.Spread:
-                if (spread := self.at(code._replace(node=entry.value), path, hops)) is not LEFT_OUT:
+                if (spread := self.at(code._replace(node=entry.value), path)) is not LEFT_OUT:
                     return spread
             elif type(entry) is n.Pair and entry.key in (str(key), ""):
-                return self.at(code._replace(node=entry.value), path[1:], hops) if entry.key else None
+                return self.at(code._replace(node=entry.value), path[1:]) if entry.key else None
         return LEFT_OUT
 
-    def _field(self, cls: Definition, given: _Arguments, path: Path, hops: int) -> Node | Value | None:
+    def _field(self, cls: Definition, given: _Arguments, path: Path) -> Node | Value | None:
         name, project = str(path[0]), self._project
         member = project.member(cls, "__str__" if name == MESSAGE else name)
         if member and type(member.node) is n.Function and member.module:
             if member.is_function or len(member.node.body) != 1 or type(last := member.node.body[0]) is not n.Return:
                 return None
             if behind := storage(member).returns_field:
-                return self._field(cls, given, (behind, *path[1:]), hops - 1) if hops else None
-            return self.at(Code(last.value, member.module), path[1:], hops) if last.value else None
+                further = project.member(cls, behind)
+                return None if further and further.is_code else self._field(cls, given, (behind, *path[1:]))
+            return self.at(Code(last.value, member.module), path[1:]) if last.value else None
         is_managed = member and type(member.node) is n.Call and not _is_set_on_each(member)  # as by a descriptor
         if is_managed and member and not self._test.idioms.is_record(member.top, project):
             return None
         if project.member(cls, n.SETTER + name) or not leaves_as_it_is(name, cls, self._test, project):
             return None
-        return self.at(self._set_by(cls, given, name, member), path[1:], hops)
+        return self.at(self._set_by(cls, given, name, member), path[1:])
 
     def _set_by(self, cls: Definition, given: _Arguments, name: str, member: Definition | None) -> Source:
         """Goes up the bases, through each constructor, to the one that sets the field."""
         owner = cls
-        for _ in range(_MOST_HOPS):
+        for _ in range(_MOST_BASES):
             assert owner.module is not None
             if constructor := owner.members.get(self._constructor):
                 constructor = constructor.taking(len(given.in_order))
@@ -220,7 +225,7 @@ class _Constructor:
     def handed_up(self, given: _Arguments) -> _Arguments:
         scope, written = self.bound(given), arguments_of(self._up)
         if any(type(one) is n.Spread and not one.of_keywords for one in written):
-            return _Arguments([None] * _MOST_HOPS, {})
+            return _Arguments([None] * _MOST_ARGUMENTS, {})
         own = set(bound_names(*self._parameters))
         passes_the_rest = any(type(one) is n.Spread for one in written)
         rest = {key: value for key, value in given.by_name.items() if passes_the_rest and key not in own}

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from scoring.facts.events import EQUALITIES, Call, Check, Relation
-from scoring.facts.origin import MAYBE_PRODUCT, REAL
+from scoring.facts.origin import MAYBE_PRODUCT, PARAMETER, REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
@@ -14,6 +14,7 @@ from scoring.facts.values import (
     Own,
     Result,
     Value,
+    ancestry,
     chain,
     constant,
     is_computed_by,
@@ -46,17 +47,20 @@ class Restated(NamedTuple):
 
 def restated(test: TestFacts, project: Project) -> list[Restated]:
     """What the checks repeat; nothing if one of them does more than that, or than ask what kind of thing is there."""
-    found, holdings = list[Restated](), Holdings(test, project)
+    found = list[Restated]()
     for check in test.real_checks:
         shape = shape_of(check, test)
         asks_for_a_shape = shape is not None and shape.ask not in (Ask.A_CALL, Ask.NO_ERROR)
         reading = _reading(shape.value if shape and asks_for_a_shape else check.subject, test)
         if reading is None or check.repeated or check.guards:
             return []
-        root = reading.root
-        made_by = root.definition or (root.instance_of if type(root) is Result else None)
-        held = holdings.at(root, reading.path) if reading.path or type(root) is Result else None
-        held = held or (holdings.declared(root.definition, ()) if type(root) is Own and not reading.path else None)
+        root, holdings = reading.root, Holdings(test, project)
+        made_by = root.instance_of if isinstance(root, Result) else root.definition
+        held = (
+            holdings.at(root, reading.path)
+            if isinstance(root, Result)
+            else holdings.declared(root.definition, reading.path)
+        )
         is_settled = held and held is not root and _is_settled(check, held, reading, asks_for_a_shape)
         if made_by and is_settled and not _is_on_a_limit(check, project):
             found.append(Restated(made_by, isinstance(held, Value)))
@@ -102,7 +106,7 @@ def _step(value: Value, test: TestFacts) -> tuple[Value, str | int | None] | Non
 
 def _only_lists(call: Call, test: TestFacts) -> bool:
     is_a_look_up = type(call.callee) is Member and not call.definition and call.callee.name in ("get", "keys", "values")
-    return is_a_look_up or bool(test.idioms.lists_members.match(call.callee.path))
+    return (is_a_look_up and not call.effect) or bool(test.idioms.lists_members.match(call.callee.path))
 
 
 def _is_settled(check: Check, held: Node | Value, reading: Reading, asks_for_a_shape: bool) -> bool:
@@ -126,6 +130,8 @@ def _is_settled(check: Check, held: Node | Value, reading: Reading, asks_for_a_s
         )
         return is_empty and type(reading.root) is Result
     is_listed = check.relation in (*EQUALITIES, *_LOOKS_INTO) or check.matcher == "toMatchObject"
+    if any(value.package or value.origin & PARAMETER for value in ancestry(*check.expected)):
+        return False  # a second source
     if check.negated or not is_listed:
         return not check.negated and asks_for_a_shape
     # What the declaration lacks, some code has put there.
