@@ -89,6 +89,8 @@ def _wording(parsed: Parsed, statement: Node, renames: dict[str, str], resolved:
         text = parsed.source.text(token.start_byte, token.end_byte)
         if text == ")" and words[-1:] == ["("]:
             words.append("()")  # a call, even where nothing is lowered
+        elif text == "`" and token.parent and token.parent.parent and token.parent.parent.type == "call_expression":
+            words.append(text)  # a tag is given the template's parts, and a call its text
         elif token.type == "jsx_text":
             words += text.split()
         elif not any(node.start <= token.start_byte < node.end for node in resolved):

@@ -190,3 +190,16 @@ def test_a_base_of_the_tests_own_that_is_named_a_test_case_makes_its_subclasses_
         "tests/test_kiln.py": "from tests.bases import WebTestCase\nclass Kiln(WebTestCase):\n def test_a(s): ...",
     }
     assert [test.full_name for test in report_on(files).tests] == ["Kiln::test_a"]
+
+
+@pytest.mark.parametrize(
+    ("module", "base", "names"),
+    [
+        ("cheroot.test.webtest", "WebCase", ["Kiln::test_a"]),
+        ("sqlalchemy.testing.fixtures", "TestBase", ["Kiln::test_a"]),
+        ("django.db.models", "Case", []),
+    ],
+)
+def test_a_base_from_a_librarys_testing_tools_makes_a_suite(module, base, names):
+    files = {"test_kiln.py": f"from {module} import {base}\nclass Kiln({base}):\n def test_a(s): ..."}
+    assert [test.full_name for test in report_on(files).tests] == names

@@ -18,6 +18,7 @@ from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.names import top_level
 from scoring.tracing.values import LocalClass
 
+_A_LIBRARYS_CASE = re.compile(r"TestCase|TestBase$|test\w*\..*Case$")
 _CONSTRUCTS = re.compile(r"(Exception|Error|Enum|BaseModel|NamedTuple|TypedDict)$")  # the names of such bases
 
 
@@ -95,8 +96,10 @@ class Collector:
         if type(base) is Own:
             further = self._it.repository.bases(base.definition)
             paths = [one.path for one in further if isinstance(one, Dependency | Located)]
-            return any("TestCase" in name for name in (base.name, *paths))
-        return "TestCase" in base.name if type(base) is External else "Test" in base.name or base.name.endswith("Case")
+            return "TestCase" in base.name or any(map(_A_LIBRARYS_CASE.search, paths))
+        if type(base) is External:
+            return bool(_A_LIBRARYS_CASE.search(base.path))
+        return "Test" in base.name or base.name.endswith("Case")
 
 
 def _has_a_constructor(cls: LocalClass) -> bool:
