@@ -137,6 +137,7 @@ UNORDERED = {
         ("expect(postage(100)).toBe(90)", "expect(postage(100) === 90).toBe(true)"),
         ("expect(label('al').to).toBeTruthy()", "expect(label('al').to).not.toBeNull()"),
         ("expect(() => postage(1)).not.toThrow()", "postage(1)"),
+        ("expect(() => postage(1)).not.toThrow()", "try { postage(1) } catch { expect.fail() }"),
         (THROWS + "toThrow()", THROWS + "not.toThrow()"),
         (SHOWN % "'Postage: 90'", SHOWN % "/postage: 90/i"),
         (SHOWN % "'Postage: 90'", SHOWN % "'Postage'"),

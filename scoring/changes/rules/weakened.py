@@ -92,16 +92,19 @@ class Weakening:
         if _ways_out(new.test) > _ways_out(old.test):
             return True
         had, same = Knowledge(old.demands(optional=True), self._source_of), {term.wording for term in old.all}
-        added = (demand for term in new.own if term.wording not in same for demand in term.demands)
+        fresh = [term for term in new.own if term.wording not in same]
+        added = (demand for term in fresh if not _runs_others(term.check, new.test) for demand in term.demands)
         return any(had.is_news(one) or self._is_of_a_new_call(one, had) for one in added)
 
     def _expects_otherwise(self, lost: Lost) -> bool:
         """A rewritten check wants another exact value, even if one that the test also wanted at some other moment."""
         missed = [one for demands in lost.values() for one in demands]
-        if any(one.subject.is_error and one.kind is Kind.PRESENT for one in missed):  # it now says that none is thrown
-            is_denied = any(one.relation is Relation.RAISES and one.negated for one in self._rewritten)
-            if is_denied or self._old.test.title != self._new.test.title:
-                return True
+        is_denied = any(one.relation is Relation.RAISES and one.negated for one in self._rewritten)
+        if is_denied and any(term.check.relation is Relation.FAILS for term in lost):
+            return True  # a handler that failed the test said so too
+        wanted_an_error = any(one.subject.is_error and one.kind is Kind.PRESENT for one in missed)
+        if wanted_an_error and (is_denied or self._old.test.title != self._new.test.title):
+            return True
         return any(map(self._stand_ins.denies, missed))
 
     def _is_of_a_new_call(self, demand: Demand, had: Knowledge) -> bool:
@@ -282,6 +285,11 @@ def _drops_errors(test: TestFacts) -> int:
 
 def _call_of(part: Subject) -> Subject:
     return part._replace(path=part.path[: part.path.index(CALLS) + 2])
+
+
+def _runs_others(check: Check, test: TestFacts) -> bool:
+    """As a property's check does, whose demands are theirs."""
+    return check.relation is Relation.TRUTHY and any(_encloses(check, other) for other in test.checks)
 
 
 def _encloses(outer: Check, inner: Check) -> bool:
