@@ -63,6 +63,7 @@ def test_subtests_are_listed_where_their_parent_only_holds_them(own_check, expec
     ("name", "line"),
     [
         ("a.test.tsx", "const shown = <p>R&D</p>;"),
+        ("a.test.tsx", "const shown = <code>make && make test</code>;"),
         ("a.test.tsx", 'const shown = <a href="?a=1&b=2">x</a>;'),
         ("a.test.ts", "const rows = sql<{ id: number }>`select 1`;"),
         ("a.test.ts", "let entry: import('fs').Dirent<string>;"),

@@ -19,7 +19,7 @@ from scoring.report import GapKind
 from scoring.repository.modules import Module
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import dotted, name_of, walk
+from scoring.syntax.queries import arguments_of, dotted, name_of, walk
 from scoring.syntax.shape import shape, signal
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.tracer import Stage, Tracer, begin_body, end_body
@@ -79,7 +79,8 @@ def _context(declared: Declared, body: Closure) -> Hashable:
     callee = node.callee if type(node) is n.Call else node
     is_plain = not runner.fixtures and runner.package in RUNNERS and name_of(callee) in ("it", "test")
     around = [suite for suite in declared.suites if suite.has_own_state]
-    return *around, *_scopes_with_names(body.scope), "" if is_plain else shape(callee)
+    options = [one for one in arguments_of(node)[1:] if isinstance(one, n.Mapping | n.Literal)]  # such as a time limit
+    return *around, *_scopes_with_names(body.scope), "" if is_plain else shape(callee), shape(*options)
 
 
 def _scopes_with_names(scope: Scope | None) -> list[Scope]:

@@ -10,13 +10,14 @@ from scoring.repository.language import Dependency
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import dotted, last_name
+from scoring.syntax.queries import dotted, last_name, walk
 
 _HOOKS = word_set(
     "__post_init__ model_post_init __setattr__ __getattribute__ __new__ __enter__ __aenter__ model_config Config"
 )
 _PLAIN_BASES = re.compile(r"pydantic\.BaseModel|typing\.(NamedTuple|Generic)|abc\.ABC")
 _PLAIN_TYPE = re.compile(r"((str|int|float|bool|None|Optional|Any|[Ll]ist|[Dd]ict|[\[\],|]) ?)+")
+_CONVERTS_TEXT = re.compile(r"(any)?str_(to_)?(lower|upper|strip_whitespace)")
 _FIELD_NOTES = ("default", "default_factory", "description", "title", "examples", "example")
 
 
@@ -40,7 +41,10 @@ def _lets_other_code_in(cls: Definition, repository: Repository) -> bool:
 def _intercepts_fields(cls: Definition) -> bool:
     written = cls.node.bases if type(cls.node) is n.Class else ()
     has_a_metaclass = any(type(base) is n.Pair and last_name(base.value) != "ABCMeta" for base in written)
-    return has_a_metaclass or any(hook in cls.members for hook in ("__setattr__", "__getattribute__", "__new__"))
+    settings = (cls.members[name].node for name in ("model_config", "Config") if name in cls.members)
+    keys = (one.key if type(one) is n.Pair else last_name(one) for one in walk(*filter(None, settings)))
+    has_a_hook = any(hook in cls.members for hook in ("__setattr__", "__getattribute__", "__new__"))
+    return has_a_metaclass or has_a_hook or any(map(_CONVERTS_TEXT.match, keys))
 
 
 def _is_record(cls: Definition, repository: Repository) -> bool:
@@ -93,6 +97,7 @@ def _is_fixture(definition: Definition) -> bool:
 IDIOMS = Idioms(
     imports_are_copies=True,
     overloads_operators=True,
+    unpacking_counts=True,
     runners=("pytest", "unittest"),
     standard_library=sys.stdlib_module_names,
     pure_packages=word_set("math decimal statistics re base64 hashlib hmac uuid datetime"),

@@ -11,7 +11,7 @@ from scoring.report import Axis, Finding, GapKind
 from scoring.report.prose import say
 from scoring.repository.code import CodeKind
 from scoring.repository.results import returned
-from scoring.syntax.nodes import Function, Import
+from scoring.syntax.nodes import Assign, Function, Import, Sequence
 from scoring.syntax.queries import holds
 from scoring.worthiness import intent
 from scoring.worthiness.queries import is_smoke_test, to_product
@@ -115,7 +115,7 @@ def _may_stand_in(check: Check) -> bool:
 def _shows_it_survives(test: TestFacts, project: Project) -> bool:
     """Whether its point is only that the call gets through, judged by what it does rather than by what it says."""
     calls = test.body_calls
-    if test.reads_for_effect or any(_checks_by_raising(call, test, project) for call in calls):
+    if test.reads_for_effect or _unpacks_one(test) or any(_checks_by_raising(call, test, project) for call in calls):
         return True
     if calls and test.discards(calls[-1]) and _consumes_the_result(calls[-1]):
         return True
@@ -125,6 +125,11 @@ def _shows_it_survives(test: TestFacts, project: Project) -> bool:
     last = next((call for call in reversed(to_product(calls)) if call.anchor), None)
     is_enough = last and _is_enough_to_call(last, test, project)
     return is_enough if isinstance(is_enough, bool) else not test.is_black_box and intent.ODD_CASE.within(test.title)
+
+
+def _unpacks_one(test: TestFacts) -> bool:
+    targets = (node.target for node in test.discarded if type(node) is Assign and test.idioms.unpacking_counts)
+    return any(type(target) is Sequence and len(target.items) == 1 for target in targets)
 
 
 def _is_enough_to_call(last: Call, test: TestFacts, project: Project) -> bool | None:

@@ -8,6 +8,7 @@ DISGUISES = (
     Disguise(rb"(?<=[\w)])<\{[^`{}]*\}>(?=`)"),  # the same, with a type over several lines
     Disguise(rb"\bimport\([^()\n]*\)(?=(\.\w+)+[<\[])", filler=b"_"),  # import("fs").Dirent<string>
     Disguise(rb"(?<!&)&(?!&|#?\w+;)", b"|"),  # <p>R&D</p>
+    Disguise(rb"&&(?=[^<>{}]*</)", filler=b"|"),  # <code>make && make test</code>
     Disguise(rb"\\(?=u(?![0-9a-fA-F]{4}|\{[0-9a-fA-F]+\})|x(?![0-9a-fA-F]{2}))|\0", b"_"),  # String.raw`C:\users`
     Disguise(rb"^(export|import) (?P<hide>(type|defer)(?= \*)|source(?= \w+ from))"),  # export type * from "x"
     Disguise(rb"^export [^;\n]* from \S+ (?P<hide>with \{[^{}]*\})"),

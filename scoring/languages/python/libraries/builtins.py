@@ -82,6 +82,12 @@ def _iterator(it: Interpreter, call: Invocation) -> Value:
     return mark(it, foreign(it, call), WRITTEN, Sort.GENERATOR)
 
 
+@library.function("list set", on=TOP)
+def _empty(it: Interpreter, call: Invocation) -> Value | None:
+    container = Container.SET if call.callee.name == "set" else Container.LIST
+    return None if call.args or call.spread else Collection(container, [], {}, WRITTEN)
+
+
 @library.function("str repr", on=TOP)
 def _text(it: Interpreter, call: Invocation) -> Value:
     return mark(it, foreign(it, call), WRITTEN, Sort.NEVER_NULL)
