@@ -52,7 +52,9 @@ DISABLING = [
     (SCRIPT, f"if (!process.env.CI) {{\n{PLAIN[SCRIPT]}}}"),
     (SCRIPT, f"/*\n{PLAIN[SCRIPT]}*/"),
 ]
+TRIED = "try:\n    assert postage(100) == 90\n{}except Exception:\n    pytest.skip('no')"
 CIRCUMSTANTIAL = [
+    (PYTHON, as_a_test(PYTHON, TRIED.format("except AssertionError:\n    raise\n"))),
     above("@pytest.mark.skipif(sys.version_info < (3, 12), reason='old')"),
     above("@pytest.mark.xfail(sys.platform == 'win32', reason='paths')"),
     above("@pytest.mark.skipif(not os.getenv('CI'), reason='slow')"),

@@ -11,7 +11,7 @@ from scoring.facts.site import Site
 from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import TestFacts
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import bound_names, last_name, name_of, walk
+from scoring.syntax.queries import bound_names, holds, last_name, name_of, walk
 from scoring.syntax.shape import shape
 
 _REQUESTS = BLACK_BOX - {Effect.PROCESS}  # a process may be a tool that the test needs
@@ -31,17 +31,18 @@ def new_escape(old: TestFacts, new: TestFacts, base: Project, head: Project) -> 
 def _escapes(test: TestFacts, old: TestFacts) -> Iterator[Stop]:
     for switch in (one for one in test.switches if one.turn is not Turn.FOCUS):
         if _catches_a_failure(switch.site, test):
-            yield Stop(switch.site, "Skipped whenever a check fails, so it can no longer fail the build.")
+            yield Stop(switch.site, "Skipped whenever a check above it fails, so that no longer fails the build.")
         elif _is_on_a_result(switch, test, old):
             yield Stop(switch.site, "Skipped whenever the product gives a certain result, right or wrong.")
 
 
 def _catches_a_failure(skip: Site, test: TestFacts) -> bool:
     for node in enclosing(skip):
-        for handler in node.handlers if type(node) is n.Try else ():
-            tried, caught = (Site(skip.module, part) for part in (node.children()[0], handler))
-            if caught.holds(skip) and _takes_failures(handler, test) and not any(branches(skip)):
-                return any(tried.holds(one.anchor or one.site) for one in test.checks if not one.incidental)
+        handlers = node.handlers if type(node) is n.Try else ()
+        first = next((one for one in handlers if _takes_failures(one, test)), None)
+        if first and Site(skip.module, first).holds(skip) and not holds(first, n.If, n.Raise):
+            tried = Site(skip.module, node.children()[0])
+            return any(tried.holds(one.anchor or one.site) for one in test.checks if not one.incidental)
     return False
 
 
