@@ -67,7 +67,7 @@ class Doubts:
                 return case.doubt
         for file, why in unrun.items():
             # The settings may leave a file out for good reason, so that has to name the very function.
-            names = unit.names[-1:] if why == LEFT_OUT else (*unit.names, stem_of(unit.file))
+            names = [_called_as(unit.names)] if why == LEFT_OUT else (*unit.names, stem_of(unit.file))
             is_a_helper = why == LEFT_OUT and not self._project.tests(file)
             if not is_a_helper and not names_in_file(self._project, file).isdisjoint(names):
                 return f"a test in {file} may guard it, but {why}"

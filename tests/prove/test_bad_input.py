@@ -76,6 +76,20 @@ def test_a_helper_that_holds_no_test_raises_no_doubt(tmp_path):
     assert (bool(run.unguarded), run.not_reached) == (True, [])
 
 
+def test_a_file_that_the_runner_leaves_out_may_guard_the_constructor_of_a_class_that_it_names(tmp_path):
+    ledger = "class Ledger:\n    def __init__(self, host):\n        self.host = host.lower()\n"
+    tests = {
+        "conftest.py": "def pytest_ignore_collect(collection_path):\n    return 'ledger' in collection_path.name",
+        "test_ledger.py": "from ledger import Ledger\n\ndef test_host():\n    assert Ledger('A').host == 'a'\n",
+        "test_nothing.py": "def test_nothing(): pass",
+    }
+
+    run = Project(tmp_path, PYTEST_SETTINGS | tests, {"ledger.py": ledger}).prove()
+
+    assert run.unguarded == {}
+    assert set(run.not_reached) == {"a test in test_ledger.py may guard it, but its runner left it out"}
+
+
 def test_a_given_command_is_found_in_the_virtual_environment(tmp_path):
     project = Project(tmp_path, PYTEST_SETTINGS | {"test_shop.py": TEST}, PRODUCT)
 
