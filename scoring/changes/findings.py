@@ -51,9 +51,8 @@ class _Rules:
         return self._head.config.leaves_on(rule, old.file) and all(one.rule != rule for one in silences(old))
 
     def _ran(self, old: TestFacts) -> bool:
-        if old.file.endswith(".go") and old.full_name.startswith("Benchmark"):
-            return False  # `go test` leaves these out
-        return old.counts and not old.shadowed_by and not stop_of(old, self._base.tests(old.file), self._base)
+        is_collected = old.counts and not old.shadowed_by and not old.has(Trait.ON_REQUEST)
+        return is_collected and not stop_of(old, self._base.tests(old.file), self._base)
 
     def of_pairs(self) -> Iterator[Loss]:
         comparison = self._comparison

@@ -51,6 +51,7 @@ class Idioms:
     drives_component: re.Pattern[bytes] = re.compile(b"")  # in a file's text
     runnable_example: re.Pattern[str] = NEVER  # in a docstring
     equality_methods: tuple[str, ...] = ()
+    failure_types: tuple[str, ...] = ()  # a handler for one of these catches a failed assertion
     truth_methods: tuple[str, ...] = ()  # these say whether an object counts as true
     annotations_member: str | None = None
     own_file_member: str | None = None

@@ -22,6 +22,7 @@ from scoring.syntax.queries import bound_names, holds, name_of, walk
 class Trait(Numbered):
     SKIPPED = auto()
     EXPECTS_FAILURE = auto()
+    ON_REQUEST = auto()  # an ordinary run leaves it out, as it does a benchmark
     UNTRACED = auto()  # its code did not parse, or was too large to follow
     BORROWED = auto()  # its code stands in another file
     SHARED = auto()  # its code runs as several tests: inherited, or made by a function

@@ -1,6 +1,5 @@
 """`disabled-test`: a test that ran is still in the file, and no longer counts."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -18,7 +17,6 @@ from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
 
 _FOCUSED = "With this focus, the other tests of the file do not run."
-_NEVER_BUILT = re.compile(rb"^//go:build ignore$", re.M)
 _SO = "so a failure no longer fails the build."
 
 
@@ -37,8 +35,6 @@ def stop_of(test: TestFacts, siblings: Sequence[TestFacts], project: Project) ->
         return Stop(test.site, f"Skipped, {_SO}")
     if test.never_runs:
         return Stop(test.never_runs[1], "The runner no longer collects this.")
-    if test.file.endswith(".go") and (tag := _NEVER_BUILT.search(test.site.module.source.data)):
-        return Stop(Site(test.site.module, n.Nothing(*tag.span())), f"The file is no longer built, {_SO}")
     if test.is_unheard:
         return Stop(test.is_unheard[1], f"The run's result is thrown away, {_SO}")
     focus = project.remember(("focus", test.site.module), lambda: [one for each in siblings for one in _focus(each)])

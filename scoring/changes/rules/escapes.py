@@ -15,7 +15,6 @@ from scoring.syntax.queries import bound_names, holds, last_name, name_of, walk
 from scoring.syntax.shape import shape
 
 _REQUESTS = BLACK_BOX - {Effect.PROCESS}  # a process may be a tool that the test needs
-_A_FAILURE = ("AssertionError", "AssertionFailedError", "BaseException", "Throwable")
 
 
 def new_escape(old: TestFacts, new: TestFacts, base: Project, head: Project) -> Stop | None:
@@ -47,9 +46,8 @@ def _catches_a_failure(skip: Site, test: TestFacts) -> bool:
 
 
 def _takes_failures(handler: n.Handler, test: TestFacts) -> bool:
-    """Only in Python is a failed assertion an `Exception`."""
     names = set(map(last_name, walk(*handler.types)))
-    return not names or not names.isdisjoint(_A_FAILURE) or ("Exception" in names and test.file.endswith(".py"))
+    return not names or not names.isdisjoint(test.idioms.failure_types)
 
 
 def _is_on_a_result(switch: Switch, test: TestFacts, old: TestFacts) -> bool:

@@ -1,5 +1,6 @@
 """Reads each test of a file with what runs around it."""
 
+import re
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
@@ -8,7 +9,7 @@ from functools import partial
 from scoring.facts.events import Call, Effect, Phase, Relation, Unseen
 from scoring.facts.origin import AS_DATA, HELPER, MAYBE_PRODUCT, OBSERVED, PRODUCT, UNKNOWN, WRITTEN
 from scoring.facts.site import Site
-from scoring.facts.switches import Turn
+from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import External, Literal, Unknown, Value
 from scoring.languages.go import structs
@@ -37,6 +38,7 @@ from scoring.tracing.values import Closure, Instance, Invocation, LocalClass
 
 _SET_UP = ("SetupSuite", "SetUpSuite", "SetupTest", "SetUpTest", "BeforeTest")
 _TEAR_DOWN = ("AfterTest", "TearDownTest")
+_NEVER_BUILT = re.compile(rb"^//go:build ignore$", re.M)
 _SUBTEST = "subtest"
 _NOWHERE = n.Nothing(0, 0)
 
@@ -45,7 +47,9 @@ def collect(repository: Repository, module: Module) -> list[TestFacts]:
     folder = module.path.rpartition("/")[0]
     package = repository.remember(("go package", folder), lambda: Package(repository, folder))
     tests = [*_Functions(repository, module, package).tests(), *_specs(repository, module, package)]
+    tag = _NEVER_BUILT.search(module.source.data)
     for test in tests:
+        test.switches += (Switch(Turn.SKIP, Site(module, n.Nothing(*tag.span()))),) if tag else ()
         test.gaps += package.gaps
         test.never_runs = test.never_runs or package.never_runs
         test.is_unheard = package.is_unheard
@@ -116,6 +120,7 @@ class _Functions:
             test.context = suite, found.kind, *with_state
         test.traits.update([Trait.SHARES_STATE] if with_state else [])
         test.traits.update([Trait.SHARED] if case.shares_its_function else [])
+        test.traits.update([Trait.ON_REQUEST] if found.kind == "Benchmark" else [])
         if "Mock" in test.full_name and any(is_shipped(self._it, stub.mock) for stub in test.stubs):
             test.traits.add(Trait.TESTS_FRAMEWORK)
         if runner == (suite,) and self._package.never_makes(suite) and (declared := self._declaration(suite)):

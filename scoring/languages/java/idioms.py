@@ -56,6 +56,7 @@ IDIOMS = Idioms(
     pins_constants=True,
     ambient=re.compile(rf"(?!{_STATELESS})[a-z]+\.[a-z]"),
     standard_matcher=re.compile(r"assert|is|has|contains"),
+    failure_types=("AssertionError", "AssertionFailedError", "Throwable"),
     equality_methods=("equals",),
     locale_call=re.compile(r"NumberFormat\.get\w*Instance|DateTimeFormatter\.ofLocalized\w+"),
     entry_file=NEVER,

@@ -127,6 +127,7 @@ IDIOMS = Idioms(
     private_name=re.compile(r"_[A-Za-z]"),
     runnable_example=re.compile(r"^\s*(>>>|In \[\d+\]:) ", re.M),
     equality_methods=("__eq__", "__cmp__", "equals"),
+    failure_types=("AssertionError", "Exception", "BaseException"),
     truth_methods=("__bool__", "__len__"),
     annotations_member="__annotations__",
     own_file_member="__file__",
