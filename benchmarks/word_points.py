@@ -1,11 +1,13 @@
 """Fits `scoring/usefulness/word_points.py` to labelled tests. Needs numpy, onnxruntime and huggingface_hub.
 
-A word's points are a linear function of its embedding, so a rare word learns from those that mean the same.
-They are fitted, by ridge regression, to what the other points leave unexplained.
+All points come from one ridge regression for impact and one for probability. A word's are a linear function of its
+embedding and of the themes that `labels/themes.txt` puts it in, so a rare word learns from those that mean the same.
 """
 
 import argparse
+import gc
 import json
+import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,46 +16,60 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.findings import WORK
-from benchmarks.scores import Labels, read
+from benchmarks.scores import Labels, Pair, read
 from bot.local.repository import Repository
 from scoring.audit import open_project
 from scoring.config import Config
+from scoring.facts.project import Project
 from scoring.usefulness import weights as w
 from scoring.usefulness import word_points, wording
-from scoring.usefulness.case import case_of
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.impact import apparent_impact, proved
-from scoring.usefulness.probability import hazards_of
+from scoring.usefulness.probability import Signals, hazards_of, signals_of
 from scoring.usefulness.wording import Column
 from scoring.verdicts.judge import Judge
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
-DIMENSIONS = 160
-LEAST_REPOSITORIES = 8  # that a word stands in
-PENALTY = {Column.CLAIM: 48, Column.TEST: 24, Column.CODE: 40}
+DIMENSIONS = 192
+THEMES, THEME_WEIGHT = Path(__file__).parent / "labels" / "themes.txt", 1.5
+LEAST_REPOSITORIES = 4  # that use a word, leaving out those whose name or manifests hold it
+LEAST_FOR_A_NAME = 12  # for a word that any of them holds there
+MANIFEST = re.compile(r"(package\.json|pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|go\.mod|pom\.xml|\.gradle)$")
+PENALTY = {Column.TITLE: 24, Column.PLACE: 30, Column.TEST: 20, Column.CODE: 30}
+LEVELS = (2, 3, 4, 5)
 # They would make poor reasons, and add nothing.
 SKIPPED = """the an and or of to in on at by for from with as is are be been was it its this that if else then when
     should does do has have not test tests spec py js ts tsx jsx go java def self const let var function func return
-    assert expect com but than via into each both one any all true false str"""
-HEAD = '''"""Written by `benchmarks/word_points.py`.
+    assert expect vi com but than via into each both one any all true false str"""
+SOURCE = '''"""Written by `benchmarks/word_points.py`.
 
-After each word: hundredths of a point of impact and of probability in a title, then in a test, then in product code.
+After each word: hundredths of a point of impact and of probability in a title, then in a test's path or suite, then in
+a test, then in product code.
 """
 
+IMPACT = {{
+{}}}
+PROBABILITY = {{
+{}}}
 ROWS = """
+{}
+"""
 '''
 
 
 class Sample(NamedTuple):
     repository: str
-    bags: list[tuple[Column, float, list[str]]]
-    unexplained: tuple[float | None, float]  # the label less the other points; none where a proof sets the impact
+    label: Pair
+    level: int | None  # that the code suggests; none where a proof sets the impact
+    signals: Signals
+    bags: dict[Column, list[str]]
+    names: frozenset[str]  # of its project, and in that project's manifests
 
 
 def samples(repository: str, clone: Path, commit: str, labels: Labels) -> Iterator[Sample]:
     with Repository(clone / "repo" if (clone / "repo").is_dir() else clone) as git:
         project = open_project(git.at(commit), Config())
-        judge = Judge(project)
+        judge, names = Judge(project), names_in(repository, project)
         for file in sorted({file for file, _ in labels}):
             project.work_on(file)
             for test in project.tests(file):
@@ -63,28 +79,42 @@ def samples(repository: str, clone: Path, commit: str, labels: Labels) -> Iterat
                 if str(exercise.scene) not in str(judge.report(test).usefulness.probability_reason):
                     continue  # it runs no product code, and points play no part
                 subjects = exercise.subjects
-                case = case_of(exercise, subjects)
-                bags = [(Column.TEST, 1.0, wording.words_of_test(test))]
-                bags += [(Column.CODE, 1.0, wording.words_of_code(subject)) for subject in subjects[:1]]
-                if case.wording.claims:
-                    bags.append((Column.CLAIM, w.OWN_TITLE, wording.words_in(test.title, *test.suite)))
-                    bags.append((Column.CLAIM, 1.0, wording.words_of_file(file, project)))
-                impact, probability = (
-                    labelled - every + by_words
-                    for labelled, every, by_words in zip(label, case.points, case.wording.weight, strict=True)
-                )
-                impact -= w.FOR_LEVEL[apparent_impact(exercise, subjects).value]
-                probability -= max(each.points for each in hazards_of(case))
-                yield Sample(repository, bags, (None if proved(exercise, subjects) else impact, probability))
+                level = None if proved(exercise, subjects) else apparent_impact(exercise, subjects).value
+                signals = signals_of(exercise, hazards_of(exercise, subjects))
+                yield Sample(repository, label, level, signals, bags_of(exercise), names)
+
+
+def names_in(repository: str, project: Project) -> frozenset[str]:
+    manifests = [path for path in project.files.paths if MANIFEST.search(path) and "node_modules/" not in path]
+    return frozenset(wording.words_in(repository, *map(project.files.text, manifests)))
+
+
+def bags_of(exercise: Exercise) -> dict[Column, list[str]]:
+    test, subjects = exercise.test, exercise.subjects
+    bags = {Column.TEST: wording.words_of_test(test)}
+    if subjects:
+        bags[Column.CODE] = wording.words_of_code(subjects[0])
+    if wording.heeds_claims(exercise, subjects):
+        bags[Column.TITLE] = wording.words_in(test.title)
+        bags[Column.PLACE] = wording.words_of_place(test.file, test.suite)
+    return bags
+
+
+def themes() -> list[set[str]]:
+    return [set(text.split()) for text in re.split(r"#.*", THEMES.read_text(encoding="utf-8"))[1:]]
 
 
 def vocabulary(found: Sequence[Sample]) -> list[str]:
+    """The name of a project or a framework would stand for the few labelled repositories that use it."""
     places = defaultdict[str, set[str]](set)
     for sample in found:
-        for word in set[str]().union(*(words for _, _, words in sample.bags)).difference(SKIPPED.split()):
+        for word in set[str]().union(*sample.bags.values()).difference(SKIPPED.split(), sample.names):
             places[word].add(sample.repository)
-    common = (word for word, where in places.items() if len(where) >= LEAST_REPOSITORIES)
-    return sorted(word for word in common if len(word) > 1)
+    names = set[str]().union(*{sample.names for sample in found})
+    common = (
+        word for word in places if len(places[word]) >= (LEAST_FOR_A_NAME if word in names else LEAST_REPOSITORIES)
+    )
+    return sorted({word for word in common if len(word) > 1}.union(*themes()))
 
 
 def word_pieces(word: str, known: dict[str, int]) -> Iterator[int]:
@@ -111,41 +141,70 @@ def embedded(words: Sequence[str]) -> Any:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def fitted(found: Sequence[Sample]) -> dict[str, list[int]]:
-    np, words = import_module("numpy"), vocabulary(found)
-    vectors, places = embedded(words), {word: at for at, word in enumerate(words)}
-    features = np.zeros((len(found), len(Column), vectors.shape[1]))
-    for row, sample in zip(features, found, strict=True):
-        for column, weight, bag in sample.bags:
+def described(words: Sequence[str]) -> Any:
+    np = import_module("numpy")
+    belongs = np.array([[word in theme for word in words] for theme in themes()])
+    return np.c_[embedded(words), THEME_WEIGHT * belongs.T]
+
+
+def summed(found: Sequence[Sample], words: Sequence[str], vectors: Any) -> Any:
+    """For each test and column, the vectors of its words, added as an audit adds their points."""
+    places = {word: at for at, word in enumerate(words)}
+    sums = import_module("numpy").zeros((len(found), len(Column), vectors.shape[1]))
+    for row, sample in zip(sums, found, strict=True):
+        for column, bag in sample.bags.items():
             known = [places[word] for word in sorted(set(bag)) if word in places]
-            row[column] += weight * wording.share_of(len(known)) * vectors[known].sum(0)
-    penalty = np.diag(np.repeat([PENALTY[column] for column in Column], vectors.shape[1]))
-    points = []
-    for target in np.array([sample.unexplained for sample in found], float).T:
-        rows, target = features.reshape(len(found), -1)[~np.isnan(target)], target[~np.isnan(target)]
-        points.append(vectors @ np.linalg.solve(rows.T @ rows + penalty, rows.T @ target).reshape(len(Column), -1).T)
-    table = np.rint(w.PARTS_OF_A_POINT * np.stack(points, axis=2)).astype(int).reshape(len(words), -1)
-    return dict(zip(words, table.tolist(), strict=True))
+            row[column] = wording.share_of(len(known)) * vectors[known].sum(0)
+    return sums
 
 
-def write(table: dict[str, list[int]]) -> None:
-    entries = " ".join(f"{word}={','.join(map(str, points))}" for word, points in table.items())
-    rows = textwrap.fill(entries, 120, break_on_hyphens=False).replace("=", " ")
-    Path(word_points.__file__).write_text(f'{HEAD}{rows}\n"""\n', encoding="utf-8")
+def ridge(signals: Sequence[Sequence[float]], sums: Any, labels: Sequence[int]) -> tuple[list[float], Any]:
+    """The points of the signals, and of each column's directions."""
+    np, count = import_module("numpy"), len(signals[0])
+    rows = np.c_[np.array(signals, float), sums.reshape(len(sums), -1)]
+    penalty = np.diag([0.01] * count + [PENALTY[column] for column in Column for _ in range(sums.shape[2])])
+    # The words of a usual test add up to nothing, so that a reason can say which way they pull.
+    means = (np.eye(len(Column))[:, :, None] * sums.mean(0)).reshape(len(Column), -1)
+    usual = np.c_[np.zeros((len(Column), count)), means]
+    points = np.linalg.solve(rows.T @ rows + penalty + 100 * len(rows) * usual.T @ usual, rows.T @ np.array(labels))
+    return points[:count].tolist(), points[count:].reshape(len(Column), -1)
+
+
+def fitted(found: Sequence[Sample]) -> str:
+    np, words = import_module("numpy"), vocabulary(found)
+    vectors = described(words)
+    sums, weighed = summed(found, words, vectors), [one for one in found if one.level]
+    impact, for_impact = ridge(
+        [(*(one.level == level for level in LEVELS), one.signals.steps, one.signals.size) for one in weighed],
+        sums[[bool(one.level) for one in found]],
+        [one.label.impact for one in weighed],
+    )
+    probability, for_probability = ridge([one.signals for one in found], sums, [one.label.probability for one in found])
+    points = np.stack([vectors @ for_impact.T, vectors @ for_probability.T], axis=2).reshape(len(words), -1)
+    table = zip(words, np.rint(w.PARTS_OF_A_POINT * points).astype(int).tolist(), strict=True)
+    entries = " ".join(f"{word}={','.join(map(str, row))}" for word, row in table)
+    return SOURCE.format(
+        listed([*(f"level {level}" for level in LEVELS), "steps", "size"], impact),
+        listed(Signals._fields, probability),
+        textwrap.fill(entries, 120, break_on_hyphens=False).replace("=", " "),
+    )
+
+
+def listed(names: Sequence[str], points: Sequence[float]) -> str:
+    return "".join(f'    "{name}": {round(each, 2)},\n' for name, each in zip(names, points, strict=True))
 
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("labels", type=Path, nargs="+")
+    options.add_argument("labels", type=Path)
     options.add_argument("--clones", type=Path, default=WORK / "clones", help="holds a clone at OWNER+NAME for each")
     arguments = options.parse_args()
-    found = [
-        sample
-        for listing in arguments.labels
-        for (repository, commit), labels in read(listing).items()
-        for sample in samples(repository, arguments.clones / repository.replace("/", "+"), commit, labels)
-    ]
-    write(fitted(found))
+    found = list[Sample]()
+    gc.disable()  # a project's trees live until it is done with
+    for (repository, commit), labels in read(arguments.labels).items():
+        found += samples(repository, arguments.clones / repository.replace("/", "+"), commit, labels)
+        gc.collect()
+    Path(word_points.__file__).write_text(fitted(found), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -13,13 +13,13 @@ from scoring.report.scores import Bearing, Decision, Reach, Risk, Usefulness
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness import weights as w
 from scoring.usefulness.access import rules_file
-from scoring.usefulness.case import case_of
 from scoring.usefulness.end_to_end import has_end_to_end_tests
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.flags import risk_of
 from scoring.usefulness.footprint import Footprint
 from scoring.usefulness.impact import Level, apparent_impact, impact_of, stated_impact, weighed
 from scoring.usefulness.probability import probability_of
+from scoring.usefulness.wording import wording_of
 
 _NO_PRODUCT = Level(1, say("it reaches no product code"))
 _UNKNOWN = say("the code under test could not be resolved, so only the test itself was read")
@@ -69,17 +69,18 @@ def _misses_the_product(exercise: Exercise, reaches: Collection[Reach]) -> bool:
 def _of_missed_code(exercise: Exercise, meant_for: Sequence[Footprint], config: Config) -> tuple[Level, Level]:
     if not meant_for:
         return _NO_PRODUCT, Level(1, say("nothing of the product runs"))
-    case = case_of(exercise, meant_for)
-    impact = stated_impact(exercise, meant_for, config) or impact_of(case)
+    wording = wording_of(exercise, meant_for)
+    impact = stated_impact(exercise, meant_for, config) or impact_of(exercise, meant_for, wording)
     impact = Level(impact.value, join([say("it misses the code that it was meant for, where"), impact.reason]))
     if impact.value <= v.FEATURE:
         return impact, Level(1, say("nothing of the product runs"))
-    return impact, probability_of(case, config)
+    return impact, probability_of(exercise, meant_for, wording)
 
 
-def _of_unknown_code(exercise: Exercise, config: Config) -> tuple[Level, Level]:
-    case = case_of(exercise, ())
-    return Level(weighed(Level(v.FEATURE, _UNKNOWN), case).value, _UNKNOWN), probability_of(case, config)
+def _of_unknown_code(exercise: Exercise) -> tuple[Level, Level]:
+    wording = wording_of(exercise, ())
+    impact = weighed(Level(v.FEATURE, _UNKNOWN), exercise, wording)
+    return Level(impact.value, _UNKNOWN), probability_of(exercise, (), wording)
 
 
 def _of_reached_code(
@@ -89,13 +90,13 @@ def _of_reached_code(
     if not subjects and not exercise.is_black_box:
         if Effect.READ_FILE in exercise.test.effects and not exercise.test.origin & PRODUCT:
             return Level(2, say("it inspects files, and runs no product code")), Level(2, say("files can drift"))
-        return _of_unknown_code(exercise, config)
+        return _of_unknown_code(exercise)
     is_unseen = (
         not stated and not exercise.is_black_box and exercise.unfollowed and exercise.only_prepares_with(subjects)
     )
     if is_unseen and apparent_impact(exercise, subjects).value <= v.FEATURE:
-        return _of_unknown_code(exercise, config)
+        return _of_unknown_code(exercise)
     if idle := next((bearing for bearing in bearings if bearing.restates), None):
         return stated or Level(idle.impact, say(idle.restates)), Level(1, say("no logic runs"))
-    case = case_of(exercise, subjects)
-    return stated or impact_of(case), probability_of(case, config)
+    wording = wording_of(exercise, subjects)
+    return stated or impact_of(exercise, subjects, wording), probability_of(exercise, subjects, wording)

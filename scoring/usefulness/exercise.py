@@ -11,7 +11,7 @@ from scoring.facts.events import Call, Effect, Phase
 from scoring.facts.origin import MOCK, PRODUCT, UNKNOWN
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Collection, Member, Mock, Namespace, Value, ancestry, chain, string_of
+from scoring.facts.values import Member, Mock, Namespace, Value, ancestry, chain, string_of
 from scoring.repository.code import Branch, CodeKind
 from scoring.repository.modules import Definition, Module
 from scoring.syntax.nodes import Class, Function
@@ -23,7 +23,7 @@ from scoring.usefulness.dispatch import blind_calls, dispatched, namesakes
 from scoring.usefulness.endpoints import labels_of, texts_in
 from scoring.usefulness.expectation import Outcome, expectation_of
 from scoring.usefulness.focus import in_focus
-from scoring.usefulness.footprint import THIN_STATEMENTS, Footprint, Use, footprint
+from scoring.usefulness.footprint import Footprint, Use, footprint
 from scoring.usefulness.scene import Scene, scene_of
 
 MAX_SUBJECTS = 6
@@ -233,23 +233,12 @@ class Exercise:
             return ""
         return next((text for text in self._inputs if re.search(v.HOSTILE_INPUT, text, re.I)), "")
 
-    @property
-    def checked_fields(self) -> list[str]:
-        fields = [check.subject.name for check in self.checks if type(check.subject) is Member]
-        expected = [value for check in self.checks for value in check.expected if type(value) is Collection]
-        return fields + [key for value in expected for key in value.entries]
-
     def only_stores(self, subject: Footprint) -> bool:
         """No logic runs. A class may hold more than is seen: an inherited method, a validator that throws."""
         if not subject.is_plain or self.expectation.outcome is Outcome.ERROR:
             return False
         unseen = (call for call in self.calls if call.callee.origin & PRODUCT and call.definition is None)
         return subject.code.kind is not CodeKind.CLASS or not any(unseen)
-
-    def only_hands_over(self, subject: Footprint) -> bool:
-        """It decides nothing, and a mock does the work that it passes on."""
-        is_thin = subject.statements <= THIN_STATEMENTS and not (subject.logic or subject.arithmetic)
-        return is_thin and subject.code.kind is CodeKind.FUNCTION and not self.is_black_box and self.scene.has_stubs
 
     @lazy
     def unfollowed(self) -> list[str]:

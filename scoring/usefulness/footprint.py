@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import field
-from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from scoring.common.classes import record
 from scoring.facts.project import Project
 from scoring.repository.code import Branch, CodeFacts, CodeKind
-from scoring.repository.language import Dependency, Located
+from scoring.repository.language import Located
 from scoring.repository.modules import Definition, Imported
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness import weights as w
@@ -41,7 +40,6 @@ class Footprint:
     is_interface: bool = False
     collaborators: dict[str, Use] = field(default_factory=dict)  # in other files of the repository
     delegates: list[Use] = field(default_factory=list)
-    layers: dict[str, Use] = field(default_factory=dict)
     names: dict[str, None] = field(default_factory=dict)
     exits: list[tuple[Definition, Branch]] = field(default_factory=list)
     writes: str = ""  # a call that writes
@@ -69,7 +67,7 @@ class Footprint:
 
     @property
     def is_small_helper(self) -> bool:
-        if self.code.kind is CodeKind.CLASS or self.is_interface or self.collaborators or self.layers:
+        if self.code.kind is CodeKind.CLASS or self.is_interface or self.collaborators or self.writes:
             return False
         return self.statements <= w.SMALL_HELPER_STATEMENTS and self.logic <= 1
 
@@ -141,18 +139,7 @@ def _use(part: Definition, path: str, project: Project) -> Use:
     if part.module is None or not isinstance(binding, Imported):
         return Use(path)
     source = project.locate(part.module, binding.specifier)
-    if isinstance(source, Dependency):
-        return Use(path, binding.specifier)
     return Use(path, binding.specifier, source.path if isinstance(source, Located) else "")
-
-
-@lru_cache(maxsize=20_000)
-def _layers(call: str, dependency: str) -> list[str]:
-    if dependency in v.LAYER_OF_PACKAGE:
-        return [v.LAYER_OF_PACKAGE[dependency]]
-    if not v.ANY_LAYER.within(call) and not v.ANY_LAYER.within(dependency):
-        return []
-    return [layer for layer, terms in v.LAYERS.items() if terms.within(call) or terms.within(dependency)]
 
 
 def _add(found: Footprint, part: Definition, code: CodeFacts, project: Project) -> None:
@@ -171,7 +158,5 @@ def _add(found: Footprint, part: Definition, code: CodeFacts, project: Project) 
             found.collaborators.setdefault(path.partition(".")[0], use)
         elif path.startswith("self.") and path.count(".") == 2 and v.COLLABORATORS.within(path.split(".")[1]):
             found.collaborators.setdefault(path.rpartition(".")[0], use)
-        for layer in _layers(path, "" if use.file else use.specifier):
-            found.layers.setdefault(layer, use)
         if not found.writes and v.WRITES.within(path.rpartition(".")[2]) and v.STORES.within(path):
             found.writes = path

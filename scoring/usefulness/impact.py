@@ -13,19 +13,20 @@ from scoring.repository.code import CodeKind
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness import weights as w
 from scoring.usefulness.access import kept_out, sent_fields
-from scoring.usefulness.case import KEEPS_OUT, Case
 from scoring.usefulness.endpoints import RUN, VISIT, Endpoint
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome
 from scoring.usefulness.footprint import Footprint
 from scoring.usefulness.public_api import is_public
-from scoring.usefulness.topics import mentions, topic_in, topics_of
+from scoring.usefulness.topics import topic_in, topics_of
+from scoring.usefulness.word_points import IMPACT
+from scoring.usefulness.wording import Wording
 
 
 class Level(NamedTuple):
     value: int
     reason: Prose
-    is_firm: bool = False  # a test of such code is not slight for being short
+    is_firm: bool = False  # its own name or route says so, and only slight words in the code lower it, by one
 
 
 _BROAD = say("the test takes it further than most")
@@ -59,8 +60,8 @@ def stated_impact(exercise: Exercise, subjects: Sequence[Footprint], config: Con
     return _highest(by_path) or _highest(by_keyword)
 
 
-def impact_of(case: Case) -> Level:
-    return proved(case.exercise, case.subjects) or weighed(apparent_impact(case.exercise, case.subjects), case)
+def impact_of(exercise: Exercise, subjects: Sequence[Footprint], wording: Wording) -> Level:
+    return proved(exercise, subjects) or weighed(apparent_impact(exercise, subjects), exercise, wording)
 
 
 def proved(exercise: Exercise, subjects: Sequence[Footprint]) -> Level | None:
@@ -80,37 +81,28 @@ def apparent_impact(exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
     levels = [_of_code(subject, exercise) for subject in subjects]
     if exercise.is_black_box:
         levels += [level._replace(is_firm=True) for level in _from_outside(exercise)]
-    levels += _from_values(exercise, subjects)
+    levels += _from_unfollowed(exercise)
     levels += _from_fields(exercise)
     level = _highest(levels) or _of_the_unseen(exercise)
     level = level._replace(is_firm=any(each.is_firm and each.value == level.value for each in levels))
     return _for_the_branch(level, exercise, subjects)
 
 
-def weighed(level: Level, case: Case) -> Level:
-    """One function serves cases of every weight. The test's scene, its kind of case and its words tell them apart."""
-    value = w.level(w.FOR_LEVEL[level.value] + case.points.impact, w.IMPACT_FROM)
-    value = min(max(value, _least(level, case)), 5 if KEEPS_OUT in case.signs else max(level.value, 4))
-    if value == level.value or not (cause := _cause(case, 1 if value > level.value else -1)):
-        return level
-    return Level(value, join([level.reason, cause], ", and " if value > level.value else ", but "))
-
-
-def _least(level: Level, case: Case) -> int:
-    if level.is_firm and not case.is_slight:
-        return level.value
-    is_slight = case.is_slight or case.points.impact - case.exercise.scene.weight.impact < w.SLIGHT_BELOW
-    return level.value - w.MOST_LEVELS_LOST if is_slight else min(level.value, v.FEATURE)
-
-
-def _cause(case: Case, way: int) -> Prose | None:
-    """A kind of case says most, and its size least."""
-    if signs := [sign for sign in case.signs if way * sign.weight.impact > 0]:
-        return signs[0].reason
-    by_words, by_size = way * case.wording.weight.impact, way * case.exercise.scene.weight.impact
-    if by_words > max(0, min(by_size, -w.SLIGHT_BELOW)):
-        return case.wording.reason(way, "costly faults" if way > 0 else "slight faults")
-    return (_BROAD if way > 0 else _NARROW) if by_size > 0 else None
+def weighed(level: Level, exercise: Exercise, wording: Wording) -> Level:
+    """One function serves cases of every weight. The test's scene and its words tell them apart."""
+    steps, size = exercise.scene.doublings
+    by_size, by_words = IMPACT["steps"] * steps + IMPACT["size"] * size, wording.points.real
+    value = w.level(IMPACT[f"level {level.value}"] + by_size + by_words, w.IMPACT_FROM)
+    least = level.value - (wording.is_slight if level.is_firm else w.MOST_LEVELS_LOST)
+    value = min(max(value, least, 1 + exercise.is_black_box), max(level.value, 4))
+    way = 1 if value > level.value else -1
+    if value == level.value or max(way * by_words, way * by_size) <= 0:
+        return level  # a level moves only for a cause that can be told
+    if way * by_words > max(0, min(way * by_size, w.WORTH_TELLING)):
+        cause = wording.reason(way, "costly faults" if way > 0 else "slight faults")
+    else:
+        cause = _BROAD if way > 0 else _NARROW
+    return Level(value, join([level.reason, cause], ", and " if way > 0 else ", but "))
 
 
 def _for_the_branch(level: Level, exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
@@ -121,8 +113,6 @@ def _for_the_branch(level: Level, exercise: Exercise, subjects: Sequence[Footpri
     )
     if expected.outcome is Outcome.MINOR_ERROR and level.value > 2 and not may_be_a_refusal:
         return _on_branch(2, say("it exercises only the branch for {}", expected.evidence), exercise, subjects)
-    if level.value == v.FEATURE and subjects and all(map(exercise.only_hands_over, subjects)):
-        return Level(2, say("{} only hands the call to a mock", subjects[0].name))
     if exercise.requests and _only_opens_a_page(exercise, level.value):
         return Level(2, say("it checks only that {} opens", str(exercise.requests[-1].endpoint)))
     return level
@@ -143,19 +133,12 @@ def _only_opens_a_page(exercise: Exercise, impact: int) -> bool:
     return impact == v.FEATURE and exercise.expectation.statuses == {200} and len(exercise.checks) == 1
 
 
-def _from_values(exercise: Exercise, subjects: Sequence[Footprint]) -> Iterator[Level]:
-    """A guard stands in many functions. A test exercises it when it checks the guard's result."""
+def _from_unfollowed(exercise: Exercise) -> Iterator[Level]:
     if exercise.is_about_an_interface:
         return
     for name in exercise.unfollowed:
         if topic := topic_in(name):
             yield Level(topic.impact, say(f"it calls {{}}, which {topic.does}", name), is_firm=True)
-    telling = list(filter(mentions, exercise.checked_fields))
-    if telling and all(subject.is_plain for subject in subjects) and not exercise.is_black_box:
-        return
-    for name in telling:
-        if topic := next((topic for topic in v.CHECKED_TOPICS if mentions(name).get(topic)), None):
-            yield Level(4, say(f"it checks {{}} from code that {topic.does}", name))
 
 
 def _on_branch(value: int, reason: Prose, exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
@@ -244,7 +227,7 @@ def _of_logic(code: Footprint, only_stores: bool, project: Project) -> Level:
 def _of_ordinary_code(code: Footprint, project: Project) -> Level:
     name, public = code.name, is_public(code.definition, project)
     if public and code.logic >= w.MAIN_API_BRANCHES and code.code.kind is not CodeKind.CLASS:
-        return Level(4, say("{} is part of this library's main API", name), is_firm=True)
+        return Level(4, say("{} is part of this library's main API", name))
     if public:
         return Level(v.FEATURE, say("{} is part of this library's public API", name))
     if code.writes:

@@ -54,7 +54,6 @@ def _topics(code: Footprint) -> list[Subject]:
             w.IN_NAME * named
             + w.IN_BODY * (topic in in_name)
             + (min(in_body, w.IN_BODY) if topic.is_guard else in_body)
-            + w.WITH_CRYPTOGRAPHY * (topic is v.SECRETS and "cryptography" in code.layers and v.SIGNS.within(code.name))
             + w.IN_PATH * in_place.get(topic, False)
         )
         if weight >= w.TOPIC_BAR:

@@ -118,7 +118,6 @@ PERSONAL = Topic(
     Terms("birth phone address"),
 )
 TOPICS = (MONEY, ACCESS, SECRETS, INJECTION, DATA, SAFEGUARD, SIGN_IN, CORE_FLOW, STORAGE, PERSONAL)
-CHECKED_TOPICS = (MONEY, ACCESS, SECRETS, DATA)  # a field with such a name is worth checking wherever it comes from
 FEATURE = 3  # the impact of code that is about none of them
 
 # Code with such a name only shows or describes something, whatever its subject.
@@ -127,21 +126,6 @@ PRESENTATION = Terms(
     truncate capitalize pluralize initials avatar animation repr to_string describe logger logging debug spinner
     skeleton banner greeting"""
 )
-EDGE_CASES = Terms(
-    """empty missing invalid malformed not_found unknown null undefined none error raise throw no without nonexistent
-    non_existent default message warn warning"""
-)
-# In a title.
-WHO_ASKS = Terms(
-    """other_user another foreign owner owned admin member anonymous guest leak isolate isolation expose cross
-    private outside unauthenticated unauthorized authenticated forbidden access permission logged_out tenant expired
-    revoked tampered forged wrong signature csrf escape sanitize"""
-)
-LOOKS = Terms(
-    f"""{PRESENTATION.source} show render class text message aria accessibility a11y loading_state heading warn
-    warning print verbose deprecated deprecation console help version"""
-)
-LOGGED_IN = Terms("log_in log_out")  # and so not logged
 WRITES = Terms(
     """insert upsert commit save create update delete destroy remove write put post patch send publish enqueue
     bulk_create flush unlink rmtree"""
@@ -168,12 +152,10 @@ SIGN_IN_PAGES = Terms("login log_in signin sign_in")
 ENTRANCES = Terms(f"{SIGN_IN_PAGES.source} signup sign_up register authenticate authorize access_token auth_token")
 SECRET_FIELDS = Terms("password secret api_key private_key")
 SEEDS = Terms("create save commit insert")
-SIGNS = Terms("signature verify")
 BUILT_IN_METHODS = word_set(
     """append push join split map includes some every toString json items keys values startswith endswith lower strip
     replace format decode encode then catch finally createCaller"""
 )
-STUBBING = word_set("mockReturnValue mockResolvedValue mockRejectedValue mockImplementation")
 LOOKUPS = Terms("find get count query first all filter refresh reload exists")
 HOUSEKEEPING = Terms("new from to set with load list connect configure reset close stop")  # as the first word of a name
 SENDS = Terms("post put patch send")
@@ -223,21 +205,3 @@ HOSTILE_SIGNS = (
     *("<script", "javascript:", "onerror", "onload", "' or ", "'or ", "union select", "drop table"),
     *("/etc", "passwd", "//evil", "$(", "rm -"),
 )
-
-# Real layers, by the dependencies that code imports and the names that it calls.
-LAYERS = {
-    "a database": Terms(
-        """sqlalchemy sqlmodel sqlite3 psycopg psycopg2 asyncpg pymongo prisma knex sequelize typeorm mongoose drizzle
-        supabase redis db commit cursor queryset objects_filter objects_get objects_create session_exec
-        session_execute"""
-    ),
-    "the network": Terms("fetch axios httpx aiohttp urlopen socket websocket ssh smtp grpc"),
-    "the file system": Terms("fs shutil read_file write_file read_text write_text mkdir listdir readdir os_path"),
-    "other processes": Terms("subprocess child_process popen spawn execa exec_sync"),
-    "concurrency": Terms("threading thread lock mutex semaphore gather promise_all promise_race create_task worker"),
-    "cryptography": Terms("crypto hashlib hmac jwt bcrypt argon2 jsonwebtoken jose"),
-    "time zones": Terms("pytz zoneinfo astimezone tzinfo localize"),
-}
-LAYER_OF_PACKAGE = {"requests": "the network"}  # as a word, it is also what every handler is given
-HARD_LAYERS = frozenset({"other processes", "concurrency", "cryptography", "time zones"})
-ANY_LAYER = Terms(" ".join(terms.source for terms in LAYERS.values()))

@@ -4,10 +4,8 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
-from operator import add
 from typing import NamedTuple
 
-from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.report.prose import Prose, say
 from scoring.usefulness import weights as w
@@ -27,9 +25,10 @@ _KNOWN = frozenset(_ROWS)
 class Column(IntEnum):
     """A word has points for each place: `mock` in a test is not `mock` in the product."""
 
-    CLAIM = 0
-    TEST = 1
-    CODE = 2
+    TITLE = 0
+    PLACE = 1
+    TEST = 2
+    CODE = 3
 
 
 class Bag(NamedTuple):
@@ -40,19 +39,14 @@ class Bag(NamedTuple):
 
 
 class Wording(NamedTuple):
-    claims: Sequence[Bag]
-    code: Sequence[Bag]
-    of_claims: w.Weight
-    of_code: w.Weight
-
-    @property
-    def weight(self) -> w.Weight:
-        return w.Weight(*map(add, self.of_claims, self.of_code))
+    bags: Sequence[Bag]
+    points: complex
+    is_slight: bool  # by the words of the test and its code; those of a title do not count
 
     def reason(self, way: complex, kind: str) -> Prose:
         """Quotes the words that pull hardest that way: 1 or -1 for impact, 1j or -1j for probability."""
         pulls: dict[str, float] = {}
-        for column, found, share, _ in (*self.claims, *self.code):
+        for column, found, share, _ in self.bags:
             for pull, word in _foremost(column, found, way):
                 pulls[word] = pulls.get(word, 0) + share * pull
         foremost = sorted(pulls, key=pulls.__getitem__, reverse=True)[:2]
@@ -60,20 +54,20 @@ class Wording(NamedTuple):
 
 
 def wording_of(exercise: Exercise, subjects: Sequence[Footprint]) -> Wording:
-    """Titles weigh only so much, and nothing for a small helper, which no title makes more than it is."""
-    test, project = exercise.test, exercise.project
-    code = [_bag(Column.TEST, words_of_test(test)), *[subject.once(_of_code) for subject in subjects[:1]]]
-    claims = []
-    if _heeds_claims(exercise, subjects):
-        of_file = project.about(test.file, "wording", lambda: _of_file(test.file, project))
-        claims = [_bag(Column.CLAIM, words_in(test.title, *test.suite), w.OWN_TITLE), of_file]
-    said, shown = sum([bag.points for bag in claims]), sum([bag.points for bag in code])
-    most = w.MOST_FOR_CLAIMS
-    of_claims = w.Weight(max(-most, min(said.real, most)), max(-most, min(said.imag, most)))
-    return Wording(claims, code, of_claims, w.Weight(shown.real, shown.imag))
+    """Only a test's own words count, so that adding a test never moves another."""
+    test = exercise.test
+    bags = [_bag(Column.TEST, words_of_test(test)), *[subject.once(_of_code) for subject in subjects[:1]]]
+    points = shown = sum([bag.points for bag in bags], 0j)
+    if heeds_claims(exercise, subjects):
+        title, place = _bag(Column.TITLE, words_in(test.title)), _of_place(test.file, test.suite)
+        bags += title, place
+        said, most = title.points + place.points, w.MOST_FOR_CLAIMS
+        points += complex(max(-most, min(said.real, most)), max(-most, min(said.imag, most)))
+    return Wording(bags, points, bool(subjects) and shown.real < w.SLIGHT_BELOW)
 
 
-def _heeds_claims(exercise: Exercise, subjects: Sequence[Footprint]) -> bool:
+def heeds_claims(exercise: Exercise, subjects: Sequence[Footprint]) -> bool:
+    """No title makes a small helper more than it is."""
     return exercise.is_black_box or not subjects or not all(subject.is_small_helper for subject in subjects)
 
 
@@ -92,17 +86,18 @@ def words_of_code(code: Footprint) -> list[str]:
     return words_in(code.name, *code.names)
 
 
-def words_of_file(path: str, project: Project) -> list[str]:
-    """A test's own title names its case. Those around it name the field, even where all go through one entry point."""
-    return words_in(*path.split("/")[-3:], *[test.title for test in project.tests(path)])
+def words_of_place(path: str, suite: tuple[str, ...]) -> list[str]:
+    """A title names the case. These name the field, even where all tests go through one entry point."""
+    return words_in(*path.split("/")[-3:], *suite)
 
 
 def _of_code(code: Footprint) -> Bag:
     return _bag(Column.CODE, words_of_code(code))
 
 
-def _of_file(path: str, project: Project) -> Bag:
-    return _bag(Column.CLAIM, words_of_file(path, project))
+@lru_cache(maxsize=256)
+def _of_place(path: str, suite: tuple[str, ...]) -> Bag:
+    return _bag(Column.PLACE, words_of_place(path, suite))
 
 
 def share_of(count: int) -> float:
@@ -110,9 +105,9 @@ def share_of(count: int) -> float:
     return float(max(count, w.FEWEST_WORDS) ** -0.5)
 
 
-def _bag(column: Column, found: list[str], weight: float = 1) -> Bag:
+def _bag(column: Column, found: list[str]) -> Bag:
     known = _KNOWN.intersection(found)
-    share = weight * share_of(len(known))
+    share = share_of(len(known))
     # Whole numbers, so that the order of a set cannot change the sum.
     return Bag(column, known, share, share * sum(map(_POINTS[column].__getitem__, known)) / w.PARTS_OF_A_POINT)
 

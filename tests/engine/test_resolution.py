@@ -183,7 +183,7 @@ def test_a_composed_story_is_scored_as_its_component(story):
         """,
     }
     [test] = report_on(files).tests
-    assert (test.verdict, test.usefulness.impact_reason.quotes) == ("keep", ("Dial",))
+    assert (test.verdict, test.usefulness.impact_reason.quotes[0]) == ("keep", "Dial")
 
 
 @pytest.mark.parametrize(

@@ -25,23 +25,6 @@ def scores(check: str, title: str = "a", name: str = "arrange", field: str = "ag
 EXACT = "assert run(rows) == [1]"
 
 
-@pytest.mark.parametrize(
-    ("check", "title", "cause"),
-    [
-        ("run(rows); assert 'a' in caplog.text", "warns", "shown or logged"),
-        ("assert run([]) == []", "empty", "a failure or an empty case"),
-    ],
-)
-def test_a_slight_case_lowers_the_impact(check: str, title: str, cause: str) -> None:
-    slight = scores(check, title, steps=2)
-    assert slight.impact < scores(EXACT, steps=2).impact
-    assert cause in str(slight.impact_reason)
-
-
-def test_being_logged_in_is_not_about_logs() -> None:
-    assert "logged" not in str(scores(EXACT, "when_logged_in").impact_reason).replace("`logged`", "")
-
-
 def at_every_length(check: str = EXACT, title: str = "a") -> list[Usefulness]:
     """A few points show only near the border between two levels."""
     return [scores(check, title, steps=steps) for steps in (0, 2, 4, 7, 12, 20)]
@@ -51,7 +34,7 @@ def at_every_length(check: str = EXACT, title: str = "a") -> list[Usefulness]:
     ("level", "heavy", "light", "cause"),
     [
         ("impact", "paid payment bank authorize", "tooltip console footer styling", "go with costly faults"),
-        ("probability", "server waits parser nodes", "patches tooltips highlight methods", "go with settled code"),
+        ("probability", "waits abort concurrent", "label attribute isinstance highlight", "go with fragile code"),
     ],
 )
 def test_words_tell_apart_the_tests_of_one_entry_point(level: str, heavy: str, light: str, cause: str) -> None:
@@ -59,10 +42,20 @@ def test_words_tell_apart_the_tests_of_one_entry_point(level: str, heavy: str, l
     tests = ("from app import go\ndef test_a():\n" + f"    assert go({words!r}) == 1\n" * 8 for words in (heavy, light))
     higher, lower = (only({"app.py": code, "test_a.py": test}).usefulness for test in tests)
     assert getattr(higher, level) > getattr(lower, level)
-    moved, words = (higher, heavy) if level == "impact" else (lower, light)
-    why = getattr(moved, f"{level}_reason")
+    why = getattr(higher, f"{level}_reason")
     assert cause in str(why)
-    assert set(why.quotes) & set(words.split())
+    assert set(why.quotes) & set(heavy.split())
+
+
+@pytest.mark.parametrize("title", ["encrypt_payment_revoke_oauth", "tooltip_colour_logs"])
+def test_adding_a_test_moves_no_other(title: str) -> None:
+    bodies = ("    rows.append(len(rows) + 1)\n" * steps + f"    {EXACT}\n" for steps in range(12))
+    tests = "".join(f"def test_a{at}(rows):\n{body}" for at, body in enumerate(bodies))
+    before, after = (
+        audited({"work.py": CODE.format(name="run", field="age"), "test_a.py": f"from work import run\n{tests}{more}"})
+        for more in ("", f"def test_{title}():\n    assert run([2]) == [2]\n")
+    )
+    assert [test.usefulness for test in before] == [test.usefulness for test in after[:-1]]
 
 
 def test_the_words_of_comments_and_docstrings_count_for_nothing() -> None:
@@ -96,4 +89,4 @@ def test_a_refusal_is_seen_in_a_mocked_response_or_a_result(check: str) -> None:
 
 def test_a_media_type_is_no_route() -> None:
     test = only({"test_a.py": "def test_a(client, url):\n    assert client.post(url, 'application/json').ok\n"})
-    assert "application" not in str(reason(test))
+    assert "/json" not in str(reason(test))

@@ -196,8 +196,9 @@ def test_the_main_api_of_a_library_is_a_core_flow() -> None:
         "steps/core.py": f"def advance(value):\n{branches}",
         "tests/test_core.py": "from steps.core import advance\ndef test_a():\n    assert advance(1) == 2\n",
     }
-    assert only(files | {"steps/__init__.py": "from .core import advance\n"}).usefulness.impact == 4
-    assert only(files | {"steps/__init__.py": ""}).usefulness.impact == 3
+    public, inner = (only(files | {"steps/__init__.py": root}).usefulness for root in ("from .core import advance", ""))
+    assert public.impact > inner.impact
+    assert "main API" in str(public.impact_reason)
 
 
 SHELF = """\
@@ -208,18 +209,6 @@ def visible(books, reader):
             shown.append(book)
     return shown
 """
-
-
-def shelf_impact(title: str, expected: str, source: str = SHELF) -> int:
-    body = "    books.append(len(books) + 1)\n" * 6 + f"    assert visible(books, 1) == {expected}\n"
-    test = f"from shelf import visible\ndef test_{title}(books):\n{body}"
-    return only({"shelf.py": source, "test_shelf.py": test}).usefulness.impact
-
-
-def test_a_title_about_who_is_kept_out_needs_a_check_that_expects_a_no() -> None:
-    source = SHELF.replace("permission", "age")
-    assert shelf_impact("hidden_from_guests", "[1]", source) == shelf_impact("a", "[1]", source)
-    assert shelf_impact("never_for_guests", "False", source) > shelf_impact("a", "False", source)
 
 
 def test_a_long_scenario_is_likelier_to_break_than_one_call_and_comments_add_nothing() -> None:
