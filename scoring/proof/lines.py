@@ -81,9 +81,9 @@ def judge_lines(
         survivors, idle = in_question(plan.breaks, record), never_run(plan.breaks, record)
         doubts = {one: reason for one in (*survivors, *idle) if (reason := doubt(one))}
         unknown += [NotReached(source.path, one.lines[0], one.lines[-1], reason) for one, reason in doubts.items()]
-        called = {one.unit for one in plan.breaks if record.reaching(one.id)}
-        uncalled |= {one.unit for one in idle if one.unit.names} - called
-        settled |= _well_trodden(plan, record, config)
+        callers = _callers(plan, record)
+        uncalled |= {one.unit for one in idle if one.unit.names and not callers[one.unit]}
+        settled |= {unit for unit, tests in callers.items() if _is_well_trodden(unit, tests, config)}
         # The default of a parameter adds nothing to a function that no test calls.
         survivors = [one for one in survivors if one not in doubts and one.unit not in uncalled]
         gaps |= dict.fromkeys(gaps_of(plan, survivors, [one for one in idle if one not in doubts], record), source)
@@ -101,12 +101,17 @@ def judge_lines(
     return Judgement(tuple(sorted(found, key=lambda line: (line.minor, -line.risk))), _joined(unknown))
 
 
-def _well_trodden(plan: Plan, record: Record, config: Config) -> set[Unit]:
-    """What many tests of a function all miss mostly cannot happen, or changes nothing. Grave code gets no credit."""
+def _callers(plan: Plan, record: Record) -> dict[Unit, set[Case]]:
+    """The tests that reach a break of each function."""
     tests = defaultdict[Unit, set[Case]](set)
     for one in plan.breaks:
         tests[one.unit].update(record.reaching(one.id))
-    return {unit for unit, cases in tests.items() if len(cases) >= MANY_TESTS and _impact(unit, config) < GRAVE}
+    return tests
+
+
+def _is_well_trodden(unit: Unit, tests: Collection[Case], config: Config) -> bool:
+    """What many tests of a function all miss mostly cannot happen, or changes nothing. Grave code gets no credit."""
+    return len(tests) >= MANY_TESTS and _impact(unit, config) < GRAVE
 
 
 def _untested_files(plans: Mapping[Source, Plan], record: Record) -> set[str]:

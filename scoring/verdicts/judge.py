@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import TypeVar
 
 from scoring.common.classes import record
@@ -73,11 +72,15 @@ class Judge:
 
     def reports(self, tests: Sequence[TestFacts]) -> list[TestReport]:
         """One audit after the other: each is faster while its code stays in the processor's cache."""
-        for audit in (partial(self._once, self._worthiness, self._apply_rules), self.report):
-            for test in tests:
+        for test in tests:
+            if test not in self._reports:  # an earlier test's verdict may have asked for it
                 self._project.work_on(test.file)
-                audit(test)
-        return [self._reports[test] for test in tests]
+                self._once(self._worthiness, self._apply_rules, test)
+        reports = []
+        for test in tests:
+            self._project.work_on(test.file)
+            reports.append(self.report(test))
+        return reports
 
     def report(self, test: TestFacts) -> TestReport:
         return self._once(self._reports, self._judge, test)

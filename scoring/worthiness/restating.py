@@ -123,11 +123,7 @@ def _is_settled(check: Check, held: Node | Value, reading: Reading, asks_for_a_s
     if not isinstance(held, n.Sequence | n.Mapping) or not _is_spelt_out(held):
         return False
     if not held.children():  # of a constant, that is state which the product fills
-        is_empty = (
-            (check.relation, check.negated) == (Relation.TRUTHY, True)
-            or _wants(check, 0, [], {})
-            or _wants_a_new(check)
-        )
+        is_empty = (check.relation, check.negated) == (Relation.TRUTHY, True) or _wants(check, 0, [], {})
         return is_empty and type(reading.root) is Result
     is_listed = check.relation in (*EQUALITIES, *_LOOKS_INTO) or check.matcher == "toMatchObject"
     if any(value.package or value.origin & PARAMETER for value in ancestry(*check.expected)):
@@ -158,13 +154,6 @@ def _is_a_part(reading: Reading) -> bool:
 def _wants(check: Check, *options: object) -> bool:
     return (
         check.relation in EQUALITIES and not check.negated and any(constant(one) in options for one in check.expected)
-    )
-
-
-def _wants_a_new(check: Check) -> bool:
-    """`set()`, which has no literal."""
-    return check.relation is Relation.EQUAL and any(
-        one.path == "set()" and not one.parts()[1:] for one in check.expected
     )
 
 

@@ -57,7 +57,7 @@ def _is_on_a_result(switch: Switch, test: TestFacts, old: TestFacts) -> bool:
     if test.site.holds(switch.site) and not _results(test, old, switch.site).isdisjoint(map(name_of, parts)):
         return True
     checked = [one.subject_site.node for one in old.real_checks if one.subject_site and one.origin & PRODUCT]
-    computed = (node for node in checked if any(type(one) is n.Call for one in walk(node)))
+    computed = (node for node in checked if holds(node, n.Call))
     return not {*map(shape, computed)}.isdisjoint(map(shape, parts))
 
 
