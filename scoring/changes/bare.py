@@ -12,7 +12,7 @@ from scoring.report.changes import BareFunction
 from scoring.report.scores import Bearing, Risk, Severity
 from scoring.repository.modules import Definition
 from scoring.syntax import nodes as n
-from scoring.usefulness.assessment import assess
+from scoring.usefulness.assessment import Assessment
 from scoring.usefulness.end_to_end import has_end_to_end_tests
 
 MOST_FILES, MOST_RATED, MOST_FOLLOWED = 60, 100, 10
@@ -46,7 +46,7 @@ def _test_of(function: Definition, project: Project) -> TestFacts | None:
 
 def risk_of(test: TestFacts, project: Project) -> Risk:
     # With a bearing, no end-to-end cover is looked for.
-    return assess(test, project, [Bearing()], lambda other: False)[1]
+    return Assessment(test, project).given([Bearing()], lambda other: False)[1]
 
 
 def _was_moved(function: Definition, sides: Sides) -> bool:

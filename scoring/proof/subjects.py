@@ -13,7 +13,7 @@ from scoring.proof.runs import Ending, Result
 from scoring.report import Action, Axis, Finding, Strength, TestReport, Verdict, is_advice
 from scoring.report.proof import Break, Proof, ProofStatus
 from scoring.report.prose import say
-from scoring.usefulness.assessment import assess
+from scoring.usefulness.assessment import Assessment
 from scoring.verdicts.judge import action_for
 from scoring.worthiness.catalog import RULES
 from scoring.worthiness.rule import finding
@@ -167,7 +167,8 @@ def _as(rule: str, findings: Iterable[Finding], subject: Subject, project: Proje
 def _judged_again(report: TestReport, facts: TestFacts, project: Project) -> TestReport:
     findings = report.findings
     verdict, rule = (findings[0].proposes, findings[0].rule) if findings else (Verdict.KEEP, None)
-    usefulness, risk = assess(facts, project, [RULES[found.rule].bearing for found in findings], lambda test: False)
+    bearings = [RULES[found.rule].bearing for found in findings]
+    usefulness, risk = Assessment(facts, project).given(bearings, lambda test: False)
     action = action_for(verdict, rule, usefulness, report.protected, project.config.usefulness.comment_below)
     action = Action.KEEP if is_advice(findings) else action
     removal = report.removal if action in (Action.DELETE, Action.REVIEW) else None

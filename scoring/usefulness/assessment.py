@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
-from scoring.config import Config
+from scoring.common.classes import lazy
 from scoring.facts.events import Effect
 from scoring.facts.origin import HELPER, OBSERVED, PRODUCT, UNKNOWN
 from scoring.facts.project import Project
@@ -19,36 +19,87 @@ from scoring.usefulness.flags import risk_of
 from scoring.usefulness.footprint import Footprint
 from scoring.usefulness.impact import Level, apparent_impact, impact_of, stated_impact, weighed
 from scoring.usefulness.probability import probability_of
-from scoring.usefulness.wording import wording_of
+from scoring.usefulness.wording import Wording, wording_of
 
 _NO_PRODUCT = Level(1, say("it reaches no product code"))
 _UNKNOWN = say("the code under test could not be resolved, so only the test itself was read")
 
 
-def assess(
-    test: TestFacts, project: Project, bearings: Sequence[Bearing], stands: Callable[[TestFacts], bool]
-) -> tuple[Usefulness, Risk]:
-    """`bearings` are those of the rules that the test breaks. Only a test that `stands` may be cited as cover."""
-    exercise, config = Exercise(test, project), project.config
-    subjects: Sequence[Footprint]
-    if access_rules := rules_file(exercise):
-        subjects = []
-        impact = Level(v.ACCESS.impact, say("it exercises the access rules in {}", access_rules))
-        probability = Level(w.BLACK_BOX_LEAST, say("the rules run in their real engine"))
-    elif _misses_the_product(exercise, {bearing.reach for bearing in bearings}):
-        subjects = exercise.meant_for
-        impact, probability = _of_missed_code(exercise, subjects, config)
-    else:
-        subjects = exercise.subjects
-        impact, probability = _of_reached_code(exercise, subjects, config, bearings)
-    scores = Usefulness(
-        impact.value, probability.value, impact.reason, probability.reason, known=impact.reason is not _UNKNOWN
-    )
-    if not bearings and has_end_to_end_tests(project) and scores.decision != Decision.KEEP:
-        from scoring.usefulness.cover import find_cover
+class Assessment:
+    """What a test's code says of its scores. Its findings may then overrule that."""
 
-        scores = replace(scores, covered_by=find_cover(exercise, stands))
-    return scores, risk_of(scores, exercise, subjects)
+    def __init__(self, test: TestFacts, project: Project) -> None:
+        self._exercise = Exercise(test, project)
+
+    def given(self, bearings: Sequence[Bearing], stands: Callable[[TestFacts], bool]) -> tuple[Usefulness, Risk]:
+        """`bearings` are those of the rules that the test breaks. Only a test that `stands` may be cited as cover."""
+        exercise = self._exercise
+        subjects: Sequence[Footprint]
+        if access_rules := rules_file(exercise):
+            subjects = []
+            impact = Level(v.ACCESS.impact, say("it exercises the access rules in {}", access_rules))
+            probability = Level(w.BLACK_BOX_LEAST, say("the rules run in their real engine"))
+        elif _misses_the_product(exercise, {bearing.reach for bearing in bearings}):
+            subjects = exercise.meant_for
+            impact, probability = _of_missed_code(exercise, subjects)
+        else:
+            subjects = exercise.subjects
+            impact, probability = self._of_reached_code(bearings)
+        scores = Usefulness(
+            impact.value, probability.value, impact.reason, probability.reason, known=impact.reason is not _UNKNOWN
+        )
+        if not bearings and has_end_to_end_tests(exercise.project) and scores.decision != Decision.KEEP:
+            from scoring.usefulness.cover import find_cover
+
+            scores = replace(scores, covered_by=find_cover(exercise, stands))
+        return scores, risk_of(scores, exercise, subjects)
+
+    def _of_reached_code(self, bearings: Sequence[Bearing]) -> tuple[Level, Level]:
+        test = self._exercise.test
+        if self._subjects is None:
+            if Effect.READ_FILE in test.effects and not test.origin & PRODUCT and not self._exercise.subjects:
+                return Level(2, say("it inspects files, and runs no product code")), Level(2, say("files can drift"))
+        elif idle := next((bearing for bearing in bearings if bearing.restates), None):
+            return self._stated or Level(idle.impact, say(idle.restates)), Level(1, say("no logic runs"))
+        return self._impact, self._probability
+
+    @lazy
+    def _stated(self) -> Level | None:
+        return stated_impact(self._exercise, self._exercise.subjects, self._exercise.project.config)
+
+    @lazy
+    def _subjects(self) -> Sequence[Footprint] | None:
+        """None where the code under test is not known."""
+        exercise, subjects = self._exercise, self._exercise.subjects
+        if exercise.is_black_box:
+            return subjects
+        only_prepares = not self._stated and exercise.unfollowed and exercise.only_prepares_with(subjects)
+        is_unseen = not subjects or (only_prepares and apparent_impact(exercise, subjects).value <= v.FEATURE)
+        return None if is_unseen else subjects
+
+    @lazy
+    def _wording(self) -> Wording:
+        return wording_of(self._exercise, self._subjects or ())
+
+    @lazy
+    def _impact(self) -> Level:
+        if self._subjects is None:
+            return Level(weighed(Level(v.FEATURE, _UNKNOWN), self._exercise, self._wording).value, _UNKNOWN)
+        return self._stated or impact_of(self._exercise, self._subjects, self._wording)
+
+    @lazy
+    def _probability(self) -> Level:
+        return probability_of(self._exercise, self._subjects or (), self._wording)
+
+
+def assessments(tests: Sequence[TestFacts], project: Project) -> dict[TestFacts, Assessment]:
+    """Each step is taken for all the tests before the next, while its code is in the processor's cache."""
+    found = {test: Assessment(test, project) for test in tests}
+    for step in ("_subjects", "_wording", "_impact", "_probability") if tests else ():
+        project.work_on(tests[0].file)
+        for assessment in found.values():
+            getattr(assessment, step)
+    return found
 
 
 def _misses_the_product(exercise: Exercise, reaches: Collection[Reach]) -> bool:
@@ -66,37 +117,12 @@ def _misses_the_product(exercise: Exercise, reaches: Collection[Reach]) -> bool:
     return Effect.READ_FILE not in test.effects and not test.origin & (PRODUCT | UNKNOWN | HELPER | OBSERVED)
 
 
-def _of_missed_code(exercise: Exercise, meant_for: Sequence[Footprint], config: Config) -> tuple[Level, Level]:
+def _of_missed_code(exercise: Exercise, meant_for: Sequence[Footprint]) -> tuple[Level, Level]:
     if not meant_for:
         return _NO_PRODUCT, Level(1, say("nothing of the product runs"))
     wording = wording_of(exercise, meant_for)
-    impact = stated_impact(exercise, meant_for, config) or impact_of(exercise, meant_for, wording)
+    impact = stated_impact(exercise, meant_for, exercise.project.config) or impact_of(exercise, meant_for, wording)
     impact = Level(impact.value, join([say("it misses the code that it was meant for, where"), impact.reason]))
     if impact.value <= v.FEATURE:
         return impact, Level(1, say("nothing of the product runs"))
     return impact, probability_of(exercise, meant_for, wording)
-
-
-def _of_unknown_code(exercise: Exercise) -> tuple[Level, Level]:
-    wording = wording_of(exercise, ())
-    impact = weighed(Level(v.FEATURE, _UNKNOWN), exercise, wording)
-    return Level(impact.value, _UNKNOWN), probability_of(exercise, (), wording)
-
-
-def _of_reached_code(
-    exercise: Exercise, subjects: Sequence[Footprint], config: Config, bearings: Sequence[Bearing]
-) -> tuple[Level, Level]:
-    stated = stated_impact(exercise, subjects, config)
-    if not subjects and not exercise.is_black_box:
-        if Effect.READ_FILE in exercise.test.effects and not exercise.test.origin & PRODUCT:
-            return Level(2, say("it inspects files, and runs no product code")), Level(2, say("files can drift"))
-        return _of_unknown_code(exercise)
-    is_unseen = (
-        not stated and not exercise.is_black_box and exercise.unfollowed and exercise.only_prepares_with(subjects)
-    )
-    if is_unseen and apparent_impact(exercise, subjects).value <= v.FEATURE:
-        return _of_unknown_code(exercise)
-    if idle := next((bearing for bearing in bearings if bearing.restates), None):
-        return stated or Level(idle.impact, say(idle.restates)), Level(1, say("no logic runs"))
-    wording = wording_of(exercise, subjects)
-    return stated or impact_of(exercise, subjects, wording), probability_of(exercise, subjects, wording)

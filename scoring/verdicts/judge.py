@@ -1,21 +1,18 @@
 """The one place where findings and scores become a verdict and an action."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 from scoring.common.classes import record
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
-from scoring.report import Action, Finding, Gap, Silence, TestReport, Verdict, is_advice
+from scoring.report import Action, Silence, TestReport, Verdict, is_advice
 from scoring.report.scores import Decision, Usefulness
-from scoring.usefulness.assessment import assess
+from scoring.usefulness.assessment import Assessment, assessments
 from scoring.worthiness.catalog import RULES
-from scoring.worthiness.judging import judge
+from scoring.worthiness.judging import judge, screen
 from scoring.worthiness.protection import is_protected
-from scoring.worthiness.rule import Context
-
-T = TypeVar("T")
+from scoring.worthiness.rule import Context, Rule
 
 _SILENCE = re.compile(r"testworth:\s*ignore\[([^\]\n]*)\][ \t:]*([^\n]*)", re.I)
 
@@ -51,17 +48,18 @@ def action_if_confirmed(test: TestReport) -> Action:
 
 
 @record
-class _Worthiness:
-    silences: tuple[Silence, ...]
+class _Groundwork:
+    """What is known of a test whatever the verdicts on the others."""
+
+    rules: list[Rule]  # that may object to it
     protected: bool
-    findings: tuple[Finding, ...]
-    gaps: tuple[Gap, ...]
+    assessment: Assessment
 
 
 class Judge:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._worthiness: dict[TestFacts, _Worthiness] = {}
+        self._groundwork: dict[TestFacts, _Groundwork] = {}
         self._reports: dict[TestFacts, TestReport] = {}
         self._judging: set[TestFacts] = set()
 
@@ -71,11 +69,8 @@ class Judge:
         return Context(self._project, self._stands, self._goes)
 
     def reports(self, tests: Sequence[TestFacts]) -> list[TestReport]:
-        """One audit after the other: each is faster while its code stays in the processor's cache."""
-        for test in tests:
-            if test not in self._reports:  # an earlier test's verdict may have asked for it
-                self._project.work_on(test.file)
-                self._once(self._worthiness, self._apply_rules, test)
+        """For tests of one file. It is faster than one report after the other."""
+        self._prepare(tests)
         reports = []
         for test in tests:
             self._project.work_on(test.file)
@@ -83,16 +78,19 @@ class Judge:
         return reports
 
     def report(self, test: TestFacts) -> TestReport:
-        return self._once(self._reports, self._judge, test)
-
-    def _once(self, known: dict[TestFacts, T], work: Callable[[TestFacts], T], test: TestFacts) -> T:
-        if test not in known:
+        if test not in self._reports:
+            if test not in self._groundwork:
+                self._prepare([test])
             self._judging.add(test)
             try:
-                known[test] = work(test)
+                self._reports[test] = self._judge(test, self._groundwork[test])
             finally:
                 self._judging.discard(test)
-        return known[test]
+        return self._reports[test]
+
+    def _prepare(self, tests: Sequence[TestFacts]) -> None:
+        rules, assessed = screen(tests, self.context), assessments(tests, self._project)
+        self._groundwork |= {test: _Groundwork(rules[test], is_protected(test), assessed[test]) for test in tests}
 
     def _stands(self, test: TestFacts) -> bool:
         """A test whose own verdict is still open justifies nothing, so two tests never justify each other."""
@@ -104,15 +102,12 @@ class Judge:
     def _goes(self, test: TestFacts) -> bool:
         return test not in self._judging and self.report(test).action is Action.DELETE
 
-    def _apply_rules(self, test: TestFacts) -> _Worthiness:
-        silenced, protected = silences(test), is_protected(test)
-        return _Worthiness(silenced, protected, *judge(test, self.context, [one.rule for one in silenced], protected))
-
-    def _judge(self, test: TestFacts) -> TestReport:
-        worthiness = self._worthiness.get(test) or self._apply_rules(test)
-        findings, protected, skipped = worthiness.findings, worthiness.protected, Trait.SKIPPED in test.traits
+    def _judge(self, test: TestFacts, known: _Groundwork) -> TestReport:
+        silenced, protected, skipped = silences(test), known.protected, Trait.SKIPPED in test.traits
+        rules = [rule for rule in known.rules if all(rule.id != silence.rule for silence in silenced)]
+        findings, gaps = judge(test, rules, self.context, protected)
         verdict, rule = (findings[0].proposes, findings[0].rule) if findings else (Verdict.KEEP, None)
-        usefulness, risk = assess(test, self._project, [RULES[found.rule].bearing for found in findings], self._stands)
+        usefulness, risk = known.assessment.given([RULES[found.rule].bearing for found in findings], self._stands)
         below = self._project.config.usefulness.comment_below
         action = action_for(verdict, rule, usefulness, protected or skipped, below)
         return TestReport(
@@ -129,7 +124,7 @@ class Judge:
             risk=risk,
             protected=protected,
             skipped=skipped,
-            silences=worthiness.silences,
-            gaps=worthiness.gaps,
+            silences=silenced,
+            gaps=gaps,
             judged=test.counts and not test.has(Trait.BORROWED),
         )

@@ -1,6 +1,6 @@
 """Runs the rules on a test. This is the one place that holds a rule to the gaps that it tolerates."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,13 +20,28 @@ class Judgement(NamedTuple):
     gaps: tuple[Gap, ...] = ()  # where they kept the test from being judged
 
 
-def judge(test: TestFacts, context: Context, muted: Collection[str], protected: bool) -> Judgement:
+def screen(tests: Sequence[TestFacts], context: Context) -> dict[TestFacts, list[Rule]]:
+    """For each test of one file, the rules that may object to it.
+
+    A rule sees all the tests before the next one does, while its code is in the processor's cache.
+    """
+    suspicions: dict[TestFacts, list[Rule]] = {test: [] for test in tests}
+    judged = list(filter(_is_judged, tests))
+    for rule in _enabled(judged[0].file, context) if judged else ():
+        context.project.work_on(judged[0].file)
+        for test in judged:
+            if rule.asks_for_verdicts or any(rule.check(test, context)):
+                suspicions[test].append(rule)
+    return suspicions
+
+
+def judge(test: TestFacts, rules: Iterable[Rule], context: Context, protected: bool) -> Judgement:
     if test.has(Trait.UNTRACED) and not test.has(Trait.SKIPPED):
         return Judgement(gaps=_shown(test.gaps))
     if not _is_judged(test):
         return Judgement()
     findings, withheld_by = list[Finding](), list[Unseen]()
-    for rule in _enabled(test, context, muted):
+    for rule in rules:
         found = list(rule.check(test, context))
         if found and (obstacles := rule.tolerates.obstacles(test)):
             withheld_by += obstacles
@@ -49,12 +64,11 @@ def _is_judged(test: TestFacts) -> bool:
     return test.counts and not test.has(Trait.BORROWED) and not is_input
 
 
-def _enabled(test: TestFacts, context: Context, muted: Collection[str]) -> list[Rule]:
-    project, path = context.project, test.file
-    rules = project.about(
-        path, "rules", lambda: [rule for rule in STRUCTURAL_RULES if project.config.enables(rule.id, path)]
+def _enabled(path: str, context: Context) -> list[Rule]:
+    config = context.project.config
+    return context.project.about(
+        path, "rules", lambda: [rule for rule in STRUCTURAL_RULES if config.enables(rule.id, path)]
     )
-    return [rule for rule in rules if rule.id not in muted] if muted else rules
 
 
 def _holds(found: Finding, context: Context) -> bool:

@@ -54,6 +54,7 @@ class Rule:
     cannot_fail: bool = False  # the test, or the check in question; such findings are shown first
     deleted_beside_a_twin: bool = False  # nothing in the test can fail, so a sibling that checks makes it needless
     proves_a_twin: bool = False  # another test asserts the very same, so even a protected or valuable one may go
+    asks_for_verdicts: bool = False  # of other tests, so it cannot run ahead of them
     bearing: Bearing = Bearing()
     only_advises: Callable[[TestFacts], bool] = lambda test: False
 

@@ -185,4 +185,5 @@ RULE = Rule(
     _check,
     ALL_UNFOLLOWED_CODE,  # twins have the same gaps
     proves_a_twin=True,
+    asks_for_verdicts=True,
 )
