@@ -75,6 +75,7 @@ class Idioms:
     checks_fields: Callable[[Definition], bool] = lambda member: False  # a record runs it when it is made
     intercepts_fields: Callable[[Definition], bool] = lambda cls: False  # it has a say in every assignment
     is_bare_record: Callable[[Definition, Repository], bool] = lambda cls, repository: False  # building it runs no code
+    is_published: Callable[[Definition, Repository], bool] = lambda method, repository: False  # for others to call
     is_fixture: Callable[[Definition], bool] = lambda definition: False
     bare_states: Callable[[Definition], Mapping[str, str]] = lambda hook: {}
     state_read: Callable[[Value], str | None] = lambda value: None

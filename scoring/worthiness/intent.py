@@ -53,6 +53,7 @@ GETS_THROUGH = Phrases(
     NO_ERROR.source,
     COPES.source,
     r"accept\w* allow\w* permit\w* compiles?",
+    r"returns?\s(on|after|once|immediately|promptly)",
     r"terminates? termination endless infinite avoids? regression (issue|gh|bug)\s?\d+",
     r"(import|pickl|hash|seriali[sz]|copy)e?able",
     r"context\sloads can able possible warm\s?up cleanly (does|do)\snothing",

@@ -69,3 +69,32 @@ def test_a_loose_check_is_quoted_without_what_asks_for_its_type():
         "tide.test.js": 'import { height } from "./tide";\nit("a", () => expect(typeof height(7)).toBe("number"));',
     }
     assert "`height(7)`" in str(report_on(files).tests[0].findings[0].rationale)
+
+
+CATCHES = """
+def test_it():
+    try:
+        Lock().fill(2)
+    except ValueError as error:
+        assert error.args == (2,)
+"""
+
+
+def test_a_check_in_a_handler_is_advice_where_a_later_one_may_force_the_error():
+    assert judged(CATCHES) == ("fix", "proposal", "fix")
+    assert judged(CATCHES + "    assert Lock().fill(3) == 3\n") == ("fix", "advice", "keep")
+
+
+@pytest.mark.parametrize(("given", "strength"), [("", "advice"), ("2", "proposal")])
+def test_a_check_behind_an_answer_about_the_machine_is_advice(given, strength):
+    code = f"from tide import level\ndef test_it():\n    got = level({given})\n    if got:\n        assert got == 3\n"
+    [test] = report_on({"tide.py": "def level(hour=0):\n    return read(hour)\n", "test_tide.py": code}).tests
+    assert (test.findings[0].rule, test.findings[0].strength) == ("weak-assertion", strength)
+
+
+@pytest.mark.parametrize(("more", "strength"), [("lock.drain(1) == 1", "advice"), ("lock.fill(0) == 1", "proposal")])
+def test_a_twin_that_goes_on_to_another_subject_only_draws_advice(more, strength):
+    steps = "    lock = Lock()\n    assert lock.fill(2) == 2\n"
+    code = f"from lock import Lock\ndef test_all():\n{steps}    assert {more}\ndef test_fill():\n{steps}"
+    [found] = report_on({"lock.py": LOCK, "test_lock.py": code}).tests[1].findings
+    assert (found.rule, found.strength) == ("redundant", strength)

@@ -1,11 +1,12 @@
 """A check that was meant to count does not."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from scoring.facts.events import Certainty, Check, Flaw, Phase, Relation
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Member, Own, Result, Sort, ancestry, chain, is_computed_by
-from scoring.report import Axis, Finding
+from scoring.report import Axis, Finding, Strength
 from scoring.report.prose import Prose, join, say
 from scoring.syntax.nodes import Function, Return
 from scoring.syntax.operators import Operator
@@ -39,7 +40,7 @@ _WHY = {
     Flaw.IN_FOR_EACH: "is in an async callback that its loop does not wait for, so the test ends first. Use for...of.",
     Flaw.IN_TIMER: "runs after the test has ended: nothing waits for the timer on line {line}. Await the delay.",
     Flaw.IN_THREAD: "fails only the thread that line {line} makes, not the test. Use a future, and read its result.",
-    Flaw.IN_EMPTY_LOOP: "never runs: nothing fills the list that line {line} goes over. Hand it to the product first.",
+    Flaw.IN_EMPTY_LOOP: "never runs: nothing fills the list that line {line} goes over. Fill it first.",
     Flaw.HALF_COMPARED: "compares on one side of its else only; the other is a bare value. Bracket the expected value.",
     Flaw.NOT_ENTERED: "makes {} and never enters it, so nothing has to raise. Put the call in a with block.",
     Flaw.NEVER_CALLED: "never runs: nothing calls the function on line {line}. Call it, or move the check out.",
@@ -98,14 +99,20 @@ def _by_cause(suspects: list[Check], test: TestFacts, context: Context) -> dict[
         is_filler = dead.certainty is Certainty.LITERALS and (dead.flaw is not Flaw.ONLY_IN_CATCH or test.live_checks)
         if dead.flaw is not None and not is_filler:
             at = cause if dead.flaw is Flaw.NOT_AWAITED else dead
-            found.setdefault(
-                (dead.flaw.name, cause.line), finding(test, at, _explain(dead, dead.flaw, test), fix=dead.fix)
-            )
+            made = finding(test, at, _explain(dead, dead.flaw, test), fix=dead.fix)
+            found.setdefault((dead.flaw.name, cause.line), _weighed(made, dead, test))
         elif _is_true_by_mistake(dead, test, context):
             what, instead = tautology.explain(dead, test)
             reason = join([what, say(", so it cannot fail. "), instead], "")
-            found.setdefault((dead.certainty, dead.site.line), finding(test, dead, reason))
+            found.setdefault((dead.certainty, dead.site.line), _weighed(finding(test, dead, reason), dead, test))
     return found
+
+
+def _weighed(found: Finding, dead: Check, test: TestFacts) -> Finding:
+    """A later check may well fail where no error came, or where the count is wrong."""
+    only_leads_up = dead.flaw is Flaw.ONLY_IN_CATCH or (not dead.flaw and dead.certainty is Certainty.NEVER_NEGATIVE)
+    is_followed = only_leads_up and any(check.order > dead.order for check in test.real_checks)
+    return replace(found, strength=Strength.ADVICE) if is_followed else found
 
 
 def _is_as_meant(dead: Check, test: TestFacts) -> bool:

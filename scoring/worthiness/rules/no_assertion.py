@@ -183,6 +183,14 @@ def _checks_by_raising(call: Call, test: TestFacts, project: Project) -> bool:
     return code is not None and (code.asserts > 0 or any(map(intent.AN_ASSERTION.within, code.calls)))
 
 
+def _may_run_it_through_a_library(test: TestFacts) -> bool:
+    """As a container does, which builds what the project's settings name."""
+    idioms = test.idioms
+    idle = (None, "", *idioms.runners, *idioms.standard_library, *idioms.pure_packages, *idioms.file_systems)
+    asked = (call.callee for call in test.body_calls if not call.caught and call.callee.package not in idle)
+    return not test.origin & PRODUCT and any(idioms.ambient.match(callee.path) for callee in asked)
+
+
 RULE = Rule(
     "no-assertion",
     Axis.HONESTY,
@@ -191,5 +199,5 @@ RULE = Rule(
     Tolerance(anywhere=frozenset({GapKind.IMPORT})),  # a value that is only read checks nothing
     cannot_fail=True,
     deleted_beside_a_twin=True,
-    only_advises=is_smoke_test,
+    only_advises=lambda test: is_smoke_test(test) or _may_run_it_through_a_library(test),
 )

@@ -38,12 +38,15 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             found.name,
         )
         is_bare = test.idioms.is_record(found, context.project) and not context.project.bases(found)
-        strength = (
-            Strength.PROPOSAL
-            if proved or (is_bare and is_plain and not _says(TAKEN_AS_GIVEN, test))
-            else Strength.ADVICE
-        )
+        is_sure = proved or (is_bare and is_plain and not _says(TAKEN_AS_GIVEN, test))
+        strength = Strength.PROPOSAL if is_sure and not _guards_an_api(test, context.project) else Strength.ADVICE
         yield replace(finding(test, checks[0], reason, proposes=Verdict.DELETE), strength=strength)
+
+
+def _guards_an_api(test: TestFacts, project: Project) -> bool:
+    """Nothing else in the repository need call an accessor that it publishes, so its owners test that on purpose."""
+    called = (call.definition for call in test.body_calls)
+    return any(one and one.is_code and test.idioms.is_published(one, project) for one in called)
 
 
 def _says(phrases: Phrases, test: TestFacts) -> bool:

@@ -13,6 +13,7 @@ from scoring.facts.values import (
     Own,
     Result,
     Value,
+    ancestry,
     chain,
     constant,
     is_computed_by,
@@ -185,13 +186,20 @@ def _is_loose_on_purpose(test: TestFacts) -> bool:
         return True
     if any(for_each_result(one, test) or for_one_outcome(one, test) for one in test.real_checks):
         return True
+    if any(_depends_on_the_machine(guard.condition) for one in test.real_checks for guard in one.guards[:1]):
+        return True
     asked = [_alternatives(check) for check in test.real_checks]
     return all(_is_either_answer(accepted) and not _is_an_answer(subject) for subject, accepted in asked)
 
 
+def _depends_on_the_machine(condition: Value) -> bool:
+    answers = [one for one in ancestry(condition) if type(one) is Result and one.origin & PRODUCT]
+    return bool(answers) and all(_asks_the_machine(one) and not one.instance_of for one in answers)
+
+
 def _is_an_answer(value: Value | None) -> bool:
-    """Of a function of the product's, as against a field or a setting."""
-    return type(value) is Result and value.callee.definition is not None
+    """Of a function of the product's to some input, as against a field or a setting."""
+    return type(value) is Result and value.callee.definition is not None and not _asks_the_machine(value)
 
 
 def _is_either_answer(accepted: list[Value]) -> bool:
