@@ -254,3 +254,48 @@ def test_a_java_helper_is_not_read_again_for_each_of_its_calls():
     files = with_tests(JAVA, one_test(JAVA, "Kit.rides();")) | {JAVA.replace("MeterTest", "Kit"): kit}
     (test,) = report_on(files).tests
     assert [(gap.kind, gap.subject) for gap in test.gaps] == [("call", "ride")]
+
+
+BERTH = {
+    "go": "package berth\ntype Berth struct{ deck int }\nfunc (b *Berth) Deck() int { return b.deck }\n",
+    "go test": 'package berth\nimport "testing"\n'
+    "func TestDeck(t *testing.T) {\nb := Berth{deck: 2}\nif b.Deck() != 2 { t.Fail() }\n}\n",
+    "class": "class Berth { int deck; Berth(int given) { deck = given; } public int deck() { return deck; } }",
+    "record": "record Berth(int deck) {}",
+}
+
+
+@pytest.mark.parametrize(
+    ("folder", "head", "action"),
+    [("berth", "", "keep"), ("internal/berth", "", "delete"), ("internal/berth", "// Copyright Ferry\n", "keep")],
+)
+def test_a_go_accessor_that_others_may_call_only_draws_advice(folder, head, action):
+    files = {f"{folder}/berth.go": head + BERTH["go"], f"{folder}/berth_test.go": BERTH["go test"]}
+    [test] = report_on(PRODUCT | files).tests
+    assert (test.findings[0].rule, test.action) == ("trivial-accessor", action)
+
+
+@pytest.mark.parametrize(
+    ("kind", "pom", "action"),
+    [("class", "<license>", "keep"), ("class", "<license/>", "delete"), ("record", "<license>", "delete")],
+)
+def test_a_java_accessor_that_is_written_out_and_published_only_draws_advice(kind, pom, action):
+    files = {"pom.xml": pom, "src/main/java/taxi/Berth.java": f"package taxi;\n{BERTH[kind]}"}
+    [test] = report_on(with_tests(JAVA, one_test(JAVA, "assertEquals(2, new Berth(2).deck());")) | files).tests
+    assert (test.findings[0].rule, test.action) == ("trivial-accessor", action)
+
+
+def test_a_package_of_assertion_helpers_may_test_them_on_literals():
+    helper = 'package check\nimport "testing"\nfunc True(t *testing.T, ok bool) { if !ok { t.Fail() } }\n'
+    test = 'package check\nimport "testing"\nfunc TestTrue(t *testing.T) { True(t, true) }\n'
+    assert rules_in(PRODUCT | {"check/check.go": helper, "check/check_test.go": test}) == {"TestTrue": []}
+
+
+def test_a_java_class_that_no_import_names_may_be_generated():
+    code = """
+        package taxi;
+        import static org.assertj.core.api.Assertions.*;
+        import org.junit.jupiter.api.Test;
+        class MeterTest { @Test void isHidden() { assertThat(FareParser.class).isPackagePrivate(); } }
+        """
+    assert rules_in(PRODUCT | {JAVA: code}) == {"MeterTest.isHidden": []}

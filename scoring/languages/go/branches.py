@@ -18,8 +18,11 @@ from scoring.tracing.state import Exit
 
 _IF = "if"
 _LOGS = (".Logf", ".Log")
+_FAILS = (".Fatal", ".Fatalf", ".Errorf", ".Fail", ".FailNow")
 _MISMATCH = re.compile(r"\bgot\b.*\b(want|expected)\b|\b(want|expected)\b.*\bgot\b|= %\S+ want\b", re.I)
-_IS_TOLERATED = re.compile(r"//|\b(note|warn\w*|info|may|might|ok|okay|accept\w*|fine|known|retry\w*)\b|\)\W?\"", re.I)
+_IS_TOLERATED = re.compile(
+    r"//|\b(note|warn\w*|info|may|might|ok|okay|accept\w*|fine|known|retry\w*)\b|\)\W?\"|(got |as |\()expected", re.I
+)
 
 
 def branch(it: Interpreter, node: n.If) -> Exit | None:
@@ -98,4 +101,4 @@ def _is_checked_below(it: Interpreter, node: n.If) -> bool:
     asked = {dotted(one) for one in node.condition.children()} - {""}
     if following is None or type(following) is n.If:
         return False
-    return bool(asked) and asked <= set(map(dotted, arguments_of(following)))
+    return dotted(following).endswith(_FAILS) or (bool(asked) and asked <= set(map(dotted, arguments_of(following))))

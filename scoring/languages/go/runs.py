@@ -7,7 +7,7 @@ from functools import cache
 from scoring.common.classes import lazy
 from scoring.facts.events import Unseen
 from scoring.facts.site import Site
-from scoring.languages.go.packages import clause_of, sources_in
+from scoring.languages.go.packages import clause_of, is_test_file, sources_in
 from scoring.report import GapKind
 from scoring.report.prose import Prose, say
 from scoring.repository.repository import Repository
@@ -112,6 +112,9 @@ class Package:
         for path in sorted(self._texts, key=_rank, reverse=True):
             found.update(dict.fromkeys(map(str.strip, self._texts[path].split("\n")), path))
         return found
+
+    def ships(self, path: str) -> bool:
+        return not is_test_file(path) and path.rpartition("/")[0] == self._folder
 
     def texts_beside(self, path: str) -> list[str]:
         return [text for other, text in self._texts.items() if other != path]

@@ -70,7 +70,7 @@ def _home_of(name: str, packages: list[str]) -> str | None:
     others = [package for package in packages if not package.startswith((ginkgo.GINKGO, ginkgo.GOMEGA))]
     if runners and name in ginkgo.GINKGO_NAMES:
         return runners[0]
-    if ginkgo.GOMEGA in packages and (not others or ginkgo.is_of_gomega(name)):
+    if ginkgo.GOMEGA in packages and ginkgo.is_of_gomega(name):
         return ginkgo.GOMEGA
     return others[0] if len(others) == 1 else None
 

@@ -16,7 +16,7 @@ from scoring.languages.go import structs
 from scoring.languages.go.collection import Case, Collected, collect_cases
 from scoring.languages.go.idioms import IDIOMS
 from scoring.languages.go.libraries.ginkgo import GINKGO, Spec, Specs
-from scoring.languages.go.libraries.mocking import is_shipped, note_unexpected_calls
+from scoring.languages.go.libraries.mocking import is_the_subject, note_unexpected_calls
 from scoring.languages.go.libraries.testing import NAME_OF_THE_TEST, Reporter, Subtests
 from scoring.languages.go.runs import Package
 from scoring.languages.go.semantics import SEMANTICS
@@ -58,6 +58,8 @@ def collect(repository: Repository, module: Module) -> list[TestFacts]:
             test.context = None
     spare_tests_of_tools(tests, partial(package.texts_beside, module.path))
     for test in tests:
+        if not test.origin & PRODUCT and any(package.ships(one.site.file) for one in test.checks):
+            test.traits.add(Trait.TESTS_FRAMEWORK)  # a package of assertion helpers tests them
         if not test.origin & (MAYBE_PRODUCT | HELPER) and any(map(_serves_a_handler, test.calls)):
             # Then its requests reach no running system.
             test.calls = [replace(one, effect=None) if one.effect is Effect.HTTP else one for one in test.calls]
@@ -121,7 +123,7 @@ class _Functions:
         test.traits.update([Trait.SHARES_STATE] if with_state else [])
         test.traits.update([Trait.SHARED] if case.shares_its_function else [])
         test.traits.update([Trait.ON_REQUEST] if found.kind == "Benchmark" else [])
-        if "Mock" in test.full_name and any(is_shipped(self._it, stub.mock) for stub in test.stubs):
+        if "Mock" in test.full_name and any(is_the_subject(self._it, stub.mock, test.full_name) for stub in test.stubs):
             test.traits.add(Trait.TESTS_FRAMEWORK)
         if runner == (suite,) and self._package.never_makes(suite) and (declared := self._declaration(suite)):
             test.never_runs = say("no test function runs the suite {}. Add one that does.", suite), declared
@@ -264,7 +266,11 @@ def _trace_spec(it: Interpreter, tracer: Tracer, spec: Spec) -> TestFacts:
 
     def call(functions: list[Value], given: Value | None = None) -> None:
         for function in functions:
-            it.apply(Invocation(function, [], {}, at, given or Unknown()))
+            made = Invocation(function, [], {}, at, given or Unknown())
+            if type(function) is Closure and function.scope.module is it.module:
+                follow(it, function, made)  # a hook is no helper, and so no copy of any logic
+            else:
+                it.apply(made)
 
     def run() -> None:
         call([hook for group in groups for hook in group.just_before])

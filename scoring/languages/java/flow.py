@@ -31,6 +31,7 @@ _CATCHES_FAILURES = word_set("Throwable Error AssertionError")
 _THE_FUNCTION_ITSELF = re.compile(r"(apply|get)(As[A-Z]\w+)?|accept|test|run|call|execute|compare")
 _OF_A_BAD_CALL = re.compile(r"(Illegal(Argument|State)|NullPointer|\w*OutOfBounds|UnsupportedOperation)Exception")
 _LOOKS_UP = re.compile(r"\.(get|find|look[uU]p|require|resolve)([A-Z]\w*)?\b")
+_DISARMED = re.compile(r"//\s*(\w+\.)?fail\(")  # the error no longer comes, and the test says so
 _EXPECTED = re.compile(r"expected|should (throw|fail)", re.I)
 
 
@@ -276,4 +277,5 @@ def _only_awaits_an_error(it: Interpreter, node: n.Try) -> bool:
     is_plain = not remark and not name_of(handler.target).startswith("ignor")
     is_specific = not any(last_name(one) in ("Exception", "Throwable") for one in handler.types)
     is_awaited = is_meant or (is_plain and all(_OF_A_BAD_CALL.fullmatch(last_name(one)) for one in handler.types))
+    is_awaited = is_awaited and not _DISARMED.search(it.site(node).text)
     return bool(is_specific and is_awaited) and all(type(one) is n.Try for one in body[body.index(node) :])

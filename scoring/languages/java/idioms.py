@@ -8,6 +8,7 @@ from scoring.languages.java.packages import JDK
 from scoring.languages.java.syntax.declarations import header_of
 from scoring.languages.java.syntax.expressions import CONSTRUCTOR
 from scoring.languages.typed.paraphrases import can_be_counted, listed
+from scoring.languages.typed.publishing import has_a_licence_notice
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
@@ -23,6 +24,8 @@ _STATELESS = (
     r"|org\.(junit|testng|assertj|hamcrest|mockito|apache\.commons\.(lang|collections))|junit\.|com\.google\.(common|gson)"
     r"|com\.fasterxml"
 )
+_BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
+_PUBLISHES = re.compile(r"<license>|<distributionManagement>|maven[-.]publish")
 _LISTS = ("java.util.List.of()", "java.util.Arrays.asList()")
 _UNCHECKED = re.compile(
     r"java\.lang\.(Illegal(Argument|State)|NullPointer|\w*OutOfBounds|Unsupported\w+|NumberFormat)Ex"
@@ -47,6 +50,14 @@ def _is_enumeration(cls: Definition, repository: Repository) -> bool:
     return cls.module is not None and cls.node is not None and "enum" in header_of(cls.module.parsed, cls.node).words
 
 
+def _is_published(method: Definition, repository: Repository) -> bool:
+    """What a record or Lombok supplies has no body that could be wrong."""
+    if method.module is None or method.node is None or method.module.source.data[method.node.end - 1] != ord("}"):
+        return False
+    builds = map(repository.files.text, _BUILD_FILES)
+    return has_a_licence_notice(method.module) or any(map(_PUBLISHES.search, builds))
+
+
 IDIOMS = Idioms(
     runners=_TOOLS,
     pure_packages=(JDK, "org.hamcrest"),
@@ -54,7 +65,7 @@ IDIOMS = Idioms(
     frameworks=("org.junit.runner", "org.junit.jupiter.api", "org.testng"),
     has_open_builtins=False,
     pins_constants=True,
-    ambient=re.compile(rf"(?!{_STATELESS})[a-z]+\.[a-z]"),
+    ambient=re.compile(rf"(?!{_STATELESS})[a-z]+\.\w"),
     standard_matcher=re.compile(r"assert|is|has|contains"),
     failure_types=("AssertionError", "AssertionFailedError", "Throwable"),
     equality_methods=("equals",),
@@ -65,5 +76,6 @@ IDIOMS = Idioms(
     library_bases=lambda cls: ("RuntimeException",) if _UNCHECKED.match(cls.path) else (),
     is_enumeration=_is_enumeration,
     is_plain_class=_is_plain_class,
+    is_published=_is_published,
     plain_fields=lambda cls, repository: (),
 )

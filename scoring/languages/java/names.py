@@ -180,7 +180,9 @@ def _home_of(it: Interpreter, name: str, by_name_only: bool) -> Dependency | Non
     libraries = [one for one in sources if isinstance(one, Dependency) and not (is_member and one.path.islower())]
     homes = [starts for pattern, starts in _HOMES if pattern.match(name)]
     home = next((one for starts in homes for one in libraries if one.package.startswith(starts)), None)
-    is_clear = is_member or (None not in sources and len({one.package for one in libraries}) == 1)
+    # A class that no whole package supplies may be generated into the file's own.
+    may_have_it = name.isupper() or any(one.path.islower() for one in libraries)
+    is_clear = is_member or (may_have_it and None not in sources and len({one.package for one in libraries}) == 1)
     if home is None and is_clear and not by_name_only:
         home = min(libraries, key=_rank, default=None)
     return home

@@ -1,5 +1,6 @@
 """Reads each test of a file with its class's set-up."""
 
+import re
 from functools import partial
 
 from scoring.facts.events import Phase, Relation, Unseen
@@ -29,6 +30,7 @@ from scoring.tracing.functions import follow
 from scoring.tracing.tracer import Stage, Tracer, begin_body, end_body, interpreter_for
 from scoring.tracing.values import Closure, Invocation, LocalClass
 
+_FOR_OTHER_CLASSES = re.compile(r"public static [^(={;]*?(\w+)\(")
 _SKIPS = ("Disabled", "Ignore")
 _ONLY_DESCRIBE = ("Test", "DisplayName", "Tag")
 _RUNS_IN_ROUNDS = ("RepeatedTest", "ParameterizedTest", "Property", "Theory")
@@ -43,11 +45,12 @@ class _File:
         self._module, self._it = module, interpreter_for(repository, module, SEMANTICS)
         self._is_broken = has_broken_declarations(module.parsed)
         self._suites: dict[tuple[LocalClass, ...], Suite] = {}
+        self._collected = list(collect_tests(self._it))
 
     def tests(self) -> list[TestFacts]:
-        collected, tests = list(collect_tests(self._it)), []
+        tests = []
         with Tracer(self._it) as tracer:
-            for found in collected:
+            for found in self._collected:
                 self._it.repository.work_on(self._module.path)
                 tests.append(test := self._declare(found))
                 suite = self._suite(found.classes)
@@ -57,7 +60,7 @@ class _File:
                 test.switches = (*switches, *test.switches)
                 if any(one.condition is None for one in switches):
                     test.traits.add(Trait.SKIPPED)
-        spare_tests_of_tools(tests)
+        spare_tests_of_tools(tests, lambda: _FOR_OTHER_CLASSES.findall(self._module.source.data.decode()))
         return sorted(tests, key=lambda test: test.site.node.start)
 
     def _suite(self, around: tuple[LocalClass, ...]) -> Suite:
@@ -135,12 +138,13 @@ class _File:
         it.state(Pending).settle()
 
     def _only_marks_its_class(self, found: Collected) -> bool:
-        """As one that holds tests: for a runner to find those that it inherits, or as the input of another test."""
+        """As one that holds tests: for a runner that refuses a class with none of its own, or as another's input."""
         cls, text = found.classes[-1], Site(found.holder.scope.module, found.function).text
         inherits = any("Test" in marks_of(one) for base in cls.local_classes[1:] for _, one in methods_of(base))
         uses = (f"{cls.name}.class", f"new {cls.name}(") if found.classes[1:] else ()
         is_input = any(use.encode() in self._module.source.data for use in uses)
-        return is_input or (inherits and "/" not in text)  # a comment may be all that is left of its checks
+        is_alone = len(self._collected) == 1
+        return is_input or is_alone or (inherits and "/" not in text)  # a comment may be what is left of its checks
 
     def _note_expected_error(self, test: TestFacts, found: Collected, written: n.Node | None, before: int) -> None:
         it, made = self._it, self._it.log.checks[before:]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from scoring.facts.events import Certainty
+from scoring.facts.events import Certainty, Effect
 from scoring.facts.origin import HELPER, MAYBE_PRODUCT, PRODUCT
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
@@ -21,7 +21,8 @@ def spare_tests_of_tools(tests: Sequence[TestFacts], other_users: Callable[[], I
     used = {test: declared.keys() & map(name_of, walk(test.site.node)) for test in idle}
     if not any(names - {test.title} for test, names in used.items()):
         return
-    users = (one.site.text for one in tests if (one.origin & PRODUCT and one not in used) or one.has(Trait.UNTRACED))
+    judges = (one for one in tests if (one.origin & PRODUCT and one not in used) or Effect.READ_FILE in one.effects)
+    users = (one.site.text for one in (*judges, *(one for one in tests if one.has(Trait.UNTRACED))))
     tools = _reached([*users, *other_users()], declared)
     for test, names in used.items():
         if (names & tools) - {test.title}:

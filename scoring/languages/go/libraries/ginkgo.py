@@ -1,5 +1,6 @@
 """Ginkgo's containers, specs and hooks, and Gomega's assertions."""
 
+import re
 from dataclasses import field
 
 from scoring.common.classes import record
@@ -38,6 +39,11 @@ _SPECS = "It Specify"
 _TABLES = "DescribeTable DescribeTableSubtree"
 _BEFORE = "BeforeEach BeforeAll BeforeSuite JustBeforeEach"
 _AFTER = "AfterEach AfterAll JustAfterEach"
+_OF_GOMEGA = re.compile(
+    r"(Expect|Ω|Eventually|Consistently|Be|Have|Contain|Satisfy|SetDefault|Gomega|Panic)(?![a-z])|InterceptGomega"
+    r"|(And|Or|Not|Succeed|Receive|ConsistOf|With(Transform|T)|New(Gomega)?WithT|NewGomega|StopTrying|TryAgainAfter"
+    r"|Match(Error|Regexp|JSON|XML|YAML)|Register(FailHandler|TestingT))$"
+)
 
 
 def _with_prefixes(names: str) -> str:
@@ -262,5 +268,5 @@ def _options(matcher: Value) -> list[Value]:
 
 
 def is_of_gomega(name: str) -> bool:
-    """Where a file takes all the names of other packages as well."""
-    return name in _MATCHERS or name.startswith(("Expect", "Ω", "Eventually", "Consistently", "Be", "Have", "Contain"))
+    """A file that takes all its names may have others: from another package, or from code that was not read."""
+    return name in _MATCHERS or _OF_GOMEGA.match(name) is not None

@@ -81,11 +81,12 @@ def read_member(it: Interpreter, mock: Mock, name: str, node: Node) -> Value:
     return mocks.mock_member(it, mock, name)
 
 
-def is_shipped(it: Interpreter, mock: Mock) -> bool:
-    """Its type is written by hand, outside the test files."""
+def is_the_subject(it: Interpreter, mock: Mock, title: str) -> bool:
+    """The test is named after its type, or that is written by hand outside the test files."""
     cls = it.state(_Mocks).types.get(mock.parent or mock)
-    module = cls.scope.module if cls else None
-    return module is not None and not is_test_file(module.path) and b"generated" not in module.source.data[:2000]
+    if cls is None or cls.name in title:
+        return cls is not None
+    return not is_test_file(cls.scope.module.path) and b"generated" not in cls.scope.module.source.data[:2000]
 
 
 def note_unexpected_calls(it: Interpreter, at: Node) -> None:

@@ -48,6 +48,8 @@ class Reporter(Played):
             fail(it, call).incidental = not self.is_heard
         elif name.startswith("Skip") and name != "Skipped":
             skip_here(it, call.node)
+            if it.at.uncertainty and it.scope.function and call.node in it.scope.function.body:
+                stand_in(it, call.node, name)  # every subtest of a table skips, and says so
             return SKIPPED
         elif name == "Run":
             return run_subtest(it, call, [self])
