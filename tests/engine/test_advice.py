@@ -83,6 +83,7 @@ def test_it():
 def test_a_check_in_a_handler_is_advice_where_a_later_one_may_force_the_error():
     assert judged(CATCHES) == ("fix", "proposal", "fix")
     assert judged(CATCHES + "    assert Lock().fill(3) == 3\n") == ("fix", "advice", "keep")
+    assert judged(CATCHES.replace("test_it", "test_raises") + "    assert Lock().fill(3) == 3\n")[1] == "proposal"
 
 
 @pytest.mark.parametrize(("given", "strength"), [("", "advice"), ("2", "proposal")])
