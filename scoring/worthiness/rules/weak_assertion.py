@@ -193,7 +193,7 @@ def _is_loose_on_purpose(test: TestFacts) -> bool:
 
 
 def _depends_on_the_machine(condition: Value) -> bool:
-    answers = [one for one in ancestry(condition) if type(one) is Result and one.origin & PRODUCT]
+    answers = [one for one in ancestry(condition) if type(one) is Result and one.callee.definition]
     return bool(answers) and all(_asks_the_machine(one) and not one.instance_of for one in answers)
 
 

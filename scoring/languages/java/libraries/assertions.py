@@ -182,10 +182,16 @@ def assert_statically(it: Interpreter, call: Invocation) -> Value:
     subject, *others = places
     given, written = [args[at] for at in others], call.node_of(others[0]) if others else None
     for noted in claim(it, claim_of(matcher, args[subject], call.node_of(subject), given, written), call.node, name):
-        if name == "assertNotNull" and len(args) == 2 and string_of(args[subject]) and args[1 - subject].origin & REAL:
+        if name == "assertNotNull" and len(args) == 2 and _is_a_message(it, call, subject):
             noted.certainty = None
             noted.spoil_by_misuse("has its arguments the wrong way round, so {} only checks its message. Swap them.")
     return args[subject] if name == "assertInstanceOf" else NOTHING
+
+
+def _is_a_message(it: Interpreter, call: Invocation, at: int) -> bool:
+    """A helper's variable may hold a text for this test only."""
+    is_written_so = type(call.node_of(at)) is not n.Name or it.in_test(call.node)
+    return bool(is_written_so and string_of(call.args[at]) and call.args[1 - at].origin & REAL)
 
 
 @library.function("fail failBecause* shouldHaveThrown", of=f"{_JUNIT} org.assertj.*")
