@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import count, groupby
+from itertools import count
 
 from scoring.changes.bare import risk_of
 from scoring.changes.comparison import Comparison, tests_in
@@ -11,7 +11,7 @@ from scoring.changes.demands.terms import terms_of
 from scoring.changes.excluded import exclusions
 from scoring.changes.product.features import Features
 from scoring.changes.rules.disabled import stop_of, switched_off
-from scoring.changes.rules.dropped import Drop, dropped
+from scoring.changes.rules.dropped import Drop
 from scoring.changes.rules.escapes import new_escape
 from scoring.changes.rules.hidden import hidden, left_out
 from scoring.changes.rules.loss import Loss
@@ -73,19 +73,16 @@ class _Rules:
 
     def of_gone(self) -> Iterator[Loss]:
         heirs: set[TestFacts] = set()
-        for path, gone in groupby(self._comparison.gone, key=lambda old: old.test.file):
-            drops = []
-            for old in (old for old in gone if self._ran(old.test) and not self._features.lost_code(old.test.reached)):
-                self._head.work_on(old.path or path)
-                test, drop = old.test, Drop(old.test, self._comparison, self._features)
-                if (heir := drop.heir()) and heir not in heirs:
-                    heirs.add(heir)
-                    yield from filter(None, [self._compare(test, heir)])
-                elif loss := hidden(old, self._comparison):
-                    yield loss
-                elif self.is_wanted(DROPPED, test):
-                    drops.append(drop)
-            yield from dropped(drops)
+        for old in self._comparison.gone:
+            if not self._ran(old.test) or self._features.lost_code(old.test.reached):
+                continue
+            self._head.work_on(old.path or old.test.file)
+            drop = Drop(old.test, self._comparison, self._features)
+            if (heir := drop.heir()) and heir not in heirs:
+                heirs.add(heir)
+                yield from filter(None, [self._compare(old.test, heir)])
+            elif loss := hidden(old, self._comparison) or (self.is_wanted(DROPPED, old.test) and drop.loss()):
+                yield loss
 
     def of_settings(self) -> Iterator[Loss]:
         for exclusion in exclusions(self._comparison.sides):

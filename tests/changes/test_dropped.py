@@ -61,12 +61,24 @@ def test_a_drop_names_what_nothing_guards_now():
     assert "`postage` is still here, and no test names it" in str(function.rationale)
 
 
-def test_a_new_test_of_the_same_code_may_be_its_rewrite_unless_that_code_changes_and_it_stands_elsewhere():
-    new, broken = as_a_test(PYTHON, "assert postage(30) == 83", "small_parcel"), product("900", "200")
-    before = suite(PYTHON, CAP + STAYS)
-    assert named(changes(before, suite(PYTHON, STAYS + new) | broken)) == [("dropped-test", "test_heaviest_letter")]
-    assert changes(before, suite(PYTHON, new + STAYS) | broken) == ()
-    assert changes(before, suite(PYTHON, STAYS + new)) == ()
+def test_a_new_test_of_the_same_code_may_be_its_rewrite():
+    new = as_a_test(PYTHON, "assert postage(30) == 83", "small_parcel")
+    assert of_file(PYTHON, CAP + STAYS, STAYS + new) == ()
+
+
+@pytest.mark.parametrize(
+    ("test", "path", "lines", "count"),
+    [(LIMIT, "rates", 2, 1), (LIMIT, "rates", 3, 0), (LIMIT, "far", 30, 1), (CAP, "far", 29, 1), (CAP, "far", 30, 0)],
+)
+def test_the_more_a_change_cuts_the_more_proof_a_drop_needs(test, path, lines, count):
+    code = {"depot/parcels.py": "from depot.rates import *\n" + dedent(PRODUCT["depot/parcels.py"])}
+    old, new = (
+        code | {"depot/rates.py": "", f"depot/{path}.py": "".join(f"zone_{at} = {at}\n" for at in range(size))}
+        for size in (lines, 0)
+    )
+    other = as_a_test(PYTHON, "assert postage(0) == 80", "empty_envelope")
+    assert len(changes(suite(PYTHON, other + test) | old, suite(PYTHON, other) | new)) == count
+    assert len(changes(suite(PYTHON, STAYS + LIMIT) | old, suite(PYTHON, STAYS) | new)) == 1
 
 
 def test_a_gap_says_nothing_where_many_tests_are_done_over():

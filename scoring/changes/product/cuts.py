@@ -7,7 +7,7 @@ from itertools import pairwise
 from scoring.changes.marks import tokens
 from scoring.common.classes import lazy
 
-REWORK = 6  # lines; where a file loses fewer, one that was only edited may be a slip, and excuses nothing
+REWORK = 3  # lines; where a file loses fewer, one that was only edited may be a slip, and excuses nothing
 _MOST_ADDED, _MOST_WORDS = 300, 40
 
 

@@ -24,18 +24,17 @@ from scoring.changes.marks import (
     tokens,
     worked_out,
 )
-from scoring.changes.product.cuts import Cut
+from scoring.changes.product.cuts import REWORK, Cut
 from scoring.changes.product.tested import Tested, Wording, whole_product
-from scoring.changes.sides import differs, text_of
+from scoring.changes.sides import differs
 from scoring.common.classes import lazy
 from scoring.common.words import stems
 from scoring.facts.events import Check, Effect
-from scoring.facts.origin import MOCK, RECORD
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Member, Mock, Result, Value
+from scoring.facts.values import Mock, Value
 from scoring.repository.modules import Definition
 
-LEAST_REWORK = 3  # lines
+LARGE = 30  # lines cut from the whole product
 NEARLY_ALL = 0.85  # of a text, or it may have been reworded
 MOST_MARKS, MOST_NAMED = 200, 3
 # Through these a test may come to a feature without naming it.
@@ -45,6 +44,7 @@ _INDIRECT = (Effect.RENDER, Effect.BROWSER, Effect.READ_FILE)
 class Fate(Enum):
     WENT = auto()
     UNKNOWN = auto()
+    SHAKEN = auto()  # its words remain, but the change cuts so much that it may have moved or ended all the same
     REMAINS = auto()
 
 
@@ -62,7 +62,7 @@ class Features:
         marks = set().union(*(marks_of([value]) for value in values)) - staying
         members = {one.name: one for check in checks for one in members_needed(check) if one.name not in staying}
         signs = marks.union(members, *map(causes_of, checks))
-        if self._was_reworked(test) or self._went(signs, test):
+        if self._went(signs, test) or (_size(self._near(test)) >= REWORK and self.changed_code(test)):
             return Evidence(Fate.WENT)
         if not all(map(self._wording(test).has, (options_in_title(test) - staying) | routes_in(test))):
             return Evidence(Fate.UNKNOWN)
@@ -75,17 +75,21 @@ class Features:
         """By which of the texts and members that it needs the code still has."""
         code, given = self._wording(test), supplied(test)
         found = {text: code.spells(text, given) for text in texts}
-        found |= {name: self._has(one, code) for name, one in members.items() if name.lower() not in given}
+        needed = {name: one for name, one in members.items() if name.lower() not in given}
+        found |= {name: bool(one.definition) or code.has(name) for name, one in needed.items()}
         absent = {mark for mark, is_there in found.items() if is_there is False} - worked_out(checks)
         around = code if test.is_black_box else self._tested(test).file_wording
         if checks and any(around.spells(mark, given) is False for mark in absent):
             return Evidence(Fate.WENT)
         whole = (mark for mark in found if found[mark] and (mark in members or code.spells(mark, given, NEARLY_ALL)))
         witnesses = [mark for mark in whole if not self._added.spells(mark, given)]
-        if telling := self._telling(test, witnesses, members):
-            return Evidence(Fate.REMAINS, list(filter(code.has, _phrases_among(telling, checks, members))))
+        telling = self._telling(test, witnesses, members)
         is_likely = bool(witnesses) or test.effects.isdisjoint(_INDIRECT)
-        return Evidence(Fate.REMAINS if is_likely and self._is_at_rest(test) else Fate.UNKNOWN)
+        if not telling and not (is_likely and self._is_at_rest(test)):
+            return Evidence(Fate.UNKNOWN)
+        phrases = list(filter(code.has, _phrases_among(telling, checks, members)))
+        is_shaken = _size(self._near(test)) >= REWORK or (not phrases and _size(self._cuts) >= LARGE)
+        return Evidence(Fate.SHAKEN if is_shaken else Fate.REMAINS, phrases)
 
     def _telling(self, test: TestFacts, witnesses: Sequence[str], members: Collection[str]) -> list[str]:
         """One plain word may be there by chance, unless it names a member of what the code gives."""
@@ -93,8 +97,7 @@ class Features:
             return [mark for mark in witnesses if len(stems(mark)) > 1 or (mark in members and len(mark) > 2)]
         # From outside, all of the product is its code under test.
         quoted = [mark for mark in witnesses if len(tokens(mark)) > 1]
-        is_still = not self._comparison.added and sum(len(cut.lines) for cut in self._cuts) < LEAST_REWORK
-        return (quoted or sorted(routes_in(test))) if is_still else []
+        return [] if self._comparison.added else quoted or sorted(routes_in(test))
 
     def was_reworded(self, old: str, new: Sequence[str], test: TestFacts) -> bool:
         """The code under test may say the new texts where it said the old one. A number is no wording."""
@@ -136,30 +139,12 @@ class Features:
         near = self._near(test)
         return any(cut.had(mark) for mark in sorted(marks)[:MOST_MARKS] for cut in near)
 
-    def _cut_from_its_own(self, test: TestFacts) -> set[str]:
-        cut_lines = {cut.path: cut.lines for cut in self._cuts}
-        parts = (part for part in self._tested(test).parts if part.file in cut_lines)
-        return {
-            line for part in parts for line in cut_lines[part.file].keys() & map(str.strip, text_of(part).split("\n"))
-        }
-
-    def _was_reworked(self, test: TestFacts) -> bool:
-        """So much was cut from the code under test that what it still does cannot be told from its words."""
-        return len(self._cut_from_its_own(test)) >= LEAST_REWORK
-
     def _is_at_rest(self, test: TestFacts) -> bool:
         """Nothing says that what the code does has moved. A line or two of its own may be edited, as a slip is."""
-        tested, own = self._tested(test), self._cut_from_its_own(test)
-        if not _subjects(test) or not self._moving.isdisjoint(_subjects(test)):
+        subjects, own_files = _subjects(test), self._tested(test).own_files
+        if not subjects or any(subjects & _subjects(one) for one in self._comparison.added):
             return False
-        # A rewrite may look like anything if the test is staged, or if its file is done over.
-        is_staged = bool(test.effects or test.origin & (MOCK | RECORD))
-        is_open = is_staged or self._comparison.reshuffles
-        if is_open and any(_subjects(test) & _subjects(other) for other in self._comparison.added):
-            return False
-        if any(cut.path and cut.path not in tested.own_files for cut in self._near(test)):
-            return False
-        return not any(outright for cut in self._near(test) for line, outright in cut.lines.items() if line in own)
+        return all(cut.path in own_files for cut in self._near(test) if cut.path) and subjects.isdisjoint(self._moving)
 
     @lazy
     def _moving(self) -> set[str]:
@@ -170,15 +155,6 @@ class Features:
         return {
             one for old, new in edited if _has_more(old, new) and _has_more(new, old) for one in _subjects(old.test)
         }
-
-    def _has(self, link: Value, code: Wording) -> bool:
-        """An instance has only what its class and the bases of that give it."""
-        made_by = link.base.instance_of if type(link) is Member and type(link.base) is Result else None
-        classes = [now] if made_by and (now := self._sides.successor(made_by)) else []
-        for one in classes:
-            bases = self._sides.head.bases(one)
-            classes += [base for base in bases if isinstance(base, Definition) and base not in classes]
-        return bool(link.definition) or (Wording(map(text_of, classes)) if classes else code).has(link.name)
 
     def gain_of(self, text: str) -> int:
         """How much more often the product's files have it than they did."""
@@ -195,6 +171,10 @@ class Features:
 
     def _differs(self, old: Definition) -> bool:
         return (new := self._sides.successor(old)) is None or differs(old, new)
+
+
+def _size(cuts: Iterable[Cut]) -> int:
+    return sum(len(cut.lines) for cut in cuts)
 
 
 def _subjects(test: TestFacts) -> set[str]:

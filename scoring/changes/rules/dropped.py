@@ -4,7 +4,7 @@ A successor may be written in any terms, so not to find one shows little. Either
 this one did and the product still has, or the test was cut out and left a gap.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from scoring.changes.comparison import Comparison, tests_in
 from scoring.changes.demands.order import Knowledge
@@ -13,7 +13,7 @@ from scoring.changes.marks import supplied, values_in
 from scoring.changes.product.features import Evidence, Fate, Features
 from scoring.changes.product.tested import Wording, near_in_file
 from scoring.changes.rules.likeness import profile, rarity_in, sets_the_scene_of
-from scoring.changes.rules.loss import MOST_LINES, RESTORE, Loss, opening, place, quote
+from scoring.changes.rules.loss import MOST_LINES, RESTORE, Loss, opening, place, quote, shortened
 from scoring.changes.search import support_that_mentions, tests_that_mention, words_in
 from scoring.common.classes import lazy
 from scoring.facts.origin import OBSERVED, PRODUCT
@@ -52,58 +52,57 @@ class Drop:
             return None
         return best if terms_of(best, self._head).actions == self._terms.actions else None
 
-    def may_be_missed(self) -> bool:
-        if not self._was_about_the_product() or self._lives_on():
-            return False
-        return self._evidence.fate is Fate.REMAINS and not self._was_worthless()
+    def loss(self) -> Loss | None:
+        test = self._test
+        if not self._was_about_the_product() or self._lives_on() or self._evidence.fate in (Fate.WENT, Fate.UNKNOWN):
+            return None
+        reason = self._unnamed() or (self._evidence.fate is Fate.REMAINS and (self._unsought() or self._gap()))
+        if not reason or self._was_worthless():
+            return None
+        before = quote([test.site])
+        if test.site.end_line - test.site.line >= MOST_LINES:
+            head = next((line.strip() for line in test.site.text.split("\n") if test.title in line), opening(test.site))
+            before = f"{shortened([head])}\n…\n{quote(check.anchor or check.site for check in test.real_checks)}"
+        at, rationale = place(test.site, Side.BASE), join([say("The test is gone."), reason, RESTORE])
+        return Loss(DROPPED, test, None, at, before, "", rationale, (), cause=test.file)
 
-    def unguarded(self) -> Prose | None:
-        """What it named, that the product still has and no test of that code names now."""
+    def _unnamed(self) -> Prose | None:
+        """Its code, if no test names that now."""
         subject = self._subject
-        is_gone = subject and (subject.is_code or subject.is_class) and self.thins_its_code()
-        if subject and is_gone and not any(map(self._tests_of, (subject, *near_in_file(subject, self._base)))):
+        is_code = subject and (subject.is_code or subject.is_class)
+        if subject and is_code and not any(map(self._tests_of, (subject, *near_in_file(subject, self._base)))):
             return say("{} is still here, and no test names it now.", subject.full_name)
+        return None
+
+    def _unsought(self) -> Prose | None:
+        """A phrase that it looked for, if the code still has it and no test of that code does."""
         if self._test.effects and self._now:
             return None  # a page has the texts of all its states, and may no longer come to the one that was tested
         given = supplied(self._test)
         for mark in sorted(self._evidence.witnesses):
-            others = map(self._wording, self._tests_of(subject))
+            others = map(self._wording, self._tests_of(self._subject))
             if not any(other.has(mark) or other.spells(mark, given) for other in others):
                 return say("The code still has {}, and no test of it looks for that now.", mark)
         return None
 
-    def left_a_gap(self) -> bool:
+    def _left_a_gap(self) -> bool:
         """No new test stands where it did. A file that goes whole was superseded, if its code has tests elsewhere."""
         comparison, line = self._comparison, self._test.site.line
         if comparison.reshuffles or self._now is None:
             return not comparison.reshuffles and not self._tests_of(self._subject)
-        if self._may_have_an_heir():
-            return False
+        if self._subject and any(_names(test, self._subject) for test in comparison.added):
+            return False  # any new test of its code may stand for it
         kept = [(old.site.line, new.site.line) for new, old in comparison.was.items() if new.file == self._now]
         start = max((pair for pair in kept if pair[0] < line), default=(0, 0))[1]
         end = min((now for _, now in kept if now > start), default=float("inf"))
         return not any(test.file == self._now and start < test.site.line < end for test in comparison.added)
 
-    def _may_have_an_heir(self) -> bool:
-        """Any new test of its code may stand for it. Where that code changes too, the new test is for the change."""
-        subject = self._subject
-        is_named = subject is not None and any(_names(test, subject) for test in self._comparison.added)
-        return is_named and not self._features.changed_code(self._test)
-
-    def thins_its_code(self) -> bool:
-        return not self._subject or self._comparison.says_less(self._subject.name)
-
-    def loss(self, reason: Prose | None) -> Loss | None:
-        test, subject = self._test, self._subject
-        if not reason and (self._has_twin(self._comparison.after) or self._has_twin(self._elsewhere())):
+    def _gap(self) -> Prose | None:
+        if not self._left_a_gap() or self._has_twin(self._comparison.after) or self._has_twin(self._elsewhere()):
             return None
+        subject = self._subject
         still = say("{} is still here", subject.full_name) if subject else say("What it drove is still here")
-        reason = reason or join([still, say("and no other test was found to take over.")], ", ")
-        before = quote([test.site])
-        if test.site.end_line - test.site.line >= MOST_LINES:
-            before = f"{opening(test.site)}\n…\n{quote(check.anchor or check.site for check in test.real_checks)}"
-        at, rationale = place(test.site, Side.BASE), join([say("The test is gone."), reason, RESTORE])
-        return Loss(DROPPED, test, None, at, before, "", rationale, (), cause=test.file)
+        return join([still, say("and no other test was found to take over.")], ", ")
 
     @lazy
     def _evidence(self) -> Evidence:
@@ -175,14 +174,6 @@ class Drop:
         weights = self._rarity.weigh(words)
         paths.sort(key=lambda path: -weights.share_in(words_in(head, path)))
         return [other for path in paths[:MOST_TWIN_FILES] for other in tests_in(head, path)]
-
-
-def dropped(drops: Iterable[Drop]) -> list[Loss]:
-    """Of the tests that one file lost. If one leaves something unguarded, so may any whose code has fewer now."""
-    sure = {drop: drop.unguarded() for drop in drops if drop.may_be_missed()}
-    is_proven = any(sure.values())
-    likely = (drop for drop in sure if sure[drop] or drop.left_a_gap() or (is_proven and drop.thins_its_code()))
-    return list(filter(None, (drop.loss(sure[drop]) for drop in likely)))
 
 
 def _names(test: TestFacts, code: Definition) -> bool:

@@ -22,7 +22,7 @@ from scoring.syntax.shape import shape
 def lost_rows(old: Terms, new: Terms, comparison: Comparison, features: Features) -> Loss | None:
     rows = _missed(old, new, comparison, features)
     sites = [site for row in rows.values() if (site := _written(row, old.test))]
-    if not rows or (not sites and all(map(_is_unwritten, rows.values()))):
+    if not sites and not any(row.literals() for row in rows.values()):  # there is nothing to quote
         return None
     count = "a row" if len(rows) == 1 else f"{len(rows)} rows"
     before = [line for site in sites for line in site.text.split("\n")] or list(rows)
@@ -117,10 +117,6 @@ def _is_muted(row: Node) -> bool:
     marks = given.items if type(given) is n.Sequence else [given] if given else []
     named = ((dotted(mark).rpartition(".")[2], arguments_of(mark)) for mark in marks)
     return any(name == "skip" or (name == "xfail" and all(type(one) is n.Pair for one in said)) for name, said in named)
-
-
-def _is_unwritten(row: Value) -> bool:
-    return not row.literals() and not row.name
 
 
 def _literals(row: Value) -> set[str]:
