@@ -33,6 +33,7 @@ class Idioms:
     # Patterns for a value's dotted path.
     ambient: re.Pattern[str] = ALWAYS  # holds state that the project may have set, or loads the project by name
     raises_on_failure: re.Pattern[str] = NEVER
+    drops_errors: re.Pattern[str] = NEVER  # what is raised within it goes no further
     asks_the_kind: re.Pattern[str] = NEVER
     asks_for_a_base: re.Pattern[str] = NEVER  # of its first argument
     reads_declaration: re.Pattern[str] = NEVER
@@ -52,6 +53,7 @@ class Idioms:
     runnable_example: re.Pattern[str] = NEVER  # in a docstring
     equality_methods: tuple[str, ...] = ()
     failure_types: tuple[str, ...] = ()  # a handler for one of these catches a failed assertion
+    error_names: tuple[str, ...] = ()  # of the variables that take the error which a call gives back
     truth_methods: tuple[str, ...] = ()  # these say whether an object counts as true
     annotations_member: str | None = None
     own_file_member: str | None = None

@@ -298,6 +298,11 @@ def test_a_text_may_catch_up_with_a_message_that_was_shortened_earlier():
     assert of_body(SCRIPT, before, after) == ()
 
 
+def test_an_error_that_is_only_suppressed_is_no_longer_demanded():
+    quiet = "from contextlib import suppress\nwith suppress(TooHeavy):\n    postage(3000)"
+    assert named(of_body(PYTHON, RAISES.format("TooHeavy"), quiet)) == [("weakened-test", "test_one")]
+
+
 def test_a_check_that_is_gone_is_placed_on_the_left():
     kept = "made = label('al')\nassert made['to'] == 'AL'"
     [found] = of_body(PYTHON, kept + "\nassert made['weight'] == 2", kept)

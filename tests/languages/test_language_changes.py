@@ -11,6 +11,7 @@ ROWS = "@ParameterizedTest @ValueSource(ints = {%s})\nvoid one(int km) { assertT
 LISTED_ROWS = "static java.util.List<Integer> ways() { return java.util.List.of(%s); }\n" + ROWS.replace(
     "@ValueSource(ints = {%s})", '@MethodSource("ways")'
 )
+CHECKED = "err := Check(1)\n%sassert.Equal(t, nil, err)"
 VERIFY = "Printer printer = mock(Printer.class); Meter.print(printer); verify(printer%s).print(%s);"
 
 
@@ -34,6 +35,7 @@ def rules(path, before, after):
         (GO, EXACT[GO], f't.Skip("later")\n{EXACT[GO]}', "disabled-test"),
         (GO, EXACT[GO], f'if os.Getenv("CI") != "" {{\nt.Skip()\n}}\n{EXACT[GO]}', "disabled-test"),
         (GO, EXACT[GO], f"if testing.Short() {{\nt.Skip()\n}}\n{EXACT[GO]}", None),
+        (GO, CHECKED % "", CHECKED % "if err != nil {\nt.Skip()\n}\n", None),
         (GO, EXACT[GO], f't.Run("near", func(t *testing.T) {{\n{EXACT[GO]}\n}})', None),
         (JAVA, EXACT[JAVA], "assertTrue(Meter.cents(1) > 0);", "weakened-test"),
         (JAVA, EXACT[JAVA], "assertThat(Meter.cents(1)).isPositive();", "weakened-test"),

@@ -64,11 +64,12 @@ def _is_on_a_result(switch: Switch, test: TestFacts, old: TestFacts) -> bool:
 def _results(test: TestFacts, old: TestFacts, skip: Site) -> set[str]:
     """The variables that take what the product gives before a skip, and that the test checks.
 
-    Go's `err` may be that of a service which is not there.
+    An error that a call gives back may be that of a service which is not there.
     """
     earlier = (call for call in test.body_calls if call.site.line <= skip.line)
     calls = [call.site for call in earlier if call.callee.origin & PRODUCT or call.effect in _REQUESTS]
     assigned = (Site(test.site.module, node) for node in walk(test.site.node) if type(node) is n.Assign)
     taking = (site.node for site in assigned if site.node is not test.site.node and any(map(site.holds, calls)))
-    checked = {name_of(node) for check in old.real_checks for node in walk((check.anchor or check.site).node)} - {"err"}
+    checked = {name_of(node) for check in old.real_checks for node in walk((check.anchor or check.site).node)}
+    checked.difference_update(test.idioms.error_names)
     return {name for node in taking for name in bound_names(node.children()[0])} & checked

@@ -279,8 +279,8 @@ def _ways_out(test: TestFacts) -> int:
 
 
 def _drops_errors(test: TestFacts) -> int:
-    calls = test.body_calls
-    return sum(call.may_raise if call.definition else call.callee.path == "contextlib.suppress" for call in calls)
+    drops = test.idioms.drops_errors.match
+    return sum(call.may_raise if call.definition else bool(drops(call.callee.path)) for call in test.body_calls)
 
 
 def _call_of(part: Subject) -> Subject:

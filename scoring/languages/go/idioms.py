@@ -48,6 +48,7 @@ IDIOMS = Idioms(
     frameworks=(TESTIFY, GOMEGA, "github.com/onsi/ginkgo/v2", "go.uber.org/mock"),
     has_open_builtins=False,
     returns_errors=True,
+    error_names=("err",),
     pins_constants=True,
     # A package's `init` can register itself with any other library.
     ambient=re.compile(rf"(?!http\.(?!DefaultServeMux|Handle(Func)?\b)|({_STATELESS}|make\(\)|append\(\))(\.|$))\w+\."),

@@ -113,6 +113,7 @@ IDIOMS = Idioms(
         r"|firebase\w*|__file__|smtplib|ftplib|xmlrpc|gettext)\b"
     ),
     raises_on_failure=re.compile(r"importlib\.import_module"),
+    drops_errors=re.compile(r"contextlib\.suppress$"),
     asks_the_kind=re.compile(
         r"callable|inspect\.is(function|class|coroutinefunction)|(asyncio\.iscoroutinefunction|dataclasses\.is_dataclass)"
     ),
