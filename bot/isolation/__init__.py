@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 __all__ = ["AuditGaveUp", "audit_change_isolated", "audit_files_isolated", "clean_isolated", "find_test_files_isolated"]
 
-BATCH = 8  # files; between batches a worker can be replaced, or hand work to an idle one
+BATCH = 16  # files; between batches a worker can be replaced, or hand work to an idle one
 
 
 def audit_change_isolated(

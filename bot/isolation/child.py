@@ -9,6 +9,7 @@ import os
 import resource
 import signal
 import sys
+import time
 import traceback
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
@@ -22,6 +23,7 @@ from scoring.report.scores import Risk, Usefulness
 from scoring.snapshot import Unreadable
 
 MEMORY_LIMIT_BYTES = 2 << 30
+UNSWEPT_BYTES = 80_000_000  # fresh memory is cheaper than a search for garbage, so a small audit makes none
 # Ends the process even inside C code, and counts CPU time only: a busy machine or a slow read is no stall.
 STALL_SIGNAL = signal.SIGPROF
 
@@ -46,21 +48,41 @@ class RemoteSnapshot:
         return files
 
 
+class Memory:
+    def __init__(self) -> None:
+        self._born_with, self._is_scarce = _resident_bytes(), False
+
+    @property
+    def growth(self) -> int:
+        return _resident_bytes() - self._born_with
+
+    def sweep(self) -> None:
+        """Frees the tests of finished files, which would soon outweigh the parsed source."""
+        self._is_scarce = self._is_scarce or self.growth > UNSWEPT_BYTES
+        if self._is_scarce:
+            gc.collect(0)
+
+
 class Heartbeat:
     """Notes which file is in hand, and gives each one its share of CPU time."""
 
-    def __init__(self, parent: Connection, note: int) -> None:
-        self._parent, self._note, self._stall_seconds = parent, note, 0.0
-        self._path = ""
+    def __init__(self, parent: Connection, note: int, memory: Memory) -> None:
+        self._parent, self._note, self._memory, self._stall_seconds = parent, note, memory, 0.0
+        self._path, self._wound_at = "", 0.0
 
     def begin_job(self, stall_seconds: float) -> None:
-        self._stall_seconds = stall_seconds
+        self._stall_seconds, self._wound_at = stall_seconds, 0.0
         self._write("")
         signal.setitimer(signal.ITIMER_PROF, stall_seconds + 5)  # the first job also imports the engine
 
     def parsing(self, path: str) -> None:
         if path != self._path:
             self._write(path)
+        if time.monotonic() - self._wound_at > self._stall_seconds / 100:  # winding it costs a system call
+            self._wind()
+
+    def _wind(self) -> None:
+        self._wound_at = time.monotonic()
         signal.setitimer(signal.ITIMER_PROF, self._stall_seconds)
 
     def _write(self, path: str) -> None:
@@ -70,24 +92,30 @@ class Heartbeat:
 
     def finished(self, path: str) -> None:
         self._parent.send(("finished", path))
-        signal.setitimer(signal.ITIMER_PROF, self._stall_seconds)
+        self._memory.sweep()
+        self._wind()
 
 
 def serve(descriptor: int, note: int) -> NoReturn:
     """Works until the parent hangs up or dies. Never returns: a fork must not unwind into its parent's code."""
     try:
         _prepare()
-        parent, born_with = Connection(descriptor), _resident_bytes()
-        heartbeat, current_audit, snapshots = Heartbeat(parent, note), None, []
+        parent, memory = Connection(descriptor), Memory()
+        heartbeat, current_audit, snapshots = Heartbeat(parent, note, memory), None, []
         while True:
             audit, sources, job, avoid, stall_seconds = parent.recv()
             if audit != current_audit:
                 current_audit = audit
                 snapshots = [RemoteSnapshot(parent, index, *source) for index, source in enumerate(sources)]
             heartbeat.begin_job(stall_seconds)
-            parent.send((*_attempt(job, snapshots, heartbeat, avoid), _resident_bytes() - born_with))
+            parent.send((*_attempt(job, snapshots, heartbeat, avoid), memory.growth))
     finally:
         os._exit(0)
+
+
+# CPython maps memory for frames 16 kB at a time, and gives it back whenever a recursion returns past that edge, which an
+# audit does thousands of times. For one outsize frame it maps 1 MB, and the frames above it use the rest.
+serve.__code__ = serve.__code__.replace(co_stacksize=66_000)
 
 
 def _resident_bytes() -> int:

@@ -1,6 +1,5 @@
 """What a worker can be asked to do. The engine is imported in `run`, so a server process never loads the parser."""
 
-import gc
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -51,20 +50,6 @@ class FindTestFiles(Job[list[str]]):
         return find_test_files(snapshots[0], self.config)
 
 
-class _Sweeping:
-    """Frees each file's tests while they are in the processor's cache. They would soon outweigh the parsed source."""
-
-    def __init__(self, observer: "Observer") -> None:
-        self._observer = observer
-
-    def parsing(self, path: str) -> None:
-        self._observer.parsing(path)
-
-    def finished(self, path: str) -> None:
-        self._observer.finished(path)
-        gc.collect(0)
-
-
 @record
 class AuditFiles(Job[Report]):
     files: tuple[str, ...]
@@ -78,7 +63,7 @@ class AuditFiles(Job[Report]):
         last_key, project = _last_project.pop() if _last_project else (None, None)
         if project is None or last_key != key or snapshots[0].remote:  # a project fetches only so many files
             project = open_project(*key)
-        report = audit_in(project, self.files, observer=_Sweeping(observer), avoid=avoid)
+        report = audit_in(project, self.files, observer=observer, avoid=avoid)
         _last_project.append((key, project))
         return report
 
