@@ -1,7 +1,7 @@
 """The engine's entry points. The App, the command line and the tests all call these."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 from typing import Protocol, TypeVar
@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 MAX_ROUNDS = 20
 BARE_ROUNDS = 2  # advice is not worth more requests
+_GROUP_BYTES = 120_000
 _NONE: Mapping[str, str] = MappingProxyType({})
 
 
@@ -88,13 +89,29 @@ def audit_in(
 
     def work() -> Report:
         reports = []
-        for path in files:
-            reports.append(_report_on(project, path))
-            project.finish_file(path)
-            watcher.finished(path)
+        for group in _groups(project, files):
+            reports += _reports_on(project, group)
+            for path in group:
+                project.finish_file(path)
+            for path in group:  # only now, since an observer may free what they left
+                watcher.finished(path)
         return merge(reports)
 
     return _with_avoided(in_rounds(project, work), avoid)
+
+
+def _groups(project: Project, files: Sequence[str]) -> Iterator[list[str]]:
+    """Enough tests to make each step of judging worth its start, and few enough to hold in memory."""
+    group, size = [], 0
+    for path in files:
+        project.work_on(path)
+        module = project.load(path)
+        group.append(path)
+        size += len(module.source.data) if isinstance(module, Module) else 0
+        if size >= _GROUP_BYTES:
+            yield group
+            group, size = [], 0
+    yield group
 
 
 def audit_change(
@@ -127,7 +144,7 @@ def audit_change(
         both = compared()
         found = pairing.difference(both.before, both.after, both.was)
         grips = {test: grip.grip_of(test) for test in found.changed}
-        report = merge(_report_on(project, path, grips) for path in both.paths)
+        report = merge(_reports_on(project, both.paths, grips))
         for path in both.paths:
             watcher.finished(path)
         return replace(
@@ -162,15 +179,23 @@ def _with_avoided(report: Report, avoid: Mapping[str, str]) -> Report:
     return merge([report, Report(skipped=tuple(SkippedFile(path, reason) for path, reason in avoid.items()))])
 
 
-def _report_on(project: Project, path: str, only: Mapping[TestFacts, Grip] | None = None) -> Report:
+def _reports_on(project: Project, paths: Iterable[str], only: Mapping[TestFacts, Grip] | None = None) -> list[Report]:
     """For a change, `only` has the tests to report on, each with its grip."""
+    judge, chosen = Judge(project), dict[str, list[TestFacts]]()
+    for path in paths:
+        project.work_on(path)
+        chosen[path] = [test for test in project.tests(path) if only is None or test in only]
+    judge.prepare(chosen)
+    return [_report_on(project, path, judge, only) for path in chosen]
+
+
+def _report_on(project: Project, path: str, judge: Judge, only: Mapping[TestFacts, Grip] | None) -> Report:
     project.work_on(path)
     module = project.load(path)
     if isinstance(module, Unreadable):
         return Report(skipped=(SkippedFile(path, module.reason),))
     tests, seen = project.tests(path), Counter[str]()
-    chosen = [test for test in tests if only is None or test in only]
-    reports = dict(zip(chosen, Judge(project).reports(chosen), strict=True))
+    reports = {test: judge.report(test) for test in project.in_turn({path: tests}) if only is None or test in only}
     for test in tests:
         if test in reports and (seen[test.full_name] or only):
             reports[test] = replace(reports[test], ordinal=seen[test.full_name], grip=only[test] if only else None)

@@ -1,6 +1,6 @@
 """A repository together with the facts about its tests."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 
 from scoring.common.classes import record
@@ -15,6 +15,10 @@ from scoring.repository.repository import Repository
 from scoring.snapshot import Unreadable
 from scoring.syntax.nodes import Assign, Class, Function
 from scoring.syntax.queries import declared_names
+
+ByFile = Mapping[str, Sequence[TestFacts]]
+
+_TESTS_BETWEEN_SIGNS_OF_LIFE = 20
 
 
 @record
@@ -60,6 +64,13 @@ class Project(Repository):
             for test in tests:
                 test.traits.add(Trait.TESTS_FRAMEWORK)
         return tests
+
+    def in_turn(self, tests: ByFile) -> Iterator[TestFacts]:
+        """Each of them, while its file is the one to blame for a crash."""
+        for path, own in tests.items():
+            for start in range(0, len(own), _TESTS_BETWEEN_SIGNS_OF_LIFE):
+                self.work_on(path)
+                yield from own[start : start + _TESTS_BETWEEN_SIGNS_OF_LIFE]
 
     def steps(self, test: TestFacts) -> tuple[Step, ...]:
         return self.about(test.file, ("steps", test), lambda: steps_of(test))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from scoring.common.classes import lazy
 from scoring.facts.events import Effect
 from scoring.facts.origin import HELPER, OBSERVED, PRODUCT, UNKNOWN
-from scoring.facts.project import Project
+from scoring.facts.project import ByFile, Project
 from scoring.facts.tests import TestFacts
 from scoring.report.prose import join, say
 from scoring.report.scores import Bearing, Decision, Reach, Risk, Usefulness
@@ -92,13 +92,12 @@ class Assessment:
         return probability_of(self._exercise, self._subjects or (), self._wording)
 
 
-def assessments(tests: Sequence[TestFacts], project: Project) -> dict[TestFacts, Assessment]:
-    """Each step is taken for all the tests before the next, while its code is in the processor's cache."""
-    found = {test: Assessment(test, project) for test in tests}
-    for step in ("_subjects", "_wording", "_impact", "_probability") if tests else ():
-        project.work_on(tests[0].file)
-        for assessment in found.values():
-            getattr(assessment, step)
+def assessments(tests: ByFile, project: Project) -> dict[TestFacts, Assessment]:
+    """With as much worked out as can be before the findings, one step after the other."""
+    found = {test: Assessment(test, project) for test in project.in_turn(tests)}
+    for step in ("_subjects", "_wording", "_impact", "_probability"):
+        for test in project.in_turn(tests):
+            getattr(found[test], step)
     return found
 
 

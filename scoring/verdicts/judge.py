@@ -1,10 +1,9 @@
 """The one place where findings and scores become a verdict and an action."""
 
 import re
-from collections.abc import Sequence
 
 from scoring.common.classes import record
-from scoring.facts.project import Project
+from scoring.facts.project import ByFile, Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.report import Action, Silence, TestReport, Verdict, is_advice
 from scoring.report.scores import Decision, Usefulness
@@ -68,29 +67,23 @@ class Judge:
         """Not kept, since a cycle would leave all the tests to the garbage collector."""
         return Context(self._project, self._stands, self._goes)
 
-    def reports(self, tests: Sequence[TestFacts]) -> list[TestReport]:
-        """For tests of one file. It is faster than one report after the other."""
-        self._prepare(tests)
-        reports = []
-        for test in tests:
-            self._project.work_on(test.file)
-            reports.append(self.report(test))
-        return reports
+    def prepare(self, tests: ByFile) -> None:
+        """Takes each step for all these tests before the next. A step is faster while its code is in the cache."""
+        project = self._project
+        rules, assessed = screen(tests, self.context), assessments(tests, project)
+        for test in project.in_turn(tests):
+            self._groundwork[test] = _Groundwork(rules[test], is_protected(test), assessed[test])
 
     def report(self, test: TestFacts) -> TestReport:
         if test not in self._reports:
             if test not in self._groundwork:
-                self._prepare([test])
+                self.prepare({test.file: [test]})
             self._judging.add(test)
             try:
                 self._reports[test] = self._judge(test, self._groundwork[test])
             finally:
                 self._judging.discard(test)
         return self._reports[test]
-
-    def _prepare(self, tests: Sequence[TestFacts]) -> None:
-        rules, assessed = screen(tests, self.context), assessments(tests, self._project)
-        self._groundwork |= {test: _Groundwork(rules[test], is_protected(test), assessed[test]) for test in tests}
 
     def _stands(self, test: TestFacts) -> bool:
         """A test whose own verdict is still open justifies nothing, so two tests never justify each other."""

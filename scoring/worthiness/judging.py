@@ -1,11 +1,13 @@
 """Runs the rules on a test. This is the one place that holds a rule to the gaps that it tolerates."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from scoring.facts.events import Unseen
 from scoring.facts.origin import HELPER, MAYBE_PRODUCT, OBSERVED, PRODUCT, RECORD
+from scoring.facts.project import ByFile
 from scoring.facts.tests import TestFacts, Trait
 from scoring.report import Finding, Gap, GapKind, Verdict
 from scoring.worthiness.catalog import RULES, STRUCTURAL_RULES
@@ -20,16 +22,13 @@ class Judgement(NamedTuple):
     gaps: tuple[Gap, ...] = ()  # where they kept the test from being judged
 
 
-def screen(tests: Sequence[TestFacts], context: Context) -> dict[TestFacts, list[Rule]]:
-    """For each test of one file, the rules that may object to it.
-
-    A rule sees all the tests before the next one does, while its code is in the processor's cache.
-    """
-    suspicions: dict[TestFacts, list[Rule]] = {test: [] for test in tests}
-    judged = list(filter(_is_judged, tests))
-    for rule in _enabled(judged[0].file, context) if judged else ():
-        context.project.work_on(judged[0].file)
-        for test in judged:
+def screen(tests: ByFile, context: Context) -> defaultdict[TestFacts, list[Rule]]:
+    """For each test, the rules that may object to it."""
+    project, suspicions = context.project, defaultdict[TestFacts, list[Rule]](list)
+    judged = {path: list(filter(_is_judged, own)) for path, own in tests.items()}
+    for rule in STRUCTURAL_RULES:
+        wanted = {path: own for path, own in judged.items() if project.config.enables(rule.id, path)}
+        for test in project.in_turn(wanted):
             if rule.asks_for_verdicts or any(rule.check(test, context)):
                 suspicions[test].append(rule)
     return suspicions
@@ -62,13 +61,6 @@ def _is_judged(test: TestFacts) -> bool:
     # In a test framework's own repository, a test that calls nothing is input for a test of the runner.
     is_input = test.has(Trait.TESTS_FRAMEWORK) and not test.origin & (MAYBE_PRODUCT | HELPER)
     return test.counts and not test.has(Trait.BORROWED) and not is_input
-
-
-def _enabled(path: str, context: Context) -> list[Rule]:
-    config = context.project.config
-    return context.project.about(
-        path, "rules", lambda: [rule for rule in STRUCTURAL_RULES if config.enables(rule.id, path)]
-    )
 
 
 def _holds(found: Finding, context: Context) -> bool:
