@@ -1,9 +1,9 @@
 """What the front ends share in turning tree-sitter's nodes into ours."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node as Syntax
@@ -15,9 +15,21 @@ from scoring.syntax.operators import operator_for
 Lower = Callable[["Lowerer", Syntax], Node]
 L = TypeVar("L", bound=Lower)
 
+_ERROR = 0xFFFF  # the number of that type, in every grammar
+
 
 class Table(dict[str, Lower]):
     """From the grammar's node types to the functions that lower them. Any other type becomes `Unlowered`."""
+
+    def __init__(self) -> None:
+        self._by_number: dict[Grammar, dict[int, Lower]] = {}
+
+    def by_number(self, grammar: Grammar) -> dict[int, Lower]:
+        """tree-sitter builds a new string each time that it is asked for a type's name."""
+        if grammar not in self._by_number:
+            names = {number: grammar.node_kind_for_id(number) for number in (*range(grammar.node_kind_count), _ERROR)}
+            self._by_number[grammar] = {number: self.get(name or "ERROR", _unlowered) for number, name in names.items()}
+        return self._by_number[grammar]
 
     def on(self, *types: str) -> Callable[[L], L]:
         def register(lower: L) -> L:
@@ -25,17 +37,6 @@ class Table(dict[str, Lower]):
             return lower
 
         return register
-
-
-class _ByNumber(dict[int, Lower]):
-    """tree-sitter builds a new string each time that it is asked for a type's name."""
-
-    def __init__(self, table: Table, grammar: Grammar) -> None:
-        self._table, self._grammar = table, grammar
-
-    def __missing__(self, number: int) -> Lower:
-        self[number] = lower = self._table.get(self._grammar.node_kind_for_id(number) or "ERROR", _unlowered)
-        return lower
 
 
 @cache
@@ -49,7 +50,7 @@ class Lowerer:
 
     def __init__(self, table: Table, grammar: Grammar, data: bytes) -> None:
         self.data = data
-        self._lower = _ByNumber(table, grammar)
+        self._lower = table.by_number(grammar)
         self._fields = _field_numbers(grammar)
 
     def text(self, syntax: Syntax | None) -> str:
@@ -60,13 +61,17 @@ class Lowerer:
 
     def each(self, syntax: Syntax | None) -> list[Node]:
         lowered = []
-        for child in () if syntax is None else syntax.named_children:
+        for child in named_children(syntax):
             if not child.is_extra or child.is_error:
                 lowered.append(self._lower[child.kind_id](self, child))
         return lowered
 
     def field(self, syntax: Syntax, field: str) -> Node:
         child = syntax.child_by_field_id(self._fields[field])
+        return nothing(self, syntax) if child is None else self._lower[child.kind_id](self, child)
+
+    def child(self, syntax: Syntax, position: int) -> Node:
+        child = syntax.child(position)
         return nothing(self, syntax) if child is None else self._lower[child.kind_id](self, child)
 
     def first(self, syntax: Syntax) -> Node:
@@ -109,10 +114,19 @@ class Lowerer:
         return " ".join(pieces)
 
 
+def named_children(syntax: Any) -> Sequence[Syntax]:
+    """Of a node, or of None. Most have few, and those cost a quarter as much one by one."""
+    count = 0 if syntax is None else syntax.named_child_count
+    if count < 2:
+        return (syntax.named_child(0),) if count else ()
+    if count == 2:
+        return syntax.named_child(0), syntax.named_child(1)
+    found: list[Syntax] = syntax.named_children
+    return found
+
+
 def parts(syntax: Syntax | None) -> list[Syntax]:
-    if syntax is None:
-        return []
-    return [child for child in syntax.named_children if not child.is_extra or child.is_error]
+    return [child for child in named_children(syntax) if not child.is_extra or child.is_error]
 
 
 def literal(value: object, at: Syntax) -> n.Literal:

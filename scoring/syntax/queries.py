@@ -45,7 +45,7 @@ def name_of(node: Node | None) -> str:
 
 def last_name(node: Node | None) -> str:
     """`b` for both `b` and `a.b`."""
-    return node.name if isinstance(node, n.Name | n.Member) else ""
+    return node.name if type(node) is n.Name or type(node) is n.Member else ""
 
 
 def literal_of(node: Node | None) -> object:

@@ -2,11 +2,23 @@
 
 import html
 import re
+from collections.abc import Iterable
 
 from tree_sitter import Node as Syntax
 
 from scoring.syntax import nodes as n
-from scoring.syntax.lowering import Lowerer, Table, keyword, literal, name, number, only_evaluates, operation, parts
+from scoring.syntax.lowering import (
+    Lowerer,
+    Table,
+    keyword,
+    literal,
+    name,
+    named_children,
+    number,
+    only_evaluates,
+    operation,
+    parts,
+)
 from scoring.syntax.nodes import Binding, Node
 from scoring.syntax.queries import name_of, string_in, walk
 
@@ -16,6 +28,8 @@ _SYMBOLS = {"===": "is", "!==": "is not", "&&": "and", "||": "or", "!": "not"}
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": n.UNDEFINED}
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.S)
 _PLAIN_KEY = re.compile(rb"\w+(?=:)")
+_PLAIN_PROP = re.compile(rb"\w+(?==)")
+_OPENING, _CLOSING = b"()"
 _SHORT_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0", "b": "\b", "f": "\f", "v": "\v", "\n": ""}
 
 table.on("identifier", "this", "super", "import", "type_identifier", "shorthand_property_identifier_pattern")(name)
@@ -91,11 +105,11 @@ def _arguments(lower: Lowerer, given: Syntax | None) -> list[Node]:
 
 @table.on("call_expression")
 def _call(lower: Lowerer, syntax: Syntax) -> Node:
-    if syntax.child_count != 2:
+    end = syntax.end_byte
+    if syntax.child_count != 2 or lower.data[end - 1] != _CLOSING:  # it has type arguments, or is a template's tag
         return _call_of(lower, syntax, lower.field(syntax, "function"), is_new=False)
-    callee, given = syntax.children
-    arguments = lower.each(given) if given.type == "arguments" else _arguments(lower, given)
-    return n.Call(syntax.start_byte, syntax.end_byte, lower.one(callee), arguments)
+    arguments = [] if lower.data[end - 2] == _OPENING else lower.each(syntax.child(1))
+    return n.Call(syntax.start_byte, end, lower.child(syntax, 0), arguments)
 
 
 @table.on("new_expression")
@@ -204,7 +218,10 @@ def _pair(lower: Lowerer, syntax: Syntax) -> Node:
 
 @table.on("jsx_attribute")
 def _attribute(lower: Lowerer, syntax: Syntax) -> Node:
-    key, *value = syntax.named_children if syntax.child_count <= 3 else parts(syntax)
+    start, end = syntax.start_byte, syntax.end_byte
+    if syntax.child_count == 3 and (plain := _PLAIN_PROP.match(lower.data, start, end)):
+        return n.Pair(start, end, plain[0].decode(), lower.child(syntax, 2))
+    key, *value = parts(syntax)
     return keyed(lower, key, lower.one(value[0]) if value else literal(True, syntax), syntax)
 
 
@@ -212,7 +229,7 @@ table.on("shorthand_property_identifier")(name)
 _KEY_FIELDS = {"method_definition": "name", "object_assignment_pattern": "left"}
 
 
-def _entries(lower: Lowerer, written: list[Syntax], at: Syntax) -> n.Mapping:
+def _entries(lower: Lowerer, written: Iterable[Syntax], at: Syntax) -> n.Mapping:
     entries: list[n.Pair | n.Spread] = []
     for syntax in written:
         if not syntax.is_extra or syntax.is_error:
@@ -232,7 +249,7 @@ def _entry(lower: Lowerer, value: Node, syntax: Syntax) -> n.Pair | n.Spread:
 
 @table.on("object", "object_pattern")
 def _object(lower: Lowerer, syntax: Syntax) -> Node:
-    return _entries(lower, syntax.named_children, syntax)
+    return _entries(lower, named_children(syntax), syntax)
 
 
 @table.on("jsx_text", "html_character_reference")
@@ -259,7 +276,7 @@ def _element(lower: Lowerer, syntax: Syntax) -> Node:
     open_tag = syntax.child_by_field_name("open_tag")
     opening = open_tag or syntax
     tag = lower.field(opening, "name")
-    if type(tag) is n.Nothing or type(tag) is n.Opaque or name_of(tag)[:1].islower():
+    if tag.name[:1].islower() if type(tag) is n.Name else type(tag) in (n.Nothing, n.Opaque):
         tag = literal(tag.label if type(tag) is n.Opaque else name_of(tag), opening)
     props = _entries(lower, opening.children_by_field_name("attribute"), opening)
     return n.Element(

@@ -302,8 +302,10 @@ def _passed_on(lower: Lowerer, clause: Syntax | None) -> list[tuple[str, str]]:
 
 @table.on("export_statement")
 def _export(lower: Lowerer, syntax: Syntax) -> Node:
-    start, end, children = syntax.start_byte, syntax.end_byte, parts(syntax)
-    is_default = any(child.type == "default" for child in syntax.children)
+    start, end = syntax.start_byte, syntax.end_byte
+    if lower.data.startswith(b"export const ", start):
+        return lower.field(syntax, "declaration")
+    children, is_default = parts(syntax), any(child.type == "default" for child in syntax.children)
     if declaration := syntax.child_by_field_name("declaration"):
         declared, label = lower.one(declaration), declaration.child_by_field_name("name")
         return (

@@ -113,9 +113,9 @@ def _slice(lower: Lowerer, syntax: Syntax) -> Node:
 
 @table.on("call")
 def _call(lower: Lowerer, syntax: Syntax) -> Node:
-    callee, *_, given = syntax.children
-    arguments = lower.each(given) if given.type == "argument_list" else [lower.one(given)]
-    return n.Call(syntax.start_byte, syntax.end_byte, lower.one(callee), arguments)
+    given = syntax.child(syntax.child_count - 1)
+    arguments = lower.each(given) if given is None or given.type == "argument_list" else [lower.one(given)]
+    return n.Call(syntax.start_byte, syntax.end_byte, lower.child(syntax, 0), arguments)
 
 
 @table.on("keyword_argument")

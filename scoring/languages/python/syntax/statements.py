@@ -71,11 +71,9 @@ def _expression(lower: Lowerer, syntax: Syntax) -> Node:
 
 @table.on("assignment")
 def _assignment(lower: Lowerer, syntax: Syntax) -> Node:
-    if syntax.child_count == 3 and (written := syntax.children)[1].type == "=":
-        return n.Assign(
-            syntax.start_byte, syntax.end_byte, Binding.FUNCTION, lower.one(written[0]), lower.one(written[2])
-        )
     right = syntax.child_by_field_name("right")
+    if syntax.child_count == 3 and right is not None:
+        return n.Assign(syntax.start_byte, syntax.end_byte, Binding.FUNCTION, lower.child(syntax, 0), lower.one(right))
     target, value = lower.field(syntax, "left"), None if right is None else lower.one(right)
     annotation = lower.squeezed(syntax.child_by_field_name("type"))
     return n.Assign(syntax.start_byte, syntax.end_byte, Binding.FUNCTION, target, value, annotation)
@@ -99,10 +97,11 @@ def _default(lower: Lowerer, syntax: Syntax) -> Node:
 
 
 def _docstring(lower: Lowerer, body: Syntax | None) -> str:
-    first = next((child for child in body.named_children if not child.is_extra), None) if body else None
-    if first is None or first.type != "expression_statement":
-        return ""
-    return lower.text(first) if first.children[0].type == "string" else ""
+    first = body.named_child(0) if body and body.named_child_count else None
+    while first is not None and first.is_extra:
+        first = first.next_named_sibling
+    value = first.child(0) if first is not None and first.type == "expression_statement" else None
+    return lower.text(first) if value is not None and value.type == "string" else ""
 
 
 def _code(lower: Lowerer, syntax: Syntax) -> n.Code:
