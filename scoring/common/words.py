@@ -35,10 +35,11 @@ def words(text: str) -> str:
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """Drops English inflection only. A full stemmer would also join `author` with `authorize`."""
-    word = _ISE.sub("iz", word.casefold())
+    word = word.casefold()
+    word = _ISE.sub("iz", word) if "is" in word else word
     if word.removesuffix("s") in _KEPT_WHOLE:
         return word.removesuffix("s")
-    for ending, replacement in _ENDINGS:
+    for ending, replacement in _ENDINGS if word.endswith(("s", "d", "g")) else ():
         if word.endswith(ending) and len(word) - len(ending) + len(replacement) >= 3:
             word = word[: -len(ending)] + replacement
             if ending in ("ing", "ed") and word[-1] == word[-2] and word[-1] in "bgmnprt":
@@ -65,18 +66,23 @@ def holds(words: Term, term: Term) -> bool:
 
 def first_mention(text: str, keywords: Iterable[str]) -> str | None:
     """The first of `keywords` that `text` uses, as whole words in any inflection."""
-    openers, terms = _compile(tuple(keywords))
-    # Lower case undoes humps: `PostgreSQL` is also written `postgresql`.
-    readings = [words for words in {stems(text), stems(text.casefold())} if not openers.isdisjoint(words)]
-    return (
-        next((keyword for keyword, term in terms if any(holds(words, term) for words in readings)), None)
-        if readings
-        else None
-    )
+    by_opener = _by_opener(tuple(keywords))
+    found = [
+        (position, keyword)
+        for words in {stems(text), stems(text.casefold())}  # `PostgreSQL` is also written `postgresql`
+        for word in by_opener.keys() & words
+        for position, keyword, term in by_opener[word]
+        if holds(words, term)
+    ]
+    return min(found)[1] if found else None
 
 
 @lru_cache(maxsize=256)
-def _compile(keywords: tuple[str, ...]) -> tuple[frozenset[str], list[tuple[str, Term]]]:
-    """The words that a mention can start with, and each keyword's terms."""
-    terms = [(keyword, term) for keyword in keywords for term in {stems(keyword), stems(keyword.casefold())} if term]
-    return frozenset(word for _, term in terms for word in (term[0], stem("".join(term)))), terms
+def _by_opener(keywords: tuple[str, ...]) -> dict[str, list[tuple[int, str, Term]]]:
+    """Each keyword, with its place in the list and its terms, under the words that a mention of it can start with."""
+    found: dict[str, list[tuple[int, str, Term]]] = {}
+    for position, keyword in enumerate(keywords):
+        for term in filter(None, {stems(keyword), stems(keyword.casefold())}):
+            for word in {term[0], stem("".join(term))}:
+                found.setdefault(word, []).append((position, keyword, term))
+    return found

@@ -191,19 +191,16 @@ class Call:
     definition: Definition | None
     args: Sequence[Value]
     keywords: dict[str, Value]
+    given: Sequence[Value]  # both of those
     site: Site
     anchor: Site | None
     phase: Phase
     order: int
-    deferred: bool  # in a callback
-    conditional: bool  # in a callback, a branch or a loop
     effect: Effect | None
+    deferred: bool = False  # in a callback
+    conditional: bool = False  # in a callback, a branch or a loop
     may_raise: bool = False  # the test drops an error of its
     caught: bool = False  # whichever error that is
-
-    @property
-    def given(self) -> Sequence[Value]:
-        return [*self.args, *self.keywords.values()] if self.keywords else self.args
 
 
 @record

@@ -233,8 +233,8 @@ def constant(value: Value, depth: int = 0) -> object:
         return value.value
     if type(value) is not Collection or not value.is_as_written or depth > 8:
         return NOT_CONSTANT
-    held = [constant(part, depth + 1) for part in value.parts()]
-    if any(part is NOT_CONSTANT for part in held):
+    held = [part.value if type(part) is Literal else constant(part, depth + 1) for part in value.parts()]
+    if NOT_CONSTANT in held:
         return NOT_CONSTANT
     return dict(zip(value.entries, held, strict=True)) if value.is_map else held
 

@@ -5,7 +5,7 @@ from dataclasses import field
 from enum import auto
 from typing import Any
 
-from scoring.common.classes import Numbered, record
+from scoring.common.classes import Numbered, lazy, record
 from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
@@ -24,13 +24,23 @@ class CodeKind(Numbered):
     UNKNOWN = auto()
 
 
-@record
 class Branch:
     """An `if` or a handler that ends in `raise` or `return`, with the names and literals of its condition and body."""
 
-    line: int
-    names: tuple[str, ...]
-    literals: tuple[object, ...]
+    def __init__(self, module: Module, at: Node, telling: list[Node]) -> None:
+        self._module, self._at, self._telling = module, at, telling
+
+    @property
+    def line(self) -> int:
+        return self._module.source.line_of(self._at.start)
+
+    @lazy
+    def names(self) -> list[str]:
+        return [part.name for part in walk(*self._telling) if type(part) is n.Name or type(part) is n.Member]
+
+    @lazy
+    def literals(self) -> list[object]:
+        return [part.value for part in walk(*self._telling) if type(part) is n.Literal]
 
 
 @record
@@ -168,10 +178,7 @@ class _Reader:
 
     def _exit(self, conditions: list[Node], body: list[Node], at: Node) -> None:
         if 0 < len(body) <= _LONGEST_EXIT and isinstance(body[-1], n.Raise | n.Return):
-            parts = list(walk(*conditions, body[-1]))
-            names = tuple([part.name for part in parts if type(part) is n.Name or type(part) is n.Member])
-            literals = tuple([part.value for part in parts if type(part) is n.Literal])
-            self.facts.exits.append(Branch(self.module.source.line_of(at.start), names, literals))
+            self.facts.exits.append(Branch(self.module, at, [*conditions, body[-1]]))
 
 
 def _counter(name: str) -> Callable[[_Reader, Node], None]:

@@ -1,5 +1,6 @@
 """Calls into code that is not followed: the product, a dependency, or something unknown. They are only noted."""
 
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from scoring.facts.events import BLACK_BOX, Call, Effect
@@ -51,7 +52,7 @@ def call_other(it: Interpreter, call: Invocation) -> Value:
     callee = call.callee
     if isinstance(callee, Modelled) and (played := callee.call(it, call)) is not None:
         return played
-    if is_computed_by(callee, Operator.EITHER) and (classes := _local_classes(callee)):
+    if type(callee) is Computed and callee.operator is Operator.EITHER and (classes := _local_classes(callee)):
         return either(*(it.apply(call.of(cls)) for cls in classes))
     meaning = it.semantics.libraries.meaning(callee)
     for model in meaning.models:
@@ -69,17 +70,20 @@ def _local_classes(choice: Value) -> list[Value]:
     return options if all(type(option) is LocalClass for option in options) else []
 
 
-def note_call(it: Interpreter, call: Invocation, effect: Effect | None = None) -> int:
-    log, at, callee = it.log, it.at, call.callee
-    log.order = order = log.order + 1
+def note_call(it: Interpreter, call: Invocation, effect: Effect | None = None) -> Call:
+    log, at, callee, args, keywords = it.log, it.at, call.callee, call.args, call.keywords
+    log.order += 1
     log.origin |= callee.origin
+    site, definition = Site(it.scope.module, call.node), callee.definition
+    if definition is not None and definition.is_overloaded:
+        definition = definition.taking(len(args))
+    given = [*args, *keywords.values()] if keywords else args
+    noted = Call(callee, definition, args, keywords, given, site, it.anchor(site), at.phase, log.order, effect)
+    if at.uncertainty or at.callbacks:
+        noted.deferred, noted.conditional = at.callbacks > 0, at.uncertainty > 0
     if at.unreachable_from is None:
-        site, definition = Site(it.scope.module, call.node), callee.definition
-        if definition is not None and definition.is_overloaded:
-            definition = definition.taking(len(call.args))
-        when = at.phase, order, at.callbacks > 0, at.uncertainty > 0
-        log.calls.append(Call(callee, definition, call.args, call.keywords, site, it.anchor(site), *when, effect))
-    return order
+        log.calls.append(noted)
+    return noted
 
 
 def foreign(
@@ -91,33 +95,24 @@ def foreign(
 ) -> Result:
     """`trusted` says that the caller has accounted for whatever this call may check."""
     callee = call.callee
-    meaning = meaning or it.semantics.libraries.meaning(callee)
+    source, meaning = callee.origin, meaning or it.semantics.libraries.meaning(callee)
     effect = effect or meaning.effect or (Effect.HTTP if callee.name in naming.HTTP_VERBS and _has_url(call) else None)
-    given = call.args
-    if call.keywords or call.spread:
-        given = [*given, *call.keywords.values(), *([call.spread] if call.spread else [])]
-    held = callee.origin & AS_DATA
+    noted = note_call(it, call, effect)
+    given, held = [*noted.given, call.spread] if call.spread else noted.given, source & AS_DATA
     for value in given:
         held |= value.origin
-    origin = held & AS_DATA | _added_by(callee, effect)
-    order = note_call(it, call, effect)
-    if not trusted and (callee.package is not None or callee.origin & (PRODUCT | UNKNOWN | CALLABLE) != PRODUCT):
+    origin = held & AS_DATA | (OBSERVED if effect in BLACK_BOX else WRITTEN if source & MAYBE_PRODUCT else DEPENDENCY)
+    if source & CALLABLE and (type(callee) is not Member or _is_an_entry(callee)):
+        origin |= UNKNOWN  # one of the test's own functions, and it is not known which
+    if not trusted and (callee.package is not None or source & (PRODUCT | UNKNOWN | CALLABLE) != PRODUCT):
         _note_what_it_may_check(it, call, meaning)
     if not meaning.only_reads and (given or type(callee) is Member):
         origin = _hand_over(it, callee, given, origin, bool(held & CALLABLE), call.node)
     it.log.origin |= origin
-    result = Result(callee, call.args, call.keywords, origin, order)
+    result = Result(callee, call.args, call.keywords, origin, noted.order)
     if meaning.answers and callee.definition is None:
         result.sort = Sort.ANSWER
     return result
-
-
-def _added_by(callee: Value, effect: Effect | None) -> Origin:
-    """Where a result comes from, beside what the call was given."""
-    origin = OBSERVED if effect in BLACK_BOX else WRITTEN if callee.origin & MAYBE_PRODUCT else DEPENDENCY
-    if callee.origin & CALLABLE and (type(callee) is not Member or _is_an_entry(callee)):
-        origin |= UNKNOWN  # one of the test's own functions, and it is not known which
-    return origin
 
 
 def _is_an_entry(member: Member) -> bool:
@@ -162,7 +157,7 @@ def is_inert(repository: Repository, package: str, meaning: Meaning) -> bool:
 
 
 def _hand_over(
-    it: Interpreter, callee: Value, given: list[Value], origin: Origin, holds_functions: bool, at: Node
+    it: Interpreter, callee: Value, given: Sequence[Value], origin: Origin, holds_functions: bool, at: Node
 ) -> Origin:
     """Lets the arguments and the receiver escape. Returns the origin with what their callbacks added."""
     receiver = callee.base if type(callee) is Member else None
@@ -183,6 +178,6 @@ def _hand_over(
     return origin
 
 
-def _only_looks(it: Interpreter, method: Value, given: list[Value]) -> bool:
+def _only_looks(it: Interpreter, method: Value, given: Sequence[Value]) -> bool:
     """As most methods of a built-in value do, though not `items.forEach(change)`."""
     return method.name not in it.semantics.mutators and not any(type(value) is Own for value in given)

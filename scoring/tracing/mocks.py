@@ -65,7 +65,7 @@ def call_mock(it: Interpreter, call: Invocation) -> Value:
     if (given := mock.implementation) and given.definition and given.definition.is_function:
         note_call(it, call)
         return foreign(it, call.of(given))  # it was told to run the product's own code
-    order, answer = note_call(it, call), mock.implementation or mock.returns
+    order, answer = note_call(it, call).order, mock.implementation or mock.returns
     if type(mock.implementation) is Closure:
         answer = call_closure(it, call.of(mock.implementation))
     answer = answer and settled(answer)

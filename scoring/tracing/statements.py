@@ -101,12 +101,13 @@ def _outer(it: Interpreter, node: n.Outer) -> None:
 
 def discard(it: Interpreter, node: Node) -> None:
     """An expression that stands as a statement."""
-    checks, calls, writes = it.log.possible_checks(), len(it.log.calls), len(it.log.writes)
+    log = it.log
+    effects, calls = log.possible_checks() + len(log.writes), len(log.calls)
     value = it.expressions[type(node)](it, node)
     if value is NOTHING or not it.in_test(node):
         return
-    did_nothing_else = it.log.possible_checks() == checks and len(it.log.writes) == writes
-    if type(node) is n.Call and did_nothing_else and _is_a_helpers_answer(it, value, node, calls):
+    did_nothing_else = type(value) is Computed and log.possible_checks() + len(log.writes) == effects
+    if did_nothing_else and type(node) is n.Call and _is_a_helpers_answer(it, value, node, calls):
         flawed_check(it, Flaw.DISCARDED_ANSWER, value, node)
         return
     if type(value) is Promise:

@@ -133,8 +133,10 @@ def _gone_over(check: Check, test: TestFacts) -> Value | None:
             return subject.callee.base
         if subject.path == "all()" and subject.args and len(subject.args[0].parts()) == 2:
             return subject.args[0].parts()[1]
+    if not check.repeated:
+        return None
     item = next((link for link in chain(subject) if is_computed_by(link, Operator.ITEM)), None)
-    rows = item.parts()[0] if check.repeated and item and item.parts() else None
+    rows = item.parts()[0] if item and item.parts() else None
     # Any other callback than that of `forEach` is given one value.
     visited = [part for call in test.body_calls if call.callee.name == "forEach" for part in call.callee.parts()[:1]]
     return rows if not check.deferred or rows in visited else None

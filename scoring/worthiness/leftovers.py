@@ -49,8 +49,8 @@ def unused_expectation(test: TestFacts) -> Finding | None:
         if type(node) is not n.Assign:
             break
         name = name_of(node.target)
-        is_read = any(name_of(part) == name for part in walk(*body[position + 1 :]))
-        if intent.AN_EXPECTATION.within(name) and not is_read and not _is_shared(node, test):
+        later = map(name_of, walk(*body[position + 1 :]))
+        if intent.AN_EXPECTATION.within(name) and name not in later and not _is_shared(node, test):
             reason = say("It sets {} and never compares anything with it. Add the assertion.", name)
             return finding(test, Site(test.site.module, node), reason)
     return None

@@ -1,6 +1,8 @@
 """Tests of escaping, injection, access control and data integrity, which no audit proposes to delete."""
 
 import re
+from collections.abc import Hashable
+from functools import lru_cache
 
 from scoring.facts.origin import MAYBE_PRODUCT
 from scoring.facts.tests import TestFacts
@@ -24,4 +26,9 @@ def is_protected(test: TestFacts) -> bool:
     if any(type(value) is Literal and value.value in _REFUSALS for value in expected):
         return True
     given = ancestry(*expected, *[value for call in test.body_calls for value in call.given])
-    return bool(_PAYLOAD.search("\n".join({str(value.value) for value in given if type(value) is Literal}).lower()))
+    return any(map(_is_a_payload, {value.value for value in given if type(value) is Literal}))
+
+
+@lru_cache(maxsize=2_000)
+def _is_a_payload(literal: Hashable) -> bool:
+    return bool(_PAYLOAD.search(str(literal).lower()))

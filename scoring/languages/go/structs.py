@@ -73,7 +73,7 @@ def build(it: Interpreter, call: Invocation, is_written: bool = True) -> Value:
     if not is_own:
         fields = {name: unsure(one, HELPER) if type(one) is Literal else one for name, one in fields.items()}
     origin = (kind.origin | origin_of(fields.values())) & AS_DATA
-    order = note_call(it, Invocation(kind, [], fields, call.node)) if is_written and type(kind) is Own else 0
+    order = note_call(it, Invocation(kind, [], fields, call.node)).order if is_written and type(kind) is Own else 0
     made = Result(kind, (), fields, origin, order)
     if order and is_own:
         it.state(Written).by[made] = it.test

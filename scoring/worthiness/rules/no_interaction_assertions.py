@@ -21,9 +21,7 @@ MOST_NEIGHBOURS = 30
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     project, idioms, data = context.project, test.idioms, test.site.module.source.data
-    if Effect.RENDER not in test.effects or project.about(
-        test.file, "drives", lambda: idioms.drives_component.search(data)
-    ):
+    if Effect.RENDER not in test.effects or project.about(test.file, "drives", lambda: _has_a_driver(test, project)):
         return
     shown = next((call for call in test.calls if _renders_subject(call, test)), None)
     component = shown.definition if shown else _shown_by_a_story(test, project)
@@ -33,6 +31,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     event = next(filter(idioms.user_event.match, (*project.code(component).props, *shown.keywords)), None)
     if event is None or not _is_about_controls(test, project):
         return
+    if project.about(test.file, "speaks of driving", lambda: idioms.drives_component.search(data)):
+        return
     if not project.remember(("driven", component), lambda: _is_driven(component, test, project)):
         reason = say(
             "{} handles {}, but its tests only render it, so a broken handler passes them all. Add one that uses the "
@@ -41,6 +41,10 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             event,
         )
         yield finding(test, shown, reason, cause=f"suite {component.file} {component.name}")
+
+
+def _has_a_driver(test: TestFacts, project: Project) -> bool:
+    return any(map(_may_drive, project.tests(test.file)))
 
 
 def _renders_subject(call: Call, test: TestFacts) -> bool:
@@ -69,7 +73,7 @@ def _is_about_controls(test: TestFacts, project: Project) -> bool:
 
 
 def _is_driven(component: Definition, test: TestFacts, project: Project) -> bool:
-    if any(map(_may_drive, (*project.tests(test.file), *suites_of(component, project)))):
+    if any(map(_may_drive, suites_of(component, project))):
         return True
     # Stories and neighbouring suites count when they name the component and drive anything at all.
     folders = {test.file.rpartition("/")[0], component.file.rpartition("/")[0]}
@@ -81,13 +85,16 @@ def _is_driven(component: Definition, test: TestFacts, project: Project) -> bool
 
 
 def _may_drive(test: TestFacts) -> bool:
-    calls_handler = any(type(call.callee) is Mock and not call.deferred for call in test.calls)
-    sees_a_callback = any(check.relation is Relation.CALLED and not check.negated for check in test.live_checks)
+    if Effect.INTERACT in test.effects or test.has(Trait.UNTRACED):
+        return True
     unseen = (
         gap for gap in test.gaps if gap.kind is not GapKind.IMPORT and (not gap.in_set_up or gap.site.file == test.file)
     )
-    may_act = any(not ACCESSIBILITY_SCAN.within(gap.subject) for gap in unseen)
-    return Effect.INTERACT in test.effects or calls_handler or sees_a_callback or test.has(Trait.UNTRACED) or may_act
+    return (
+        any(check.relation is Relation.CALLED and not check.negated for check in test.live_checks)
+        or any(not ACCESSIBILITY_SCAN.within(gap.subject) for gap in unseen)
+        or any(type(call.callee) is Mock and not call.deferred for call in test.calls)  # a handler
+    )
 
 
 RULE = Rule(

@@ -65,7 +65,8 @@ class _LookAlikes:
     def __init__(self, tests: list[TestFacts]) -> None:
         self._tests, self._positions = tests, {test: position for position, test in enumerate(tests)}
         by_mark = defaultdict[Hashable, list[TestFacts]](list)
-        groups = {test: [by_mark[mark] for mark in _marks(test)] for test in tests}
+        self._marks = {test: _marks(test) for test in tests}
+        groups = {test: [by_mark[mark] for mark in marks] for test, marks in self._marks.items()}
         for test, own in groups.items():
             for group in own:
                 group.append(test)
@@ -74,18 +75,23 @@ class _LookAlikes:
 
     def twin_of(self, test: TestFacts, context: Context) -> TestFacts | None:
         group, position = self._with_rarest.get(test, [test]), self._positions.get(test, 0)
-        if not group or self._positions.get(group[0], 0) >= position or RUNS_TWICE_ON_PURPOSE.stated(test):
+        if not group or self._positions.get(group[0], 0) >= position:
+            return None
+        marks = self._marks[test]
+        if not any(other is not test and marks <= self._marks[other] for other in group):
+            return None
+        if RUNS_TWICE_ON_PURPOSE.stated(test):
             return None
         # The same steps are another test when they meet state that the tests in between left.
         if any(_may_change_what_is_shared(call, test) for call in test.body_calls):
             return None
         if test.has(Trait.SHARES_STATE) or test.is_black_box:
             neighbour = self._last_that_stays(position, context)
-            is_alike = _marks(test) <= _marks(neighbour) and _repeats(test, neighbour, context)
+            is_alike = marks <= self._marks[neighbour] and _repeats(test, neighbour, context)
             return neighbour if is_alike and _may_be_cited(neighbour, context) else None
         at = 0
         while at < len(group) and self._positions[other := group[at]] < position:
-            if not _repeats(test, other, context):
+            if not (marks <= self._marks[other] and _repeats(test, other, context)):
                 at += 1
             elif _may_be_cited(other, context):
                 return other
