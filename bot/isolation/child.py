@@ -113,8 +113,8 @@ def serve(descriptor: int, note: int) -> NoReturn:
         os._exit(0)
 
 
-# CPython maps memory for frames 16 kB at a time, and gives it back whenever a recursion returns past that edge, which an
-# audit does thousands of times. For one outsize frame it maps 1 MB, and the frames above it use the rest.
+# CPython maps memory for frames 16 kB at a time, and unmaps it whenever a recursion returns past that edge, which an
+# audit does thousands of times. For one outsize frame it maps 1 MB, and the frames above that one use the rest.
 serve.__code__ = serve.__code__.replace(co_stacksize=66_000)
 
 
