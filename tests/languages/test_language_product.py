@@ -291,6 +291,13 @@ def test_a_package_of_assertion_helpers_may_test_them_on_literals():
     assert rules_in(PRODUCT | {"check/check.go": helper, "check/check_test.go": test}) == {"TestTrue": []}
 
 
+def test_a_file_of_test_support_may_have_tests_of_its_own():
+    tool = "package testutil\ntype Row struct{ Ok bool }\nfunc Judge() Row { return Row{Ok: true} }\n"
+    test = 'package testutil\nimport "testing"\nfunc TestJudge(t *testing.T) { Judge() }\n'
+    files = PRODUCT | {"testutil/judge.go": tool, "testutil/judge_test.go": test}
+    assert rules_in(files) == {"TestJudge": []}
+
+
 def test_a_java_class_that_no_import_names_may_be_generated():
     code = """
         package taxi;

@@ -10,6 +10,7 @@ from scoring.facts.site import Site
 from scoring.languages.go.packages import clause_of, is_test_file, sources_in
 from scoring.report import GapKind
 from scoring.report.prose import Prose, say
+from scoring.repository.modules import is_support_path
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import bound_names, dotted, literal_of, name_of, walk
@@ -115,6 +116,11 @@ class Package:
 
     def ships(self, path: str) -> bool:
         return not is_test_file(path) and path.rpartition("/")[0] == self._folder
+
+    def is_about_a_tool(self, path: str) -> bool:
+        """`fakes_test.go` beside `fakes.go`, in a folder of test support."""
+        subject = path.removesuffix("_test.go") + ".go"
+        return subject in self._repository.files.paths and is_support_path(subject)
 
     def texts_beside(self, path: str) -> list[str]:
         return [text for other, text in self._texts.items() if other != path]

@@ -57,9 +57,10 @@ def collect(repository: Repository, module: Module) -> list[TestFacts]:
         if test.context is not None and _may_differ_by_name(test):
             test.context = None
     spare_tests_of_tools(tests, partial(package.texts_beside, module.path))
+    is_about_a_tool = package.is_about_a_tool(module.path)
     for test in tests:
-        if not test.origin & PRODUCT and any(package.ships(one.site.file) for one in test.checks):
-            test.traits.add(Trait.TESTS_FRAMEWORK)  # a package of assertion helpers tests them
+        if not test.origin & PRODUCT and (is_about_a_tool or any(package.ships(one.site.file) for one in test.checks)):
+            test.traits.add(Trait.TESTS_FRAMEWORK)  # a package of helpers tests them
         if not test.origin & (MAYBE_PRODUCT | HELPER) and any(map(_serves_a_handler, test.calls)):
             # Then its requests reach no running system.
             test.calls = [replace(one, effect=None) if one.effect is Effect.HTTP else one for one in test.calls]
