@@ -32,10 +32,12 @@ from scoring.verdicts.judge import Judge
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 192
 THEMES, THEME_WEIGHT = Path(__file__).parent / "labels" / "themes.txt", 1.5
-LEAST_REPOSITORIES = 4  # that use a word, leaving out those whose name or manifests hold it
+LEAST_REPOSITORIES = 8  # that use a word, leaving out those whose name or manifests hold it
 LEAST_FOR_A_NAME = 12  # for a word that any of them holds there
 MANIFEST = re.compile(r"(package\.json|pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|go\.mod|pom\.xml|\.gradle)$")
-PENALTY = {Column.TITLE: 24, Column.PLACE: 30, Column.TEST: 20, Column.CODE: 30}
+PENALTY = {Column.TITLE: 22, Column.PLACE: 30, Column.TEST: 40, Column.CODE: 45}
+# A regression pulls everything to the middle. Its labels are spread and lifted, so that few valuable tests score low.
+SPREAD, LIFT = (1.6, 1.45), (0.15, 0.35)  # of impact, and of probability
 LEVELS = (2, 3, 4, 5)
 # They would make poor reasons, and add nothing.
 SKIPPED = """the an and or of to in on at by for from with as is are be been was it its this that if else then when
@@ -80,24 +82,14 @@ def samples(repository: str, clone: Path, commit: str, labels: Labels) -> Iterat
                     continue  # it runs no product code, and points play no part
                 subjects = exercise.subjects
                 level = None if proved(exercise, subjects) else apparent_impact(exercise, subjects).value
-                signals = signals_of(exercise, hazards_of(exercise, subjects))
-                yield Sample(repository, label, level, signals, bags_of(exercise), names)
+                said = wording.wording_of(exercise, subjects)
+                signals = signals_of(exercise, hazards_of(exercise, subjects), said)
+                yield Sample(repository, label, level, signals, {bag.column: bag.found for bag in said.bags}, names)
 
 
 def names_in(repository: str, project: Project) -> frozenset[str]:
     manifests = [path for path in project.files.paths if MANIFEST.search(path) and "node_modules/" not in path]
     return frozenset(wording.words_in(repository, *map(project.files.text, manifests)))
-
-
-def bags_of(exercise: Exercise) -> dict[Column, list[str]]:
-    test, subjects = exercise.test, exercise.subjects
-    bags = {Column.TEST: wording.words_of_test(test)}
-    if subjects:
-        bags[Column.CODE] = wording.words_of_code(subjects[0])
-    if wording.heeds_claims(exercise, subjects):
-        bags[Column.TITLE] = wording.words_in(test.title)
-        bags[Column.PLACE] = wording.words_of_place(test.file, test.suite)
-    return bags
 
 
 def themes() -> list[set[str]]:
@@ -158,7 +150,7 @@ def summed(found: Sequence[Sample], words: Sequence[str], vectors: Any) -> Any:
     return sums
 
 
-def ridge(signals: Sequence[Sequence[float]], sums: Any, labels: Sequence[int]) -> tuple[list[float], Any]:
+def ridge(signals: Sequence[Sequence[float]], sums: Any, labels: Any) -> tuple[list[float], Any]:
     """The points of the signals, and of each column's directions."""
     np, count = import_module("numpy"), len(signals[0])
     rows = np.c_[np.array(signals, float), sums.reshape(len(sums), -1)]
@@ -166,20 +158,22 @@ def ridge(signals: Sequence[Sequence[float]], sums: Any, labels: Sequence[int]) 
     # The words of a usual test add up to nothing, so that a reason can say which way they pull.
     means = (np.eye(len(Column))[:, :, None] * sums.mean(0)).reshape(len(Column), -1)
     usual = np.c_[np.zeros((len(Column), count)), means]
-    points = np.linalg.solve(rows.T @ rows + penalty + 100 * len(rows) * usual.T @ usual, rows.T @ np.array(labels))
+    points = np.linalg.solve(rows.T @ rows + penalty + 100 * len(rows) * usual.T @ usual, rows.T @ labels)
     return points[:count].tolist(), points[count:].reshape(len(Column), -1)
 
 
 def fitted(found: Sequence[Sample]) -> str:
     np, words = import_module("numpy"), vocabulary(found)
     vectors = described(words)
-    sums, weighed = summed(found, words, vectors), [one for one in found if one.level]
+    sums, weighed = summed(found, words, vectors), [at for at, one in enumerate(found) if one.level]
+    labels = np.array([one.label for one in found])
+    labels = (labels - labels.mean(0)) * SPREAD + labels.mean(0) + LIFT
     impact, for_impact = ridge(
-        [(*(one.level == level for level in LEVELS), one.signals.steps, one.signals.size) for one in weighed],
-        sums[[bool(one.level) for one in found]],
-        [one.label.impact for one in weighed],
+        [(*(one.level == n for n in LEVELS), one.signals.steps, one.signals.size) for one in found if one.level],
+        sums[weighed],
+        labels[weighed, 0],
     )
-    probability, for_probability = ridge([one.signals for one in found], sums, [one.label.probability for one in found])
+    probability, for_probability = ridge([one.signals for one in found], sums, labels[:, 1])
     points = np.stack([vectors @ for_impact.T, vectors @ for_probability.T], axis=2).reshape(len(words), -1)
     table = zip(words, np.rint(w.PARTS_OF_A_POINT * points).astype(int).tolist(), strict=True)
     entries = " ".join(f"{word}={','.join(map(str, row))}" for word, row in table)

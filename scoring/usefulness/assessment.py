@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from scoring.common.classes import lazy
 from scoring.facts.events import Effect
-from scoring.facts.origin import HELPER, OBSERVED, PRODUCT, UNKNOWN
+from scoring.facts.origin import HELPER, PRODUCT, REAL, UNKNOWN
 from scoring.facts.project import ByFile, Project
 from scoring.facts.tests import TestFacts
 from scoring.report.prose import join, say
@@ -57,7 +57,7 @@ class Assessment:
     def _of_reached_code(self, bearings: Sequence[Bearing]) -> tuple[Level, Level]:
         test = self._exercise.test
         if self._subjects is None:
-            if Effect.READ_FILE in test.effects and not test.origin & PRODUCT and not self._exercise.subjects:
+            if Effect.READ_FILE in test.effects and not test.origin & REAL and not self._exercise.subjects:
                 return Level(2, say("it inspects files, and runs no product code")), Level(2, say("files can drift"))
         elif idle := next((bearing for bearing in bearings if bearing.restates), None):
             return self._stated or Level(idle.impact, say(idle.restates)), Level(1, say("no logic runs"))
@@ -84,12 +84,12 @@ class Assessment:
     @lazy
     def _impact(self) -> Level:
         if self._subjects is None:
-            return Level(weighed(Level(v.FEATURE, _UNKNOWN), self._exercise, self._wording).value, _UNKNOWN)
+            return weighed(Level(v.FEATURE, _UNKNOWN), self._exercise, self._wording)._replace(reason=_UNKNOWN)
         return self._stated or impact_of(self._exercise, self._subjects, self._wording)
 
     @lazy
     def _probability(self) -> Level:
-        return probability_of(self._exercise, self._subjects or (), self._wording)
+        return probability_of(self._exercise, self._subjects or (), self._wording, self._impact)
 
 
 def assessments(tests: ByFile, project: Project) -> dict[TestFacts, Assessment]:
@@ -113,7 +113,7 @@ def _misses_the_product(exercise: Exercise, reaches: Collection[Reach]) -> bool:
         return True
     if exercise.subjects or any(call.callee.name in v.RUNS_BY_NAME for call in exercise.calls):
         return False
-    return Effect.READ_FILE not in test.effects and not test.origin & (PRODUCT | UNKNOWN | HELPER | OBSERVED)
+    return Effect.READ_FILE not in test.effects and not test.origin & REAL
 
 
 def _of_missed_code(exercise: Exercise, meant_for: Sequence[Footprint]) -> tuple[Level, Level]:
@@ -121,7 +121,7 @@ def _of_missed_code(exercise: Exercise, meant_for: Sequence[Footprint]) -> tuple
         return _NO_PRODUCT, Level(1, say("nothing of the product runs"))
     wording = wording_of(exercise, meant_for)
     impact = stated_impact(exercise, meant_for, exercise.project.config) or impact_of(exercise, meant_for, wording)
-    impact = Level(impact.value, join([say("it misses the code that it was meant for, where"), impact.reason]))
+    impact = impact._replace(reason=join([say("it misses the code that it was meant for, where"), impact.reason]))
     if impact.value <= v.FEATURE:
         return impact, Level(1, say("nothing of the product runs"))
-    return impact, probability_of(exercise, meant_for, wording)
+    return impact, probability_of(exercise, meant_for, wording, impact)

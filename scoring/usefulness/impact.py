@@ -26,11 +26,13 @@ from scoring.usefulness.wording import Wording
 class Level(NamedTuple):
     value: int
     reason: Prose
-    is_firm: bool = False  # its own name or route says so, and only slight words in the code lower it, by one
+    is_firm: bool = False  # its own name or route says so: it stands where the words bear it out, or falls by one
+    remainder: float = 0  # the points that its value leaves out
 
 
 _BROAD = say("the test takes it further than most")
 _NARROW = say("the test tries only a narrow case")
+_ORDINARY = say("little sets this case apart from an ordinary one")
 
 
 def _highest(levels: Iterator[Level] | list[Level]) -> Level | None:
@@ -92,17 +94,18 @@ def weighed(level: Level, exercise: Exercise, wording: Wording) -> Level:
     """One function serves cases of every weight. The test's scene and its words tell them apart."""
     steps, size = exercise.scene.doublings
     by_size, by_words = IMPACT["steps"] * steps + IMPACT["size"] * size, wording.points.real
-    value = w.level(IMPACT[f"level {level.value}"] + by_size + by_words, w.IMPACT_FROM)
-    least = level.value - (wording.is_slight if level.is_firm else w.MOST_LEVELS_LOST)
-    value = min(max(value, least, 1 + exercise.is_black_box), max(level.value, 4))
+    points = IMPACT[f"level {level.value}"] + by_size + by_words
+    least = level.value - ((not wording.bears_out) if level.is_firm else w.MOST_LEVELS_LOST)
+    most = max(level.value, 4) if max(by_size, by_words) > 0 else level.value  # it rises only for a cause
+    value = min(max(w.level(points, w.IMPACT_FROM), least, 1 + exercise.is_black_box), most)
+    if value == level.value:
+        return Level(value, level.reason, remainder=points - value)
     way = 1 if value > level.value else -1
-    if value == level.value or max(way * by_words, way * by_size) <= 0:
-        return level  # a level moves only for a cause that can be told
     if way * by_words > max(0, min(way * by_size, w.WORTH_TELLING)):
         cause = wording.reason(way, "costly faults" if way > 0 else "slight faults")
     else:
-        cause = _BROAD if way > 0 else _NARROW
-    return Level(value, join([level.reason, cause], ", and " if way > 0 else ", but "))
+        cause = _BROAD if way > 0 else _NARROW if by_size < 0 else _ORDINARY
+    return Level(value, join([level.reason, cause], ", and " if way > 0 else ", but "), remainder=points - value)
 
 
 def _for_the_branch(level: Level, exercise: Exercise, subjects: Sequence[Footprint]) -> Level:

@@ -25,10 +25,10 @@ class Signals(NamedTuple):
     any_test: float
     steps: float
     size: float
+    variety: float
     black_box: float
-    refusal: float
-    unfollowed_calls: float
-    unread_code: float
+    helpers_check: float
+    goes_further: float
     statements: float
     branches: float
     collaborators: float
@@ -44,19 +44,29 @@ class _Hazards(NamedTuple):
 
 _NONE = (0.0, 0.0, 0.0)
 _UNREAD = _Hazards(_NONE, 1, say("no branches or layers could be read"))
+_ROUNDED = {
+    1: say("it is rounded up, as the impact is on the low side"),
+    -1: say("it is rounded down, as the impact is on the high side"),
+}
 _POINTS = [PROBABILITY.get(signal, 0) for signal in Signals._fields]  # a new one has none until the next fit
 
 
-def probability_of(exercise: Exercise, subjects: Sequence[Footprint], wording: Wording) -> Level:
+def probability_of(exercise: Exercise, subjects: Sequence[Footprint], wording: Wording, impact: Level) -> Level:
+    """Rounded apart, two levels often err the same way, and their product doubly. So this one evens out the impact."""
     hazards = hazards_of(exercise, subjects)
-    least, how = min(hazards.least, 2) if wording.is_slight else hazards.least, str(exercise.scene)
+    least, how = hazards.least if wording.bears_out else min(hazards.least, 2), str(exercise.scene)
     if exercise.is_black_box:
         least, how = max(least, w.BLACK_BOX_LEAST), f"{how} through {_way_in(exercise)}"
-    points = sum(map(mul, signals_of(exercise, hazards), _POINTS))
-    value = max(least, w.level(points + wording.points.imag, w.PROBABILITY_FROM))
-    reasons = [hazards.reason, Prose(how)]
-    if moved := value - max(least, w.level(points, w.PROBABILITY_FROM)):
-        reasons.append(wording.reason(*((1j, "fragile code") if moved > 0 else (-1j, "settled code"))))
+    signals = signals_of(exercise, hazards, wording)
+    plain = sum(map(mul, signals, _POINTS))
+    worded = plain + wording.points.imag
+    evened = worded + max(-w.MOST_CARRIED, min(impact.remainder, w.MOST_CARRIED))
+    before, own, value = [max(least, w.level(points, w.PROBABILITY_FROM)) for points in (plain, worded, evened)]
+    reasons = [hazards.reason, Prose(f"{how}, and leaves its checks to helpers" if signals.helpers_check else how)]
+    if own != before != value:
+        reasons.append(wording.reason(*((1j, "fragile code") if own > before else (-1j, "settled code"))))
+    if own != value != before:
+        reasons.append(_ROUNDED[value - own])
     level = Level(value, join(reasons, "; "))
     return _raised_if_unstable(level, exercise, subjects) if exercise.project.config.context.stability else level
 
@@ -68,10 +78,10 @@ def hazards_of(exercise: Exercise, subjects: Sequence[Footprint]) -> _Hazards:
     return max([_in_this_test(code, exercise) for code in subjects], key=lambda each: (each.least, sum(each.doublings)))
 
 
-def signals_of(exercise: Exercise, hazards: _Hazards) -> Signals:
-    is_refused = exercise.expectation.outcome is Outcome.REFUSAL
-    kind = exercise.is_black_box, is_refused, bool(exercise.unfollowed), hazards is _UNREAD
-    return Signals(1, *exercise.scene.doublings, *kind, *hazards.doublings)
+def signals_of(exercise: Exercise, hazards: _Hazards, wording: Wording) -> Signals:
+    helpers_check = bool(exercise.checks) and not any(check.direct for check in exercise.checks)
+    kind = exercise.is_black_box, helpers_check, wording.goes_further
+    return Signals(1, *exercise.scene.doublings, wording.variety, *kind, *hazards.doublings)
 
 
 def _raised_if_unstable(level: Level, exercise: Exercise, subjects: Sequence[Footprint]) -> Level:
@@ -115,7 +125,7 @@ def _least_for(code: Footprint, calculates: bool) -> int:
     if calculates and code.logic >= w.CALCULATION_BRANCHES and any(found.topic is v.MONEY for found in topics):
         return 4 if code.logic >= w.INTRICATE_BRANCHES and len(code.collaborators) > 1 else 3
     is_flow = bool(code.logic or code.collaborators) and any(found.named and found.topic.is_flow for found in topics)
-    return 3 if is_flow or code.logic >= w.NEVER_SIMPLE_BRANCHES else 0
+    return 3 if is_flow else 0
 
 
 def _way_in(exercise: Exercise) -> str:

@@ -12,32 +12,34 @@ IN_PATH = 1
 TOPIC_BAR = 3
 
 USUAL_STEPS, MOST_STEPS = 8, 128
+USUAL_WORDS, MOST_WORDS = 16, 128
 SMALLEST_CASE, USUAL_SIZE, LARGEST_CASE = 24, 64, 400
 WORDY_LANGUAGES = (".go",)  # every error and table row is spelt out, so a test's size counts half
 MOST_STATEMENTS, MOST_BRANCHES, MOST_COLLABORATORS = 63, 31, 15
 
 # The points at which levels 2, 3, 4 and 5 begin.
-IMPACT_FROM = (1.9, 2.5, 3.3, 3.8)
-PROBABILITY_FROM = (1.8, 2.4, 2.85, 4.0)
+IMPACT_FROM = (1.5, 2.5, 3.5, 4.5)
+PROBABILITY_FROM = (1.5, 2.5, 3.5, 5.0)
+MOST_CARRIED = 0.35  # to the probability, of the points that the impact's level leaves out
 MOST_LEVELS_LOST = 2
 BLACK_BOX_LEAST = 3
 
 # For words.
 PARTS_OF_A_POINT = 100
 FEWEST_WORDS = 4
-MOST_FOR_CLAIMS = 0.4
-SLIGHT_BELOW = -0.3
-WORTH_TELLING = 0.1
+MOST_FOR_CLAIMS = 0.75
+CODE_BORNE_OUT_FROM, ROUTE_BORNE_OUT_FROM = 0.2, -0.6  # a name misleads more often than a route
+WORTH_TELLING = 0.15
 
 LOOP_AS_BRANCHES = 2
 SMALL_HELPER_STATEMENTS = 3  # code this short, with no collaborators, is a small helper
+SMALL_HELPER_STEPS = 3  # a test that takes more is about more than such a helper
 MAIN_API_BRANCHES = 8  # an export of a library with this much logic is its main API
 SMALL_CONSTRUCTOR_STATEMENTS = 12
 LOOKUP_BRANCHES = 6  # with more, `get_…` works something out
 CALCULATION_OPERATORS = 3
 CALCULATION_BRANCHES = 3
 INTRICATE_BRANCHES = 8
-NEVER_SIMPLE_BRANCHES = 12
 
 
 def level(points: float, bars: tuple[float, ...]) -> int:

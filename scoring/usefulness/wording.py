@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
+from math import log2
 from typing import NamedTuple
 
 from scoring.facts.tests import TestFacts
@@ -33,7 +34,8 @@ class Column(IntEnum):
 
 class Bag(NamedTuple):
     column: Column
-    words: frozenset[str]
+    found: list[str]
+    words: frozenset[str]  # those that have points
     share: float  # of each word's points
     points: complex  # impact + probability j, so that one sum adds both
 
@@ -41,13 +43,15 @@ class Bag(NamedTuple):
 class Wording(NamedTuple):
     bags: Sequence[Bag]
     points: complex
-    is_slight: bool  # by the words of the test and its code; those of a title do not count
+    bears_out: bool  # what a name or a route suggests, by the words of the test and its code and not of its title
+    variety: float  # doublings of a usual test's words
+    goes_further: bool  # it is not named after the code that it calls, so that is only its way in
 
     def reason(self, way: complex, kind: str) -> Prose:
         """Quotes the words that pull hardest that way: 1 or -1 for impact, 1j or -1j for probability."""
         pulls: dict[str, float] = {}
-        for column, found, share, _ in self.bags:
-            for pull, word in _foremost(column, found, way):
+        for column, _, known, share, _ in self.bags:
+            for pull, word in _foremost(column, known, way):
                 pulls[word] = pulls.get(word, 0) + share * pull
         foremost = sorted(pulls, key=pulls.__getitem__, reverse=True)[:2]
         return say(f"words such as {' and '.join(['{}'] * len(foremost))} go with {kind}", *foremost)
@@ -56,19 +60,25 @@ class Wording(NamedTuple):
 def wording_of(exercise: Exercise, subjects: Sequence[Footprint]) -> Wording:
     """Only a test's own words count, so that adding a test never moves another."""
     test = exercise.test
-    bags = [_bag(Column.TEST, words_of_test(test)), *[subject.once(_of_code) for subject in subjects[:1]]]
+    bags = [_of_test(test), *[subject.once(_of_code) for subject in subjects[:1]]]
     points = shown = sum([bag.points for bag in bags], 0j)
-    if heeds_claims(exercise, subjects):
+    goes_further = False
+    if _heeds_claims(exercise, subjects):
         title, place = _bag(Column.TITLE, words_in(test.title)), _of_place(test.file, test.suite)
         bags += title, place
         said, most = title.points + place.points, w.MOST_FOR_CLAIMS
         points += complex(max(-most, min(said.real, most)), max(-most, min(said.imag, most)))
-    return Wording(bags, points, bool(subjects) and shown.real < w.SLIGHT_BELOW)
+        goes_further = not subjects or bool(subjects[0].once(_own_words).difference(title.found, place.found))
+    variety = log2((1 + min(len(bags[0].found), w.MOST_WORDS)) / w.USUAL_WORDS)
+    bar = w.ROUTE_BORNE_OUT_FROM if exercise.is_black_box else w.CODE_BORNE_OUT_FROM
+    return Wording(bags, points, shown.real >= bar, variety, goes_further)
 
 
-def heeds_claims(exercise: Exercise, subjects: Sequence[Footprint]) -> bool:
+def _heeds_claims(exercise: Exercise, subjects: Sequence[Footprint]) -> bool:
     """No title makes a small helper more than it is."""
-    return exercise.is_black_box or not subjects or not all(subject.is_small_helper for subject in subjects)
+    if exercise.is_black_box or not subjects or exercise.scene.steps > w.SMALL_HELPER_STEPS:
+        return True
+    return not all(subject.is_small_helper for subject in subjects)
 
 
 def words_in(*texts: str) -> list[str]:
@@ -77,27 +87,23 @@ def words_in(*texts: str) -> list[str]:
     return b" ".join(_PART.findall(b" ".join(names))).decode().lower().split()
 
 
-def words_of_test(test: TestFacts) -> list[str]:
+def _of_test(test: TestFacts) -> Bag:
     """Without its title and its comments."""
-    return words_in(_COMMENT.sub(" ", test.site.text[:MAX_TEXT].replace(test.title, "", 1)))
+    return _bag(Column.TEST, words_in(_COMMENT.sub(" ", test.site.text[:MAX_TEXT].replace(test.title, "", 1))))
 
 
-def words_of_code(code: Footprint) -> list[str]:
-    return words_in(code.name, *code.names)
-
-
-def words_of_place(path: str, suite: tuple[str, ...]) -> list[str]:
-    """A title names the case. These name the field, even where all tests go through one entry point."""
-    return words_in(*path.split("/")[-3:], *suite)
+def _own_words(code: Footprint) -> frozenset[str]:
+    return frozenset(words_in(code.definition.name))
 
 
 def _of_code(code: Footprint) -> Bag:
-    return _bag(Column.CODE, words_of_code(code))
+    return _bag(Column.CODE, words_in(code.name, *code.names))
 
 
 @lru_cache(maxsize=256)
 def _of_place(path: str, suite: tuple[str, ...]) -> Bag:
-    return _bag(Column.PLACE, words_of_place(path, suite))
+    """A title names the case. These name the field, even where all tests go through one entry point."""
+    return _bag(Column.PLACE, words_in(*path.split("/")[-3:], *suite))
 
 
 def share_of(count: int) -> float:
@@ -109,7 +115,8 @@ def _bag(column: Column, found: list[str]) -> Bag:
     known = _KNOWN.intersection(found)
     share = share_of(len(known))
     # Whole numbers, so that the order of a set cannot change the sum.
-    return Bag(column, known, share, share * sum(map(_POINTS[column].__getitem__, known)) / w.PARTS_OF_A_POINT)
+    points = sum(map(_POINTS[column].__getitem__, known))
+    return Bag(column, found, known, share, share * points / w.PARTS_OF_A_POINT)
 
 
 @lru_cache(maxsize=256)

@@ -186,7 +186,8 @@ def test_a_protected_test_stays_protected(judged, model):
 
 
 def test_code_that_matters_loses_no_test_on_a_models_word(judged, model):
-    priority = "profile: strict\ncontext: {business_priorities: [{name: Names, impact: 5, paths: [labels.py]}]}"
+    context = "business_priorities: [{name: Names, impact: 5, paths: [labels.py]}], stability: {Labels: unstable}"
+    priority = f"profile: strict\ncontext: {{{context}}}"
     branches = "".join(f"    if name == '{n}':\n        return sorted(name)\n" for n in range(12))
     source = f"def initials(name):\n{branches}    return ''.join(w[0] for w in name.split())\n"
     model.otherwise = DELETE_ALIKE

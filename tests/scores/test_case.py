@@ -90,3 +90,30 @@ def test_a_refusal_is_seen_in_a_mocked_response_or_a_result(check: str) -> None:
 def test_a_media_type_is_no_route() -> None:
     test = only({"test_a.py": "def test_a(client, url):\n    assert client.post(url, 'application/json').ok\n"})
     assert "/json" not in str(reason(test))
+
+
+def test_the_probability_evens_out_how_the_impact_was_rounded() -> None:
+    found = [scores(EXACT, steps=steps) for steps in range(16)]
+    assert [one.score for one in found] == sorted(one.score for one in found)
+    assert any("as the impact is on the" in str(one.probability_reason) for one in found)
+
+
+def test_a_test_that_is_not_named_after_its_code_goes_further_than_that_code() -> None:
+    named, unnamed = (sum(one.probability for one in at_every_length(title=title)) for title in ("arrange", "arranges"))
+    assert named < unnamed
+
+
+def test_a_short_test_whose_helper_makes_the_checks_is_not_taken_for_a_simple_one() -> None:
+    header = "from work import run\ndef same(a, b):\n    assert a == b\ndef test_a(rows):\n    "
+    own, helped = (
+        only({"work.py": CODE.format(name="run", field="age"), "test_a.py": header + body}).usefulness
+        for body in (EXACT, "same(run(rows), [1])")
+    )
+    assert own.probability <= helped.probability
+    assert ["helpers" in str(one.probability_reason) for one in (own, helped)] == [False, True]
+
+
+@pytest.mark.parametrize(("fixture", "is_known"), [("", True), ("published_site", False)])
+def test_reading_a_file_runs_no_product_code_only_where_nothing_unknown_runs(fixture: str, is_known: bool) -> None:
+    test = only({"test_a.py": f"def test_a({fixture}):\n    assert open('a.txt').read() == 'a'\n"})
+    assert ("runs no product code" in str(reason(test)), test.usefulness.known) == (is_known, is_known)

@@ -194,7 +194,7 @@ def test_the_main_api_of_a_library_is_a_core_flow() -> None:
     files = {
         "pyproject.toml": "[project]\nname = 'steps'\n",
         "steps/core.py": f"def advance(value):\n{branches}",
-        "tests/test_core.py": "from steps.core import advance\ndef test_a():\n    assert advance(1) == 2\n",
+        "tests/test_core.py": "from steps.core import advance\ndef test_a():\n" + "    assert advance(1) == 2\n" * 4,
     }
     public, inner = (only(files | {"steps/__init__.py": root}).usefulness for root in ("from .core import advance", ""))
     assert public.impact > inner.impact
