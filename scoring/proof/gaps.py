@@ -1,14 +1,15 @@
-"""Joins unguarded lines into gaps, and picks those that a review shows. The others are minor."""
+"""Joins unguarded lines into gaps, weighs the evidence for each, and picks those that a review shows."""
 
-from collections.abc import Container, Iterable, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from scoring.proof.breaks.plan import MOST_LINES_SHOWN, Plan, Planned, Unit, Weight
-from scoring.proof.record import Record
+from scoring.proof.breaks.evidence import Evidence
+from scoring.proof.breaks.plan import MOST_LINES_SHOWN, Plan, Planned, Unit
+from scoring.proof.record import Case, Record
 
-# The likeliest to be worth a test first, after lines that no test runs.
-_EVIDENCE = ("returned-value", "arithmetic", "dropped-step", "declared-bound", "condition", "argument", "dropped-call")
-_NOT_RUN, _WEAK = -1, len(_EVIDENCE)
+MUCH_WORK = 3  # breaks that call, compute, decide or store
 
 
 @dataclass(frozen=True)
@@ -17,13 +18,12 @@ class Gap:
 
     planned: Planned
     lines: range
-    is_minor: bool  # on its own merits
+    evidence: Evidence
     is_run: bool = False
 
     @property
-    def doubtfulness(self) -> int:
-        operator = self.planned.shown.operator
-        return _NOT_RUN if not self.is_run else _EVIDENCE.index(operator) if operator in _EVIDENCE else _WEAK
+    def doubtfulness(self) -> tuple[int, bool, int]:
+        return -self.evidence, self.is_run, self.planned.rank if self.is_run else 0
 
     @property
     def gist(self) -> str:
@@ -34,25 +34,36 @@ class Gap:
         return "".join((shown.before.partition("(")[0] if shown.operator == "dropped-call" else shown.before).split())
 
 
-def gaps_of(plan: Plan, survivors: Sequence[Planned], idle: Sequence[Planned], record: Record) -> list[Gap]:
+def gaps_of(
+    plan: Plan, survivors: Sequence[Planned], idle: Sequence[Planned], record: Record, callers: Mapping[Unit, set[Case]]
+) -> list[Gap]:
     """`idle` are the breaks that no test runs. In the order of the file."""
     taken = {line for one in survivors for line in one.lines}
     idle = [one for one in idle if taken.isdisjoint(one.lines)]
     barriers = {*plan.spared, *(one.lines[0] for one in plan.breaks)} - {line for one in idle for line in one.lines}
-    gaps = [
-        Gap(one, one.lines, one.weight is Weight.MINOR or _is_redundant(one, survivors, record), is_run=True)
-        for one in survivors
-    ]
-    return sorted([*gaps, *_stretches(idle, barriers)], key=lambda gap: gap.lines.start)
+    gaps = [Gap(one, one.lines, _for_a_survivor(one, record), is_run=True) for one in survivors]
+    is_tested = any(callers.values())
+    for lines, group in _stretches(idle, barriers):
+        foremost = min(group, key=lambda one: (not one.telling, -one.if_it_survives, one.rank))
+        is_left_out = is_tested and not callers[foremost.unit]
+        gaps.append(Gap(foremost, lines, _for_a_stretch(group, is_tested, is_left_out)))
+    return sorted(gaps, key=lambda gap: gap.lines.start)
 
 
-def _is_redundant(survivor: Planned, survivors: Sequence[Planned], record: Record) -> bool:
-    """Tests take the condition both ways, and miss nothing in its branch. Then it mostly makes no difference."""
-    is_taken_both_ways = survivor.branch is not None and record.is_run(survivor.branch.other_way.id)
-    return is_taken_both_ways and not any(survivor.decides_on(one) and one.place is Weight.FULL for one in survivors)
+def _for_a_survivor(survivor: Planned, record: Record) -> Evidence:
+    """Where a test does take the case, and gets the same without it, the branch may make no difference."""
+    is_taken = survivor.branch is not None and record.is_run(survivor.branch.other_way.id)
+    return min(survivor.if_it_survives, Evidence.SOME) if is_taken else survivor.if_it_survives
 
 
-def _stretches(idle: Sequence[Planned], barriers: set[int]) -> list[Gap]:
+def _for_a_stretch(group: Sequence[Planned], is_tested: bool, is_left_out: bool) -> Evidence:
+    """`is_left_out`: no test calls its function. A file that none runs may be out of reach: only size counts."""
+    work = sum(one.does_work for one in group)
+    by_size = Evidence.SOME if work >= (1 if is_left_out else MUCH_WORK) else Evidence.NONE
+    return max([by_size, *(one.if_it_is_not_run for one in group if is_tested)])
+
+
+def _stretches(idle: Sequence[Planned], barriers: set[int]) -> list[tuple[range, list[Planned]]]:
     """Neighbouring lines of one function that no test runs are one gap."""
     groups: list[tuple[range, list[Planned]]] = []
     for one in sorted(idle, key=lambda one: one.lines[0]):
@@ -63,39 +74,25 @@ def _stretches(idle: Sequence[Planned], barriers: set[int]) -> list[Gap]:
             groups[-1] = (range(lines.start, max(lines.stop, one.lines.stop)), [*group, one])
         else:
             groups.append((one.lines, [one]))
-    return [
-        Gap(min(group, key=lambda one: (-one.weight, one.rank)), lines, not any(map(_is_worth_running, group)))
-        for lines, group in groups
-    ]
+    return groups
 
 
-def _is_worth_running(idle: Planned) -> bool:
-    return idle.place is Weight.FULL and idle.does_work
-
-
-def foremost(gaps: Iterable[Gap], untested_files: Container[str], uncalled: Container[Unit]) -> set[Gap]:
+def foremost(gaps: Iterable[Gap], unguarded: Iterable[Planned], untested_files: Container[str]) -> set[Gap]:
     """The best evidence of each function, or file whose changes no test runs. Its test mostly closes the rest."""
-    ranked = sorted((gap for gap in gaps if not gap.is_minor), key=lambda gap: gap.doubtfulness)
+    calls = defaultdict[Unit, set[str]](set)
+    for one in unguarded:
+        calls[one.unit].update(re.findall(r"(\w+)\(", one.shown.before))
+
+    def leads_to(caller: Unit, unit: Unit) -> bool:
+        is_around = bool(caller.names) and (caller.file, caller.names) == (unit.file, unit.names[:-1])
+        return is_around or not calls[caller].isdisjoint(unit.names[-1:])
+
     chosen, said = list[Gap](), set[Unit | str]()
-    for gap in ranked:
+    for gap in sorted(gaps, key=lambda gap: gap.doubtfulness):
         unit = gap.planned.unit
         subject = unit.file if unit.file in untested_files else unit
-        is_outdone = gap.doubtfulness == _WEAK > ranked[0].doubtfulness
-        if is_outdone or not said.isdisjoint((subject, gap.gist)):
-            continue
-        if not any(_leads_to(gap, other, uncalled) or _leads_to(other, gap, uncalled) for other in chosen):
+        others = (other.planned.unit for other in chosen)
+        if said.isdisjoint((subject, gap.gist)) and not any(leads_to(unit, o) or leads_to(o, unit) for o in others):
             chosen.append(gap)
             said |= {subject, gap.gist}
     return set(chosen)
-
-
-def _leads_to(caller: Gap, gap: Gap, uncalled: Container[Unit]) -> bool:
-    """It calls the function of the other, so that one test closes both."""
-    unit, shown = gap.planned.unit, caller.planned.shown
-    if not caller.is_run:
-        is_one_cause = unit in uncalled
-    elif shown.operator == "argument":  # no test gives it the value that would take the other branch there
-        is_one_cause = not gap.is_run or gap.planned.branch is not None
-    else:
-        is_one_cause = shown.operator == "dropped-call"
-    return is_one_cause and any(f"{name}(" in shown.before for name in unit.names[-1:])

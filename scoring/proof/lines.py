@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from scoring.common.words import first_mention
 from scoring.config import Config, matches
+from scoring.proof.breaks.evidence import Evidence
 from scoring.proof.breaks.grammar import dialect_of, has_markup
-from scoring.proof.breaks.plan import Plan, Planned, Unit, Weight
+from scoring.proof.breaks.plan import Plan, Planned, Unit
 from scoring.proof.edits import was_moved
 from scoring.proof.gaps import Gap, foremost, gaps_of
 from scoring.proof.record import Case, Record
@@ -19,7 +20,7 @@ from scoring.usefulness.topics import topic_in
 
 Doubt = Callable[[Planned], str]  # why a break that nothing caught may yet be guarded; empty if it is not
 
-MANY_TESTS = 10
+FEW_TESTS = 5
 GRAVE = 5  # the impact of money, access and the like
 
 
@@ -54,7 +55,7 @@ def never_run(breaks: Sequence[Planned], record: Record) -> list[Planned]:
     return [
         one
         for one in breaks
-        if one.place is not Weight.EXCUSED
+        if not one.is_excused
         and not record.is_caught(one)
         and (one.unit.names or one.telling)
         and run.isdisjoint((one.shown.file, line) for line in one.lines)
@@ -76,26 +77,26 @@ def judge_lines(
     test_files: Collection[str],
     old: Container[bytes] = (),
 ) -> Judgement:
-    gaps, unknown, uncalled, settled = dict[Gap, Source](), list[NotReached](), set[Unit](), set[Unit]()
+    gaps, unknown, unguarded, wanted = dict[Gap, Source](), list[NotReached](), list[Planned](), list[Gap]()
+    callers = {source.path: _callers(plan, record) for source, plan in plans.items()}
     for source, plan in plans.items():
         survivors, idle = in_question(plan.breaks, record), never_run(plan.breaks, record)
         doubts = {one: reason for one in (*survivors, *idle) if (reason := doubt(one))}
         unknown += [NotReached(source.path, one.lines[0], one.lines[-1], reason) for one, reason in doubts.items()]
-        callers = _callers(plan, record)
-        uncalled |= {one.unit for one in idle if one.unit.names and not callers[one.unit]}
-        settled |= {unit for unit, tests in callers.items() if _is_well_trodden(unit, tests, config)}
+        tests = callers[source.path]
+        uncalled = {one.unit for one in idle if one.unit.names and not tests[one.unit]}
         # The default of a parameter adds nothing to a function that no test calls.
         survivors = [one for one in survivors if one not in doubts and one.unit not in uncalled]
-        gaps |= dict.fromkeys(gaps_of(plan, survivors, [one for one in idle if one not in doubts], record), source)
-    wanted = (
-        gap
-        for gap, source in gaps.items()
-        if gap.planned.unit not in settled
-        if not (_is_left_alone(source.path, test_files) or was_moved(map(source.line, gap.lines), old))
-    )
-    shown = foremost(wanted, _untested_files(plans, record), uncalled)
+        idle = [one for one in idle if one not in doubts]
+        unguarded += [*survivors, *idle]
+        for gap in gaps_of(plan, survivors, idle, record, tests):
+            gaps[gap] = source
+            is_beside_the_point = _is_left_alone(source.path, test_files) or was_moved(map(source.line, gap.lines), old)
+            if gap.evidence >= _needed(gap.planned.unit, tests[gap.planned.unit], config) and not is_beside_the_point:
+                wanted.append(gap)
+    shown = foremost(wanted, unguarded, {path for path, tests in callers.items() if not any(tests.values())})
     found = [
-        _unguarded(replace(gap, is_minor=gap not in shown), gaps[gap], record, config)
+        _unguarded(gap, gaps[gap], record, config, is_minor=gap not in shown)
         for gap in sorted(gaps, key=lambda gap: gap.doubtfulness)
     ]
     return Judgement(tuple(sorted(found, key=lambda line: (line.minor, -line.risk))), _joined(unknown))
@@ -109,13 +110,9 @@ def _callers(plan: Plan, record: Record) -> dict[Unit, set[Case]]:
     return tests
 
 
-def _is_well_trodden(unit: Unit, tests: Collection[Case], config: Config) -> bool:
-    """What many tests of a function all miss mostly cannot happen, or changes nothing. Grave code gets no credit."""
-    return len(tests) >= MANY_TESTS and _impact(unit, config) < GRAVE
-
-
-def _untested_files(plans: Mapping[Source, Plan], record: Record) -> set[str]:
-    return {source.path for source, plan in plans.items() if not any(record.reaching(one.id) for one in plan.breaks)}
+def _needed(unit: Unit, tests: Collection[Case], config: Config) -> Evidence:
+    """The more tests a function has, the likelier that what they all miss cannot happen, or changes nothing."""
+    return Evidence.SOME if len(tests) <= FEW_TESTS or _impact(unit, config) >= GRAVE else Evidence.NAMED
 
 
 def _is_left_alone(path: str, test_files: Collection[str]) -> bool:
@@ -124,16 +121,16 @@ def _is_left_alone(path: str, test_files: Collection[str]) -> bool:
     return bool(test_files) and not any(has_markup(test) or not has_markup(path) for test in alike)
 
 
-def _unguarded(gap: Gap, source: Source, record: Record, config: Config) -> Unguarded:
+def _unguarded(gap: Gap, source: Source, record: Record, config: Config, *, is_minor: bool) -> Unguarded:
     shown, risk = gap.planned.shown, _risk(gap.planned.unit, config)
     above = [source.line(line) for line in range(gap.lines.start, shown.start_line)]
     below = [source.line(line) for line in range(shown.end_line + 1, gap.lines.stop)]
     before, after = ("\n".join([*above, *filter(None, [text]), *below]) for text in (shown.before, shown.after))
     change = replace(shown, start_line=gap.lines[0], end_line=gap.lines[-1], before=before, after=after)
     if not gap.is_run:
-        return Unguarded(UnguardedKind.NOT_RUN, change, 0, risk, gap.is_minor)
+        return Unguarded(UnguardedKind.NOT_RUN, change, 0, risk, is_minor)
     tests = len(record.passed[shown]) or record.confirmed.get(shown, 0)
-    return Unguarded(UnguardedKind.SURVIVED, change, tests, risk, gap.is_minor)
+    return Unguarded(UnguardedKind.SURVIVED, change, tests, risk, is_minor)
 
 
 def _risk(unit: Unit, config: Config) -> float:

@@ -10,7 +10,8 @@ import pytest
 
 from scoring.config import Config
 from scoring.config_file import parse_config
-from scoring.proof.breaks.plan import Weight, plan
+from scoring.proof.breaks.evidence import Evidence
+from scoring.proof.breaks.plan import plan
 from scoring.proof.breaks.switches import switched
 from scoring.proof.edits import old_lines
 from scoring.proof.lines import judge_lines
@@ -18,6 +19,8 @@ from scoring.proof.record import Record
 from scoring.proof.runs import Result, Run, Runner, Suite, Turn
 from tests.prove.project import PYTEST_SETTINGS, Project
 from tests.prove.test_breaks import EVERY_LINE, module_of
+
+WORK = "a.open()\na.add()\na.save()"
 
 
 def function(path, body):
@@ -67,8 +70,7 @@ def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",), below="", o
             [(4, 4)],
             id="the same again",
         ),
-        pytest.param("if a < 9:\n  return a\nreturn a * 2", "f(1) == 1", [(4, 4)], [(2, 2)], id="and what follows it"),
-        pytest.param("if a < 0:\n  a = abs(a)\nreturn a * a", "f(-2) == f(2) == 4", [], [(2, 2)], id="taken both ways"),
+        pytest.param("if a < 9:\n  return a\nreturn a * 2", "f(1) == 1", [(2, 2)], [(4, 4)], id="and what follows it"),
     ],
 )
 def test_the_gaps_of_a_function(body, check, shown, minor):
@@ -76,16 +78,45 @@ def test_the_gaps_of_a_function(body, check, shown, minor):
 
 
 def test_a_gap_in_a_function_that_many_tests_run_is_minor_unless_the_code_is_grave():
-    body, check = "if a == 9:\n  raise KeyError\nreturn a", "f(1) == 1"
+    body, check = "sent.append(a)\nreturn a", "f(1) == 1"
     grave = parse_config(b"context: {business_priorities: [{name: Lending, impact: 5, paths: [a.py]}]}")
 
-    assert gaps(body, check, tests=9) == ([(3, 3)], [(2, 2)])
-    assert gaps(body, check, tests=10) == ([], [(2, 2), (3, 3)])
-    assert gaps(body, check, tests=10, config=grave) == ([(3, 3)], [(2, 2)])
+    assert gaps(body, check, tests=5) == ([(2, 2)], [])
+    assert gaps(body, check, tests=6) == ([], [(2, 2)])
+    assert gaps(body, check, tests=6, config=grave) == ([(2, 2)], [])
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        pytest.param("if a == 'git':\n  return 2\nreturn a", [(3, 3)], id="spelt out"),
+        pytest.param("if a > 9:\n  raise KeyError\nreturn a", [(3, 3)], id="refused"),
+        pytest.param("if b:\n  return 2\nreturn a", [], id="only picked out"),
+        pytest.param("if a in (1, 2):\n  return a\nreturn a", [], id="taken, to no effect"),
+    ],
+)
+def test_a_named_case_that_no_test_takes_is_shown_however_many_tests_there_are(body, shown):
+    assert gaps(body, "f(1) == 1", tests=50)[0] == shown
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        pytest.param("if b:\n  a = b\nreturn a", [(3, 3)], id="an option that is never set"),
+        pytest.param("if not a:\n  a = b\nreturn a", [], id="a value that is never missing"),
+        pytest.param("for one in b or ():\n  a += one\nreturn a", [(3, 3)], id="a loop that never starts"),
+        pytest.param("if a:\n  return a\nraise KeyError", [], id="what is left over"),
+        pytest.param("if a:\n  return a\nb.open()\nb.add()\nb.save()", [(4, 6)], id="much that is left over"),
+    ],
+)
+def test_lines_that_no_test_runs_are_shown_by_what_leads_to_them(body, shown):
+    assert gaps(body, "f(1) == 1")[0] == shown
 
 
 def test_a_function_that_no_test_calls_is_shown_once():
-    assert gaps("a.open()\nlog.info(a)\na.save()", "True") == ([(2, 2)], [(4, 4)])
+    below = "def g(a):\n    a.open()\n    log.info(a)\n    a.save()\n"
+
+    assert gaps("return a", "f(1) == 1", below=below) == ([(4, 4)], [(6, 6)])
 
 
 def test_a_function_is_shown_by_its_best_evidence():
@@ -98,8 +129,9 @@ def test_a_condition_stands_for_a_branch_that_only_gives_up():
     assert gaps("if a == 9:\n  return\nreturn a", "f(1) == 1") == ([(2, 2)], [(3, 3)])
 
 
-def test_a_file_that_no_test_runs_is_shown_once():
-    assert gaps("a.save()", "True", below="def g(a):\n    a.pay()\n") == ([(2, 2)], [(4, 4)])
+def test_a_file_that_no_test_runs_is_shown_once_and_only_if_it_does_much():
+    assert gaps(WORK, "True", below="def g(a):\n    a.pay(); a.ship(); a.mail()\n")[0] == [(2, 4)]
+    assert gaps("a.save()", "True") == ([], [(2, 2)])
 
 
 @pytest.mark.parametrize(("call", "shown"), [("g(a)", [(3, 3)]), ("a.save()", [(3, 3), (6, 6)])])
@@ -113,18 +145,15 @@ def test_an_option_that_no_test_sets_is_shown_where_it_acts_and_not_where_it_is_
     assert gaps("g(a, b)", "f(1) or sent == [1]", below=below) == ([(6, 6)], [(2, 2), (5, 5)])
 
 
-def test_an_edge_is_shown_only_where_the_change_has_no_better_evidence():
-    check = "f(1) and not f(20)"
-
-    assert gaps("return a < 9", check) == ([(2, 2)], [])
-    assert gaps("return a < 9", check, below="def g(a):\n    a.pay()\n") == ([(4, 4)], [(2, 2)])
+def test_an_edge_that_decides_the_answer_is_shown():
+    assert gaps("return a < 9", "f(1) and not f(20)") == ([(2, 2)], [])
 
 
-@pytest.mark.parametrize(("left", "found"), [(b"", ([], [(2, 2)])), (b"a.save()\n", ([(2, 2)], []))])
+@pytest.mark.parametrize(("left", "found"), [(b"", ([], [(2, 4)])), (WORK.encode(), ([(2, 4)], []))])
 def test_a_line_that_was_moved_is_minor_and_a_copy_is_not(left, found):
-    old = old_lines([(b"a.save()\n", left), (b"", b"def f(a):\n    a.save()\n")])
+    old = old_lines([(WORK.encode(), left), (b"", function("a.py", WORK).encode())])
 
-    assert gaps("a.save()", "True", old=old) == found
+    assert gaps(WORK, "True", old=old) == found
 
 
 def test_a_function_under_a_condition_of_its_file_is_not_routine():
@@ -132,14 +161,14 @@ def test_a_function_under_a_condition_of_its_file_is_not_routine():
 
 
 def test_code_in_a_language_that_the_project_does_not_test_is_minor():
-    assert gaps("a.save()", "True", test_files=["a.test.js"]) == ([], [(2, 2)])
-    assert gaps("a.save()", "True", test_files=[]) == ([(2, 2)], [])
+    assert gaps(WORK, "True", test_files=["a.test.js"]) == ([], [(2, 4)])
+    assert gaps(WORK, "True", test_files=[]) == ([(2, 4)], [])
 
 
 def test_a_gap_does_not_take_in_unchanged_lines():
     body = "if a == 8:\n  return a + 1\nif a == 9:\n  return a + 2\nreturn a"
 
-    assert gaps(body, "f(1) == 1", changed={3, 5}) == ([(3, 3)], [(5, 5)])
+    assert gaps(body, "f(1) == 1", changed={3, 5, 6}) == ([(3, 3)], [(5, 5)])
 
 
 def test_a_minor_line_is_only_named_and_still_fails_the_gate(tmp_path):
@@ -155,9 +184,9 @@ def test_a_minor_line_is_only_named_and_still_fails_the_gate(tmp_path):
     assert "```diff" not in run.out
 
 
-def weight_of(path, body, after):
+def evidence_of(path, body, after):
     breaks = plan(module_of(path, function(path, body)), EVERY_LINE, count()).breaks
-    return max(one.weight for one in breaks if one.shown.after.strip() == after)
+    return max(one.if_it_survives for one in breaks if one.shown.after.strip() == after)
 
 
 @pytest.mark.parametrize(
@@ -170,7 +199,7 @@ def weight_of(path, body, after):
         ("a.py", "found = False", "found = True"),
         ("a.py", "a.warning(f'{b} is slow')", "pass"),
         ("a.py", "if a.kind == 'git':\n  b(a)", "if True:"),
-        ("a.py", "b(' (new)' if a > 9 else '')", "b(' (new)' if False else '')"),
+        ("a.py", "if not isinstance(a, str):\n  return a", "if False:"),
         ("a.ts", "if (a) throw b", "if (a) {}"),
         ("a.py", "spinner.update(a)", "pass"),
         ("a.py", "return Column(a, width=12)", "return Column(a, width=13)"),
@@ -185,7 +214,7 @@ def weight_of(path, body, after):
     ],
 )
 def test_a_break_that_is_seldom_worth_a_test_is_minor(path, body, after):
-    assert weight_of(path, body, after) is Weight.MINOR
+    assert evidence_of(path, body, after) is Evidence.NONE
 
 
 @pytest.mark.parametrize(
@@ -197,6 +226,10 @@ def test_a_break_that_is_seldom_worth_a_test_is_minor(path, body, after):
         ("a.py", "b.charge({'cents': a.cents})", "b.charge({'cents': None})"),
         ("a.py", "print(a)", "pass"),
         ("a.py", "return a.age >= 18", "return a.age > 18"),
+        ("a.py", "if a.kind != 'git':\n  b(a)", "if True:"),
+        ("a.py", "if a is not None:\n  b.limit = a", "if False:"),
+        ("a.ts", "if (a.rows.length > 0) b(a)", "if (false) b(a)"),
+        ("a.ts", "if (typeof a === 'string') b(a)", "if (false) b(a)"),
         ("a.py", "if a <= 0:\n  raise Refused(a)", "if a < 0:"),
         ("a.py", "if a < 0:\n  return b.fee", "if a <= 0:"),
         ("a.py", "if a.closed:\n  return None\nreturn a.owner", "if False:"),
@@ -206,20 +239,20 @@ def test_a_break_that_is_seldom_worth_a_test_is_minor(path, body, after):
     ],
 )
 def test_one_that_is_much_like_it_is_not(path, body, after):
-    assert weight_of(path, body, after) is Weight.FULL
+    assert evidence_of(path, body, after) > Evidence.NONE
 
 
 @pytest.mark.parametrize(
-    ("path", "body", "weight"),
+    ("path", "body", "is_excused"),
     [
-        ("packages/shop/dist/a.js", "a.save()", Weight.EXCUSED),
-        ("lib/a.js", "a.save()\n}\n//# sourceMappingURL=a.js.map\n{", Weight.EXCUSED),
-        ("src/commands/build/a.js", "a.save()", Weight.FULL),
-        ("a.py", "raise Refused(\n  a\n)  # pragma: no cover", Weight.EXCUSED),
-        ("a.py", "a.save()\n# pragma: no cover\nb.save()", Weight.FULL),
+        ("packages/shop/dist/a.js", "a.save()", True),
+        ("lib/a.js", "a.save()\n}\n//# sourceMappingURL=a.js.map\n{", True),
+        ("src/commands/build/a.js", "a.save()", False),
+        ("a.py", "raise Refused(\n  a\n)  # pragma: no cover", True),
+        ("a.py", "a.save()\n# pragma: no cover\nb.save()", False),
     ],
 )
-def test_built_and_waived_code_is_not_held_against_the_tests(path, body, weight):
+def test_built_and_waived_code_is_not_held_against_the_tests(path, body, is_excused):
     code = function(path, body).replace("    //#", "//#")
 
-    assert plan(module_of(path, code), EVERY_LINE, count()).breaks[0].weight is weight
+    assert plan(module_of(path, code), EVERY_LINE, count()).breaks[0].is_excused is is_excused

@@ -7,8 +7,8 @@ from enum import IntEnum, auto
 from tree_sitter import Node
 
 from scoring.proof.breaks import grammar as g
+from scoring.proof.breaks.evidence import Evidence, does_work, if_it_is_not_run, if_it_survives
 from scoring.proof.breaks.operators import OPERATORS, Swap
-from scoring.proof.breaks.productive import does_work, is_productive
 from scoring.proof.breaks.routine import is_routine
 from scoring.proof.breaks.spared import is_built, is_excused, is_never_broken, is_tooling
 from scoring.proof.breaks.switches import Form, Switch
@@ -22,13 +22,10 @@ _DEEPEST = 60  # Python refuses more than 200 nested brackets
 _BRANCHES = ("if_statement", "elif_clause", "while_statement", "for_statement", "for_in_statement", *g.TERNARIES)
 
 
-class Weight(IntEnum):
-    """What it says that a break survives."""
-
-    EXCUSED = auto()  # nobody expects a test even to run it
-    MOOT = auto()  # it often changes nothing, and only serves to prove a test or to stand for a line that none runs
-    MINOR = auto()
-    FULL = auto()
+class _Place(IntEnum):
+    EXCUSED = auto()
+    ROUTINE = auto()
+    ORDINARY = auto()
 
 
 @dataclass(frozen=True)
@@ -57,14 +54,12 @@ class Planned:
     shown: Break
     unit: Unit
     rank: int  # of its operator
-    weight: Weight
-    place: Weight  # the most that a break weighs in the code around it
-    does_work: bool
-    branch: Branch | None = None
-
-    @property
-    def telling(self) -> bool:
-        return self.weight >= Weight.MINOR
+    is_excused: bool  # nobody expects a test even to run it
+    telling: bool  # or else it only serves to prove a test, or to stand for a line that none runs
+    branch: Branch | None
+    if_it_survives: Evidence = Evidence.NONE
+    if_it_is_not_run: Evidence = Evidence.NONE
+    does_work: bool = False
 
     @property
     def id(self) -> int:
@@ -92,7 +87,7 @@ class Plan:
 
 def plan(module: Module, lines: Container[int], ids: Iterator[int]) -> Plan:
     source, found, spared = module.source, dict[Break, Planned](), set[int]()
-    place = Weight.EXCUSED if is_tooling(module.path) or is_built(module.path, source.data) else Weight.FULL
+    place = _Place.EXCUSED if is_tooling(module.path) or is_built(module.path, source.data) else _Place.ORDINARY
     stack = [(module.parsed.tree.root_node, Unit(module.path, 0, (), 0), place, 0)]
     while stack:
         node, unit, place, depth = stack.pop()
@@ -105,9 +100,9 @@ def plan(module: Module, lines: Container[int], ids: Iterator[int]) -> Plan:
             spared.update([first] if node.type.endswith("statement") else [])
             continue
         if is_excused(node, source.line(first).encode(), source.line(first - 1).encode()):
-            place = Weight.EXCUSED
-        elif place is Weight.FULL and is_routine(node):
-            place = Weight.MINOR
+            place = _Place.EXCUSED
+        elif place is _Place.ORDINARY and is_routine(node):
+            place = _Place.ROUTINE
         unit = _unit_of(node, unit)
         for planned in _breaks_of(node, source, unit, place, ids):
             if any(line in lines for line in planned.lines):
@@ -117,16 +112,25 @@ def plan(module: Module, lines: Container[int], ids: Iterator[int]) -> Plan:
     return Plan(tuple(found.values()), frozenset(spared))
 
 
-def _breaks_of(node: Node, source: Source, unit: Unit, place: Weight, ids: Iterator[int]) -> Iterator[Planned]:
+def _breaks_of(node: Node, source: Source, unit: Unit, place: _Place, ids: Iterator[int]) -> Iterator[Planned]:
     dialect = g.dialect_of(source.path) or g.JAVASCRIPT
     for rank, (name, operator) in enumerate(OPERATORS):
         for swap in operator(node, dialect):
             if switch := _switch(swap, source, dialect, ids):
                 shown = _shown(swap, name, source, dialect)
-                most = Weight.EXCUSED if shown.end_line - shown.start_line >= MOST_LINES_SHOWN else place
-                weight = Weight.MOOT if not swap.telling else Weight.FULL if is_productive(name, swap) else Weight.MINOR
+                is_excused = place is _Place.EXCUSED or shown.end_line - shown.start_line >= MOST_LINES_SHOWN
                 branch = _branch(swap, switch, dialect, ids)
-                yield Planned(switch, shown, unit, rank, min(weight, most), most, does_work(swap), branch)
+                planned = Planned(switch, shown, unit, rank, is_excused, swap.telling and not is_excused, branch)
+                yield _with_evidence(planned, swap) if place is _Place.ORDINARY else planned
+
+
+def _with_evidence(planned: Planned, swap: Swap) -> Planned:
+    """Outside a function, only a declared bound has any: the rest is set-up, which a test could only repeat."""
+    operator = planned.shown.operator
+    if g.function_around(swap.node) is None and operator != "declared-bound":
+        return planned
+    survives, is_not_run = if_it_survives(operator, swap), if_it_is_not_run(swap)
+    return replace(planned, if_it_survives=survives, if_it_is_not_run=is_not_run, does_work=does_work(swap))
 
 
 def _branch(swap: Swap, switch: Switch, dialect: g.Dialect, ids: Iterator[int]) -> Branch | None:

@@ -1,4 +1,4 @@
-"""Routine code, which a maintainer would seldom write a test for. Its gaps are minor."""
+"""Routine code, which a maintainer would seldom write a test for. Nothing in it counts as evidence."""
 
 import re
 
