@@ -67,7 +67,9 @@ class Doubts:
                 return case.doubt
         for file, why in unrun.items():
             # The settings may leave a file out for good reason, so that has to name the very function.
-            names = [_called_as(unit.names)] if why == LEFT_OUT else (*unit.names, stem_of(unit.file))
+            names = (_called_as(unit.names),) if why == LEFT_OUT else (*unit.names, stem_of(unit.file))
+            if file in self._record.broken:  # any function of the file that it names may lead there
+                names = (*names, *self._mentions_in(unit.file))
             is_a_helper = why == LEFT_OUT and not self._project.tests(file)
             if not is_a_helper and not names_in_file(self._project, file).isdisjoint(names):
                 return f"a test in {file} may guard it, but {why}"
@@ -118,12 +120,14 @@ class Doubts:
 
     def _led_to(self, names: set[str], file: str) -> set[str]:
         """These names, and all that the file's functions of such a name mention in turn."""
-        mentions = self._project.about(file, "mentions", lambda: _mentions(self._project.module(file)))
-        found, due = set(names), list(names)
+        mentions, found, due = self._mentions_in(file), set(names), list(names)
         while due:
             due += (new := mentions.get(due.pop(), set()) - found)
             found |= new
         return found
+
+    def _mentions_in(self, file: str) -> dict[str, set[str]]:
+        return self._project.about(file, "mentions", lambda: _mentions(self._project.module(file)))
 
 
 def _called_as(names: Sequence[str]) -> str:

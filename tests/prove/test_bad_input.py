@@ -182,3 +182,37 @@ def test_a_signal_leaves_nothing_behind(hanging, number, status):
 
     assert (process.returncode, hanging.left_behind(), hanging.contents()) == (status, [], before)
     assert ("the run was interrupted" in out) == (number == signal.SIGINT)
+
+
+def test_a_test_that_fakes_the_file_system_still_guards_its_lines(tmp_path):
+    test = """
+        import os, sys
+        from fee import fee
+
+        def test_fee(monkeypatch):
+            real = os.write  # pyfakefs replaces it in every module that has imported it
+            for module in list(sys.modules.values()):
+                if getattr(module, "__dict__", {}).get("write") is real and module.__name__ not in ("os", "posix"):
+                    monkeypatch.setattr(module, "write", lambda _, data: len(data))
+            assert fee(4) == 7
+            monkeypatch.undo()
+    """
+    code = "def fee(cents):\n    return cents + 3\n"
+
+    run = Project(tmp_path, PYTEST_SETTINGS | {"test_fee.py": test}, {"fee.py": code}).prove()
+
+    assert (run.unguarded, run.not_reached) == ({}, [])
+
+
+def test_a_test_file_that_does_not_load_may_guard_the_helpers_of_what_it_names(tmp_path):
+    base = {
+        "shop/__init__.py": "from shop.fees import total",
+        "test_total.py": "import absent_package\nfrom shop import total\n\ndef test_total():\n    assert total(1) == 4",
+        "test_other.py": "import shop\n\ndef test_other():\n    assert shop",
+    }
+    code = "def total(cents):\n    return _fee(cents)\n\ndef _fee(cents):\n    return cents + 3\n"
+
+    run = Project(tmp_path, PYTEST_SETTINGS | base, {"shop/fees.py": code}).prove()
+
+    assert run.unguarded == {}
+    assert all("test_total.py may guard it" in reason for reason in run.not_reached)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Iterable
+from functools import partial
 from json import dumps, loads
-from os import write  # tests patch modules, and leave our own names for their functions alone
 from typing import Any
 
 FOLDER_VARIABLE = "TESTWORTH_PROVE"
@@ -16,7 +16,8 @@ FOLDER = os.environ[FOLDER_VARIABLE]
 with open(os.path.join(FOLDER, "settings.json"), encoding="utf-8") as _file:
     SETTINGS: dict[str, Any] = loads(_file.read())
 
-_events = os.open(os.path.join(FOLDER, "events"), os.O_RDWR)
+# Tests patch `os.write`, and pyfakefs also every module's own name for it.
+_write = partial(os.write, os.open(os.path.join(FOLDER, "events"), os.O_RDWR))
 active = {int(one) for one in os.environ.get(BREAKS_VARIABLE, "").split()}
 seen: set[int] = set()
 steps = 0
@@ -63,4 +64,4 @@ def tell(event: str, **fields: object) -> None:
 def _send(line: bytes) -> None:
     with contextlib.suppress(OSError):  # a daemon closes every file
         while line:
-            line = line[write(_events, line) :]
+            line = line[_write(line) :]
