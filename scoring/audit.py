@@ -104,14 +104,19 @@ def _groups(project: Project, files: Sequence[str]) -> Iterator[list[str]]:
     """Enough tests to make each step of judging worth its start, and few enough to hold in memory."""
     group, size = [], 0
     for path in files:
-        project.work_on(path)
-        module = project.load(path)
         group.append(path)
-        size += len(module.source.data) if isinstance(module, Module) else 0
+        size += _size_of(project, path)
         if size >= _GROUP_BYTES:
             yield group
             group, size = [], 0
     yield group
+
+
+def _size_of(project: Project, path: str) -> int:
+    """Parses it too, while the grammar is in the cache from the file before."""
+    project.work_on(path)
+    module = project.load(path)
+    return len(module.source.data) if isinstance(module, Module) else 0
 
 
 def audit_change(

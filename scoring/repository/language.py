@@ -77,4 +77,5 @@ class Language:
     receiver_is_implicit: bool = False  # a method names its class's members without it
     declared_by: Callable[[Node], Iterable[Node]] = lambda statement: (statement,)  # for imports written as calls
     test_calls: tuple[str, ...] = ()  # the usual names of the functions that declare a test by its title
+    shed_tree: Callable[[Parsed], bool] = lambda parsed: False  # frees the parser's tree, if it can
     tidying: Tidying = Tidying()

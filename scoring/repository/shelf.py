@@ -14,6 +14,7 @@ T = TypeVar("T")
 Languages = Callable[[str], Language | None]  # by a file's ending
 
 _PARSED_BYTES_KEPT = 5_000_000  # a tree and its lowered form take some forty times its text
+_PARSED_BYTES_KEPT_WHOLE = 300_000
 
 
 class Shelf:
@@ -22,6 +23,7 @@ class Shelf:
         self.parsing = parsing
         self._languages = languages
         self._modules: dict[str, Module | Unreadable] = {}
+        self._weights: dict[str, int] = {}  # what each adds to the parsed bytes
         self._parsed_bytes = 0
         self._in_hand = ""
         self.start_round()
@@ -34,10 +36,11 @@ class Shelf:
     def finish_file(self, path: str) -> None:
         """Frees memory between test files: definitions from before and after may not be the same objects."""
         self._memo.pop(("about", path), None)
-        if isinstance(finished := self._modules.pop(path, None), Module):
-            self._parsed_bytes -= len(finished.source.data)
+        self._modules.pop(path, None)
+        self._parsed_bytes -= self._weights.pop(path, 0)
         if self._parsed_bytes > _PARSED_BYTES_KEPT:
             self._modules.clear()
+            self._weights.clear()
             self._parsed_bytes = 0
             self.files.forget()
             self._memo = {}
@@ -89,14 +92,21 @@ class Shelf:
         if isinstance(data, Unreadable):
             return data
         self.parsing(path)
-        self._parsed_bytes += len(data)
         try:
             parsed = language.parse(Source(path, data))
-            return parsed if isinstance(parsed, Unreadable) else Module(parsed, language)
+            return parsed if isinstance(parsed, Unreadable) else self._shelved(Module(parsed, language))
         except RecursionError:
             return Unreadable("nested too deeply")
         finally:
             self.parsing(self._in_hand or path)
+
+    def _shelved(self, module: Module) -> Module:
+        """Few functions of an imported file are read, so in a large audit such trees are not worth their memory."""
+        size, is_crowded = len(module.source.data), self._parsed_bytes > _PARSED_BYTES_KEPT_WHOLE
+        is_shed = is_crowded and module.path != self._in_hand and module.language.shed_tree(module.parsed)
+        self._weights[module.path] = weight = size // 4 if is_shed else size
+        self._parsed_bytes += weight
+        return module
 
     def work_on(self, path: str) -> None:
         """Names the test file that is to blame if the work from here on crashes or stalls."""

@@ -1,10 +1,10 @@
 """Valid code that a grammar lacks is parsed in a disguise of the same length, so that no offset moves."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from tree_sitter import Language, Parser, Tree
+from tree_sitter import Language, Parser, Range, Tree
 
 
 class Disguise(NamedTuple):
@@ -20,9 +20,10 @@ class Disguise(NamedTuple):
         return bytes(covered)
 
 
-def parse_leniently(grammar: Language, data: bytes, disguises: Iterable[Disguise]) -> Tree:
-    tree, shown = Parser(grammar).parse(data), data
+def parse_leniently(grammar: Language, data: bytes, disguises: Iterable[Disguise], only: Sequence[Range] = ()) -> Tree:
+    parser = Parser(grammar, included_ranges=list(only))
+    tree, shown = parser.parse(data), data
     for disguise in disguises:
         if tree.root_node.has_error and (changed := disguise.over(shown)) != shown:
-            tree, shown = Parser(grammar).parse(changed), changed
+            tree, shown = parser.parse(changed), changed
     return tree

@@ -372,7 +372,7 @@ class Function(Node):
     returns: abc.Sequence[str] = ()  # the dotted names of its results' types, where a language declares them
 
     def __init__(self, start: int, end: int, name: str, load: abc.Callable[[], Code]) -> None:
-        self.start, self.end, self.name, self._load = start, end, name, load
+        self.start, self.end, self.name, self.load = start, end, name, load
         self.is_async = self.is_broken = False
         self.receiver = Receiver.NONE
         self.decorators: list[Node] = []
@@ -383,8 +383,8 @@ class Function(Node):
 
     @lazy
     def code(self) -> Code:
-        code = self._load()
-        del self._load  # it holds the parser's tree
+        code = self.load()
+        del self.load  # it holds the parser's tree
         return code
 
     @property

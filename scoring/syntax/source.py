@@ -3,7 +3,7 @@
 import codecs
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -82,6 +82,14 @@ class Source:
 class Parsed:
     def __init__(self, source: Source, tree: "tree_sitter.Tree", statements: list[Node]) -> None:
         self.source, self.tree, self.statements = source, tree, statements
+
+    def drop_tree(self, parse_again: Callable[[], "tree_sitter.Tree"]) -> None:
+        self._parse_again = parse_again
+        del self.tree
+
+    @lazy
+    def tree(self) -> "tree_sitter.Tree":
+        return self._parse_again()
 
     @lazy
     def errors(self) -> list[tuple[int, int]]:

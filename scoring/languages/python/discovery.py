@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from scoring.languages.python.settings import Settings, settings_for
-from scoring.languages.python.syntax.statements import parse
+from scoring.languages.python.syntax.files import parse
 from scoring.repository.files import Files, ancestors, inside, is_vendored
 from scoring.repository.modules import is_support_path
 from scoring.syntax import nodes as n

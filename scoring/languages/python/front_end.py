@@ -5,7 +5,7 @@ from scoring.languages.python.discovery import select_tests
 from scoring.languages.python.idioms import IDIOMS
 from scoring.languages.python.resolver import TEST_FRAMEWORKS, PythonResolver
 from scoring.languages.python.suites import collect
-from scoring.languages.python.syntax.statements import parse
+from scoring.languages.python.syntax.files import parse, shed_tree
 from scoring.repository.language import Language, Tidying
 
 PYTHON = FrontEnd(
@@ -24,6 +24,7 @@ PYTHON = FrontEnd(
         line_comment="#",
         statement_lists=("module", "block"),
         empty_block="pass",
+        shed_tree=shed_tree,
         tidying=Tidying(
             hooks=r"(sys|os|warnings|logging|django)\.[\w.]+|(unittest|pytest)\.(main|importorskip)|print",
             entry_points=r"(Test|test_)\w*|load_tests",

@@ -1,30 +1,16 @@
-"""Lowers Python statements, functions, classes and modules."""
+"""Lowers Python statements, functions and classes."""
 
 import re
-from functools import cache, partial
+from functools import partial
 
-import tree_sitter_python
-from tree_sitter import Language
 from tree_sitter import Node as Syntax
 
 from scoring.languages.python.syntax.expressions import table
-from scoring.snapshot import Unreadable
 from scoring.syntax import nodes as n
-from scoring.syntax.disguises import Disguise, parse_leniently
 from scoring.syntax.lowering import Lowerer, block, jump, keyword, nothing, only_evaluates, opaque, operation, parts
 from scoring.syntax.nodes import Binding, Node, Receiver
 from scoring.syntax.queries import dotted
-from scoring.syntax.source import Parsed, Source
 
-# Python stops at 100 levels of indentation, and the grammar's scanner crashes at about 500.
-_DEEP_BLOCK = re.compile(rb"^[ \t]{300,}(?:if|for|while|try|with|def|class|async|match)\b", re.M)
-
-_DISGUISES = (
-    Disguise(rb"\b(def|class|type) \w+(?P<hide>\[[^\n=]*=(?:[^\[\]\n]|\[[^\[\]\n]*\])*\])"),  # class Box[T = int]
-    Disguise(rb"^(?P<hide>lazy) (import|from) ", b"0;"),
-    # An outdented comment below a decorator
-    Disguise(rb"^(?P<hide>([ \t]*)#.*)\n(?=(?:[ \t]*(?:#.*)?\n){0,50}\2[ \t]+(@|def |async |class ))"),
-)
 _LAYOUT = re.compile(r"#.*|[\s,()'\"]")
 
 table.on("pass_statement", "future_import_statement", "keyword_separator", "positional_separator")(nothing)
@@ -37,18 +23,6 @@ table.on("global_statement", "nonlocal_statement")(keyword(n.Outer))
 table.on("case_pattern", "class_pattern", "keyword_pattern", "dict_pattern", "union_pattern")(only_evaluates)
 table.on("splat_pattern", "complex_pattern", "dotted_name", "as_pattern")(only_evaluates)
 table.on("type_alias_statement", "generic_type", "type_parameter", "union_type", "member_type")(only_evaluates)
-
-
-@cache
-def _grammar() -> Language:
-    return Language(tree_sitter_python.language())
-
-
-def parse(source: Source) -> Parsed | Unreadable:
-    if (b" " * 300 in source.data or b"\t" * 300 in source.data) and _DEEP_BLOCK.search(source.data):
-        return Unreadable("nested too deeply")
-    tree = parse_leniently(_grammar(), source.data, _DISGUISES)
-    return Parsed(source, tree, Lowerer(table, _grammar(), source.data).statements(tree.root_node))
 
 
 @table.on("block", "ERROR")
@@ -104,7 +78,7 @@ def _docstring(lower: Lowerer, body: Syntax | None) -> str:
     return lower.text(first) if value is not None and value.type == "string" else ""
 
 
-def _code(lower: Lowerer, syntax: Syntax) -> n.Code:
+def code_of(lower: Lowerer, syntax: Syntax) -> n.Code:
     listed, inside = syntax.child_by_field_name("parameters"), syntax.child_by_field_name("body")
     parameters = [node for node in lower.each(listed) if type(node) is not n.Nothing]
     # Annotations and a bare `*` are behaviour to the frameworks that read them.
@@ -125,7 +99,7 @@ def _is_typed(signature: str) -> bool:
 @table.on("lambda")
 def _function(lower: Lowerer, syntax: Syntax) -> n.Function:
     start, label = syntax.start_byte, lower.text(syntax.child_by_field_name("name"))
-    function = n.Function(start, _code_end(lower, syntax), label, partial(_code, lower, syntax))
+    function = n.Function(start, _code_end(lower, syntax), label, partial(code_of, lower, syntax))
     function.is_async = lower.data.startswith(b"async", start)
     function.is_broken = syntax.has_error
     function.receiver = Receiver.OWNER
