@@ -25,6 +25,7 @@ from scoring.report.scores import Risk
 from scoring.usefulness.summary import reason
 
 SCHEMA = 1
+_SOUND = dict.fromkeys(Axis, "pass")
 
 
 def render(outcome: Outcome) -> str:
@@ -100,7 +101,7 @@ def _test(test: TestReport) -> dict[str, Any]:
         "end_line": test.end_line,
         "signal": test.signal,
         "verdict": test.verdict,
-        "axes": {axis: "pass" if test.passes(axis) else "fail" for axis in Axis},
+        "axes": _SOUND | {finding.axis: "fail" for finding in test.findings},
         "findings": [_finding(finding) for finding in test.findings],
         "impact": test.usefulness.impact,
         "probability": test.usefulness.probability,

@@ -19,7 +19,11 @@ class Prose:
         return first + "".join(map("".join, zip(map(quote, self.quotes), rest, strict=True)))
 
     def __str__(self) -> str:
-        return self.render(str, "`{}`".format) if self.quotes else self.template
+        if not self.quotes:
+            return self.template
+        pieces = [""] * (2 * len(self.quotes) + 1)
+        pieces[::2], pieces[1::2] = self.template.split("{}"), self.quotes
+        return "`".join(pieces)
 
 
 @lru_cache(maxsize=5_000)  # the tests of one function get the same sentences

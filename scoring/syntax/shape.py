@@ -18,25 +18,26 @@ def shape(*roots: Node) -> str:
     parts: list[str] = []
     stack = list(roots)
     while stack:
-        node = stack.pop()
-        if type(node) is n.Name:
+        node: Any = stack.pop()
+        kind = type(node)
+        if kind is n.Name:
             parts.append(node.name)
-        elif type(node) is n.Literal:
+        elif kind is n.Literal:
             parts.append(f"literal/0  {node.value!r}")
-        elif type(node) is n.Member:
+        elif kind is n.Member:
             parts.append(f"member/1 {node.name} None")
             stack.append(node.base)
-        elif type(node) is n.Call:
+        elif kind is n.Call:
             parts.append(f"call/{len(node.arguments) + 1} {'new' if node.is_new else ''} {node.type_arguments!r}")
             stack.append(node.callee)
             stack += node.arguments
-        elif type(node) is n.Pair and node.computed_key is None:
+        elif kind is n.Pair and node.computed_key is None:
             parts.append(f"pair/1 {node.key} None")
             stack.append(node.value)
         else:
-            kind, label, value, children = _WRITERS[type(node)](node)
+            word, label, value, children = _WRITERS[kind](node)
             parts.append(
-                f"{kind}/{len(children)} {label}" if kind == "function" else f"{kind}/{len(children)} {label} {value!r}"
+                f"{word}/{len(children)} {label}" if word == "function" else f"{word}/{len(children)} {label} {value!r}"
             )
             stack += children
     return "\0".join(parts)
