@@ -58,6 +58,11 @@ def test_a_test_of_a_hostile_payload_is_protected_from_deletion():
     assert [(t.verdict, t.protected) for t in python_report(stored.format("<script>"))] == [("keep", True)]
 
 
+def test_two_harmless_texts_make_no_payload():
+    body = "def test_note():\n    assert Note('union').text == 'union'\n    assert Note('select').text == 'select'\n"
+    assert [test.protected for test in python_report(body)] == [False]
+
+
 def test_a_title_alone_protects_nothing():
     [test] = python_report("def test_escapes_xss():\n    assert '<'.replace('<', '&lt;') == '&lt;'\n")
     assert (test.verdict, test.protected) == ("delete", False)
