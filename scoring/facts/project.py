@@ -28,6 +28,7 @@ class FrontEnd:
     language: Language
     idioms: Idioms
     collect: Callable[[Repository, Module], list[TestFacts]]
+    is_offered: Callable[[Definition, Repository], bool] = lambda definition, repository: False  # by a library's entry
 
 
 def _language(front_ends: Mapping[str, Callable[[], FrontEnd]], ending: str) -> Language | None:

@@ -8,10 +8,10 @@ from scoring.facts.events import Check, Relation
 from scoring.facts.origin import MAYBE_PRODUCT
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Own
+from scoring.repository.modules import Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.queries import bound_names, declarations, declared_names, dotted, name_of, walk
-from scoring.syntax.source import Parsed
 
 _LAYOUT = frozenset({"", ",", ";", "(", ")", "const", "let", "var"})
 
@@ -45,7 +45,7 @@ def steps_of(test: TestFacts) -> tuple[Step, ...]:
     return tuple(
         Step(
             _outline(_essence(node), callees),
-            cache(partial(_wording, test.code.module.parsed, _essence(node), renames, list(callees))),
+            cache(partial(_wording, test.code.module, _essence(node), renames, list(callees))),
             _unwrapped(node).start in checks,
             any(node.start <= at < node.end for at in calls),
         )
@@ -82,17 +82,15 @@ def _label(node: Node) -> str:
     return node.name if type(node) is n.Member else node.key if type(node) is n.Pair else ""
 
 
-def _wording(parsed: Parsed, statement: Node, renames: dict[str, str], resolved: list[Node]) -> str:
+def _wording(module: Module, statement: Node, renames: dict[str, str], resolved: list[Node]) -> str:
     """Its tokens, since lowering drops what nothing else needs: `async`, `static`, a return type, a docstring."""
-    words = list[str]()
+    words, parsed = list[str](), module.parsed
     for token in parsed.tokens(statement.start, statement.end):
         text = parsed.source.text(token.start_byte, token.end_byte)
         if text == ")" and words[-1:] == ["("]:
             words.append("()")  # a call, even where nothing is lowered
-        elif text == "`" and token.parent and token.parent.parent and token.parent.parent.type == "call_expression":
-            words.append(text)  # a tag is given the template's parts, and a call its text
-        elif token.type == "jsx_text":
-            words += text.split()
+        elif (special := module.language.words_of_token(token, text)) is not None:
+            words += special
         elif not any(node.start <= token.start_byte < node.end for node in resolved):
             words.append(renames.get(text, text) if token.type == "identifier" else text.strip("'\"`"))
     return "\0".join(word for word in words if word not in _LAYOUT)

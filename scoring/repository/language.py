@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from scoring.common.classes import record
 from scoring.repository.files import Files
 from scoring.snapshot import Unreadable
 from scoring.syntax.nodes import Node
 from scoring.syntax.source import Parsed, Source
+
+if TYPE_CHECKING:
+    import tree_sitter
 
 
 class Located(NamedTuple):
@@ -77,5 +80,6 @@ class Language:
     receiver_is_implicit: bool = False  # a method names its class's members without it
     declared_by: Callable[[Node], Iterable[Node]] = lambda statement: (statement,)  # for imports written as calls
     test_calls: tuple[str, ...] = ()  # the usual names of the functions that declare a test by its title
+    words_of_token: Callable[["tree_sitter.Node", str], list[str] | None] = lambda token, text: None  # if not its text
     shed_tree: Callable[[Parsed], bool] = lambda parsed: False  # frees the parser's tree, if it can
     tidying: Tidying = Tidying()

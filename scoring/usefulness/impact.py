@@ -10,6 +10,7 @@ from scoring.facts.events import Effect
 from scoring.facts.project import Project
 from scoring.report.prose import Prose, join, say
 from scoring.repository.code import CodeKind
+from scoring.repository.modules import Definition
 from scoring.usefulness import vocabulary as v
 from scoring.usefulness import weights as w
 from scoring.usefulness.access import kept_out, sent_fields
@@ -17,7 +18,6 @@ from scoring.usefulness.endpoints import RUN, VISIT, Endpoint
 from scoring.usefulness.exercise import Exercise
 from scoring.usefulness.expectation import Outcome
 from scoring.usefulness.footprint import Footprint
-from scoring.usefulness.public_api import is_public
 from scoring.usefulness.topics import topic_in, topics_of
 from scoring.usefulness.word_points import IMPACT
 from scoring.usefulness.wording import Wording
@@ -227,8 +227,14 @@ def _of_logic(code: Footprint, only_stores: bool, project: Project) -> Level:
     return _of_ordinary_code(code, project)
 
 
+def _is_public(definition: Definition, project: Project) -> bool:
+    if definition.module is None or (definition.name.startswith("_") and not definition.name.endswith("__")):
+        return False
+    return project.front_end(definition.module).is_offered(definition, project)
+
+
 def _of_ordinary_code(code: Footprint, project: Project) -> Level:
-    name, public = code.name, is_public(code.definition, project)
+    name, public = code.name, _is_public(code.definition, project)
     if public and code.logic >= w.MAIN_API_BRANCHES and code.code.kind is not CodeKind.CLASS:
         return Level(4, say("{} is part of this library's main API", name))
     if public:

@@ -28,4 +28,5 @@ def scene_of(test: TestFacts) -> Scene:
     after = Phase.TEARDOWN
     steps = [call for call in test.calls if type(call.callee) is not Mock and call.phase is not after]
     size = test.size or test.site.shape.count("\0") + 1
-    return Scene(len(steps), size // 2 if test.file.endswith(w.WORDY_LANGUAGES) else size)
+    is_wordy = test.idioms.returns_errors  # every step is followed by a check of its error
+    return Scene(len(steps), size // 2 if is_wordy else size)

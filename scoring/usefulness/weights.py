@@ -14,7 +14,6 @@ TOPIC_BAR = 3
 USUAL_STEPS, MOST_STEPS = 8, 128
 USUAL_WORDS, MOST_WORDS = 16, 128
 SMALLEST_CASE, USUAL_SIZE, LARGEST_CASE = 24, 64, 400
-WORDY_LANGUAGES = (".go",)  # every error and table row is spelt out, so a test's size counts half
 MOST_STATEMENTS, MOST_BRANCHES, MOST_COLLABORATORS = 63, 31, 15
 
 # The points at which levels 2, 3, 4 and 5 begin.

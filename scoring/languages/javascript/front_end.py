@@ -4,11 +4,13 @@ from scoring.facts.project import FrontEnd
 from scoring.languages.javascript.discovery import select_tests
 from scoring.languages.javascript.idioms import IDIOMS
 from scoring.languages.javascript.packages import TEST_FRAMEWORKS
+from scoring.languages.javascript.public_api import is_offered
 from scoring.languages.javascript.resolver import JavaScriptResolver
 from scoring.languages.javascript.suites import collect
 from scoring.languages.javascript.syntax.common_js import declared_by
 from scoring.languages.javascript.syntax.components import ENDINGS, parse_component
 from scoring.languages.javascript.syntax.statements import parse
+from scoring.languages.javascript.syntax.tokens import words_of_token
 from scoring.repository.language import Language, Tidying
 
 _TIDYING = Tidying(
@@ -40,8 +42,10 @@ JAVASCRIPT = FrontEnd(
         statement_lists=("program", "statement_block"),
         declared_by=declared_by,
         test_calls=("it", "test"),
+        words_of_token=words_of_token,
         tidying=_TIDYING,
     ),
     IDIOMS,
     collect,
+    is_offered,
 )

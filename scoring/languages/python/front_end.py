@@ -3,6 +3,7 @@
 from scoring.facts.project import FrontEnd
 from scoring.languages.python.discovery import select_tests
 from scoring.languages.python.idioms import IDIOMS
+from scoring.languages.python.public_api import is_offered
 from scoring.languages.python.resolver import TEST_FRAMEWORKS, PythonResolver
 from scoring.languages.python.suites import collect
 from scoring.languages.python.syntax.files import parse, shed_tree
@@ -33,4 +34,5 @@ PYTHON = FrontEnd(
     ),
     IDIOMS,
     collect,
+    is_offered,
 )

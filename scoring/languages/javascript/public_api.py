@@ -1,0 +1,42 @@
+"""Whether code is what a JavaScript library offers its users."""
+
+import json
+import re
+
+from scoring.repository.files import ancestors, inside
+from scoring.repository.modules import Definition
+from scoring.repository.repository import Repository
+
+_ENTRY_FILES = ("src/index.ts", "src/index.tsx", "src/index.js", "index.ts", "index.js", "lib/index.js")
+
+
+def is_offered(definition: Definition, repository: Repository) -> bool:
+    """The entry of its published package names it, or its file."""
+    folder, _, file = definition.file.rpartition("/")
+    words = repository.remember(("javascript exports", folder), lambda: _exported_words(definition.file, repository))
+    return definition.top.name in words or file.partition(".")[0] in words
+
+
+def _exported_words(path: str, repository: Repository) -> frozenset[str]:
+    entry = _entry_of(path, repository)
+    if entry is None:
+        return frozenset()
+    return repository.remember(("words", entry), lambda: frozenset(re.findall(r"\w+", repository.files.text(entry))))
+
+
+def _entry_of(path: str, repository: Repository) -> str | None:
+    paths = repository.files.paths
+    folder = next((folder for folder in ancestors(path) if inside(folder, "package.json") in paths), None)
+    if folder is None or not repository.remember(("published", folder), lambda: _is_published(folder, repository)):
+        return None
+    return next((entry for name in _ENTRY_FILES if (entry := inside(folder, name)) in paths), None)
+
+
+def _is_published(folder: str, repository: Repository) -> bool:
+    try:
+        manifest = json.loads(repository.files.text(inside(folder, "package.json")))
+    except (ValueError, RecursionError):
+        return False
+    # `npm init` gives every application a `main`, so that proves nothing.
+    offers = isinstance(manifest, dict) and any(key in manifest for key in ("exports", "module", "types", "files"))
+    return offers and not manifest.get("private")
