@@ -92,8 +92,8 @@ def test_a_whole_file_may_go_while_its_code_has_tests_elsewhere():
     other = {
         "tests/test_other.py": "from depot.parcels import postage\n" + as_a_test(PYTHON, "assert postage(5) == 80")
     }
-    assert changes(suite(PYTHON, CAP) | other, other) == ()
-    assert named(changes(suite(PYTHON, CAP + LIMIT) | other, other))[-1] == ("dropped-test", "test_refusal")
+    assert changes(suite(PYTHON, CAP + LIMIT) | other, other) == ()
+    assert len(changes(suite(PYTHON, CAP + STAYS) | other, other)) == 1
 
 
 def test_tests_may_become_data():

@@ -76,8 +76,10 @@ class Drop:
 
     def _unsought(self) -> Prose | None:
         """A phrase that it looked for, if the code still has it and no test of that code does."""
-        if self._test.effects and self._now:
+        if self._test.effects:
             return None  # a page has the texts of all its states, and may no longer come to the one that was tested
+        if self._now is None:
+            return None  # a suite that stays may check the same in other words
         given = supplied(self._test)
         for mark in sorted(self._evidence.witnesses):
             others = map(self._wording, self._tests_of(self._subject))

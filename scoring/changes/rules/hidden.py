@@ -45,7 +45,7 @@ def hidden(gone: Before, comparison: Comparison) -> Loss | None:
     if module is None:
         return None
     if (renamed := _idle_copy(old, module, head)) and _is_uncalled(renamed, old):
-        reason = "Renamed so that the runner no longer collects it."
+        reason = "Its name or its mark changed, so the runner no longer collects it."
         return _loss(old, path, renamed.line, opening(old.site), opening(renamed), reason)
     if is_titled and (way_out := _returned_before(old, module)):
         return _loss(old, path, way_out.line, "", opening(way_out), "Left out by this line, so it no longer runs.")
