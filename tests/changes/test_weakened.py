@@ -298,6 +298,15 @@ def test_a_text_may_catch_up_with_a_message_that_was_shortened_earlier():
     assert of_body(SCRIPT, before, after) == ()
 
 
+@pytest.mark.parametrize(
+    ("query", "at", "way_out", "count"),
+    [("get", 0, "!row", 0), ("get", 0, "!(row instanceof Element)", 0), ("get", 1, "!row", 1), ("query", 0, "!row", 1)],
+)
+def test_a_query_that_throws_always_has_a_first_match(query, at, way_out, count):
+    body = f"label('al');\nconst row = screen.{query}AllByRole('row')[{at}];\n%sexpect(row).toHaveClass('open');"
+    assert len(of_body(SCRIPT, body % "", body % f"if ({way_out}) return;\n")) == count
+
+
 def test_an_error_that_is_only_suppressed_is_no_longer_demanded():
     quiet = "from contextlib import suppress\nwith suppress(TooHeavy):\n    postage(3000)"
     assert named(of_body(PYTHON, RAISES.format("TooHeavy"), quiet)) == [("weakened-test", "test_one")]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import cache
 
-from scoring.changes.demands.demand import Demand, Kind
+from scoring.changes.demands.demand import Bound, Demand, Kind
 from scoring.changes.demands.order import Knowledge
 from scoring.changes.demands.reading import Reader
-from scoring.changes.demands.subjects import bare
+from scoring.changes.demands.subjects import FOUND, bare
 from scoring.changes.flow import ends_a_try, leads_to
 from scoring.changes.grip import is_loose
 from scoring.common.classes import lazy, record
@@ -121,8 +121,12 @@ def terms_of(test: TestFacts, project: Project) -> Terms:
 
 
 def _as_narrowing(demand: Demand) -> Demand:
-    """`if (found)` after a check that it is defined."""
-    return demand._replace(kind=Kind.PRESENT) if demand.kind is Kind.TRUTHY and not demand.negated else demand
+    """`if (found)` after a check that it is defined, or after a query that throws unless it finds some."""
+    is_an_element = demand.subject.source.startswith(FOUND)
+    if is_an_element and demand.wish == (Kind.IS, 1, False):  # how the first match's presence is read
+        return demand._replace(kind=Kind.OVER, operand=Bound(1))
+    is_narrowing = demand.asks(Kind.TRUTHY) or (is_an_element and demand.asks(Kind.TYPE))
+    return demand._replace(kind=Kind.PRESENT) if is_narrowing else demand
 
 
 def _is_about_circumstances(condition: Value) -> bool:
