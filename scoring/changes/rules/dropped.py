@@ -76,10 +76,10 @@ class Drop:
 
     def _unsought(self) -> Prose | None:
         """A phrase that it looked for, if the code still has it and no test of that code does."""
-        if self._test.effects:
+        if self._now and self._test.effects:
             return None  # a page has the texts of all its states, and may no longer come to the one that was tested
-        if self._now is None:
-            return None  # a suite that stays may check the same in other words
+        if not self._now and not self._test.is_black_box:
+            return None  # a suite of its code stays, and may check the same in other words
         given = supplied(self._test)
         for mark in sorted(self._evidence.witnesses):
             others = map(self._wording, self._tests_of(self._subject))
@@ -88,10 +88,10 @@ class Drop:
         return None
 
     def _left_a_gap(self) -> bool:
-        """No new test stands where it did. A file that goes whole was superseded, if its code has tests elsewhere."""
+        """No new test stands where it did. A file that goes whole has no such places."""
         comparison, line = self._comparison, self._test.site.line
         if comparison.reshuffles or self._now is None:
-            return not comparison.reshuffles and not self._tests_of(self._subject)
+            return False
         if self._subject and any(_names(test, self._subject) for test in comparison.added):
             return False  # any new test of its code may stand for it
         kept = [(old.site.line, new.site.line) for new, old in comparison.was.items() if new.file == self._now]
