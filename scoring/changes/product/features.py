@@ -30,6 +30,7 @@ from scoring.changes.sides import differs
 from scoring.common.classes import lazy
 from scoring.common.words import stems
 from scoring.facts.events import Check, Effect
+from scoring.facts.origin import MOCK, RECORD
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Mock, Value
 from scoring.repository.modules import Definition
@@ -142,7 +143,9 @@ class Features:
     def _is_at_rest(self, test: TestFacts) -> bool:
         """Nothing says that what the code does has moved. A line or two of its own may be edited, as a slip is."""
         subjects, own_files = _subjects(test), self._tested(test).own_files
-        if not subjects or any(subjects & _subjects(one) for one in self._comparison.added):
+        # A rewrite may look like anything if the test is staged, or if its file is done over.
+        is_open = test.effects or test.origin & (MOCK | RECORD) or self._comparison.reshuffles
+        if not subjects or (is_open and any(subjects & _subjects(one) for one in self._comparison.added)):
             return False
         return all(cut.path in own_files for cut in self._near(test) if cut.path) and subjects.isdisjoint(self._moving)
 
