@@ -110,12 +110,15 @@ class Repository(Shelf):
         bindings = [module.bindings.get(bound_as) for module in map(self.module, paths) if module]
         return [binding for binding in bindings if isinstance(binding, Definition)]
 
-    def _mentioning(self, paths: Sequence[str], *texts: bytes) -> Iterator[Module]:
+    def _may_supply(self, paths: Sequence[str], name: bytes, star: bytes) -> Iterator[Module]:
         """Reading a file is cheap and parsing it is not."""
+        has_stars = self.remember("has stars", dict[str, bool])
         for path in paths:
-            data = self.files.read(path)
-            if isinstance(data, bytes) and any(text in data for text in texts) and (module := self.module(path)):
-                yield module
+            if isinstance(data := self.files.read(path), bytes):
+                if path not in has_stars:
+                    has_stars[path] = star in data
+                if (has_stars[path] or name in data) and (module := self.module(path)):
+                    yield module
 
     def _through_stars(self, module: Module, name: str, hops: int) -> Target:
         if not module.stars or name == n.DEFAULT_EXPORT or hops > MAX_HOPS:
@@ -140,7 +143,7 @@ class Repository(Shelf):
             paths = [source.path for source in sources if isinstance(source, Located) and source.path not in seen]
             paths = [path for path in paths if path in self.files.paths][: max(0, MAX_BARREL_FILES - len(seen))]
             seen.update(paths)
-            for inner in self._mentioning(paths, name.encode(), module.language.star_import):
+            for inner in self._may_supply(paths, name.encode(), module.language.star_import):
                 if bound := _exported_as(inner, name):
                     return self.lookup(inner, bound, hops + 1)
                 queue.append(inner)

@@ -46,7 +46,8 @@ def field_writers(it: Interpreter, cls: n.Class) -> Mapping[str, set[Function]]:
 
 def doubt_what_it_writes(it: Interpreter, code: Node, scope: Scope, origin: Origin) -> None:
     """For code that runs any number of times. `origin` is that of whatever decides how often."""
-    for name in written_names(it, walk(code, into_functions=False)):
+    written = written_names(it, walk(code, into_functions=False))
+    for name in it.repository.about(it.module.path, ("written", code), lambda: list(written)):
         if (holder := scope.holder(name)) and not holder.names[name].origin:
             it.escape(holder.names[name], DEPENDENCY)
             it.put(holder.names, name, unsure(holder.names[name], origin))

@@ -18,7 +18,7 @@ from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import dotted, keywords_of, literal_of, string_in
+from scoring.syntax.queries import bound_names, dotted, keywords_of, literal_of, string_in
 from scoring.tracing.functions import follow
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.names import from_helper
@@ -85,6 +85,7 @@ class Fixtures:
         self.providers = [it.module, *plugins_for(it.repository, it.module).modules]
         self._given: dict[str, Value] = {}  # the test's parameters, and its fixtures so far
         self._by_class: dict[LocalClass, dict[str, Fixture]] = {}
+        self._provided: dict[str, list[Fixture]] = {}
         self._making: list[n.Function] = []
         self.instance: Instance | None = None
         self._in_class: Mapping[str, Fixture] = {}
@@ -112,13 +113,30 @@ class Fixtures:
 
     def find(self, name: str) -> Fixture | None:
         """The nearest of that name, other than one that is asking for the fixture it overrides."""
-        repository, candidates = self._it.repository, [self._in_class.get(name)]
+        return next((one for one in self._named(name) if one.function not in self._making), None)
+
+    def _named(self, name: str) -> list[Fixture]:
+        if name not in self._provided:
+            self._provided[name] = self._from_providers(name)
+        return [self._in_class[name], *self._provided[name]] if name in self._in_class else self._provided[name]
+
+    def _from_providers(self, name: str) -> list[Fixture]:
+        repository, candidates = self._it.repository, []
         for provider in self.providers:
             candidates.append(declared_in(repository, provider).get(name))
             target = repository.lookup(provider, name) if isinstance(provider.bindings.get(name), Imported) else None
             if isinstance(target, Definition) and target.module:
                 candidates.append(as_fixture(target.node, target.module))
-        return next((fixture for fixture in candidates if fixture and fixture.function not in self._making), None)
+        return list(filter(None, candidates))
+
+    def involved(self, wanted: Sequence[str]) -> set[str]:
+        """The names of these fixtures and of the automatic ones, and every name that they ask for in turn."""
+        names, pending = set[str](), [*filter(None, map(self.find, wanted)), *self.automatic()]
+        for fixture in pending:
+            asked = {fixture.name, *bound_names(*fixture.function.parameters)} - names
+            names |= asked
+            pending += [one for name in asked for one in self._named(name)]
+        return names
 
     def value(self, name: str, asked_at: Site) -> Value:
         if name not in self._given:

@@ -1,7 +1,7 @@
 """What decorators and `pytestmark` say about a test."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from scoring.common.classes import record
 from scoring.facts.events import Relation, Unseen
@@ -108,6 +108,13 @@ def _mark(it: Interpreter, module: Module, node: Node) -> Mark:
         module, node = alias.module, alias.node
     path = dotted(node)
     return Mark(Site(module, node), path, path.rpartition(".")[2], list(map(unkeyed, arguments_of(node))))
+
+
+def may_give(applied: Sequence[Mark], names: set[str]) -> bool:
+    """Whether a table may have a column with one of these names."""
+    headings = [node for mark in applied if mark.name == "parametrize" for node in mark.arguments[:1]]
+    written = [string_in(one) for node in headings for one in (node.items if type(node) is n.Sequence else [node])]
+    return bool(names) and any(not text or names.intersection(text.replace(",", " ").split()) for text in written)
 
 
 def evaluate(it: Interpreter, mark: Mark, node: Node) -> Value:

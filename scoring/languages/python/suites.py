@@ -119,8 +119,8 @@ class _File:
         wanted += [one.name for one in requests(closure, sum([mark.injects_mock for mark in applied]))]
         stages = [Stage(suite, partial(self._set_up, suite))]
         stages += [Stage(name, partial(fixtures.value, name, test.site)) for name in wanted if fixtures.find(name)]
-        # A fixture may ask for one of the test's parameters, and then it is this test's alone.
-        is_own = Trait.PARAMETRISED in test.traits and (len(stages) > 1 or bool(fixtures.automatic()))
+        # A fixture that asks for one of the test's parameters is this test's alone.
+        is_own = Trait.PARAMETRISED in test.traits and marks.may_give(applied, fixtures.involved(wanted))
         run = partial(self._run, test, closure, suite, applied, stages if is_own else [])
         tracer.trace(test, [] if is_own else stages, run)
         test.context = self._context(test, found)
