@@ -80,6 +80,12 @@ def _may_differ_by_name(test: TestFacts) -> bool:
     return any(gap.kind is GapKind.CALL and not gap.in_set_up for gap in test.gaps)
 
 
+def _only_sets_fields(case: Case) -> bool:
+    """It notes that it ran, so its suite is the input of a test of some runner."""
+    body = case.function.body if case.function else []
+    return bool(body) and all(type(one) is n.Assign and type(one.target) is n.Member for one in body)
+
+
 def _declare(site: Site, names: tuple[str, ...], separator: str, code: n.Function | None) -> TestFacts:
     signal, size = signal_and_size(site)
     test = TestFacts(names[-1], separator.join(names), names[:-1], site, signal, IDIOMS, set(), size=size)
@@ -125,6 +131,8 @@ class _Functions:
         test.traits.update([Trait.SHARED] if case.shares_its_function else [])
         test.traits.update([Trait.ON_REQUEST] if found.kind == "Benchmark" else [])
         if "Mock" in test.full_name and any(is_the_subject(self._it, stub.mock, test.full_name) for stub in test.stubs):
+            test.traits.add(Trait.TESTS_FRAMEWORK)
+        if suite and not test.origin & PRODUCT and _only_sets_fields(case):
             test.traits.add(Trait.TESTS_FRAMEWORK)
         if runner == (suite,) and self._package.never_makes(suite) and (declared := self._declaration(suite)):
             test.never_runs = say("no test function runs the suite {}. Add one that does.", suite), declared

@@ -32,6 +32,7 @@ _THE_FUNCTION_ITSELF = re.compile(r"(apply|get)(As[A-Z]\w+)?|accept|test|run|cal
 _OF_A_BAD_CALL = re.compile(r"(Illegal(Argument|State)|NullPointer|\w*OutOfBounds|UnsupportedOperation)Exception")
 _LOOKS_UP = re.compile(r"\.(get|find|look[uU]p|require|resolve)([A-Z]\w*)?\b")
 _DISARMED = re.compile(r"//\s*(\w+\.)?fail\(")  # the error no longer comes, and the test says so
+_TOLERATED = re.compile(r"allowed|tolerated|acceptable|permitted|possible|optional")
 _EXPECTED = re.compile(r"expected|should (throw|fail)", re.I)
 
 
@@ -213,6 +214,8 @@ def _spare_what_may_still_fail(it: Interpreter, node: n.Try, checks: list[Check]
     for noted in checks:
         if noted.flaw is Flaw.ONLY_IN_CATCH and (it.at.loops or it.at.callbacks):
             noted.flaw = None  # only some rounds may be meant to throw
+        elif noted.flaw is Flaw.ONLY_IN_CATCH and all(_TOLERATED.match(name_of(one.target)) for one in node.handlers):
+            noted.flaw = None  # its name says that the error need not come
         elif noted.flaw is Flaw.SWALLOWED and it.at.callbacks and node.body.statements:
             last = it.site(node.body.statements[-1])
             if not any(last.holds(one.anchor or one.site) for one in checks):

@@ -31,7 +31,7 @@ def drop_idle_guards(noted: Check) -> None:
         guard = noted.guards[-1]
         if noted.relation in _ALTERNATIVES and _misses_a_value(guard.condition, noted.subject):
             noted.relation = Relation.OTHER
-        elif not (_forces_it(guard, noted) or _only_fails_sooner(guard, noted) or _comes_before_the_act(guard, noted)):
+        elif not any(is_idle(guard, noted) for is_idle in _IDLE_GUARDS):
             return
         noted.guards = noted.guards[:-1]
 
@@ -83,10 +83,31 @@ def _only_fails_sooner(guard: Guard, noted: Check) -> bool:
     return wants_a_failure and bool(_AN_ERROR.match(asked[1]))
 
 
+def _tells_errors_apart(guard: Guard, noted: Check) -> bool:
+    """The test lets one kind of error off and refuses all others, or refuses one kind and lets the rest off."""
+    if noted.subject_site is None or not _AN_ERROR.match(noted.subject_site.text):
+        return False
+    if noted.relation is Relation.NULL:
+        return not noted.negated and _asks_for_a_kind(guard.condition, noted.subject)
+    is_there = _is_against_null(guard.condition) and noted.subject in guard.condition.parts()
+    return is_there and noted.negated and noted.relation in (Relation.SAME, Relation.EQUAL)
+
+
+def _asks_for_a_kind(condition: Value, error: Value) -> bool:
+    if is_computed_by(condition, Operator.AND, Operator.OR, Operator.NOT):
+        enough = any if is_computed_by(condition, Operator.AND) else all
+        return enough(_asks_for_a_kind(part, error) for part in condition.parts())
+    return not _is_against_null(condition) and error in ancestry(condition, limit=12)
+
+
+def _is_against_null(condition: Value) -> bool:
+    return type(condition) is Computed and any(constant(part) is None for part in condition.operands)
+
+
 def _comes_before_the_act(guard: Guard, noted: Check) -> bool:
     """`if (buffer.hasAddress()) { check(wrap(buffer)) }` asks whether the input is fit, and stands for a skip."""
     asked = ancestry(guard.condition, limit=12)
-    if any(type(one) is Computed and any(constant(part) is None for part in one.operands) for one in asked):
+    if any(map(_is_against_null, asked)):
         return False
     last = max((one.order for one in asked if type(one) is Result), default=0)
     made = [link for link in chain(noted.subject) if type(link) is Result]
@@ -96,3 +117,6 @@ def _comes_before_the_act(guard: Guard, noted: Check) -> bool:
 
 def _is_made_from(given: Sequence[Value], asked: list[Value]) -> bool:
     return any(type(one) is Result and one in asked for one in ancestry(*given, limit=20))
+
+
+_IDLE_GUARDS = (_forces_it, _only_fails_sooner, _tells_errors_apart, _comes_before_the_act)

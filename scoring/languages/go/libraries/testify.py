@@ -51,6 +51,7 @@ _ASSERTIONS = _COMPARISONS | matchers(
         "LessOrEqual": Matcher(Relation.AT_MOST),
         "Positive": Matcher(Relation.ABOVE, implied=0),
         "Negative": Matcher(Relation.BELOW, implied=0),
+        "NotErrorIs": Matcher(Relation.SAME, negated=True),
         "ErrorIs ErrorAs EqualError ErrorContains": Matcher(Relation.RAISES),
     }
 )
