@@ -47,6 +47,8 @@ class Idioms:
     # Patterns for names.
     standard_matcher: re.Pattern[str] = NEVER  # beside those with a relation of their own
     private_name: re.Pattern[str] = NEVER
+    names_the_test: re.Pattern[str] = NEVER  # in test code, as written: it tells which test is running
+    advances: re.Pattern[str] = NEVER  # a call, as written, that leaves its object or its argument changed
     hook_name: re.Pattern[str] = NEVER
     user_event: re.Pattern[str] = NEVER
     drives_component: re.Pattern[bytes] = re.compile(b"")  # in a file's text

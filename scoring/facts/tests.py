@@ -137,6 +137,7 @@ class TestFacts(Declaration):
     gaps: list[Unseen] = field(default_factory=list)
     ambient_checks: Sequence[Check] = ()  # those that the runner's environment makes around every test
     own_logic: Sequence[Site] = ()  # functions of the test file that compute a value
+    followed: Sequence[n.Function] = ()  # its own function, with its hooks, fixtures, helpers and callbacks
     reached: Sequence[Definition] = ()  # the product code that it names; the body's comes first
     origin: Origin = WRITTEN  # of everything that it touches
     # More gaps in its set-up. Finding them reads many files, so it waits until a rule would not tolerate them.

@@ -192,13 +192,14 @@ class Computed(Value):
 
 
 class Mock(Value):
-    __slots__ = ("children", "implementation", "parent", "passthrough", "patch", "returns")
+    __slots__ = ("children", "implementation", "once", "parent", "passthrough", "patch", "returns")
 
     def __init__(self, path: str, origin: Origin = MOCK, parent: "Mock | None" = None) -> None:
         Value.__init__(self, origin, path)
         self.parent = parent
         self.patch: Patch | None = parent.patch if parent else None  # None for one that the test hands over itself
         self.passthrough: bool = parent.passthrough if parent else False  # a spy: the real code still runs
+        self.once: tuple[int, ...] = ()  # when a spy was given each single answer; after them it calls through again
         self.children: dict[str, Value] = {}
         self.returns: Value | None = None
         self.implementation: Value | None = None

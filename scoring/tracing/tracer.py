@@ -157,6 +157,7 @@ class Tracer:
                 check.flaw = None
         test.checks, test.calls, test.writes, test.stubs = log.checks, log.calls, log.writes, log.stubs
         test.own_logic, test.origin, test.reached = log.own_logic, log.origin, self._reached()
+        test.followed = (*self._it.seen.followed, *self._it.seen.called_back)
         test.patches += log.patches
         test.gaps += [*log.unresolved.values(), *log.gaps]
         test.traits |= log.traits

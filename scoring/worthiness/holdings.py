@@ -9,6 +9,7 @@ from types import MappingProxyType
 from typing import Final, NamedTuple, TypeAlias
 
 from scoring.facts.project import Project
+from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Collection, Literal, Own, Result, Value
 from scoring.repository.code import own_path
@@ -53,6 +54,7 @@ class Holdings:
         self._test, self._project = test, project
         self._constructor = test.site.module.language.constructors[0]
         self._steps_left = _MOST_STEPS
+        self.last_read: Site | None = None  # where the product's text gave the answer
 
     def at(self, source: Source, path: Path) -> Node | Value | None:
         self._steps_left -= 1
@@ -79,6 +81,7 @@ class Holdings:
 
     def _in_code(self, code: Code, path: Path) -> Node | Value | None:
         node = uncast(code.node)
+        self.last_read = Site(code.module, node) if node.end else self.last_read
         if name_of(node) in code.given:
             return self.at(code.given[name_of(node)], path)
         if type(node) is n.Member and dotted(node).partition(".")[0] in code.given:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from scoring.facts.events import EQUALITIES, Call, Check, Relation
 from scoring.facts.origin import MAYBE_PRODUCT, PARAMETER, REAL
 from scoring.facts.project import Project
+from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
     NOT_CONSTANT,
@@ -42,7 +43,9 @@ class Reading(NamedTuple):
 
 class Restated(NamedTuple):
     of: Definition  # the constant, or the object's class
-    is_given: bool  # the test handed it in
+    is_given: bool = False  # the test handed it in
+    field: str = ""  # of the object
+    written: Site | None = None  # where the field gets its value
 
 
 def restated(test: TestFacts, project: Project) -> list[Restated]:
@@ -63,7 +66,8 @@ def restated(test: TestFacts, project: Project) -> list[Restated]:
         )
         is_settled = held and held is not root and _is_settled(check, held, reading, asks_for_a_shape)
         if made_by and is_settled and not _is_on_a_limit(check, project):
-            found.append(Restated(made_by, isinstance(held, Value)))
+            field = str(reading.path[0]) if isinstance(root, Result) and reading.path else ""
+            found.append(Restated(made_by, isinstance(held, Value), field, holdings.last_read if field else None))
         elif shape is None or not _only_asks_for_a_field(shape.ask, reading, shape.wants_a_plain_type, check):
             return []
     return found

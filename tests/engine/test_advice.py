@@ -99,3 +99,13 @@ def test_a_twin_that_goes_on_to_another_subject_only_draws_advice(more, strength
     code = f"from lock import Lock\ndef test_all():\n{steps}    assert {more}\ndef test_fill():\n{steps}"
     [found] = report_on({"lock.py": LOCK, "test_lock.py": code}).tests[1].findings
     assert (found.rule, found.strength) == ("redundant", strength)
+
+
+def test_a_restated_default_is_cited_where_it_is_written():
+    (report,) = report_on(
+        {
+            "lock.py": "class Lock:\n    def __init__(self):\n        self.gates = 2\n",
+            "test_lock.py": "from lock import Lock\ndef test_it():\n    assert Lock().gates == 2\n",
+        }
+    ).tests
+    assert "line 3 of `lock.py` says of `Lock.gates`" in str(report.findings[0].rationale)

@@ -50,6 +50,16 @@ JAVASCRIPT_LAYOUTS = {
     ),
     "a build folder that is not committed": ("../lib/testing/look.js", "src/testing/look.ts", {}),
     "a bundle that is not committed": ("../dist/testing/look.esm.js", "src/testing/look.ts", {}),
+    "Vite's aliases as a table": (
+        "eyes/look",
+        "tests/deep/look.ts",
+        {"vite.config.ts": 'export default { resolve: { alias: { eyes: path.resolve(__dirname, "tests/deep") } } };'},
+    ),
+    "Vite's aliases as a list": (
+        "@eyes",
+        "tests/look.ts",
+        {"vitest.config.mjs": 'export default { test: { alias: [{ find: "@eyes", replacement: "/tests/look" }] } };'},
+    ),
     "a bundler's alias for a source folder": ("@testing/look", "src/testing/look.ts", {"package.json": '{"a": 1}'}),
     "package imports": ("#look", "tests/look.ts", {"package.json": '{"imports": {"#look": "./tests/look.ts"}}'}),
     "a workspace's built entry": (

@@ -48,6 +48,10 @@ IDIOMS = Idioms(
         r"assert(?!Type)|to(Be(CloseTo|NaN|InTheDocument|Visible|Disabled)|MatchObject|Have(TextContent|Attribute|Class))$"
     ),
     private_name=re.compile(r"_[A-Za-z]"),
+    names_the_test=re.compile(
+        r"\b(currentTest(Name)?|this\.test|(task|t|ctx|context)\.(name|title|fullName)|testInfo|test\.info)\b"
+    ),
+    advances=re.compile(r"\.(push|pop|shift|unshift|splice|add|next|reverse)$"),
     hook_name=re.compile(r"use[A-Z]"),
     user_event=re.compile(
         r"on(?=[A-Z])\w*(Click|Change|Submit|Press|KeyDown|KeyUp|Input|Select|Toggle|Drop|Close|Dismiss|Confirm|Cancel"

@@ -1,4 +1,4 @@
-"""Finds the file behind an import: relative paths, tsconfig, package `imports` and `exports`, and workspaces."""
+"""Finds the file behind an import: relative paths, tsconfig, Vite's aliases, package `imports` and `exports`, and workspaces."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from typing import Any
 
 from scoring.languages.javascript.manifests import read_json, strings, table
 from scoring.languages.javascript.packages import NODE_MODULES, TEST_PACKAGES
+from scoring.languages.javascript.settings import vite_aliases
 from scoring.repository.files import Files, ancestors, inside
 from scoring.repository.language import Dependency, Located
 from scoring.repository.modules import is_support_path
@@ -28,6 +29,7 @@ class JavaScriptResolver:
         self._json = cache(lambda path: read_json(files.text(path)))
         self._resolve = cache(self._resolve_from)
         self._aliases = cache(self._read_aliases)
+        self._vite_aliases = cache(lambda folder: vite_aliases(files, folder))
         self._workspace = cache(self._find_workspace)
 
     def resolve(self, importer: str, specifier: str) -> Located | Dependency | None:
@@ -104,6 +106,7 @@ class JavaScriptResolver:
             for name in ("tsconfig.json", "jsconfig.json"):
                 for base, paths in self._aliases(inside(home, name)):
                     yield from (_placed(target, base, home) for target in _expand(paths, specifier))
+            yield from (inside(home, target) for target in _expand(self._vite_aliases(home), specifier))
 
     def _read_aliases(self, path: str) -> list[tuple[str, dict[str, Any]]]:
         """A tsconfig's `paths` and `baseUrl`, and those of the projects that it refers to."""
@@ -173,7 +176,7 @@ class JavaScriptResolver:
         return next(filter(None, map(self._file, candidates)), None)
 
     def _guess(self, manifests: list[tuple[str, dict[str, Any]]], specifier: str) -> Located | None:
-        """An alias that only a bundler's script defines nearly always stands for the package's source folder."""
+        """An alias that a bundler's script works out nearly always stands for the package's source folder."""
         rest = _SOURCE_ALIAS.sub("", specifier)
         homes = [home for home, manifest in manifests if manifest][:1] if "/" in specifier else []
         candidates = (inside(home, f"{root}{rest}") for home in homes for root in ("src/", "", "app/", "src/lib/"))

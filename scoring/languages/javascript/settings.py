@@ -20,6 +20,7 @@ _CONFIG_FILE = re.compile(
 _TAKES_PATHS = re.compile(r"(?<![\w-])(?:_?mocha|tape?|ava|node\s+--test)\s+([^&|;<>]*)")
 _OPTION = re.compile(r"(?<!\S)(--(require|import|file|config|ignore|exclude|opts|reporter)\s+|-[rR]\s+|-)\S+")
 _CONFIG_STEM = re.compile(r"((jest|vitest|vite|playwright|cypress|ava|karma)(-.*)?|package|)")
+_SCRIPT_ENDINGS = ("ts", "js", "mts", "mjs")
 # Karma lists the product's files among the tests, or one file that imports them all.
 _KARMA_FILES = {"files": ("tests/**", "spec/**")}
 
@@ -116,6 +117,30 @@ class RunnerSettings:
         else:
             found = list(_in_script(config, text, runner))
         return [Section(config, runner, values) for values in found or [{}] * (runner != "vite")]
+
+
+def vite_aliases(files: Files, folder: str) -> dict[str, str]:
+    """Those that are written out in a folder's settings for Vitest or Vite, as patterns like tsconfig's `paths`."""
+    configs = (inside(folder, f"{tool}.config.{ending}") for tool in ("vite", "vitest") for ending in _SCRIPT_ENDINGS)
+    patterns = {}
+    for config in configs:
+        if config in files.paths and "alias" in (text := files.text(config)):
+            nodes = walk(*parse(Source(config, text.encode())).statements)
+            tables = (node.value for node in nodes if type(node) is n.Pair and node.key == "alias")
+            for name, target in (entry for node in tables for entry in _alias_entries(node)):
+                if name and (path := _path(target)):
+                    name, path = name.rstrip("/"), f"./{path.strip('/')}"  # a leading slash is the project's root
+                    patterns |= {name: path, f"{name}/*": f"{path}/*"}
+    return patterns
+
+
+def _alias_entries(aliases: n.Node) -> Iterator[tuple[str | None, n.Node]]:
+    """`{ name: target }`, or `[{ find: name, replacement: target }]`"""
+    for entry in aliases.children():
+        if type(entry) is n.Pair:
+            yield entry.key, entry.value
+        elif "replacement" in (parts := {one.key: one.value for one in entry.children() if type(one) is n.Pair}):
+            yield string_in(parts.get("find")), parts["replacement"]
 
 
 def without_root(path: str) -> str:

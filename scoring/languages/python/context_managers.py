@@ -6,6 +6,7 @@ from scoring.facts.events import EQUALITIES, Call, Check, Flaw, Form, Relation
 from scoring.facts.origin import DEPENDENCY, MOCK, PRODUCT
 from scoring.facts.values import Computed, Member, Own, Unknown, Value, constant, origin_of
 from scoring.languages.python.libraries.assertions import catches
+from scoring.report import GapKind
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
@@ -17,6 +18,7 @@ from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.state import Exit
 from scoring.tracing.values import Instance, Invocation, settled, unsure
 
+_SUBTESTS = (".subTest()", "subtests.test()")
 _FAILURE_TAKEN = "cannot fail the test: line {line} takes a failed assertion for its error. Name the error."
 
 
@@ -40,10 +42,20 @@ def with_statement(it: Interpreter, node: n.With) -> Exit | None:
         _judge_inner_checks(it, node, managers, opened, log.checks[start:])
     elif opened and len(node.body.statements) > 1 and it.in_test(node):
         _note_second_try(it, node, opened[-1])
+    if at.expecting_error and any(manager.path.endswith(_SUBTESTS) for manager in managers):
+        _report_to_the_runner(it, node, log.checks[start:])
     if _yields(it) == yields:  # a fixture's patch outlasts its own code
         for name in it.replaced:
             it.put(it.replaced, name, replaced.get(name, {}))
     return None if may_stop else left
+
+
+def _report_to_the_runner(it: Interpreter, node: n.With, inside: Sequence[Check]) -> None:
+    """A subtest records its own failures and errors, so no handler around it sees them."""
+    it.gap(GapKind.CALL, "subTest", node)
+    for check in inside:
+        if check.form is Form.ASSERTION:
+            check.form = Form.RECORDED
 
 
 def _yields(it: Interpreter) -> int:
@@ -78,7 +90,8 @@ def _judge_inner_checks(
             _after_raise(it, node, raises, [check for check in inside if check.direct])
     for item, manager in zip(node.items, managers, strict=True):
         suppressed = arguments_of(item.manager) if manager.path == "contextlib.suppress()" else []
-        for check in inside if suppressed else ():
+        is_retried = it.at.loops and holds(node.body, n.Jump, n.Return)  # only a pass gets as far as leaving the loop
+        for check in inside if suppressed and not is_retried else ():
             if check.form is not Form.THROW and catches(suppressed, check):
                 check.spoil(Flaw.SWALLOWED, it.site(node))
 

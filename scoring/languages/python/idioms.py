@@ -126,6 +126,11 @@ IDIOMS = Idioms(
     locale_library=re.compile(r"(babel\.\w+\.format_\w+|humanize\.\w+|locale\.(currency|format_string))$"),
     standard_matcher=re.compile(r"assert(?!_?[tT]ype)|pytest\."),
     private_name=re.compile(r"_[A-Za-z]"),
+    names_the_test=re.compile(
+        r"\b(_testMethod(Name|Doc)|shortDescription|request\.(node|function|keywords)|PYTEST_CURRENT_TEST|self\.id$"
+        r"|inspect\.(stack|currentframe)|_getframe)"
+    ),
+    advances=re.compile(r"^next$|\.(append|extend|insert|add|pop\w*|remove|rotate|send)$"),
     runnable_example=re.compile(r"^\s*(>>>|In \[\d+\]:) ", re.M),
     equality_methods=("__eq__", "__cmp__", "equals"),
     failure_types=("AssertionError", "Exception", "BaseException"),

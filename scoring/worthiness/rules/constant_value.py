@@ -24,7 +24,7 @@ from scoring.repository.code import CodeKind
 from scoring.repository.modules import Definition
 from scoring.syntax.operators import Operator
 from scoring.worthiness.intent import FIXED_ELSEWHERE, SOMEONE_ELSE_DEPENDS, SPEAKS_A_PROTOCOL
-from scoring.worthiness.restating import restated
+from scoring.worthiness.restating import Restated, restated
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
 _INTRODUCTION = 300  # characters
@@ -34,13 +34,15 @@ _PINS = (*_LISTING, Relation.ABOVE, Relation.AT_LEAST)
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     project = context.project
-    declared = _of_enums(test, project) or [one.of for one in restated(test, project) if not one.is_given]
-    if declared and not _is_relied_on(declared, test, project):
+    found = [*map(Restated, _of_enums(test, project))] or [one for one in restated(test, project) if not one.is_given]
+    if found and not _is_relied_on([one.of for one in found], test, project):
+        declared, _, field, written = found[0]
+        cited = written or declared
         reason = say(
-            f"It repeats what line {declared[0].line} of {{}} says of {{}}, so it fails only when someone changes that "
+            f"It repeats what line {cited.line} of {{}} says of {{}}, so it fails only when someone changes that "
             "on purpose. Delete it, or test the behaviour that depends on the value.",
-            declared[0].file,
-            declared[0].full_name,
+            cited.file,
+            f"{declared.full_name}.{field}" if field.isidentifier() else declared.full_name,
         )
         first = next((one for one in test.real_checks if not _only_says_it_is_there(one)), test.real_checks[0])
         yield finding(test, first, reason, proposes=Verdict.DELETE)

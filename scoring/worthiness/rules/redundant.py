@@ -18,6 +18,7 @@ from scoring.worthiness.intent import ONLY_READS, RUNS_TWICE_ON_PURPOSE, documen
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding, place
 from scoring.worthiness.rules import composition
+from scoring.worthiness.turns import differs_each_turn
 
 _WRITING_REQUESTS = ("post", "put", "patch", "delete", "del")
 
@@ -32,6 +33,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     earlier = earlier or _twin_elsewhere(test, context)
     if earlier is None:
         yield from composition.check(test, context)
+        return
+    if differs_each_turn(test):
         return
     advice = say(
         "has the same set-up and steps, and makes all of these assertions. "

@@ -26,7 +26,7 @@ from scoring.report.prose import say
 from scoring.report.scores import Bearing
 from scoring.repository.code import CodeKind
 from scoring.repository.modules import Definition, Imported
-from scoring.syntax.nodes import Import
+from scoring.syntax.nodes import Import, Raise
 from scoring.syntax.operators import Operator
 from scoring.syntax.queries import holds
 from scoring.worthiness.declarations import is_fixed, is_hollow_error, only_makes_an_object
@@ -76,6 +76,8 @@ def _only_hollow_errors(test: TestFacts, project: Project) -> str | None:
         return None
     if test.origin & REAL != PRODUCT or any(call.callee.package not in (None, "") for call in test.calls):
         return None
+    if any(one.relation is Relation.RAISES for one in test.real_checks) and not holds(test.site.node, Raise):
+        return None  # other code raises it
     named = [value for value in ancestry(*(v for one in test.real_checks for v in one.values)) if type(value) is Own]
     names = [_plain(value, test, project) for value in named]
     return names[0] if names and all(names) else None

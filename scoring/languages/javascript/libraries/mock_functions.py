@@ -3,7 +3,7 @@
 import re
 
 from scoring.facts.events import Relation
-from scoring.facts.origin import MOCK, RECORD
+from scoring.facts.origin import MOCK, REAL, RECORD
 from scoring.facts.values import Member, Mock, Sort, Value, string_of
 from scoring.languages.javascript.libraries.mock_modules import MockedModule
 from scoring.languages.javascript.libraries.platform import GLOBAL_OBJECT
@@ -45,7 +45,20 @@ def _call_record(it: Interpreter, base: Value, name: str, node: Node) -> Value |
 def call_on_mock(it: Interpreter, call: Invocation) -> Value:
     method = call.callee
     assert isinstance(method, Mock)
-    return (method.parent and _configure(it, method.parent, method.name, call)) or mocks.call_mock(it, call)
+    return (method.parent and _configure(it, method.parent, method.name, call)) or _call(it, method, call)
+
+
+def _call(it: Interpreter, mock: Mock, call: Invocation) -> Value:
+    """A spy's single answers run out, and the product may have used them up."""
+    if not mock.once:
+        return mocks.call_mock(it, call)
+    since = (one for one in it.log.calls if one.order > mock.once[0])
+    may_be_spent = bool(it.at.loops or it.at.callbacks) or any(one.callee.origin & REAL for one in since)
+    it.change(mock, "passthrough", may_be_spent)
+    answer = mocks.call_mock(it, call)
+    it.change(mock, "once", () if may_be_spent else mock.once[1:])
+    it.change(mock, "passthrough", not mock.once)
+    return answer
 
 
 def _configure(it: Interpreter, mock: Mock, name: str, call: Invocation) -> Value | None:
@@ -59,6 +72,9 @@ def _configure(it: Interpreter, mock: Mock, name: str, call: Invocation) -> Valu
         if name in ("mockRestore", "restore") and mock.patch and not mock.patch.whole_module:
             mocks.restore(it, mock.patch.name)
         return mock if _SETTINGS.match(name) else None
+    is_single = name.endswith("Once") and (mock.passthrough or mock.once)
+    if is_single or mock.once:
+        it.change(mock, "once", (*mock.once, it.log.order) if is_single else ())
     mocks.tell(it, mock, given)
     return mock
 

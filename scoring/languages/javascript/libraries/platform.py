@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from scoring.common.words import word_set
 from scoring.facts.events import Flaw
-from scoring.facts.origin import HELPER, REAL, WRITTEN
+from scoring.facts.origin import HELPER, REAL, UNKNOWN, WRITTEN
 from scoring.facts.values import Collection, External, Literal, Member, Namespace, Sort, Unknown, Value
 from scoring.languages.javascript.packages import GLOBALS
 from scoring.languages.javascript.runner import NAMES as RUNNER_NAMES
@@ -136,6 +136,13 @@ def _reorder(it: Interpreter, call: Invocation) -> Value | None:
     if not is_of_a_list or not _is_surely_called(it, call):
         return None
     return mark(it, foreign(it, call), WRITTEN, Sort.REORDERED)
+
+
+@library.function("Function", on=TOP)
+@library.function("run* Script compileFunction", of="vm")
+def _runs_a_text(it: Interpreter, call: Invocation) -> Value:
+    """Which may be the product's code, or call it."""
+    return it.touch(Unknown(f"{call.callee.path}()", UNKNOWN | foreign(it, call).origin))
 
 
 @library.function("String Boolean", on=TOP)

@@ -136,7 +136,14 @@ def _dict(it: Interpreter, call: Invocation) -> Value | None:
     return Collection(Container.MAP, [], call.keywords, origin_of(call.keywords.values())) if is_spelt_out else None
 
 
+@library.function("*", of="timeit cProfile profile pdb bdb trace code")
+def _runs_a_text(it: Interpreter, call: Invocation) -> Value | None:
+    is_given_one = any(string_of(value) is not None for value in (*call.args, *call.keywords.values()))
+    return _dynamic(it, call) if is_given_one else None
+
+
 @library.function("exec eval __import__ globals locals", on=TOP)
 def _dynamic(it: Interpreter, call: Invocation) -> Value:
+    it.escape_all([*call.args, *call.keywords.values()], UNKNOWN)
     it.gap(GapKind.CALL, call.callee.name, call.node)
     return it.touch(Unknown(f"{call.callee.path}()"))

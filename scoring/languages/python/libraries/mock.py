@@ -17,6 +17,7 @@ from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_OBJECT, ANYTHING, Library
 from scoring.tracing.members import set_member
 from scoring.tracing.names import imported
+from scoring.tracing.state import Mode
 from scoring.tracing.values import NOTHING, Closure, Invocation
 
 ASSERTIONS = word_set(
@@ -199,7 +200,8 @@ def _patch(it: Interpreter, target: list[Value], call: Invocation, new: Value | 
     mocks.name_if_unnamed(mock, name)
     holder = target[0] if len(target) == 2 else _import_path(it, holder_path, call.node)
     it.escape(holder, MOCK)
-    if name and "{}" not in name:
+    # One that is made as the file loads, such as a class's decorator, is not in force for the file's other tests.
+    if name and "{}" not in name and it.mode is not Mode.LOADING:
         mocks.replace_member(it, holder, name, mock, call.node)
     return mock
 

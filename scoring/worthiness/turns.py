@@ -1,0 +1,49 @@
+"""Whether the same steps do something else for each test that runs them."""
+
+from collections.abc import Iterator
+
+from scoring.facts.tests import TestFacts
+from scoring.syntax import nodes as n
+from scoring.syntax.nodes import Node
+from scoring.syntax.queries import bound_names, declared_names, dotted, name_of, string_in, walk
+
+
+def differs_each_turn(test: TestFacts) -> bool:
+    """It, or its set-up, reads the test's own name, or moves on something that nothing sets back, such as a counter."""
+    code = [node for function in test.followed for node in walk(function, into_functions=False)]
+    read = (string_in(node) or dotted(node) for node in code if isinstance(node, n.Member | n.Literal))
+    if any(map(test.idioms.names_the_test.search, read)):
+        return True
+    fresh = {name for function in test.followed for name in declared_names(function)} - {"cls"}
+    assigned = [node for node in code if type(node) is n.Assign]
+    fresh |= {name for one in assigned if not _builds_on_itself(one) for name in _set_by(one)}
+    moved = [*(one.target for one in assigned if _builds_on_itself(one)), *_advanced(code, test)]
+    return any(fresh.isdisjoint(_holders(target)) for target in moved)
+
+
+def _builds_on_itself(step: n.Assign) -> bool:
+    target = dotted(step.target)
+    return step.value is not None and any(
+        part is step.target or (target and dotted(part) == target) for part in walk(step.value, into_functions=False)
+    )
+
+
+def _set_by(step: n.Assign) -> list[str]:
+    return [dotted(step.target), *bound_names(step.target)]
+
+
+def _advanced(code: list[Node], test: TestFacts) -> Iterator[Node]:
+    for node in code:
+        if type(node) is n.Call and test.idioms.advances.search(dotted(node)):
+            yield from [node.callee.base] if type(node.callee) is n.Member else node.arguments[:1]
+
+
+def _holders(target: Node) -> list[str]:
+    """`a.b` and `a`, for `a.b[c]`. A class outlives the object that it is read from."""
+    found = []
+    while isinstance(target, n.Member | n.Index | n.Cast):
+        if type(target) is n.Member and target.name == "__class__":
+            return found
+        found += filter(None, [dotted(target)])
+        target = target.value if isinstance(target, n.Cast) else target.base
+    return [*found, name_of(target)] if name_of(target) else found
