@@ -39,6 +39,7 @@ class Idioms:
     reads_declaration: re.Pattern[str] = NEVER
     lists_members: re.Pattern[str] = NEVER
     reads_file: re.Pattern[str] = NEVER
+    finds_file: re.Pattern[str] = NEVER  # its last name only
     reads_source: re.Pattern[str] = NEVER
     locale_call: re.Pattern[str] = NEVER  # in product code, as written
     plain_response: re.Pattern[str] = NEVER  # in product code; its status is 200 unless it is given another
@@ -80,6 +81,7 @@ class Idioms:
     intercepts_fields: Callable[[Definition], bool] = lambda cls: False  # it has a say in every assignment
     is_bare_record: Callable[[Definition, Repository], bool] = lambda cls, repository: False  # building it runs no code
     is_published: Callable[[Definition, Repository], bool] = lambda method, repository: False  # for others to call
+    is_stable_api: Callable[[Definition, Repository], bool] = lambda definition, repository: False  # by its manifest
     is_fixture: Callable[[Definition], bool] = lambda definition: False
     bare_states: Callable[[Definition], Mapping[str, str]] = lambda hook: {}
     state_read: Callable[[Value], str | None] = lambda value: None

@@ -112,6 +112,7 @@ def for_each_result(check: Check, test: TestFacts) -> Prose | None:
         return None
     # Only a selection is likely to come out empty. The check repeats its criterion, or the title or test says so.
     is_criterion = any(value in call.given for value in check.expected) or intent.SELECTS.within(test.title)
+    is_criterion = is_criterion or (call.definition is not None and intent.GATHERS.within(call.callee.name))
     if not is_criterion and not _picks_among(call, check):
         return None
     return say(

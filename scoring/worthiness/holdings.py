@@ -18,7 +18,18 @@ from scoring.repository.storage import storage
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import arguments_of, bound_names, dotted, holds, last_name, name_of, uncast, unkeyed, walk
+from scoring.syntax.queries import (
+    arguments_of,
+    bound_names,
+    dotted,
+    holds,
+    keywords_of,
+    last_name,
+    name_of,
+    uncast,
+    unkeyed,
+    walk,
+)
 from scoring.worthiness import intent
 from scoring.worthiness.declarations import is_fixed, leaves_as_it_is
 
@@ -106,6 +117,8 @@ class Holdings:
         node, key = code.node, path[0]
         if type(node) is n.Sequence and isinstance(key, int) and 0 <= key < len(node.items):
             return self.at(code._replace(node=node.items[key]), path[1:])
+        if type(node) is n.Call:
+            return self._made_in_code(code, node, path)
         if type(node) is not n.Mapping:
             return LEFT_OUT if node is LEFT_OUT else None
         for entry in reversed(node.entries):
@@ -115,6 +128,16 @@ class Holdings:
             elif type(entry) is n.Pair and entry.key in (str(key), ""):
                 return self.at(code._replace(node=entry.value), path[1:]) if entry.key else None
         return LEFT_OUT
+
+    def _made_in_code(self, code: Code, call: n.Call, path: Path) -> Node | Value | None:
+        cls = None if holds(call.callee, n.Call) else self._project.follow(code.module, dotted(call))
+        if not isinstance(cls, Definition) or not cls.is_class or cls.name != last_name(call.callee):
+            return None
+        if any(type(one) is n.Spread for one in call.arguments):
+            return None
+        in_order = [code._replace(node=one) for one in call.arguments if type(one) is not n.Pair]
+        by_name = {key: code._replace(node=one) for key, one in keywords_of(call).items()}
+        return self._field(cls, _Arguments(in_order, by_name), path)
 
     def _field(self, cls: Definition, given: _Arguments, path: Path) -> Node | Value | None:
         name, project = str(path[0]), self._project
@@ -196,6 +219,14 @@ class _Constructor:
         checked = {last_name(part) for part in walk(*checks) if not intent.LOGGING.within(dotted(part))}
         self.worked_on |= checked & self.fields.keys()
         self._unsure = checked.union(bound_names(*changed)) - {""}
+        # A local variable that is set in one plain line, and then only handed on, holds what that line says.
+        mentions = [name_of(part) for part in parts]
+        plain = (one for one in body if type(one) is n.Assign and type(one.value) is n.Call)
+        self._locals = {
+            name: one.children()[1]
+            for one in plain
+            if (name := name_of(one.target)) and mentions.count(name) == 2 and name not in checked
+        }
 
     def _field(self, node: Node) -> str:
         return node.name if type(node) is n.Member and own_path(node, self._module) == f"self.{node.name}" else ""
@@ -207,7 +238,8 @@ class _Constructor:
         for position, parameter in enumerate(parameters):
             by_position = given.in_order[position] if position < len(given.in_order) else Code(LEFT_OUT, self._module)
             self._bind(parameter, given.by_name.get(next(bound_names(parameter), ""), by_position), scope)
-        return scope | dict.fromkeys(self._unsure - set(self._module.bindings))
+        scope |= dict.fromkeys(self._unsure - set(self._module.bindings))
+        return scope | {name: Code(value, self._module, scope) for name, value in self._locals.items()}
 
     def _bind(self, pattern: Node, source: Source, scope: dict[str, Source]) -> None:
         """A default is read as `given ?? default`, and a part of a pattern as `given.key`."""
@@ -256,8 +288,8 @@ def _of_a_record(cls: Definition, given: _Arguments, field: Definition, project:
     node = field.node
     if type(node) is n.Call and last_name(node.callee).lower() == "field":
         notes = {one.key if type(one) is n.Pair else "default": unkeyed(one) for one in node.arguments}
-        is_empty = name_of(notes.get("default_factory")) in ("list", "dict", "set")
-        node = n.Mapping(node.start, node.end, []) if is_empty else notes.get("default")
+        factory = notes.get("default_factory")
+        node = n.Call(node.start, node.end, factory, []) if type(factory) is n.Name else notes.get("default")
     return Code(node, field.module) if node and field.module else None
 
 

@@ -106,6 +106,8 @@ A_TYPE = Phrases(
     r"types? typed (str|string|number|numeric|int|integer|float|bool|boolean|list|array|dict|object|tuple|function)s?",
     r"bytes text unicode promise map date (data\s?)?frames? series ndarray tensors? cast conver\w+ coerc\w+",
 )
+_AN_EMPTY_ONE = Phrases(r"returns?\s(an?\s)?empty")
+_ITS_INPUT = re.compile(r"\b(handles?|with|when|if|given) .*")
 A_SHAPE = Phrases(r"structure\w* shape keys? fields? propert\w+ attributes? schema complete")
 ANY_WILL_DO = Phrases(
     r"non\s?(empty|zero) not\s(be\s)?empty least some any positive presen\w+ exists? has have includes? provide[sd]?",
@@ -114,8 +116,16 @@ ANY_WILL_DO = Phrases(
 )
 A_COMPLAINT = Phrases(r"(error|exception|warning|issue|violation|finding|problem|failure|conflict)s?")
 PICKS = Phrases(r"^(find\w*|filter|match\w*|search|query|get$|get\s(all\s)?by|index|some|every|count|first|exec$)")
-SAME_DATA = Phrases(r"(json|json\s(loads|parse)|^list|entries|items|values|keys|strip|trim)$")  # in another form
+SAME_DATA = Phrases(
+    r"(asyncio\srun|until\scomplete|json|json\s(loads|parse)|^list|entries|items|values|keys|strip|trim)$"
+)  # in another form
+MAKES_TEXT = Phrases(r"lower\w* decode read\w* render\w* format\w* text getvalue")
+LOOKS_UP = Phrases(PICKS.source, r"get\w* look\w* load\w* read\w* resolve\w* detect\w* try pop next fetch\w*")
 EITHER = Phrases("or either optional none null")
+HOLDS_A_PLACE = Phrases(r"^(test\s)?(no|none|nothing|noop|dummy)")
+ANSWERS_LATER = Phrases(
+    r"(resolves?|settles?)(?!\s(to|with|the|an?)\b) (calls?|invokes?)(\s\w+){0,2}\scallback(?!\swith)"
+)
 ON_PURPOSE = Phrases(r"intentional\w* deliberate\w* on\spurpose empty\stest")
 UNPREDICTABLE = Phrases(r"id ids uuid\w* rand\w* now time\w* date\w* today token\w* secrets? hash\w* crypto nonce salt")
 CONVERTS = Phrases(r"^(format|parse|convert|to)")  # a time that it is given, which the test can predict
@@ -176,6 +186,10 @@ SOMEONE_ELSE_DEPENDS = Phrases(
     r"match(es)? mirrors? prices? pricing costs? fees? cents tax vat credits? plans? tiers? secur\w+ legal",
     r"analytics telemetry events? (content|media)\stype order permissions? drift\w* accident\w*",
 )
+A_PROMISED_DEFAULT = Phrases(
+    r"wire protocol rfc\w* spec abi compat\w* stable pin(s|ned)? prices? pricing fees? tax secur\w+ legal drift\w*",
+    r"accident\w* match(es)? mirrors? seriali[sz]\w+",
+)
 CANARY = Phrases(
     r"canary upstream assum\w+ sanity smoke contract rel(y|ies)\son polyfill\w* patch(ed|es|ing) shim\w* compat\w*",
     r"native builtin third\sparty learning what\swe\sexpect jest vitest pytest fixtures?",
@@ -192,6 +206,7 @@ GUARDED_PROPERTY = Phrases(
 # What a piece of the product is for.
 EXTENDS_A_LIBRARY = Phrases(r"install\w* \w*patch\w* polyfill\w* shim\w* extend\w* register\w* freeze fake\w* mock\w*")
 SEEDING = Phrases(r"db database prisma seed\w* session auth create\w* insert\w* factory")
+MAKES_FILES = Phrases(r"te?mp\w* mkd\w+ write\w* copy\w* touch")
 A_SEARCH = Phrases(r"^(includes|test|match|search|index\sof|findall)$")
 LOOKS_INSIDE = Phrases("^(get|has|keys|values|items)$")
 RESHAPES_TEXT = Phrases(r"(replace|replace\sall|split|slice|format\sto\sparts)$")
@@ -216,6 +231,7 @@ HOW_IT_WENT = Phrases(
     r"^(is\s)?(ok|success(ful)?|succeeded|valid|failed|errors?|status(\scode)?|(exit|return)\s?code)$"
 )
 SELECTS = Phrases(r"filter\w* search\w* only by match(es|ing)? finds? detects?")
+GATHERS = Phrases(r"^(list|get|fetch|load|collect|extract|detect|scan|discover|retrieve|recommend|suggest|analy[sz]e)")
 A_SUCCESS = Phrases("^(ok|success(ful)?|succeeded)$")
 A_FAILURE = Phrases("^(error|fail(ed|ure)?)$")
 AN_EXPECTATION = Phrases("^(expected|desired|want)")
@@ -313,6 +329,13 @@ def is_for_a_type_checker(test: TestFacts) -> bool:
 def tries_its_types(test: TestFacts) -> bool:
     """It is named for a type and spells one out, so its point may be that it compiles."""
     return bool(test.idioms.type_checked.search(test.file)) and TYPES.in_titles(test) and test.states_types
+
+
+def speaks_of_its_type(test: TestFacts) -> bool:
+    """As against that of its input, or an empty list, which is a value."""
+    if any(map(A_TYPE.within, test.suite)) or A_TYPE.in_remarks(test):
+        return not _AN_EMPTY_ONE.within(test.title)
+    return A_TYPE.within(_ITS_INPUT.sub("", words(test.title))) and not _AN_EMPTY_ONE.within(test.title)
 
 
 def is_named_after(test: TestFacts, name: str) -> bool:

@@ -110,7 +110,10 @@ def _step(value: Value, test: TestFacts) -> tuple[Value, str | int | None] | Non
 
 def _only_lists(call: Call, test: TestFacts) -> bool:
     is_a_look_up = type(call.callee) is Member and not call.definition and call.callee.name in ("get", "keys", "values")
-    return (is_a_look_up and not call.effect) or bool(test.idioms.lists_members.match(call.callee.path))
+    only_asks = test.idioms.lists_members.match(call.callee.path) or test.idioms.asks_the_kind.fullmatch(
+        call.callee.path
+    )
+    return (is_a_look_up and not call.effect) or bool(only_asks)
 
 
 def _is_settled(check: Check, held: Node | Value, reading: Reading, asks_for_a_shape: bool) -> bool:

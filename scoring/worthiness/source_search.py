@@ -1,11 +1,12 @@
 """Tests that only search the text of the product's source."""
 
 from scoring.facts.events import EQUALITIES, Check, Effect, Relation
-from scoring.facts.origin import MOCK, PRODUCT
+from scoring.facts.origin import MOCK, PRODUCT, REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Result, Value, ancestry, constant, string_of
 from scoring.report.prose import Prose, say
+from scoring.repository.modules import is_support_path
 from scoring.worthiness import intent
 
 _SEARCHES = (Relation.CONTAINS, Relation.MATCHES)
@@ -15,21 +16,38 @@ _ANSWERS = (Relation.TRUTHY, Relation.NULL, Relation.ABOVE, *EQUALITIES)
 def search_of_source(test: TestFacts, project: Project) -> Prose | None:
     """A test that forbids some text, or that goes over many files, guards a convention."""
     checks = test.real_checks
-    if test.is_black_box or not all(_searches(check, test, project) for check in checks):
+    if test.is_black_box or not all(
+        _searches(one, test, project) or _finds_a_file(one, test, project) for one in checks
+    ):
         return None
     if any(map(_forbids, checks)) or intent.STRUCTURE.stated(test, suite=True):
         return None
+    if all(_finds_a_file(one, test, project) for one in checks):
+        return say("only finds a file of this repository, which proves nothing about what it holds. Use the file.")
     return say(
         "searches the product's source text, which proves nothing about what it does. Run the code and assert "
         "the outcome."
     )
 
 
+def searches_no_code(test: TestFacts, project: Project) -> bool:
+    """What it looks for in settings or documents may be all that can be tested of them."""
+    reads_code = any(_searches(one, test, project, only_code=True) for one in test.real_checks)
+    return not reads_code and search_of_source(test, project) is not None
+
+
+def _finds_a_file(check: Check, test: TestFacts, project: Project) -> bool:
+    asked = check.subject
+    if type(asked) is not Result or not test.idioms.finds_file.fullmatch(asked.callee.name) or check.origin & REAL:
+        return False
+    return not _runs_the_product(test) and _names_a_kept_file(ancestry(asked, limit=80), test, project, only_code=False)
+
+
 def _forbids(check: Check) -> bool:
     return (check.negated != (check.relation is Relation.NULL)) or list(map(constant, check.expected)) == [False]
 
 
-def _searches(check: Check, test: TestFacts, project: Project) -> bool:
+def _searches(check: Check, test: TestFacts, project: Project, only_code: bool = False) -> bool:
     if check.relation not in (*_SEARCHES, *_ANSWERS) or check.repeated or check.origin & MOCK:
         return False
     if check.relation not in _SEARCHES and (check.origin & PRODUCT or any(one.origin for one in check.expected)):
@@ -41,7 +59,11 @@ def _searches(check: Check, test: TestFacts, project: Project) -> bool:
     if any(idioms.reads_source.fullmatch(one.callee.path) or idioms.prints_function(one.callee) for one in made):
         return True
     reads = [one for one in made if idioms.reads_file.fullmatch(one.callee.path) or _was_read(one, test)]
-    return bool(reads) and _is_source(behind, reads, test, project)
+    if not reads or _runs_the_product(test):  # a file that the product wrote is its output
+        return False
+    files = (file for read in reads for file in read.args[:1])
+    is_a_module = any(file.name == idioms.own_file_member and file.package is None for file in files)
+    return is_a_module or _names_a_kept_file(behind, test, project, only_code)
 
 
 def _was_read(result: Result, test: TestFacts) -> bool:
@@ -50,11 +72,17 @@ def _was_read(result: Result, test: TestFacts) -> bool:
     )
 
 
-def _is_source(behind: list[Value], reads: list[Result], test: TestFacts, project: Project) -> bool:
-    # A file that the product wrote is its output, whatever language it is in.
-    if any(call.callee.origin & PRODUCT and not call.effect and call.callee.package is None for call in test.calls):
-        return False
-    names = tuple(text.rpartition("/")[2] for text in filter(None, map(string_of, behind)) if project.language(text))
-    is_kept = any(path.endswith(names) for name in names for path in project.files.named(name.partition(".")[0]))
-    files = (file for read in reads for file in read.args[:1])
-    return is_kept or any(file.name == test.idioms.own_file_member and file.package is None for file in files)
+def _runs_the_product(test: TestFacts) -> bool:
+    return any(call.callee.origin & PRODUCT and not call.effect and call.callee.package is None for call in test.calls)
+
+
+def _names_a_kept_file(behind: list[Value], test: TestFacts, project: Project, only_code: bool) -> bool:
+    names = [text.rpartition("/")[2] for text in filter(None, map(string_of, behind))]
+    named = ((name, path) for name in names if name for path in project.files.named(name.partition(".")[0]))
+    kept = [path for name, path in named if f"/{path}".endswith(f"/{name}")]
+    if any(map(project.language, kept)):
+        return True
+    # With a process, a helper or a temporary folder about, the file may be a new one of the same name.
+    is_idle = not (test.origin & REAL or any(intent.MAKES_FILES.within(one.path) for one in behind))
+    writes = any(intent.MAKES_FILES.within(call.callee.name) for call in test.calls)
+    return not only_code and is_idle and not writes and not all(map(is_support_path, kept))

@@ -33,6 +33,7 @@ from scoring.worthiness.restating import is_untouched
 from scoring.worthiness.shapes import Ask, Shape
 
 _MORE_THAN_A_STAMP = 8  # statements; so much code gives more than an id or a time
+_A_LAYOUT = 3  # keys; fewer may be the outcome
 _PRESENCE = (Ask.DEFINED, Ask.THERE)
 
 
@@ -54,6 +55,8 @@ class Reading(NamedTuple):
 
 
 def what_it_tells(shape: Shape, shapes: list[Shape], test: TestFacts, project: Project) -> Tells:
+    if _only_lists_keys(shape, shapes, test):
+        return Tells.TOO_LITTLE
     reading = _reading(shape.value, test)
     if reading is None:
         return Tells.THE_OUTCOME
@@ -61,6 +64,16 @@ def what_it_tells(shape: Shape, shapes: list[Shape], test: TestFacts, project: P
         return Tells.NOTHING if _is_unpredictable(shape, reading, project) else Tells.TOO_LITTLE
     is_a_step = shape.ask in (*_PRESENCE, Ask.TRUE, Ask.SOME) and any(_goes_further(other, shape) for other in shapes)
     return Tells.NOTHING if is_a_step else Tells.THE_OUTCOME
+
+
+def _only_lists_keys(shape: Shape, shapes: list[Shape], test: TestFacts) -> bool:
+    """It goes over the layout of a result."""
+    if shape.ask is not Ask.MEMBER or not shape.value.origin & (PRODUCT | OBSERVED):
+        return False
+    keys = [key for one in _asked(shape, shapes, Ask.MEMBER) for key in one.names]
+    is_a_result = any(type(link) is Result and not link.instance_of for link in chain(shape.value))
+    is_a_layout = len(keys) >= _A_LAYOUT and shape.check.relation is Relation.HAS_MEMBER and is_a_result
+    return is_a_layout and not any(intent.quotes(test, key) for key in keys)
 
 
 def _goes_further(other: Shape, shape: Shape) -> bool:
@@ -88,7 +101,11 @@ def _reading(value: Value, test: TestFacts) -> Reading | None:
         elif type(value.callee) is Member and (key := key_got(value)):
             value, fields = value.callee.base, (key, *fields)
         elif value.callee.definition is None and intent.SAME_DATA.within(value.callee.path):
-            value, fields = (value.args or value.callee.parts() or [Value()])[0], ("", *fields)
+            is_awaited = value.package == "asyncio"
+            value, fields = (
+                (value.args or value.callee.parts() or [Value()])[0],
+                fields if is_awaited else ("", *fields),
+            )
         else:
             return Reading(value, fields) if _is_the_products_work(value, test) else None
     return None
@@ -121,12 +138,14 @@ def _is_too_little(shape: Shape, reading: Reading, shapes: list[Shape], test: Te
     if maker and maker.is_class:
         return shape.ask in _PRESENCE and len(reading.fields) == 1 and _has_only_been_made(reading, test)
     if shape.ask is Ask.MEMBER:
-        return _is_a_key(shape, reading, shapes, project) and not _may_be_the_point(shape.names[0], test)
+        is_any_key = _is_a_key(shape, reading, shapes, project) and not _may_be_the_point(shape.names[0], test)
+        return is_any_key or _only_wants_a_report(shape, reading, project)
     if shape.ask is Ask.SOME:
         is_a_text = _asked_to_be(Kind.TEXT, shape, shapes) or _kinds(reading, project) == {Kind.TEXT}
         return is_a_text or not _any_will_do(shape, reading, shapes, test)
     if not reading.fields:
-        return _takes_any_result(shape, maker, test, project) if maker else _is_a_response(made, test)
+        is_loose = _takes_any_result(shape, maker, test, project) if maker else _is_a_response(made, test)
+        return is_loose or _only_says_it_gave_something(shape, reading, test, project)
     if shape.ask is Ask.TRUE:  # a field that is true may be the answer
         return _asked_to_be(Kind.TEXT, shape, shapes)
     return not _may_be_left_out(shape, reading, test, project)
@@ -203,6 +222,12 @@ def _is_a_key(shape: Shape, reading: Reading, shapes: list[Shape], project: Proj
     return bool(function and shape.names[0] in project.remember(("keys", function), lambda: constant_keys(function)))
 
 
+def _only_wants_a_report(shape: Shape, reading: Reading, project: Project) -> bool:
+    """`"success" in result` holds for a failure too, unless that is a text."""
+    is_a_text = intent.MAKES_TEXT.within(reading.made.callee.name) or Kind.TEXT in _kinds(reading, project)
+    return shape.names == ["success"] and not any(reading.fields) and not is_a_text
+
+
 def _may_be_the_point(field: str, test: TestFacts) -> bool:
     return intent.A_COMPLAINT.within(field) or intent.is_named_after(test, field) or intent.A_SHAPE.within(test.title)
 
@@ -244,6 +269,20 @@ def _takes_any_result(shape: Shape, maker: Definition, test: TestFacts, project:
     return (computes and holds) or project.remember(("works out", function), lambda: always_works_out(function))
 
 
+def _only_says_it_gave_something(shape: Shape, reading: Reading, test: TestFacts, project: Project) -> bool:
+    """Of a call that works on the test's input, looks nothing up, and is not seen to give nothing."""
+    made, name = reading.made, reading.made.callee.name
+    if shape.ask not in _PRESENCE or not made.parts()[1:] or body_call_behind(made, test) is None:
+        return False
+    if intent.LOOKS_UP.within(name) or intent.PRESENCE.within(test.title) or intent.ODD_CASE.within(test.title):
+        return False
+    function = plain_function(made.callee.definition)
+    may_be_null = function is None or (
+        bool(function.returns or function.code.result_type) and not declared_result(function)
+    )
+    return Kind.NOTHING not in _kinds(reading, project) and (shape.ask is Ask.DEFINED or not may_be_null)
+
+
 def _kinds(reading: Reading, project: Project) -> set[Kind]:
     return _kinds_of(None if reading.fields else plain_function(reading.made.callee.definition), project)
 
@@ -278,5 +317,5 @@ def _has_no_other_type(shape: Shape, maker: Definition | None, test: TestFacts, 
     kinds = _kinds_of(function, project)
     is_a_choice = Kind.NOTHING in kinds or len(kinds - {Kind.UNKNOWN, Kind.SOMETHING}) > 1
     is_plain = shape.wants_a_plain_type or all(kind.package in test.idioms.array_libraries for kind in shape.wanted)
-    is_the_point = intent.A_TYPE.stated(test, suite=True) or intent.PRESENCE.within(test.title)
+    is_the_point = intent.speaks_of_its_type(test) or intent.PRESENCE.within(test.title)
     return is_plain and not is_a_choice and not is_the_point and not test.has(Trait.PARAMETRISED)

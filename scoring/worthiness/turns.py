@@ -40,7 +40,7 @@ def _advanced(code: list[Node], test: TestFacts) -> Iterator[Node]:
 
 def _holders(target: Node) -> list[str]:
     """`a.b` and `a`, for `a.b[c]`. A class outlives the object that it is read from."""
-    found = []
+    found = list[str]()
     while isinstance(target, n.Member | n.Index | n.Cast):
         if type(target) is n.Member and target.name == "__class__":
             return found

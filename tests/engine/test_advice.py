@@ -109,3 +109,13 @@ def test_a_restated_default_is_cited_where_it_is_written():
         }
     ).tests
     assert "line 3 of `lock.py` says of `Lock.gates`" in str(report.findings[0].rationale)
+
+
+def test_what_a_stable_library_declares_is_only_advised_on():
+    files = {"lock.py": LOCK, "test_lock.py": "from lock import DEPTH\ndef test_it():\n    assert DEPTH == 4\n"}
+    manifest = {"pyproject.toml": '[project]\nclassifiers = ["Development Status :: 5 - Production/Stable"]\n'}
+    assert [report_on(files | more).tests[0].action for more in ({}, manifest)] == ["delete", "keep"]
+
+
+def test_an_empty_test_that_only_holds_its_files_place_is_advice():
+    assert judged("def test_nothing_yet():\n    pass\n") == ("fix", "advice", "keep")

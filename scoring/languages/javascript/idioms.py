@@ -40,6 +40,7 @@ IDIOMS = Idioms(
     raises_on_failure=re.compile(r"child_process\.exec|events\.once|execa|zx\."),
     asks_the_kind=re.compile(r"Array\.isArray"),
     reads_file=re.compile(r"fs(-extra|/promises)?\b.*\breadFile(Sync)?"),
+    finds_file=re.compile("existsSync"),
     lists_members=re.compile(r"Object\.(keys|values)$"),
     locale_call=re.compile(r"^Intl\.\w+|toLocale(Date|Time)?String$|^(dayjs|moment)(?=\.(format|fromNow)$)"),
     locale_library=re.compile(r"date-fns\S*[./](format|intlFormat)\w*$"),

@@ -1,4 +1,4 @@
-"""Finds the file behind an import: relative paths, tsconfig, Vite's aliases, package `imports` and `exports`, and workspaces."""
+"""Finds the file behind an import: relative paths, tsconfig, Vite's aliases, package manifests and workspaces."""
 
 import re
 from collections.abc import Iterator

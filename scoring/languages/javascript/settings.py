@@ -122,7 +122,7 @@ class RunnerSettings:
 def vite_aliases(files: Files, folder: str) -> dict[str, str]:
     """Those that are written out in a folder's settings for Vitest or Vite, as patterns like tsconfig's `paths`."""
     configs = (inside(folder, f"{tool}.config.{ending}") for tool in ("vite", "vitest") for ending in _SCRIPT_ENDINGS)
-    patterns = {}
+    patterns = dict[str, str]()
     for config in configs:
         if config in files.paths and "alias" in (text := files.text(config)):
             nodes = walk(*parse(Source(config, text.encode())).statements)

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from scoring.common.words import word_set
 from scoring.facts.idioms import Idioms
+from scoring.repository.files import ancestors, inside
 from scoring.repository.language import Dependency
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
@@ -16,8 +17,11 @@ _HOOKS = word_set(
     "__post_init__ model_post_init __setattr__ __getattribute__ __new__ __enter__ __aenter__ model_config Config"
 )
 _PLAIN_BASES = re.compile(r"pydantic\.BaseModel|typing\.(NamedTuple|Generic)|abc\.ABC")
+_MODEL_BASES = re.compile(r"pydantic\.BaseModel|sqlmodel\.SQLModel|sqlalchemy\.orm\.DeclarativeBase")
 _PLAIN_TYPE = re.compile(r"((str|int|float|bool|None|Optional|Any|[Ll]ist|[Dd]ict|[\[\],|]) ?)+")
 _CONVERTS_TEXT = re.compile(r"(any)?str_(to_)?(lower|upper|strip_whitespace)")
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
+_STABLE = re.compile("Development Status :: [56]")
 _FIELD_NOTES = ("default", "default_factory", "description", "title", "examples", "example")
 
 
@@ -50,7 +54,7 @@ def _intercepts_fields(cls: Definition) -> bool:
 def _is_record(cls: Definition, repository: Repository) -> bool:
     bases = repository.bases(cls)
     bases += [further for base in bases if isinstance(base, Definition) for further in repository.bases(base)]
-    is_a_model = any(isinstance(one, Dependency) and one.path == "pydantic.BaseModel" for one in bases)
+    is_a_model = any(isinstance(one, Dependency) and _MODEL_BASES.fullmatch(one.path) for one in bases)
     return is_a_model or any(name.endswith("dataclass") for name in repository.code(cls).decorators)
 
 
@@ -89,6 +93,13 @@ def _is_enumeration(cls: Definition, repository: Repository) -> bool:
     return any(isinstance(base, Dependency) and base.package == "enum" for base in repository.bases(cls))
 
 
+def _is_stable_api(definition: Definition, repository: Repository) -> bool:
+    if definition.top.name.startswith("_"):
+        return False
+    manifests = (inside(folder, name) for folder in ancestors(definition.file) for name in _MANIFESTS)
+    return any(_STABLE.search(repository.files.text(path)) for path in manifests if path in repository.files.paths)
+
+
 def _is_fixture(definition: Definition) -> bool:
     decorators = definition.node.decorators if type(definition.node) is n.Function else ()
     return any(dotted(decorator).endswith("fixture") for decorator in decorators)
@@ -122,6 +133,7 @@ IDIOMS = Idioms(
     reads_declaration=re.compile(r"inspect\.(signature|getfullargspec)|dataclasses\.fields|typing\.get_type_hints"),
     plain_response=re.compile(r"(Json|JSON|Http)?Response|jsonify"),
     reads_file=re.compile(r"open|.*\.read_(text|bytes)"),
+    finds_file=re.compile("exists|is_?file"),
     reads_source=re.compile(r"inspect\.getsource"),
     locale_library=re.compile(r"(babel\.\w+\.format_\w+|humanize\.\w+|locale\.(currency|format_string))$"),
     standard_matcher=re.compile(r"assert(?!_?[tT]ype)|pytest\."),
@@ -145,5 +157,6 @@ IDIOMS = Idioms(
     checks_fields=_checks_fields,
     is_plain_class=_is_plain_class,
     plain_fields=_plain_fields,
+    is_stable_api=_is_stable_api,
     is_fixture=_is_fixture,
 )

@@ -23,7 +23,8 @@ from scoring.report.scores import Bearing
 from scoring.repository.code import CodeKind
 from scoring.repository.modules import Definition
 from scoring.syntax.operators import Operator
-from scoring.worthiness.intent import FIXED_ELSEWHERE, SOMEONE_ELSE_DEPENDS, SPEAKS_A_PROTOCOL
+from scoring.worthiness.declarations import advised_if_promised
+from scoring.worthiness.intent import A_PROMISED_DEFAULT, FIXED_ELSEWHERE, SOMEONE_ELSE_DEPENDS, SPEAKS_A_PROTOCOL
 from scoring.worthiness.restating import Restated, restated
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
@@ -45,13 +46,13 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             f"{declared.full_name}.{field}" if field.isidentifier() else declared.full_name,
         )
         first = next((one for one in test.real_checks if not _only_says_it_is_there(one)), test.real_checks[0])
-        yield finding(test, first, reason, proposes=Verdict.DELETE)
+        yield advised_if_promised(finding(test, first, reason, proposes=Verdict.DELETE), test, project)
 
 
 def _is_relied_on(declared: list[Definition], test: TestFacts, project: Project) -> bool:
     """The names of a class and of its suite say what it is for, and not who depends on its defaults."""
     if any(type(link) is Result and link.instance_of for link in chain(test.real_checks[-1].subject)):
-        return SOMEONE_ELSE_DEPENDS.stated(test)
+        return A_PROMISED_DEFAULT.stated(test)
     is_said = SOMEONE_ELSE_DEPENDS.stated(test, suite=True) or FIXED_ELSEWHERE.within(test.file)
     return is_said or any(map(_others_depend_on, declared)) or _speaks_a_protocol(project)
 

@@ -86,9 +86,11 @@ def _wants_a_value(check: Check) -> bool:
     wanted = (
         constant(check.expected[0]) if check.relation in EQUALITIES and check.expected and not check.negated else None
     )
+    held = wanted.values() if isinstance(wanted, dict) else wanted if isinstance(wanted, list) else ()
     return (
         isinstance(wanted, str | int | float | list | dict)
         and bool(wanted)
+        and None not in held
         and str(wanted).lower() not in ("none", "null")
     )
 

@@ -10,6 +10,7 @@ from scoring.report import Axis, Finding, Strength
 from scoring.report.prose import Prose, join, say
 from scoring.syntax.nodes import Function, Return
 from scoring.syntax.operators import Operator
+from scoring.syntax.queries import dotted
 from scoring.worthiness import intent
 from scoring.worthiness.leftovers import idle_mock, unused_expectation
 from scoring.worthiness.missed_patch import missed_patch
@@ -123,6 +124,8 @@ def _is_as_meant(dead: Check, test: TestFacts) -> bool:
         return test.has(Trait.GENERATED) or intent.forbids_errors(test) or _may_be_forced(dead, test)
     if dead.flaw in (None, Flaw.VALUE_AS_MESSAGE, Flaw.NO_MATCHER) and _guards_a_stronger_check(dead, test):
         return True
+    if dead.flaw is Flaw.SWALLOWED and not dead.direct:  # a shared step is meant to fail, and what follows is checked
+        return any(check.order > dead.order for check in test.real_checks) and not _calls_an_assertion(dead)
     if dead.flaw is Flaw.NEVER_CALLED:
         return intent.is_for_a_type_checker(test) or (bool(test.real_checks) and _is_in_a_spare_helper(dead))
     if dead.flaw is None:
@@ -134,6 +137,10 @@ def _is_as_meant(dead: Check, test: TestFacts) -> bool:
     if dead.flaw is Flaw.DISCARDED_ANSWER:
         return _may_be_asked_for_its_run(dead, test)
     return dead.flaw is Flaw.DISCARDED_COMPARISON and _is_only_shown(dead, test)
+
+
+def _calls_an_assertion(dead: Check) -> bool:
+    return dead.anchor is not None and intent.leads_with_a_check(dotted(dead.anchor.node).rpartition(".")[2])
 
 
 def _is_true_on_purpose(idle: Check, test: TestFacts) -> bool:

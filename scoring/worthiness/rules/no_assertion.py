@@ -1,17 +1,18 @@
 """Nothing in the test, or in what it calls, checks anything."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from scoring.facts.events import Call, Check, Effect, Form, Phase, Relation
 from scoring.facts.origin import PRODUCT, REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Member, Result, ancestry
-from scoring.report import Axis, Finding, GapKind
+from scoring.report import Axis, Finding, GapKind, Strength
 from scoring.report.prose import say
 from scoring.repository.code import CodeKind
 from scoring.repository.results import returned
-from scoring.syntax.nodes import Assign, Function, Import, Sequence
+from scoring.syntax.nodes import Assign, Await, Class, Function, Import, Return, Sequence
 from scoring.syntax.queries import holds
 from scoring.worthiness import intent
 from scoring.worthiness.queries import is_smoke_test, to_product
@@ -33,7 +34,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             reason = say(
                 "The body is empty, so it passes whatever the product does. Write the test, or skip it openly."
             )
-            yield finding(test, test.site, reason)
+            found = finding(test, test.site, reason)
+            yield replace(found, strength=Strength.ADVICE) if _only_holds_a_place(test, context.project) else found
     elif dropped := _only_calls_that_it_drops(test):
         reason = say(
             "It checks nothing, and drops whatever {} raises, so it cannot fail. Let the error out, or assert it.",
@@ -48,6 +50,11 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         yield finding(test, unforced, reason)
     elif not _needs_no_assertion(test, context.project):
         yield from _report(test)
+
+
+def _only_holds_a_place(test: TestFacts, project: Project) -> bool:
+    """It promises nothing, and keeps its file from being refused for having no test."""
+    return intent.HOLDS_A_PLACE.within(test.title or "none") and len(project.tests(test.file)) == 1
 
 
 def _only_calls_that_it_drops(test: TestFacts) -> Call | None:
@@ -90,8 +97,21 @@ def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
         return True
     if (Effect.RENDER in test.effects and Effect.INTERACT not in test.effects) or intent.is_for_a_type_checker(test):
         return True
+    if _waits_for_its_answer(test) or (holds(test.site.node, Class) and _leaves_it_to_a_class(test, project)):
+        return True
     runs_something = bool(test.calls or test.origin & REAL) and not _only_prints(test)
     return runs_something and (intent.says_it_survives(test) or _shows_it_survives(test, project))
+
+
+def _waits_for_its_answer(test: TestFacts) -> bool:
+    """Its title says that one comes, and the test times out otherwise."""
+    last = test.function.body[-1] if test.function and test.function.body else None
+    return isinstance(last, Await | Return) and intent.ANSWERS_LATER.within(test.title)
+
+
+def _leaves_it_to_a_class(test: TestFacts, project: Project) -> bool:
+    """Defining one runs the product code in its body, which is only read where a member is used."""
+    return not test.origin & PRODUCT and project.mentions_own_code(test)
 
 
 def _gives_back_a_function(test: TestFacts) -> bool:

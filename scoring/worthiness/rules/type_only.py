@@ -26,10 +26,10 @@ from scoring.report.prose import say
 from scoring.report.scores import Bearing
 from scoring.repository.code import CodeKind
 from scoring.repository.modules import Definition, Imported
-from scoring.syntax.nodes import Import, Raise
+from scoring.syntax.nodes import Import, Raise, With
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import holds
-from scoring.worthiness.declarations import is_fixed, is_hollow_error, only_makes_an_object
+from scoring.syntax.queries import holds, walk
+from scoring.worthiness.declarations import advised_if_promised, is_fixed, is_hollow_error, only_makes_an_object
 from scoring.worthiness.intent import AN_ERROR, IMPORTS, IS_ACCEPTED, PUBLIC_CONTRACT, denies_errors, tries_its_types
 from scoring.worthiness.queries import body_call_behind, to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
@@ -40,7 +40,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     project = context.project
     if not test.real_checks or test.writes:
         return
-    if hollow := _only_hollow_errors(test, project):
+    if hollow := _only_hollow_errors(test, project) or _only_catches_its_own(test, project):
         declared: list[str | None] = [hollow]
     elif not (calls := to_product(test.body_calls)) or _only_make_objects(calls, test, project):
         declared = [_declared(one, test, project) or _of_an_instance(one, test, project) for one in test.real_checks]
@@ -54,7 +54,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             "outcome, or delete the test.",
             declared[0] or "",
         )
-        yield finding(test, test.real_checks[0], reason, proposes=Verdict.DELETE)
+        yield advised_if_promised(finding(test, test.real_checks[0], reason, proposes=Verdict.DELETE), test, project)
 
 
 def _names_an_import(test: TestFacts) -> bool:
@@ -81,6 +81,27 @@ def _only_hollow_errors(test: TestFacts, project: Project) -> str | None:
     named = [value for value in ancestry(*(v for one in test.real_checks for v in one.values)) if type(value) is Own]
     names = [_plain(value, test, project) for value in named]
     return names[0] if names and all(names) else None
+
+
+def _only_catches_its_own(test: TestFacts, project: Project) -> str | None:
+    """It raises one of the product's errors itself, and catches that by its class or by a base of the product's."""
+    if any(one.relation is not Relation.RAISES or one.negated or len(one.expected) != 1 for one in test.real_checks):
+        return None
+    blocks = (node.body.statements for node in walk(test.site.node) if type(node) is With)
+    raised = [
+        only.children()[0]
+        for [only] in (one for one in blocks if len(one) == 1)
+        if type(only) is Raise and only.children()
+    ]
+    calls = to_product(test.body_calls)
+    is_all = len(raised) == len(test.real_checks) and [call.site.node for call in calls] == raised
+    if not is_all or not all(one.expected[0].definition for one in test.real_checks):
+        return None
+    return (
+        _plain(calls[0].callee, test, project)
+        if all(call.definition and call.definition.is_class for call in calls)
+        else None
+    )
 
 
 def _of_an_instance(check: Check, test: TestFacts, project: Project) -> str | None:

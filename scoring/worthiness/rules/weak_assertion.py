@@ -1,9 +1,10 @@
 """Every assertion is optional, accepts the failure too, or only searches the product's source text."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from scoring.facts.events import EQUALITIES, Check, Relation
-from scoring.facts.origin import PRODUCT
+from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
@@ -19,7 +20,7 @@ from scoring.facts.values import (
     is_computed_by,
     string_of,
 )
-from scoring.report import Axis, Finding
+from scoring.report import Axis, Finding, Strength
 from scoring.report.prose import Prose, join, say
 from scoring.repository.modules import Definition
 from scoring.repository.results import response_makers
@@ -28,7 +29,9 @@ from scoring.worthiness import intent
 from scoring.worthiness.dodging import behind_an_if, for_each_result, for_one_outcome
 from scoring.worthiness.queries import status_in
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
-from scoring.worthiness.source_search import search_of_source
+from scoring.worthiness.source_search import search_of_source, searches_no_code
+
+_ASKS_FOR_ANY = {("toBeVisible", False), ("toBeTruthy", False), ("toBeDefined", False), ("toBeEmpty", True)}
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
@@ -42,7 +45,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             return
         reasons.append(reason)
     if checks:
-        yield finding(test, checks[0], join([say("The assertion on"), place(test, checks[0].site), reasons[0]]))
+        found = finding(test, checks[0], join([say("The assertion on"), place(test, checks[0].site), reasons[0]]))
+        yield replace(found, strength=Strength.ADVICE) if searches_no_code(test, context.project) else found
 
 
 def _accepts_both(check: Check, test: TestFacts) -> Prose | None:
@@ -52,6 +56,10 @@ def _accepts_both(check: Check, test: TestFacts) -> Prose | None:
         return say("also passes when the product gives nothing at all. Assert the result that you expect.")
     if _only_rules_out_a_crash(check) and not intent.denies_errors(test) and not intent.ODD_CASE.within(test.title):
         return say("accepts both 200 and 404, so it passes on success and on failure. Assert the one that you expect.")
+    if _only_rules_out_a_missing_route(check):
+        return say("accepts both 200 and 500, so it passes on success and on failure. Assert the one that you expect.")
+    if _only_wants_a_page(check):
+        return say("asks only for a page, which an error page is too. Assert what the user should see on it.")
     if _takes_any_status(check):
         return say(
             "accepts every status from 200 up, and no other check rules out a failure. Assert the one that you expect."
@@ -124,6 +132,20 @@ def _only_rules_out_a_crash(check: Check) -> bool:
     return rules_out and check.subject.name.startswith("status") and list(map(status_in, check.expected)) == [500]
 
 
+def _only_rules_out_a_missing_route(check: Check) -> bool:
+    rules_out = check.relation in EQUALITIES and check.negated
+    return rules_out and check.subject.name.startswith("status") and list(map(status_in, check.expected)) == [404]
+
+
+def _only_wants_a_page(check: Check) -> bool:
+    """That the browser has a body, with any text in it."""
+    if not check.origin & OBSERVED or check.expected:
+        return False
+    asks_for_any = (check.matcher, check.negated) in _ASKS_FOR_ANY
+    queries = [link for link in chain(check.subject) if type(link) is Result and link.args]
+    return asks_for_any and [string_of(one.args[0]) for one in queries] in (["body"], ["html"])
+
+
 def _takes_any_status(check: Check) -> bool:
     is_a_floor = check.relation is Relation.AT_LEAST and not check.negated
     return is_a_floor and check.subject.name.startswith("status") and list(map(status_in, check.expected)) == [200]
@@ -185,6 +207,8 @@ def _is_loose_on_purpose(test: TestFacts) -> bool:
     if intent.NO_ERROR.stated(test):
         return True
     if any(for_each_result(one, test) or for_one_outcome(one, test) for one in test.real_checks):
+        return True
+    if any(_only_wants_a_page(one) or _only_rules_out_a_missing_route(one) for one in test.real_checks):
         return True
     if any(_depends_on_the_machine(guard.condition) for one in test.real_checks for guard in one.guards[:1]):
         return True

@@ -90,7 +90,9 @@ def _is_a_bare_done(node: Node) -> bool:
 
 def _may_have_checked(it: Interpreter, chain: Node) -> bool:
     """A link has a named handler, or calls something that was not followed. Either may fail the test."""
-    links = (node for node in walk(chain, into_functions=False) if type(node) is n.Call)
+    links = [node for node in walk(chain, into_functions=False) if type(node) is n.Call]
+    if any(last_name(link.callee) in ("throw", "thenThrow") for link in links):  # Bluebird's, which always reject
+        return True
     handlers = (one for link in links if last_name(link.callee) == "then" for one in arguments_of(link)[:1])
     is_named = any(not isinstance(handler, n.Function | n.Literal) for handler in handlers)
     earlier = it.site(chain.children()[0])
