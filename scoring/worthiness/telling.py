@@ -145,7 +145,7 @@ def _is_too_little(shape: Shape, reading: Reading, shapes: list[Shape], test: Te
         return is_a_text or not _any_will_do(shape, reading, shapes, test)
     if not reading.fields:
         is_loose = _takes_any_result(shape, maker, test, project) if maker else _is_a_response(made, test)
-        return is_loose or _only_says_it_gave_something(shape, reading, test, project)
+        return is_loose or _is_only_defined(shape, reading, test, project)
     if shape.ask is Ask.TRUE:  # a field that is true may be the answer
         return _asked_to_be(Kind.TEXT, shape, shapes)
     return not _may_be_left_out(shape, reading, test, project)
@@ -269,18 +269,14 @@ def _takes_any_result(shape: Shape, maker: Definition, test: TestFacts, project:
     return (computes and holds) or project.remember(("works out", function), lambda: always_works_out(function))
 
 
-def _only_says_it_gave_something(shape: Shape, reading: Reading, test: TestFacts, project: Project) -> bool:
-    """Of a call that works on the test's input, looks nothing up, and is not seen to give nothing."""
+def _is_only_defined(shape: Shape, reading: Reading, test: TestFacts, project: Project) -> bool:
+    """Null passes too. Of a call that works on the test's input, looks nothing up, and is not seen to give nothing."""
     made, name = reading.made, reading.made.callee.name
-    if shape.ask not in _PRESENCE or not made.parts()[1:] or body_call_behind(made, test) is None:
+    if shape.ask is not Ask.DEFINED or not made.parts()[1:] or body_call_behind(made, test) is None:
         return False
     if intent.LOOKS_UP.within(name) or intent.PRESENCE.within(test.title) or intent.ODD_CASE.within(test.title):
         return False
-    function = plain_function(made.callee.definition)
-    may_be_null = function is None or (
-        bool(function.returns or function.code.result_type) and not declared_result(function)
-    )
-    return Kind.NOTHING not in _kinds(reading, project) and (shape.ask is Ask.DEFINED or not may_be_null)
+    return Kind.NOTHING not in _kinds(reading, project)
 
 
 def _kinds(reading: Reading, project: Project) -> set[Kind]:

@@ -8,7 +8,7 @@ from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, OBSERVED, PARAMETE
 from scoring.facts.project import Project
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Computed, Member, Value, ancestry, chain, string_of
+from scoring.facts.values import Computed, Literal, Member, Value, ancestry, chain, string_of
 from scoring.report import Axis, Finding, GapKind, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing, Reach
@@ -44,6 +44,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         return
     if not checks or checks[0].origin & (MAYBE_PRODUCT | HELPER) or test.has(Trait.TESTS_FRAMEWORK):
         return
+    if any(_always_fails(one) and not one.guards for one in checks):
+        return  # it stands for work that is still to do
     if any(guard.condition.origin & REAL for one in checks for guard in one.guards):
         return  # a forced failure is about its condition
     if _only_does_sums(test):
@@ -62,6 +64,11 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     )
     if not is_on_purpose and not _may_reach_project(test, values, calls, project):
         yield finding(test, checks[0], _explain(test, values), proposes=Verdict.DELETE)
+
+
+def _always_fails(check: Check) -> bool:
+    """`expect(true).toBe(false)`. Were it true, it would be no real check."""
+    return all(type(value) is Literal and isinstance(value.value, bool) for value in check.values)
 
 
 def _only_fills_in_records(test: TestFacts, project: Project) -> bool:

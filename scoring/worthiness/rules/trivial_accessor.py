@@ -15,7 +15,7 @@ from scoring.report.scores import Bearing
 from scoring.repository.modules import Definition
 from scoring.repository.storage import storage
 from scoring.syntax.nodes import SETTER
-from scoring.worthiness.declarations import advised_if_promised, is_reworked
+from scoring.worthiness.declarations import is_reworked
 from scoring.worthiness.intent import IS_ACCEPTED, TAKEN_AS_GIVEN, Phrases, is_named_after
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.restating import READS_BACK, is_expected, restated
@@ -40,8 +40,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         is_bare = test.idioms.is_record(found, context.project) and not context.project.bases(found)
         is_sure = proved or (is_bare and is_plain and not _says(TAKEN_AS_GIVEN, test))
         strength = Strength.PROPOSAL if is_sure and not _guards_an_api(test, context.project) else Strength.ADVICE
-        made = replace(finding(test, checks[0], reason, proposes=Verdict.DELETE), strength=strength)
-        yield advised_if_promised(made, test, context.project)
+        yield replace(finding(test, checks[0], reason, proposes=Verdict.DELETE), strength=strength)
 
 
 def _guards_an_api(test: TestFacts, project: Project) -> bool:

@@ -208,7 +208,8 @@ def _is_loose_on_purpose(test: TestFacts) -> bool:
         return True
     if any(for_each_result(one, test) or for_one_outcome(one, test) for one in test.real_checks):
         return True
-    if any(_only_wants_a_page(one) or _only_rules_out_a_missing_route(one) for one in test.real_checks):
+    sure_to_run = (one for one in test.real_checks if not one.guards)
+    if any(_only_wants_a_page(one) or _only_rules_out_a_missing_route(one) for one in sure_to_run):
         return True
     if any(_depends_on_the_machine(guard.condition) for one in test.real_checks for guard in one.guards[:1]):
         return True
