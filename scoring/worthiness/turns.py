@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.queries import bound_names, declared_names, dotted, name_of, string_in, walk
 
 
-def differs_each_turn(test: TestFacts) -> bool:
+def differs_each_turn(test: TestFacts, project: Project) -> bool:
     """It, or its set-up, reads the test's own name, or moves on something that nothing sets back, such as a counter."""
     code = {function: list(walk(function, into_functions=False)) for function in test.followed}
     nodes = [node for own in code.values() for node in own]
@@ -18,7 +19,7 @@ def differs_each_turn(test: TestFacts) -> bool:
     fresh = {name for function in code for name in declared_names(function)} - {"cls"}
     fresh |= {name for one in nodes if type(one) is n.Assign and not _builds_on_itself(one) for name in _set_by(one)}
     module = test.site.module
-    named = module.parsed.names(0, len(module.source.data))
+    named = project.about(test.file, "names", lambda: module.parsed.names(0, len(module.source.data)))
     for function, own in code.items():
         for holders in map(_holders, _moved_on(own, test)):
             # What a helper in another file counts is its own affair, unless it is a fixture.

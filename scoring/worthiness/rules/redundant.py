@@ -34,7 +34,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     if earlier is None:
         yield from composition.check(test, context)
         return
-    if differs_each_turn(test):
+    if differs_each_turn(test, project):
         return
     advice = say(
         "has the same set-up and steps, and makes all of these assertions. "
