@@ -126,7 +126,10 @@ HOLDS_A_PLACE = Phrases(r"^(test\s)?(no|none|nothing|noop|dummy)")
 ANSWERS_LATER = Phrases(
     r"(resolves?|settles?)(?!\s(to|with|the|an?)\b) (calls?|invokes?)(\s\w+){0,2}\scallback(?!\swith)"
 )
-ON_PURPOSE = Phrases(r"intentional\w* deliberate\w* on\spurpose empty\stest")
+ON_PURPOSE = Phrases(
+    r"intentional\w* deliberate\w* on\spurpose empty\stest",
+    r"(no|not)\s(testable|applicable) untestable nothing\sto\s(test|check|assert)",
+)
 UNPREDICTABLE = Phrases(r"id ids uuid\w* rand\w* now time\w* date\w* today token\w* secrets? hash\w* crypto nonce salt")
 CONVERTS = Phrases(r"^(format|parse|convert|to)")  # a time that it is given, which the test can predict
 LOGGING = Phrases(r"console log logs logg\w+ print\w* warn\w* echo debug")

@@ -136,11 +136,17 @@ def _is_as_meant(dead: Check, test: TestFacts) -> bool:
         return bool(test.real_checks and dead.guards and dead.order < test.real_checks[0].order)
     if dead.flaw is Flaw.DISCARDED_ANSWER:
         return _may_be_asked_for_its_run(dead, test)
-    return dead.flaw is Flaw.DISCARDED_COMPARISON and _is_only_shown(dead, test)
+    return dead.flaw is Flaw.DISCARDED_COMPARISON and (_is_only_shown(dead, test) or _tries_each_operator(dead, test))
 
 
 def _calls_an_assertion(dead: Check) -> bool:
     return dead.anchor is not None and intent.leads_with_a_check(dotted(dead.anchor.node).rpartition(".")[2])
+
+
+def _tries_each_operator(dead: Check, test: TestFacts) -> bool:
+    """`a < b; a > b` on one line is there to run the operators, and both cannot be meant to hold."""
+    beside = [one for one in test.checks if one.flaw is dead.flaw and one.site.line == dead.site.line]
+    return test.idioms.overloads_operators and len({one.site.node for one in beside}) > 1
 
 
 def _is_true_on_purpose(idle: Check, test: TestFacts) -> bool:
