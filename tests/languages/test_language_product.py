@@ -285,6 +285,21 @@ def test_a_java_accessor_that_is_written_out_and_published_only_draws_advice(kin
     assert (test.findings[0].rule, test.action) == ("trivial-accessor", action)
 
 
+@pytest.mark.parametrize(("kind", "action"), [("fakeTariff", "keep"), ("tariff", "delete")])
+def test_a_test_of_its_own_double_only_draws_advice(kind, action):
+    declared = f"type {kind} struct{{}}\nfunc (f {kind}) Of(km int) int {{ return km * 2 }}\n"
+    body = f"mockKm := 2\nassert.Equal(t, 4, {kind}{{}}.Of(mockKm))"
+    [test] = report_on(with_tests(GO, declared + one_test(GO, body))).tests
+    assert (test.findings[0].rule, test.action) == ("tests-library", action)
+
+
+@pytest.mark.parametrize(("fields", "action"), [("", "keep"), ('Name: "Ada"', "delete")])
+def test_pinning_the_zero_value_of_a_struct_only_draws_advice(fields, action):
+    files = with_tests(GO, one_test(GO, f"pass := Pass{{{fields}}}\nassert.Equal(t, 0, pass.Days)"))
+    [test] = report_on(files | {"fare/pass.go": "package fare\ntype Pass struct {\nName string\nDays int\n}\n"}).tests
+    assert (test.findings[0].rule, test.action) == ("tests-library", action)
+
+
 def test_a_package_of_assertion_helpers_may_test_them_on_literals():
     helper = 'package check\nimport "testing"\nfunc True(t *testing.T, ok bool) { if !ok { t.Fail() } }\n'
     test = 'package check\nimport "testing"\nfunc TestTrue(t *testing.T) { True(t, true) }\n'

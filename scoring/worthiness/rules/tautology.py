@@ -13,6 +13,7 @@ from scoring.repository.results import Kind, plain_function, result_kinds
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import declared_names, name_of
 from scoring.worthiness import intent
+from scoring.worthiness.doubles import tries_its_own_double
 from scoring.worthiness.queries import is_smoke_test, to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
 
@@ -175,5 +176,5 @@ RULE = Rule(
     cannot_fail=True,
     deleted_beside_a_twin=True,
     bearing=Bearing(Reach.ONLY_BY_CALLING),
-    only_advises=_may_be_a_marker,
+    only_advises=lambda test: _may_be_a_marker(test) or tries_its_own_double(test),
 )

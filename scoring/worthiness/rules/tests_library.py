@@ -13,6 +13,7 @@ from scoring.report import Axis, Finding, GapKind, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing, Reach
 from scoring.syntax.nodes import Function
+from scoring.worthiness.doubles import tries_its_own_double
 from scoring.worthiness.intent import (
     CANARY,
     EDGE_OF_THE_SYSTEM,
@@ -232,6 +233,13 @@ def _explain(test: TestFacts, values: list[Value]) -> Prose:
     return say(f"It exercises {{}} {ending}", package) if package else say(f"It exercises the language itself {ending}")
 
 
+def _may_be_meant(test: TestFacts) -> bool:
+    if test.own_logic:
+        return tries_its_own_double(test)
+    pins_defaults = test.only_builds_records and not any(call.given for call in test.calls if call.definition)
+    return pins_defaults or tries_its_types(test)
+
+
 RULE = Rule(
     "tests-library",
     Axis.WORTHINESS,
@@ -240,5 +248,5 @@ RULE = Rule(
     # The library may be what is tested, and a body that only does sums is idle whatever its set-up calls.
     Tolerance(anywhere=frozenset({GapKind.DEPENDENCY}), in_set_up=frozenset({GapKind.IMPORT, GapKind.CALL})),
     bearing=Bearing(Reach.NEVER),
-    only_advises=lambda test: not test.own_logic and tries_its_types(test),
+    only_advises=_may_be_meant,
 )
