@@ -9,7 +9,7 @@ from scoring.common.classes import lazy
 from scoring.repository.language import Language
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import bound_names, dotted, name_of, string_in, uncast, walk
+from scoring.syntax.queries import arguments_of, bound_names, dotted, last_name, name_of, string_in, uncast, walk
 from scoring.syntax.source import Parsed
 
 _SUPPORT_FOLDER = re.compile(
@@ -129,9 +129,10 @@ class Module:
 
     @property
     def line_of_a_test_call(self) -> int | None:
-        """Of the first call that looks like `it("title", () => ...)`, whatever `it` is."""
+        """Of the first call that looks like `it("title", () => ...)`, whatever `it` is or is read from."""
         for node in walk(*self.parsed.statements) if self.language.test_calls else ():
-            given = node.arguments if type(node) is n.Call and name_of(node.callee) in self.language.test_calls else []
+            is_named_so = type(node) is n.Call and last_name(node.callee) in self.language.test_calls
+            given = arguments_of(node) if is_named_so else []
             if given[1:] and string_in(given[0]) and type(given[-1]) is n.Function:
                 return self.source.line_of(node.start)
         return None

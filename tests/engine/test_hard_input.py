@@ -141,3 +141,17 @@ def test_a_long_run_of_twins_that_share_an_object_is_found_whole():
 
     assert [test.action for test in report_on(suite(4)).tests] == ["keep", "delete", "delete", "delete"]
     assert [test.action for test in report_on_change(suite(300), suite(301)).tests] == ["delete"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("kiln.test.ts", "Deno.test('heats', () => { heat(); });"),
+        ("kiln.test.js", "const test = makeRunner().add;\ntest('heats', () => { heat(); });"),
+        ("kiln_test.go", 'package kiln\nimport . "example.com/fork"\nvar _ = It("heats", func() { heat() })\n'),
+    ],
+)
+def test_tests_of_an_unknown_runner_are_not_dropped_in_silence(path, text):
+    report = report_on({path: text, "go.mod": "module kiln\n"})
+
+    assert [(file.file, "runner was not recognised" in file.reason) for file in report.skipped] == [(path, True)]

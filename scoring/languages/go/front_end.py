@@ -24,6 +24,7 @@ GO = FrontEnd(
         line_comment="//",
         statement_lists=("source_file", "statement_list"),
         packages_span_files=True,
+        test_calls=("It",),
         tidying=Tidying(
             hooks=r"\w+\.(Parallel|Cleanup|Helper|Setenv)|(Just)?(Before|After)(Each|All)",
             rejects_unused=True,
