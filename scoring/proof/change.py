@@ -5,6 +5,7 @@ from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import count
 
+from scoring.config import matches
 from scoring.facts.project import Project
 from scoring.proof.breaks.grammar import dialect_of
 from scoring.proof.breaks.plan import Plan, Planned, entries, plan
@@ -45,8 +46,14 @@ class Planner:
 
     def may_be_product(self, path: str) -> bool:
         is_code = dialect_of(path) or foreign_language(path)
-        is_other = path in self._test_files or is_support_path(path) or is_vendored(path) or is_settings(path)
-        return bool(is_code) and not is_other
+        is_other = is_support_path(path) or is_vendored(path) or is_settings(path)
+        return bool(is_code) and not is_other and not self._is_a_test_file(path)
+
+    def _is_a_test_file(self, path: str) -> bool:
+        """With `python_files = *.py`, pytest looks for tests in the whole product."""
+        if path not in self._test_files or not path.endswith(".py"):
+            return path in self._test_files
+        return matches(self._project.config.tests.include, path) or bool(self._project.tests(path))
 
     def plan_lines(self, changed: Mapping[str, Collection[int]]) -> None:
         for path, lines in changed.items():

@@ -12,7 +12,8 @@ from scoring.proof.breaks.grammar import Dialect, dialect_of
 from scoring.proof.breaks.plan import Planned, Unit
 from scoring.proof.record import LEFT_OUT, Case, Record
 from scoring.proof.runs import Ending, Result
-from scoring.repository.modules import Module
+from scoring.repository.language import Located
+from scoring.repository.modules import Definition, Imported, Module
 
 _LEAST_OUTAGE = 3  # tests, and a fifth of the suite
 
@@ -68,12 +69,18 @@ class Doubts:
         for file, why in unrun.items():
             # The settings may leave a file out for good reason, so that has to name the very function.
             names = (_called_as(unit.names),) if why == LEFT_OUT else (*unit.names, stem_of(unit.file))
-            if file in self._record.broken:  # any function of the file that it names may lead there
-                names = (*names, *self._mentions_in(unit.file))
+            is_on_its_way = file in self._record.broken and self._may_lead_to(file, unit.file)
             is_a_helper = why == LEFT_OUT and not self._project.tests(file)
-            if not is_a_helper and not names_in_file(self._project, file).isdisjoint(names):
+            if is_on_its_way or not (is_a_helper or names_in_file(self._project, file).isdisjoint(names)):
                 return f"a test in {file} may guard it, but {why}"
         return self._outage(unrun)
+
+    def _may_lead_to(self, test_file: str, file: str) -> bool:
+        """It names a function of the file, or uses code that imports the file, however indirectly."""
+        project = self._project
+        if not names_in_file(project, test_file).isdisjoint(self._mentions_in(file)):
+            return True
+        return file in project.about(test_file, "files behind", lambda: _files_behind(project, test_file))
 
     def _outage(self, unrun: Mapping[str, str]) -> str:
         """So much is out of order that any line might be guarded by it."""
@@ -133,6 +140,19 @@ class Doubts:
 def _called_as(names: Sequence[str]) -> str:
     """A constructor or another special method is run by whatever names its class."""
     return next((name for name in reversed(names) if not re.fullmatch(r"__\w+__|constructor", name)), "")
+
+
+def _files_behind(project: Project, test_file: str) -> set[str]:
+    """From where each name is defined, since a package's index imports nearly everything."""
+    found = {one.file for test in project.tests(test_file) for one in test.reached}
+    due = list(found)
+    while due:
+        if module := project.module(due.pop()):
+            targets = [project.imported(module, one) for one in module.bindings.values() if isinstance(one, Imported)]
+            files = {one.file for one in targets if isinstance(one, Definition)}
+            due += (new := (files | {one.path for one in targets if isinstance(one, Located)}) - found)
+            found |= new
+    return found
 
 
 def _mentions(module: Module | None) -> dict[str, set[str]]:

@@ -216,3 +216,18 @@ def test_a_test_file_that_does_not_load_may_guard_the_helpers_of_what_it_names(t
 
     assert run.unguarded == {}
     assert all("test_total.py may guard it" in reason for reason in run.not_reached)
+
+
+def test_a_test_file_that_does_not_load_may_guard_what_its_subject_imports_and_no_more(tmp_path):
+    base = {
+        "shop/__init__.py": "from shop.cart import total\nfrom shop.mail import subject",
+        "shop/cart.py": "from shop.fees import fee\n\ndef total(cents):\n    return fee(cents)",
+        "test_total.py": "import absent_package\nimport shop\n\ndef test_total():\n    assert shop.total(1) == 4",
+        "test_other.py": "import shop\n\ndef test_other():\n    assert shop",
+    }
+    change = {"shop/fees.py": "def fee(cents):\n    return cents + 3", "shop/mail.py": "def subject(n):\n    return -n"}
+
+    run = Project(tmp_path, PYTEST_SETTINGS | base, change).prove()
+
+    assert run.unguarded == {"return -n": "not-run"}
+    assert [reason.partition(",")[0] for reason in run.not_reached] == ["a test in test_total.py may guard it"]

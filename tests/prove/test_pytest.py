@@ -273,3 +273,15 @@ def test_a_file_that_does_not_collect_is_reported_by_its_error_and_not_its_hint(
     run = Project(tmp_path, PYTEST_SETTINGS, files).prove()
 
     assert "ImportError: no driver" in run.proof("test_double")["reason"]
+
+
+def test_the_product_is_broken_though_pytest_looks_for_tests_in_every_file(tmp_path):
+    base = {
+        "pytest.ini": "[pytest]\npythonpath = .\npython_files = *.py\n",
+        "checks.py": "import sums\n\ndef test_double():\n    assert sums.double(4) == 8",
+    }
+    code = "def double(n):\n    return n * 2\n\ndef halve(n):\n    return n / 2\n"
+
+    run = Project(tmp_path, base, {"sums.py": code}).prove()
+
+    assert (run.unguarded, run.not_reached) == ({"return n / 2": "not-run"}, [])
