@@ -7,10 +7,11 @@ from tree_sitter import Node
 
 from scoring.proof.breaks import grammar as g
 from scoring.proof.breaks.operators import Swap
+from scoring.proof.breaks.spared import is_wording
 
 _SIZE = re.compile(r"len\(.*\)|.*\.(length|size)", re.S)
 _EMPTY = ('""', "''", '"undefined"', "'undefined'")
-_TYPE_CHECKS = re.compile(r"isinstance|hasattr|callable|Array\.isArray")
+_PROBES = re.compile(r"isinstance|hasattr|callable|Array\.isArray|(.*\.)?(exists(Sync)?|is_?(file|dir))")
 _CONSTANT = re.compile(r"([\w.]+\.)?[A-Z][A-Z_\d]+")
 _WORK = (*g.CALLS, *g.BINARIES, *g.UPDATES, "new_expression")
 _GUARDS = ("if_statement", "elif_clause")
@@ -27,7 +28,7 @@ class Evidence(IntEnum):
 
 def if_it_survives(operator: str, swap: Swap) -> Evidence:
     if swap.branch is not None:
-        return _case(swap.node, holds=swap.text.lower() == "false")
+        return _only(not _chooses_wording(swap.branch), _case(swap.node, holds=swap.text.lower() == "false"))
     match operator:
         case "constant":  # any other is mostly a default, a position or a limit, which a test could only repeat
             matters = swap.node.parent is not None and swap.node.parent.type == "return_statement"
@@ -79,7 +80,7 @@ def _case(test: Node, *, holds: bool) -> Evidence:
         return _compared(sides[0], sign, sides[-1], holds=holds != (sign in ("!=", "!==", "is not", "not in")))
     if test.type not in g.CALLS:
         return _only(holds or _is_a_flag(test), Evidence.SOME)
-    if _TYPE_CHECKS.fullmatch(g.callee(test)):
+    if _PROBES.fullmatch(g.callee(test)):
         return _only(holds, Evidence.SOME)
     is_spelt_out = any(map(_is_spelt_out, g.parts(g.field(test, "arguments"))))
     return _only(holds, Evidence.NAMED) if is_spelt_out else Evidence.SOME
@@ -99,6 +100,10 @@ def _compared(left: Node, sign: str, right: Node, *, holds: bool) -> Evidence:
 
 def _only(is_picked_out: bool, evidence: Evidence) -> Evidence:
     return evidence if is_picked_out else Evidence.NONE
+
+
+def _chooses_wording(branch: Node) -> bool:
+    return branch.type in g.TERNARIES and any(is_wording(arm) or g.text(arm) in _EMPTY for arm in g.parts(branch))
 
 
 def _is_a_flag(value: Node) -> bool:

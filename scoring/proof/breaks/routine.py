@@ -21,17 +21,23 @@ _LEVELS = re.compile(r"\b(debug|info|note|notice|warn|warning)$")
 _SLEEPS = re.compile(r"new Promise\W+\w+\W+setTimeout\(")
 _CATCHES_ALL = re.compile(r"except( \(?(Base)?Exception\b.*)?:|catch\b")
 _QUOTES_THE_ERROR = re.compile(r"\b(e|ex|exc|err|error)\.message\b|(\b(str|String)\(|\{)(e|ex|exc|err|error)[)}]")
+_WRONG_TYPE = re.compile(r"(raise|throw new) TypeError\b")
+_BOILERPLATE = ("__hash__", "__ne__")
 _DEFINITIONS = ("function_definition", "function_declaration", *g.CLASSES)
 _JUMPS = ("continue_statement", "break_statement", "pass_statement")
 _COMPOUND = ("if_statement", "elif_clause", "else_clause", "for_statement", "for_in_statement", "finally_clause")
 
 
 def is_routine(node: Node) -> bool:
-    """With all inside it: start-up, tidying, chatter, errors' classes and last resorts."""
+    """With all inside it: start-up, tidying, chatter, boilerplate, defences against a wrong type, and last resorts."""
     if node.type in g.CALLS:
         return node.parent is not None and g.returned_by(node.parent) == node and _is_a_chore(node, as_a_value=True)
     if done := g.performed(node):
         return _is_a_chore(done) if done.type in g.CALLS else bool(_SLEEPS.match(g.text(done)))
+    if node.type in g.THROWS:
+        return bool(_WRONG_TYPE.match(g.text(node)))
+    if node.type in g.FUNCTIONS:
+        return g.name_of(node) in _BOILERPLATE
     if node.type in ("except_clause", "catch_clause"):
         return _is_a_last_resort(node)
     if node.type == "try_statement":
