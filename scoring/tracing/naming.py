@@ -11,6 +11,7 @@ _CHECKS = re.compile(r"^_*(assert|expect|verify|should|must|check|ensure|validat
 _LOGS = re.compile(
     r"^(console|print|logg?(er|ing)?|LOG(GER)?|traceback|warnings|str|repr|type|String|JSON)\b|skip", re.I
 )
+_CATCHES = re.compile(r"suppress|raise|catch|ignore|except|error|fail|warn|assert|expect", re.I)
 _SETTLERS = frozenset({"done", "resolve", "reject", "callback", "cb", "next", "fail", "end"})
 _RECORDERS = frozenset({"push", "append", "add", "exit"})
 _RAISED_BY_READING = re.compile(r"Assertion|Attribute|Key|Index|Lookup|Exist|Failed|Type|NotImplemented|Runtime")
@@ -22,6 +23,10 @@ ENVIRONMENTS = ("env", "environ")
 @lru_cache(maxsize=20_000)
 def may_check(name: str) -> bool:
     return bool(_CHECKS.search(name)) and name != "AssertionError"
+
+
+def may_catch(manager: str) -> bool:
+    return bool(_CATCHES.search(manager))
 
 
 def is_an_assertion(path: str) -> bool:

@@ -111,5 +111,6 @@ class Position:
     iterating: int = 0  # how many of those callbacks are only the body of a loop
     results_deep: int = 0  # inside what a callback returned, what one in there returned, and so on
     expecting_error: int = 0  # inside a block where a line may be there to raise
+    doubting_error: int = 0  # how many of those are only the product's own blocks, which most often want none
     unreachable_from: Site | None = None
     is_self_contained: bool = False  # true from the start of the body until it takes something from outside

@@ -113,8 +113,15 @@ def discard(it: Interpreter, node: Node) -> None:
     if type(value) is Promise:
         if type(node) is n.Call and type(node.callee) is not n.Function and _is_left_waiting(it, value, node):
             _float(it, value, node)
-    elif not it.at.expecting_error and not (it.at.callbacks and type(node) is n.Operation):
+    elif not _may_be_there_to_raise(it, node) and not (it.at.callbacks and type(node) is n.Operation):
         _discard_answer(it, value, node)
+
+
+def _may_be_there_to_raise(it: Interpreter, node: Node) -> bool:
+    """A comparison with a literal states an outcome, so only a block that plainly wants an error excuses it."""
+    is_equality = type(node) is n.Operation and node.operator in (Operator.EQUAL, Operator.SAME)
+    states_an_outcome = is_equality and type(node.children()[-1]) is n.Literal
+    return it.at.expecting_error > (it.at.doubting_error if states_an_outcome else 0)
 
 
 def _is_a_helpers_answer(it: Interpreter, value: Value, node: n.Call, calls_before: int) -> bool:

@@ -119,3 +119,9 @@ def test_a_mock_with_no_name_is_quoted_as_the_test_writes_it():
     suite = 'it("a", () => { const shop = { ring: vi.fn() }; shop.ring(1); expect(shop.ring).toHaveBeenCalled(); });'
     (test,) = report_on({"a.test.js": suite}).tests
     assert str(test.findings[0].rationale).startswith("It asserts on `shop.ring`, a mock")
+
+
+@pytest.mark.parametrize(("between", "expected"), [("", ["fix", "keep"]), ("else:\n", ["keep"])])
+def test_a_test_is_shadowed_only_by_one_in_the_same_branch(between, expected):
+    one = "    def test_peak():\n        assert peak({}) == 1200\n"
+    assert verdicts(f"import sys\nif sys.platform == 'win32':\n{one.format(6)}{between}{one.format(7)}") == expected

@@ -13,7 +13,7 @@ from scoring.repository.modules import Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import declarations, dotted, literal_of, name_of
+from scoring.syntax.queries import declarations, dotted, literal_of, name_of, walk
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.names import top_level
 from scoring.tracing.values import LocalClass
@@ -44,11 +44,11 @@ class Collector:
     def _in_body(
         self, body: list[Node], classes: tuple[LocalClass, ...], prefixes: tuple[str, ...]
     ) -> Iterator[Collected]:
-        declared, unconditional = declarations(body), set(body)
+        declared = declarations(body)
         last = dict(declared)
         for name, statement in declared:
             value, later = statement.value, last[name]
-            if later is not statement and not unconditional.issuperset((statement, later)):
+            if later is not statement and not _run_together({statement, later}, body):
                 continue  # one of several versions under an `if`
             # Unlike `test_x = wrap(test_x)`, a second definition loses the first.
             shadow = later if later is not statement and type(later.value) is type(value) else None
@@ -100,6 +100,11 @@ class Collector:
         if type(base) is External:
             return bool(_A_LIBRARYS_CASE.search(base.path))
         return "Test" in base.name or base.name.endswith("Case")
+
+
+def _run_together(statements: set[Node], body: list[Node]) -> bool:
+    blocks = (node.statements for node in walk(*body, into_functions=False) if type(node) is n.Block)
+    return statements.issubset(body) or any(map(statements.issubset, blocks))
 
 
 def _has_a_constructor(cls: LocalClass) -> bool:

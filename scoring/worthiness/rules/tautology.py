@@ -11,7 +11,7 @@ from scoring.report.prose import Prose, join, say
 from scoring.report.scores import Bearing, Reach
 from scoring.repository.results import Kind, plain_function, result_kinds
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import declared_names, name_of
+from scoring.syntax.queries import bound_names, declared_names, name_of, walk
 from scoring.worthiness import intent
 from scoring.worthiness.doubles import tries_its_own_double
 from scoring.worthiness.queries import is_smoke_test, to_product
@@ -147,6 +147,8 @@ def _may_try_its_own_equality(check: Check, test: TestFacts) -> bool:
     subject, written = check.subject, check.subject_site.node if check.subject_site else None
     if not test.idioms.overloads_operators or type(written) is n.Member or test.function is None:
         return False
+    if check.relation is Relation.SAME or _replaces_a_parameter(name_of(written), test.function):
+        return False
     function = plain_function(subject.callee.definition) if type(subject) is Result else None
     if not subject.origin & REAL or (function and result_kinds(function).isdisjoint((Kind.UNKNOWN, Kind.OBJECT))):
         return False
@@ -156,6 +158,12 @@ def _may_try_its_own_equality(check: Check, test: TestFacts) -> bool:
         one.startswith("expected") or (name and one.rstrip("_0123456789") == name.rstrip("_0123456789"))
         for one in others
     )
+
+
+def _replaces_a_parameter(name: str, function: n.Function) -> bool:
+    """The value that it was given is then the other one that was meant."""
+    assigned = (node.target for node in walk(function, into_functions=False) if type(node) is n.Assign)
+    return name in bound_names(*function.parameters) and name in bound_names(*assigned)
 
 
 def explain(check: Check, test: TestFacts) -> tuple[Prose, Prose]:
