@@ -130,6 +130,8 @@ def is_a_count(it: Interpreter, value: Value) -> bool:
         is_sum = value.operator is Operator.ADD and all(is_a_count(it, part) for part in value.operands)
         return is_sum or value.operator is Operator.LENGTH
     made_by = value.callee.definition if type(value) is Result else value.definition
+    if made_by is None and type(value) is Result and type(value.callee) is Member:
+        return value.sort is Sort.COUNT or value.callee.name in it.semantics.lengths
     function = plain_function(made_by)
     if function is None or function.is_async or (function.receiver is n.Receiver.GETTER) == (type(value) is Result):
         return value.sort is Sort.COUNT or (value.sort is Sort.CALL_COUNT and value.name.lower().endswith("count"))
