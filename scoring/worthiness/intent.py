@@ -143,6 +143,7 @@ TAKEN_AS_GIVEN = Phrases(  # where something else might have come of it
 )
 ONLY_READS = Phrases(r"^(get|is|has|can|find|list|count|read|format|parse|to|render)")
 A_QUESTION = Phrases(r"^(is|has|can|should|supports?)")
+_GENERATED = re.compile(r"@generated|do not edit|(file|code) (is |was )?generated from", re.I)
 _NOT_ITS_SUBJECT = re.compile(r"^tests? | tests?( case)?$")
 _TEST_TOOL = Phrases(r"stand\sin helper fake stub double")
 
@@ -159,7 +160,7 @@ EQUALITY = Phrases(
 PROMISES = Phrases("promises? coroutines? awaitable")
 STRUCTURE = Phrases(
     r"architect\w* boundar\w+ layer\w* convention\w* lint\w* licen[sc]e sync generat\w+ template import\w*",
-    r"depend\w+ direct\w+ contract guard\w*",
+    r"depend\w+ direct\w+ contract guard\w* hard\s?coded",
 )
 PLATFORM = Phrases(
     r"\w*(platform|version|support|enabled|available|windows|linux|darwin|environ|feature|settings|config)\w* ^env$"
@@ -339,6 +340,11 @@ def speaks_of_its_type(test: TestFacts) -> bool:
     if any(map(A_TYPE.within, test.suite)) or A_TYPE.in_remarks(test):
         return not _AN_EMPTY_ONE.within(test.title)
     return A_TYPE.within(_ITS_INPUT.sub("", words(test.title))) and not _AN_EMPTY_ONE.within(test.title)
+
+
+def is_in_a_generated_file(test: TestFacts) -> bool:
+    """By the notice that a generator leaves at its head."""
+    return _GENERATED.search(" ".join(map(test.site.module.source.line, range(1, 6)))) is not None
 
 
 def is_named_after(test: TestFacts, name: str) -> bool:

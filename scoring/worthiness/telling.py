@@ -276,7 +276,7 @@ def _is_only_defined(shape: Shape, reading: Reading, test: TestFacts, project: P
         return False
     if intent.LOOKS_UP.within(name) or intent.PRESENCE.within(test.title) or intent.ODD_CASE.within(test.title):
         return False
-    return Kind.NOTHING not in _kinds(reading, project)
+    return Kind.NOTHING not in _kinds(reading, project) and not intent.is_for_a_type_checker(test)
 
 
 def _kinds(reading: Reading, project: Project) -> set[Kind]:

@@ -119,3 +119,35 @@ def test_what_a_stable_library_declares_is_only_advised_on():
 
 def test_an_empty_test_that_only_holds_its_files_place_is_advice():
     assert judged("def test_nothing_yet():\n    pass\n") == ("fix", "advice", "keep")
+
+
+def test_a_deletion_in_a_generated_file_is_advice():
+    assert judged("# @generated\ndef test_it():\n    assert DEPTH == 4\n") == ("delete", "advice", "keep")
+
+
+def test_a_marker_in_a_render_that_must_not_crash_is_advice():
+    (report,) = report_on(
+        {
+            "package.json": '{"devDependencies": {"vitest": "1"}}',
+            "Lock.jsx": "export const Lock = () => <p>shut</p>;",
+            "Lock.test.jsx": """
+                import { render } from "@testing-library/react";
+                import { Lock } from "./Lock";
+                it("renders without crashing", () => { render(<Lock />); expect(document.body).toBeTruthy(); });
+            """,
+        }
+    ).tests
+    assert (report.verdict, report.action) == ("fix", "keep")
+
+
+def test_a_type_test_may_only_mark_what_has_to_compile():
+    (report,) = report_on(
+        {
+            "lock.ts": "export function fill(metres) { return pump(metres); }",
+            "lock.test.ts": """
+                import { fill } from "./lock";
+                it("takes metres", () => { expect(fill<number>(2)).toBeDefined(); });
+            """,
+        }
+    ).tests
+    assert report.verdict == "keep"

@@ -89,7 +89,8 @@ def _report(test: TestFacts) -> Iterator[Finding]:
 def _leaves_it_to_the_set_up(test: TestFacts) -> bool:
     if any(check.form is not Form.THROW and check.relation is not Relation.FINDS for check in test.checks):
         return True
-    return bool(test.calls) and (intent.denies_errors(test) or (intent.says_it_survives(test) and not test.docstring))
+    says_no_more = intent.says_it_survives(test) and not test.docstring and not intent.promises_an_outcome(test)
+    return bool(test.calls) and (intent.denies_errors(test) or says_no_more)
 
 
 def _needs_no_assertion(test: TestFacts, project: Project) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scoring.facts.events import Certainty, Check, Phase, Relation
+from scoring.facts.events import Certainty, Check, Effect, Phase, Relation
 from scoring.facts.origin import PARAMETER, REAL
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Result, ancestry, constant
@@ -112,6 +112,8 @@ def _may_be_a_marker(test: TestFacts) -> bool:
     """Of a call that has to get through, or of a declaration that has to compile."""
     if intent.tries_its_types(test):
         return not any(check.origin for check in test.live_checks)
+    if Effect.RENDER in test.effects and intent.forbids_errors(test):
+        return True
     says_so = intent.SURVIVES.within(test.title) and bool(to_product(test.body_calls))
     return all(map(_only_marks, test.live_checks)) and (says_so or is_smoke_test(test))
 
