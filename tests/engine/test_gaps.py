@@ -100,6 +100,7 @@ def test_syntax_that_a_front_end_forgot_is_a_gap(monkeypatch):
     files = FARES | {"tests/test_fares.py": UNCHECKED.replace("fare(40)", "assert fare(40) == 800")}
     assert (only(files).verdict, only(files).gaps) == ("keep", ())
     monkeypatch.delitem(python.table, "assert_statement")
+    monkeypatch.setattr(python.table, "_by_number", {})
     assert (only(files).verdict, gaps_of(only(files))) == ("keep", [("syntax", "assert_statement")])
 
 
