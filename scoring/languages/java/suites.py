@@ -17,7 +17,7 @@ from scoring.languages.java.libraries.assertions import spoil_after_the_throw
 from scoring.languages.java.libraries.fluent import Pending
 from scoring.languages.java.semantics import SEMANTICS
 from scoring.languages.java.set_up import Suite, arguments_for, extension_gaps
-from scoring.languages.java.syntax.declarations import has_broken_declarations
+from scoring.languages.java.syntax.declarations import annotations_of_parameters, has_broken_declarations
 from scoring.languages.typed.assertions import stand_in
 from scoring.languages.typed.text import code_of, signal_and_size
 from scoring.languages.typed.tools import spare_tests_of_tools
@@ -83,6 +83,7 @@ class _File:
         test.gaps += extension_gaps(self._it, found.holder.scope, function)
         others = [mark for mark in function.decorators if name_of_mark(mark) not in _ONLY_DESCRIBE or keywords_of(mark)]
         if not self._may_read_its_name(found):
+            others += annotations_of_parameters(home.parsed, function) if function.parameters else ()
             test.context = cls, function.code.parameter_types, *[code_of(Site(home, mark)) for mark in others]
         if function.is_broken:
             test.leave_untraced(GapKind.SYNTAX, function.name)

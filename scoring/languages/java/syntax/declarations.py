@@ -74,6 +74,14 @@ def header_of(parsed: Parsed, declaration: Node) -> Header:
     )
 
 
+def annotations_of_parameters(parsed: Parsed, method: Node) -> list[Node]:
+    """Only their places. They may say where each argument comes from."""
+    syntax = parsed.tree.root_node.descendant_for_byte_range(method.start, method.end)
+    listed = syntax.child_by_field_name("parameters") if syntax else None
+    marks = (part for one in (listed.children if listed else ()) for part in one.children if part.type == "modifiers")
+    return [n.Nothing(one.start_byte, one.end_byte) for one in marks if b"@" in (one.text or b"")]
+
+
 def _modifiers(lower: Lowerer, syntax: Syntax) -> tuple[list[str], list[Node]]:
     """Its keywords, and its annotations."""
     first = syntax.child(0) if syntax.child_count else None
