@@ -11,8 +11,11 @@ from scoring.syntax.operators import ARITHMETIC_SYMBOLS, COMPARING, Operator
 from scoring.syntax.queries import bound_names, dotted, last_name, literal_of, name_of, uncast, unkeyed, walk
 
 _MOST_HOPS = 3
-_ONE_TYPE = re.compile(r"(Promise<)?(?P<name>\w+)(\[[^|]*\]|<[^|]*>)?(?(1)>)", re.S)
-_LEAVES_ROOM = re.compile(r"Optional|Union|Any|any|unknown|object|None|null|void|undefined|Promise|Maybe\w*|Nullable")
+_ONE_TYPE = re.compile(r"(Promise<)?(\w+\.)*(?P<name>\w+)(\[[^|]*\]|<[^|]*>)?(?(1)>)", re.S)
+_LEAVES_ROOM = re.compile(
+    r"Optional|Union|Any|any|unknown|object|None|null|void|undefined|Promise|Maybe\w*|Nullable"
+    r"|ReactNode|infer"
+)
 
 
 class Kind(Enum):

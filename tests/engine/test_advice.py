@@ -3,7 +3,7 @@
 import pytest
 
 from scoring.config import Config, Override
-from tests.engine.repo import report_on
+from tests.engine.repo import report_on, rules_in
 
 LOCK = """
 GATE = "upper"
@@ -151,3 +151,12 @@ def test_a_type_test_may_only_mark_what_has_to_compile():
         }
     ).tests
     assert report.verdict == "keep"
+
+
+@pytest.mark.parametrize(("declared", "rules"), [("frames.Table", ["loose-assertion"]), ("t.Optional[Table]", [])])
+def test_a_declared_type_may_be_named_through_its_module(declared, rules):
+    files = {
+        "report.py": f"def totals(rows) -> {declared}:\n    return summed(rows)\n",
+        "test_report.py": "from report import totals\ndef test_sums():\n    assert totals([1, 2]) is not None\n",
+    }
+    assert rules_in(files) == {"test_sums": rules}

@@ -225,3 +225,24 @@ def test_a_declared_encoding_is_honoured_in_a_suggested_fix():
     suite = "# coding: koi8-r\nfrom glaze import name\ndef test_it():\n    name() == '\u0433\u043b\u0438\u043d\u0430'\n"
     (test,) = report_on({"glaze.py": "def name():\n    return 1", "test_glaze.py": suite.encode("koi8-r")}).tests
     assert test.findings[0].fix.lines == ("    assert name() == '\u0433\u043b\u0438\u043d\u0430'",)
+
+
+@pytest.mark.parametrize("where", ["tests/conftest.py", "tests/unit/test_it.py"])
+@pytest.mark.parametrize(
+    "addition",
+    [
+        'sys.path.insert(0, str(Path(__file__).parents[2] / "yard" / "tests"))',
+        'HOME = Path(__file__).parent / ".." / "yard"\nTOOLS = HOME / "tests"\nsys.path.append(str(TOOLS))',
+        "sys.path.insert(\n    0, os.path.join(os.path.dirname(__file__), '../yard/tests')\n)",
+    ],
+)
+def test_sys_path_chooses_between_modules_of_one_name(where, addition):
+    files = {
+        "dock/tests/eyes.py": "def look(value):\n    assert value == 1\n",
+        "yard/tests/__init__.py": "",
+        "yard/tests/eyes.py": "def look(value):\n    print(value)\n",
+        "tests/unit/test_it.py": "from eyes import look\n\ndef test_it():\n    look(1)\n",
+    }
+    files[where] = f"import os, sys\nfrom pathlib import Path\n{addition}\n{files.get(where, '')}"
+
+    assert rules_in(files) == {"test_it": ["no-assertion"]}

@@ -4,8 +4,10 @@ import re
 import sys
 from functools import cache, lru_cache
 from itertools import chain
+from posixpath import commonpath
 
 from scoring.common.words import word_set
+from scoring.languages.python.search_path import added_endings
 from scoring.languages.python.settings import settings_for
 from scoring.repository.files import Files, ancestors, inside, is_vendored
 from scoring.repository.language import Dependency, Located
@@ -31,10 +33,28 @@ class PythonResolver:
         self._resolve = cache(self._resolve_from)
         self._declared = cache(self._read_manifests)
         self._holders = cache(self._find_holders)
+        self._added = cache(lambda path: added_endings(files.text(path)))
         self._import_path = cache(lambda folder: settings_for(files, folder).paths("pythonpath"))
 
     def resolve(self, importer: str, specifier: str) -> Located | Dependency | None:
-        return self._resolve(importer.rpartition("/")[0], specifier)
+        folder = importer.rpartition("/")[0]
+        found = self._resolve(folder, specifier)
+        if (
+            type(found) is Dependency
+            or specifier.startswith(".")
+            or len(self._holders(specifier.partition(".")[0])) < 2
+        ):
+            return found
+        return self._on_added_path(importer, specifier) or found
+
+    def _on_added_path(self, importer: str, specifier: str) -> Located | None:
+        """Of several modules with one name, that in a folder which the file or a conftest puts on `sys.path`."""
+        conftests = (inside(folder, "conftest.py") for folder in ancestors(importer))
+        for ending in chain.from_iterable(map(self._added, (importer, *conftests))):
+            fitting = [home for home in self._holders(specifier.partition(".")[0]) if f"/{home}".endswith(ending)]
+            if fitting:
+                return self.under(max(fitting, key=lambda home: len(commonpath([home, importer]))), specifier)
+        return None
 
     def under(self, folder: str, rest: str) -> Located | None:
         return self._module(inside(folder, rest.replace(".", "/")))
