@@ -116,9 +116,8 @@ ANY_WILL_DO = Phrases(
 )
 A_COMPLAINT = Phrases(r"(error|exception|warning|issue|violation|finding|problem|failure|conflict)s?")
 PICKS = Phrases(r"^(find\w*|filter|match\w*|search|query|get$|get\s(all\s)?by|index|some|every|count|first|exec$)")
-SAME_DATA = Phrases(
-    r"(asyncio\srun|until\scomplete|json|json\s(loads|parse)|^list|entries|items|values|keys|strip|trim)$"
-)  # in another form
+SAME_DATA = Phrases(r"(json|json\s(loads|parse)|^list|entries|items|values|keys|strip|trim)$")  # in another form
+AWAITS = Phrases(r"(asyncio\srun|until\scomplete)$")
 MAKES_TEXT = Phrases(r"lower\w* decode read\w* render\w* format\w* text getvalue")
 LOOKS_UP = Phrases(PICKS.source, r"get\w* look\w* load\w* read\w* resolve\w* detect\w* try pop next fetch\w*")
 EITHER = Phrases("or either optional none null")

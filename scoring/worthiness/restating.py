@@ -110,9 +110,8 @@ def _step(value: Value, test: TestFacts) -> tuple[Value, str | int | None] | Non
 
 def _only_lists(call: Call, test: TestFacts) -> bool:
     is_a_look_up = type(call.callee) is Member and not call.definition and call.callee.name in ("get", "keys", "values")
-    only_asks = test.idioms.lists_members.match(call.callee.path) or test.idioms.asks_the_kind.fullmatch(
-        call.callee.path
-    )
+    idioms, path = test.idioms, call.callee.path
+    only_asks = idioms.lists_members.match(path) or idioms.asks_the_kind.fullmatch(path)
     return (is_a_look_up and not call.effect) or bool(only_asks)
 
 

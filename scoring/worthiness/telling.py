@@ -100,12 +100,10 @@ def _reading(value: Value, test: TestFacts) -> Reading | None:
             return None
         elif type(value.callee) is Member and (key := key_got(value)):
             value, fields = value.callee.base, (key, *fields)
+        elif value.callee.definition is None and value.args and intent.AWAITS.within(value.callee.path):
+            value = value.args[0]
         elif value.callee.definition is None and intent.SAME_DATA.within(value.callee.path):
-            is_awaited = value.package == "asyncio"
-            value, fields = (
-                (value.args or value.callee.parts() or [Value()])[0],
-                fields if is_awaited else ("", *fields),
-            )
+            value, fields = (value.args or value.callee.parts() or [Value()])[0], ("", *fields)
         else:
             return Reading(value, fields) if _is_the_products_work(value, test) else None
     return None

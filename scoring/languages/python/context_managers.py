@@ -30,16 +30,17 @@ def with_statement(it: Interpreter, node: n.With) -> Exit | None:
         it.bind(item.target, _enter(it, settled(managers[-1]), item), n.Binding.FUNCTION)
     opened, start = log.checks[checks_before:], len(log.checks)
     # A manager may stop an error, so that the lines after the one that raised it never run.
-    wants_one = log.possible_checks() > possible or any(naming.may_catch(manager.path) for manager in managers)
-    may_stop = log.possible_checks() > possible or any(m.origin & PRODUCT or "suppress" in m.path for m in managers)
+    may_check = log.possible_checks() > possible
+    may_stop = may_check or any(m.origin & PRODUCT or "suppress" in m.path for m in managers)
+    is_doubtful = may_stop and not may_check and not any(naming.may_catch(manager.path) for manager in managers)
     at.expecting_error += may_stop
-    at.doubting_error += may_stop and not wants_one
+    at.doubting_error += is_doubtful
     at.uncertainty += may_stop
     try:
         left = run_block(it, node.body)
     finally:
         at.expecting_error -= may_stop
-        at.doubting_error -= may_stop and not wants_one
+        at.doubting_error -= is_doubtful
         at.uncertainty -= may_stop
     if len(log.checks) > start and it.in_test(node):
         _judge_inner_checks(it, node, managers, opened, log.checks[start:])

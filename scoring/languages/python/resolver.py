@@ -37,19 +37,13 @@ class PythonResolver:
         self._import_path = cache(lambda folder: settings_for(files, folder).paths("pythonpath"))
 
     def resolve(self, importer: str, specifier: str) -> Located | Dependency | None:
-        folder = importer.rpartition("/")[0]
-        found = self._resolve(folder, specifier)
-        if (
-            type(found) is Dependency
-            or specifier.startswith(".")
-            or len(self._holders(specifier.partition(".")[0])) < 2
-        ):
-            return found
-        return self._on_added_path(importer, specifier) or found
+        found, top = self._resolve(importer.rpartition("/")[0], specifier), specifier.partition(".")[0]
+        is_ambiguous = top and type(found) is not Dependency and len(self._holders(top)) > 1
+        return (self._on_added_path(importer, specifier) if is_ambiguous else None) or found
 
     def _on_added_path(self, importer: str, specifier: str) -> Located | None:
-        """Of several modules with one name, that in a folder which the file or a conftest puts on `sys.path`."""
-        conftests = (inside(folder, "conftest.py") for folder in ancestors(importer))
+        """Of several modules with one name, that whose folder the file or a test's conftest puts on `sys.path`."""
+        conftests = (inside(folder, "conftest.py") for folder in ancestors(importer) if is_support_path(importer))
         for ending in chain.from_iterable(map(self._added, (importer, *conftests))):
             fitting = [home for home in self._holders(specifier.partition(".")[0]) if f"/{home}".endswith(ending)]
             if fitting:

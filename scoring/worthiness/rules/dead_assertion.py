@@ -160,9 +160,7 @@ def _is_the_cause(dead: Check, test: TestFacts) -> bool:
 
 
 def _only_has_to_get_through(idle: Check) -> bool:
-    """`str(x) is not None` runs the product's code for it, unless that is an error. `Object.keys(a.b)` needs a `b`."""
-    if idle.subject.path.startswith("Object.") and [type(one) for one in idle.subject.parts()[1:]] == [Member]:
-        return True
+    """`str(x) is not None` runs the product's code for it. An error's text has none."""
     is_there = idle.certainty is Certainty.NEVER_NULL and idle.relation is Relation.NULL
     return is_there and not any(one.sort in _ERRORS for one in ancestry(idle.subject, limit=6))
 

@@ -88,20 +88,13 @@ def _only_catches_its_own(test: TestFacts, project: Project) -> str | None:
     if any(one.relation is not Relation.RAISES or one.negated or len(one.expected) != 1 for one in test.real_checks):
         return None
     blocks = (node.body.statements for node in walk(test.site.node) if type(node) is With)
-    raised = [
-        only.children()[0]
-        for [only] in (one for one in blocks if len(one) == 1)
-        if type(only) is Raise and only.children()
-    ]
+    raised = [block[0].value for block in blocks if len(block) == 1 and type(block[0]) is Raise]
     calls = to_product(test.body_calls)
     is_all = len(raised) == len(test.real_checks) and [call.site.node for call in calls] == raised
     if not is_all or not all(one.expected[0].definition for one in test.real_checks):
         return None
-    return (
-        _plain(calls[0].callee, test, project)
-        if all(call.definition and call.definition.is_class for call in calls)
-        else None
-    )
+    are_classes = all(call.definition and call.definition.is_class for call in calls)
+    return _plain(calls[0].callee, test, project) if are_classes else None
 
 
 def _of_an_instance(check: Check, test: TestFacts, project: Project) -> str | None:

@@ -152,7 +152,8 @@ def _conversion(it: Interpreter, call: Invocation) -> Value:
 
 @library.function("keys values entries", on="Object")
 def _listing(it: Interpreter, call: Invocation) -> Value:
-    return mark(it, foreign(it, call), WRITTEN, Sort.ALWAYS_THERE)
+    """It throws where a member is missing, so a check of its result does say that there is one."""
+    return mark(it, foreign(it, call), WRITTEN, None if type(call.argument(0)) is Member else Sort.ALWAYS_THERE)
 
 
 def _is_surely_called(it: Interpreter, call: Invocation) -> bool:
