@@ -1,7 +1,7 @@
 """Runs the three rules over a change, and turns what they find into the report's findings."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 from scoring.changes.bare import risk_of
@@ -9,9 +9,10 @@ from scoring.changes.comparison import Comparison, tests_in
 from scoring.changes.demands.subjects import digest
 from scoring.changes.demands.terms import terms_of
 from scoring.changes.excluded import exclusions
-from scoring.changes.product.features import Features
-from scoring.changes.rules.disabled import stop_of, switched_off
-from scoring.changes.rules.dropped import Drop
+from scoring.changes.marks import values_in
+from scoring.changes.product.features import Fate, Features
+from scoring.changes.rules.disabled import is_called_retired, stop_of, switched_off
+from scoring.changes.rules.dropped import Drop, misses_an_import
 from scoring.changes.rules.escapes import new_escape
 from scoring.changes.rules.hidden import hidden, left_out
 from scoring.changes.rules.loss import Loss
@@ -24,21 +25,28 @@ from scoring.facts.tests import TestFacts, Trait
 from scoring.report.changes import DISABLED, DROPPED, ChangeFinding, Side, ranked
 from scoring.verdicts.judge import silences
 
-MANY = 4  # tests of one file that are each switched off in the same way, and so share a comment
+MANY = 4  # switches of one kind in a file, which then share a comment
 
 
 def findings_in(comparison: Comparison) -> tuple[ChangeFinding, ...]:
     rules = _Rules(comparison)
-    losses = [
-        loss
-        for loss in (*rules.of_pairs(), *rules.of_gone(), *rules.of_settings())
-        if rules.is_wanted(loss.rule, loss.old)
-    ]
-    alone = Counter((loss.at.file, loss.rationale) for loss in losses if loss.rule == DISABLED and not loss.cause)
-    for loss in losses:
-        if not loss.cause and alone[loss.at.file, loss.rationale] >= MANY:
-            loss.cause = f"{loss.at.file} {digest(loss.rationale.template)}"
+    found = (*rules.of_pairs(), *rules.of_gone(), *rules.of_settings())
+    losses = [loss for loss in found if rules.is_wanted(loss.rule, loss.old)]
+    # A switch that stops one test which is missed is reported with all that it stops.
+    missed = {loss.cause or loss.at for loss in losses if loss.rule == DISABLED and rules.is_missed(loss)}
+    losses = [loss for loss in losses if loss.rule != DISABLED or (loss.cause or loss.at) in missed]
+    _share_comments(loss for loss in losses if loss.rule == DISABLED)
     return ranked(map(rules.finding, losses))
+
+
+def _share_comments(disabled: Iterable[Loss]) -> None:
+    alike = defaultdict[tuple[str, str], list[Loss]](list)
+    for loss in disabled:
+        alike[loss.at.file, loss.rationale.template].append(loss)
+    for (file, reason), group in alike.items():
+        if len({loss.cause or loss.at for loss in group}) >= MANY:
+            for loss in group:
+                loss.cause = f"{file} {digest(reason)}"
 
 
 class _Rules:
@@ -49,6 +57,16 @@ class _Rules:
     def is_wanted(self, rule: str, old: TestFacts) -> bool:
         """Only a silence from before the change counts, or the change could excuse itself."""
         return self._head.config.leaves_on(rule, old.file) and all(one.rule != rule for one in silences(old))
+
+    def is_missed(self, switched: Loss) -> bool:
+        """It guarded something. One that is called retired is as good as removed, so its feature must remain."""
+        old = switched.old
+        is_adrift = misses_an_import(old) and not any(one.origin & (PRODUCT | OBSERVED) for one in old.real_checks)
+        if is_adrift or not (old.checks or old.gaps):
+            return False
+        if not is_called_retired(old, switched.at, self._head):
+            return True
+        return self._features.fate(old, old.real_checks, values_in(old), set()).fate is Fate.REMAINS
 
     def _ran(self, old: TestFacts) -> bool:
         is_collected = old.counts and not old.shadowed_by and not old.has(Trait.ON_REQUEST)

@@ -216,3 +216,46 @@ def test_a_test_may_be_skipped_when_its_function_goes():
     test = as_a_test(PYTHON, "assert postage(100) == 90")
     without = {"depot/parcels.py": PRODUCT["depot/parcels.py"].replace("def postage", "def other")}
     assert changes(suite(PYTHON, test), suite(PYTHON, "@pytest.mark.skip\n" + test) | without) == ()
+
+
+@pytest.mark.parametrize(
+    ("reason", "is_cut", "count"),
+    [("now handled at the counter", True, 0), ("now handled at the counter", False, 1), ("flaky", True, 1)],
+)
+def test_a_skip_that_calls_its_test_retired_needs_the_feature_to_remain(reason, is_cut, count):
+    test = as_a_test(PYTHON, "with pytest.raises(TooHeavy, match='over the limit'):\n    postage(3000)")
+    cut = PRODUCT["depot/parcels.py"].replace('raise TooHeavy("over the limit for letters")', "grams = 2000")
+    after = suite(PYTHON, f"@pytest.mark.skip(reason='{reason}')\n{test}")
+    assert len(changes(suite(PYTHON, test), after | ({"depot/parcels.py": cut} if is_cut else {}))) == count
+
+
+def test_a_title_is_no_reason_for_a_skip():
+    test = as_a_test(SCRIPT, "expect(() => postage(3000)).toThrow('over the limit');", "refuses a removed class")
+    cut = {
+        "src/parcels.ts": PRODUCT["src/parcels.ts"].replace("throw new RangeError('over the limit for letters')", "")
+    }
+    assert len(changes(suite(SCRIPT, test), suite(SCRIPT, test.replace("it(", "it.skip(")) | cut)) == 1
+
+
+def test_a_test_may_be_skipped_after_its_module_went():
+    test = "import { rate } from './rates';\n" + as_a_test(SCRIPT, "expect(rate(100)).toBe(90);")
+    assert of_file(SCRIPT, test, test.replace("it(", "it.skip(")) == ()
+
+
+@pytest.mark.parametrize(("suites", "comments"), [(3, 3), (4, 1)])
+def test_many_skipped_suites_of_one_file_share_a_comment(suites, comments):
+    code = "".join(f"describe('zone {at}', () => {{\n{PLAIN[SCRIPT]}}});\n" for at in range(suites))
+    assert len(by_comment(of_file(SCRIPT, code, code.replace("describe(", "describe.skip(")))) == comments
+
+
+def test_a_test_that_checks_nothing_is_only_counted_beside_one_that_does():
+    idle = as_a_test(SCRIPT, "postage(1);", "runs")
+    code = "describe('post', () => {{\n{}}});\n"
+    for tests, count in ((idle, 0), (idle + PLAIN[SCRIPT], 2)):
+        before = code.format(tests)
+        assert len(of_file(SCRIPT, before, before.replace("describe(", "describe.skip("))) == count
+
+
+def test_a_module_that_a_test_writes_itself_has_not_gone():
+    body = "open('tariff.py', 'w').write('from depot.parcels import *')\nimport tariff\nassert tariff.postage(0) == 80"
+    assert len(of_body(PYTHON, body, f"pytest.skip('later')\n{body}")) == 1

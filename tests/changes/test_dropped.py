@@ -213,3 +213,11 @@ def test_many_tests_may_give_way_to_ones_that_drive_the_product_from_outside():
     ask = "const answer = await request('server').get('/prices/{}'); expect(answer.body.cents).toBeGreaterThan(0);"
     new = "".join(as_a_test(SCRIPT, ask.format(kind), f"quotes a {kind}") for kind in ("card", "letter", "crate"))
     assert of_file(SCRIPT, old, new) == ()
+
+
+@pytest.mark.parametrize(("wanted", "count"), [("['weight'] == 1", 0), ("['weight'] > 0", 1)])
+def test_a_twin_may_differ_in_a_slight_input(wanted, count):
+    scene = "os.environ.update(ZONE='north', DESK='second', SHIFT='late', SCALE='brass', TILL='open', DAY='one')\n"
+    twin = as_a_test(PYTHON, f"{scene}assert label('ida'){wanted}", "short_name")
+    gone = as_a_test(PYTHON, f"{scene}assert label('eve')['weight'] == 1", "three_letters")
+    assert len(of_file(PYTHON, twin + gone, twin)) == count

@@ -490,3 +490,10 @@ def test_a_helper_may_stand_in_a_file_that_is_named_like_a_test():
 )
 def test_a_row_may_be_reordered_replaced_or_moved(after):
     assert of_file(PYTHON, TABLE.format("(0, 80), (100, 90)"), after) == ()
+
+
+@pytest.mark.parametrize(("given", "count"), [("{'a': 'al', 'b': 'second'}", 1), ("{'a': 'al'}", 0)])
+def test_a_check_may_go_with_the_input_that_it_looked_for(given, count):
+    body = "found = label('al', Mock(return_value=%s))\nassert found['to'] == 'AL'\n"
+    before = body % "{'a': 'al', 'b': 'second'}" + "assert found['lines'][1] == 'second'"
+    assert len(of_body(PYTHON, before, body % given)) == count

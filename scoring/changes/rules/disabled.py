@@ -15,9 +15,15 @@ from scoring.facts.tests import TestFacts, Trait
 from scoring.report.changes import DISABLED, Place, Side
 from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
+from scoring.worthiness.intent import Phrases
 
 _FOCUSED = "With this focus, the other tests of the file do not run."
 _SO = "so a failure no longer fails the build."
+_RETIRED = Phrases(
+    r"removed deleted retired obsolete deprecated superseded no\slonger (moved|migrated)\sto replaced\s(by|with)",
+    r"now\s(handled|done) (covered|tested)\s(by|in)",
+)
+_AROUND = 3  # lines on each side of a switch in which its reason may stand
 
 
 class Stop(NamedTuple):
@@ -83,6 +89,17 @@ def _conditions(test: TestFacts) -> Iterator[tuple[Site, bool, bool]]:
             yield guard.site, leads_to(guard, checks[0]), False
     for node, needed in (*branches(test.site), *returns_before(test.site)):
         yield Site(test.site.module, node), needed, True
+
+
+def is_called_retired(old: TestFacts, switch: Place, head: Project) -> bool:
+    """New words beside the switch say that the test's feature has moved or gone."""
+    lines = head.files.text(switch.file).split("\n")[
+        max(0, switch.start_line - 1 - _AROUND) : switch.end_line + _AROUND
+    ]
+    said = "\n".join(line for line in lines if line.strip("#/* \t\r").encode() not in old.site.module.source.data)
+    for title in (old.title, *old.suite):
+        said = said.replace(title, "")
+    return _RETIRED.within(said)
 
 
 def switched_off(old: TestFacts, new: TestFacts, stop: Stop) -> Loss:

@@ -4,12 +4,14 @@ A successor may be written in any terms, so not to find one shows little. Either
 this one did and the product still has, or the test was cut out and left a gap.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from scoring.changes.comparison import Comparison, tests_in
 from scoring.changes.demands.order import Knowledge
+from scoring.changes.demands.subjects import Subject
 from scoring.changes.demands.terms import Terms, terms_of
-from scoring.changes.marks import supplied, values_in
+from scoring.changes.marks import supplied, tokens, values_in
 from scoring.changes.product.features import Evidence, Fate, Features
 from scoring.changes.product.tested import Wording, near_in_file
 from scoring.changes.rules.likeness import profile, rarity_in, sets_the_scene_of
@@ -28,7 +30,7 @@ from scoring.worthiness.catalog import RULES
 
 MOST_TWIN_FILES = 4
 # The share of a test's signs, or of its title, that must live on for it to have been succeeded.
-REWRITTEN, RETITLED, TWIN = 0.6, 0.6, 0.9
+REWRITTEN, RETITLED, NEAR_TWIN, TWIN = 0.6, 0.6, 0.8, 0.9
 SAME_TEST = 0.8  # of the two shares together, for a test that also makes the very same calls
 
 
@@ -138,10 +140,9 @@ class Drop:
 
     def _was_about_the_product(self) -> bool:
         test = self._test
-        is_lost = any(gap.kind is GapKind.IMPORT for gap in test.gaps) and not test.is_black_box
         is_its_own = not test.has(Trait.BORROWED, Trait.OVERRIDES)
         is_firm = not all(term.is_loose for term in self._terms.own)
-        return is_firm and bool(test.origin & (PRODUCT | OBSERVED)) and is_its_own and not is_lost
+        return is_firm and bool(test.origin & (PRODUCT | OBSERVED)) and is_its_own and not misses_an_import(test)
 
     def _was_worthless(self) -> bool:
         """It could not fail, or an audit would have said that it can go."""
@@ -164,8 +165,13 @@ class Drop:
             return True
         if any(its.title == self._own.title or self._signs.share_in(its.signs) >= TWIN for its in elsewhere):
             return True
+        alike = (test for test, its in profiles.items() if self._signs.share_in(its.signs) >= NEAR_TWIN)
+        if any(_cover([terms_of(test, self._head)], self._terms, attrgetter("outline")) for test in alike):
+            return True  # it wants the same of the same code, and differs in a slight input
         terms = (terms_of(test, self._head) for test in profiles if sets_the_scene_of(test, self._test, self._head))
-        return _cover([theirs for theirs in terms if self._terms.actions <= theirs.actions], self._terms)
+        return _cover(
+            [theirs for theirs in terms if self._terms.actions <= theirs.actions], self._terms, attrgetter("source")
+        )
 
     def _elsewhere(self) -> list[TestFacts]:
         """The tests of the untouched files that have most of its words."""
@@ -178,13 +184,19 @@ class Drop:
         return [other for path in paths[:MOST_TWIN_FILES] for other in tests_in(head, path)]
 
 
+def misses_an_import(test: TestFacts) -> bool:
+    """One that it names in a text, too, is of a module that it writes itself."""
+    missing = (tokens(gap.subject) for gap in test.gaps if gap.kind is GapKind.IMPORT)
+    return not test.is_black_box and not all(supplied(test).issuperset(words) for words in missing)
+
+
 def _names(test: TestFacts, code: Definition) -> bool:
     return any(one.name == code.name for one in test.reached) or code.name in test.site.text
 
 
-def _cover(others: Sequence[Terms], terms: Terms) -> bool:
-    """These tests make its calls, and between them demand all that it did."""
-    known = Knowledge(demand for other in others for demand in other.demands(optional=True))
+def _cover(others: Sequence[Terms], terms: Terms, source_of: Callable[[Subject], str]) -> bool:
+    """Between them, these tests demand all that it did."""
+    known = Knowledge((demand for other in others for demand in other.demands(optional=True)), source_of)
     same = {term.wording for other in others for term in other.all}
     wanted = (demand for term in terms.own if term.wording not in same for demand in term.demands)
     return bool(others) and all(known.implies(demand) for demand in wanted if not demand.incidental)

@@ -9,7 +9,7 @@ from scoring.changes.demands.outcomes import now_passing
 from scoring.changes.demands.subjects import CALLS, FOUND, LENGTH, RAISED, Subject, Symbol, digest
 from scoring.changes.demands.terms import MOST_CHECKS, Term, Terms, terms_of
 from scoring.changes.demands.witness import is_given_up
-from scoring.changes.marks import marks_in, texts_sought
+from scoring.changes.marks import marks_in, supplied, texts_sought, tokens
 from scoring.changes.product.features import Fate, Features
 from scoring.changes.rules.loss import RESTORE, Loss, edited_values, place, quote
 from scoring.changes.rules.moves import Moves
@@ -182,9 +182,10 @@ class Weakening:
 
     def _is_still_there(self, gone: list[Term]) -> bool:
         """What these checks were about. They share one fate, and may not hold in a scene that is set anew."""
-        if not self._keeps_its_steps:
-            return False
         test, staying = self._old.test, marks_in(self._new.test)
+        sought = (word for one in gone for text in texts_sought(one.check, test) for word in tokens(text))
+        if not self._keeps_its_steps or not (supplied(test) - supplied(self._new.test)).isdisjoint(sought):
+            return False
         fates = {self._features.fate(test, [one.check], one.check.values, staying).fate for one in gone}
         return Fate.REMAINS in fates and Fate.WENT not in fates
 
