@@ -221,3 +221,20 @@ def test_a_twin_may_differ_in_a_slight_input(wanted, count):
     twin = as_a_test(PYTHON, f"{scene}assert label('ida'){wanted}", "short_name")
     gone = as_a_test(PYTHON, f"{scene}assert label('eve')['weight'] == 1", "three_letters")
     assert len(of_file(PYTHON, twin + gone, twin)) == count
+
+
+@pytest.mark.parametrize(("call", "count"), [("postage({})", 0), ("len(label('a' * {}))", 4)])
+def test_a_suite_that_is_done_over_need_not_repeat_its_phrases(call, count):
+    old = "".join(LIMIT.replace("refusal", f"old_{at}").replace("3000", f"{at}000") for at in range(3, 7))
+    body = "price = {}\nassert price > 1"
+    new = "".join(as_a_test(PYTHON, body.format(call.format(at)), f"new_{at}") for at in range(5, 10))
+    assert len(of_file(PYTHON, CAP + old, CAP + new)) == count
+
+
+@pytest.mark.parametrize(("text", "count"), [("Hand it in", 1), ("Depot", 0)])
+def test_a_gap_in_the_tests_of_a_page_needs_a_phrase_that_it_still_shows(text, count):
+    sign = {"src/sign.tsx": "export const Sign = () => <p><b>Hand it in</b><i>Depot</i></p>;"}
+    start = "import { render } from '@testing-library/react';\nimport { Sign } from './sign';\n"
+    start += as_a_test(SCRIPT, "render(Sign()); expect(document.body.children.length).toBe(1);", "is one block")
+    test = as_a_test(SCRIPT, f"render(Sign()); expect(screen.getByText('{text}')).toBeVisible();", "says where")
+    assert len(changes(suite(SCRIPT, start + test) | sign, suite(SCRIPT, start) | sign)) == count

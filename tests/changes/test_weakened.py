@@ -497,3 +497,19 @@ def test_a_check_may_go_with_the_input_that_it_looked_for(given, count):
     body = "found = label('al', Mock(return_value=%s))\nassert found['to'] == 'AL'\n"
     before = body % "{'a': 'al', 'b': 'second'}" + "assert found['lines'][1] == 'second'"
     assert len(of_body(PYTHON, before, body % given)) == count
+
+
+def test_a_limit_on_time_may_move_or_go():
+    timed = "import time\nstart = time.monotonic()\npostage(100)\nassert time.monotonic() - start < %d"
+    assert of_body(PYTHON, timed % 1, timed % 5) == ()
+    assert of_body(PYTHON, timed % 1, "pytest.skip('slow machines')\n" + timed % 1) == ()
+    assert of_file(PYTHON, as_a_test(PYTHON, timed % 1), "") == ()
+
+
+def test_a_limit_that_its_suite_declares_is_quoted():
+    code = (
+        "describe('post', () => {\nconst most = %d;\nit('is cheap', () => expect(postage(1)).toBeLessThan(most));\n});"
+    )
+    [found] = of_file(SCRIPT, code % 90, code % 900)
+    assert "most = 90;" in found.before
+    assert "most = 900;" in found.after

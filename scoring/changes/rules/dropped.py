@@ -18,20 +18,24 @@ from scoring.changes.rules.likeness import profile, rarity_in, sets_the_scene_of
 from scoring.changes.rules.loss import MOST_LINES, RESTORE, Loss, opening, place, quote, shortened
 from scoring.changes.search import support_that_mentions, tests_that_mention, words_in
 from scoring.common.classes import lazy
-from scoring.facts.origin import OBSERVED, PRODUCT
+from scoring.facts.events import Check, Effect, Relation
+from scoring.facts.origin import OBSERVED, PRODUCT, REAL, RECORD
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import chain
+from scoring.facts.values import Result, ancestry, chain
 from scoring.report import Action, GapKind, Verdict
 from scoring.report.changes import DROPPED, Side
 from scoring.report.prose import Prose, join, say
 from scoring.repository.modules import Definition
 from scoring.verdicts.judge import Judge
 from scoring.worthiness.catalog import RULES
+from scoring.worthiness.intent import Phrases
 
 MOST_TWIN_FILES = 4
 # The share of a test's signs, or of its title, that must live on for it to have been succeeded.
 REWRITTEN, RETITLED, NEAR_TWIN, TWIN = 0.6, 0.6, 0.8, 0.9
 SAME_TEST = 0.8  # of the two shares together, for a test that also makes the very same calls
+_ON_A_PAGE = (Effect.RENDER, Effect.BROWSER)
+_CLOCKS = Phrases("time hrtime timeit now")
 
 
 class Drop:
@@ -82,6 +86,8 @@ class Drop:
             return None  # a page has the texts of all its states, and may no longer come to the one that was tested
         if not self._now and not self._test.is_black_box:
             return None  # a suite of its code stays, and may check the same in other words
+        if self._comparison.reshuffles and self._has_a_new_test():
+            return None  # so may one that is written in its place
         given = supplied(self._test)
         for mark in sorted(self._evidence.witnesses):
             others = map(self._wording, self._tests_of(self._subject))
@@ -89,19 +95,24 @@ class Drop:
                 return say("The code still has {}, and no test of it looks for that now.", mark)
         return None
 
+    def _has_a_new_test(self) -> bool:
+        """Any new test of its code may stand for it."""
+        subject = self._subject
+        return subject is not None and any(_names(test, subject) for test in self._comparison.added)
+
     def _left_a_gap(self) -> bool:
         """No new test stands where it did. A file that goes whole has no such places."""
         comparison, line = self._comparison, self._test.site.line
-        if comparison.reshuffles or self._now is None:
+        if comparison.reshuffles or self._now is None or self._has_a_new_test():
             return False
-        if self._subject and any(_names(test, self._subject) for test in comparison.added):
-            return False  # any new test of its code may stand for it
         kept = [(old.site.line, new.site.line) for new, old in comparison.was.items() if new.file == self._now]
         start = max((pair for pair in kept if pair[0] < line), default=(0, 0))[1]
         end = min((now for _, now in kept if now > start), default=float("inf"))
         return not any(test.file == self._now and start < test.site.line < end for test in comparison.added)
 
     def _gap(self) -> Prose | None:
+        if not self._evidence.witnesses and not self._test.effects.isdisjoint(_ON_A_PAGE):
+            return None  # a page outlives its parts
         if not self._left_a_gap() or self._has_twin(self._comparison.after) or self._has_twin(self._elsewhere()):
             return None
         subject = self._subject
@@ -141,7 +152,7 @@ class Drop:
     def _was_about_the_product(self) -> bool:
         test = self._test
         is_its_own = not test.has(Trait.BORROWED, Trait.OVERRIDES)
-        is_firm = not all(term.is_loose for term in self._terms.own)
+        is_firm = not all(term.is_loose for term in self._terms.own) and not is_a_budget(test)
         return is_firm and bool(test.origin & (PRODUCT | OBSERVED)) and is_its_own and not misses_an_import(test)
 
     def _was_worthless(self) -> bool:
@@ -182,6 +193,16 @@ class Drop:
         weights = self._rarity.weigh(words)
         paths.sort(key=lambda path: -weights.share_in(words_in(head, path)))
         return [other for path in paths[:MOST_TWIN_FILES] for other in tests_in(head, path)]
+
+
+def is_a_budget(test: TestFacts) -> bool:
+    """It only limits a time, which depends on the machine."""
+    return bool(test.checks) and all(map(_limits_a_time, test.checks))
+
+
+def _limits_a_time(check: Check) -> bool:
+    is_a_limit = check.relation in (Relation.BELOW, Relation.AT_MOST) and not check.origin & (REAL | RECORD)
+    return is_a_limit and any(_CLOCKS.within(one.path) for one in ancestry(check.subject) if type(one) is Result)
 
 
 def misses_an_import(test: TestFacts) -> bool:

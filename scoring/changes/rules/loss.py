@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from textwrap import dedent
 
+from scoring.changes.flow import enclosing
 from scoring.common.classes import record
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
@@ -60,7 +61,8 @@ def edited_values(
 def _declarations(checks: list[Site], test: TestFacts) -> dict[str, Site]:
     module = test.site.module
     named = {name_of(node) for check in checks for node in walk(check.node)} - {""}
-    assigned = (node for node in (*module.parsed.statements, *walk(test.site.node)) if type(node) is Assign)
+    around = (node for holder in enclosing(test.site) for node in holder.children())
+    assigned = (node for node in (*module.parsed.statements, *around, *walk(test.site.node)) if type(node) is Assign)
     values = (node for node in assigned if not isinstance(node.value, Function | Class))
     return {name_of(node.target): Site(module, node) for node in values if name_of(node.target) in named}
 
