@@ -80,7 +80,7 @@ class Idioms:
     checks_fields: Callable[[Definition], bool] = lambda member: False  # a record runs it when it is made
     intercepts_fields: Callable[[Definition], bool] = lambda cls: False  # it has a say in every assignment
     is_bare_record: Callable[[Definition, Repository], bool] = lambda cls, repository: False  # building it runs no code
-    is_published: Callable[[Definition, Repository], bool] = lambda method, repository: False  # for others to call
+    may_deserve_a_test: Callable[[Definition], bool] = lambda accessor: False  # as its language's users see it
     is_stable_api: Callable[[Definition, Repository], bool] = lambda definition, repository: False  # by its manifest
     is_fixture: Callable[[Definition], bool] = lambda definition: False
     bare_states: Callable[[Definition], Mapping[str, str]] = lambda hook: {}

@@ -9,6 +9,8 @@ from functools import lru_cache
 from scoring.common.classes import lazy
 from scoring.common.words import words
 from scoring.facts.tests import TestFacts
+from scoring.syntax.nodes import Assign
+from scoring.syntax.queries import walk
 
 
 class Phrases:
@@ -129,6 +131,11 @@ ON_PURPOSE = Phrases(
     r"intentional\w* deliberate\w* on\spurpose empty\stest",
     r"(no|not)\s(testable|applicable) untestable nothing\sto\s(test|check|assert)",
 )
+_EITHER_WILL_DO = Phrases(
+    r"either acceptable depend(s|ing)\son not\sguaranteed (may|might|could)\s(or|not|fail|succeed|throw)",
+    r"(both|also)(\s\w+){0,2}\s(ok|okay|fine|valid) if(\s\w+){2,8}\s(should|must)",
+)
+_UNFINISHED = Phrases(r"todo fixme for\snow yet stub")
 UNPREDICTABLE = Phrases(r"id ids uuid\w* rand\w* now time\w* date\w* today token\w* secrets? hash\w* crypto nonce salt")
 CONVERTS = Phrases(r"^(format|parse|convert|to)")  # a time that it is given, which the test can predict
 LOGGING = Phrases(r"console log logs logg\w+ print\w* warn\w* echo debug")
@@ -197,6 +204,7 @@ CANARY = Phrases(
     r"canary upstream assum\w+ sanity smoke contract rel(y|ies)\son polyfill\w* patch(ed|es|ing) shim\w* compat\w*",
     r"native builtin third\sparty learning what\swe\sexpect jest vitest pytest fixtures?",
 )
+NUMBER_LIMITS = Phrases(r"(max|min)\s(value|safe|u?int\d*) unsigned (leading|trailing)\szeros epsilon")
 # These excuse a test of a dependency, and no test of logic that was pasted into its file.
 OF_THE_SURROUNDINGS = Phrases(r"environment setup set\sup baseline control reference regression bug issue")
 GUARDED_PROPERTY = Phrases(
@@ -204,6 +212,7 @@ GUARDED_PROPERTY = Phrases(
     r"forg(ed|ery) spoof\w* (un)?authori[sz]\w+ unauthenticated forbidden permissions? privilege\w*",
     r"access\s(control|denied) denie[sd] deny redact\w* integrity checksum constraint corrupt\w* atomic\w*",
     r"rolls?\s?back malicious attack\w* insecure security",
+    r"revoked ^is\s(admin|superuser|authenticated|banned|locked\sout|account\s(non\s)?locked|trusted)$",
 )
 
 # What a piece of the product is for.
@@ -318,6 +327,13 @@ def forbids_errors(test: TestFacts) -> bool:
     return NO_ERROR.within(test.title) or NO_ERROR.within(test.docstring)
 
 
+def allows_either_outcome(test: TestFacts) -> bool:
+    """A comment says so, and not as a stopgap. The title promises no more than that."""
+    lines = "\n".join([test.docstring, *(text.strip("/#* ") for _, text in test.comments)])
+    is_said = any(map(_EITHER_WILL_DO.within, re.split(r"\n(?![a-z])", lines)))  # a sentence may run on
+    return is_said and not _UNFINISHED.in_remarks(test) and not promises_an_outcome(test)
+
+
 def is_in_a_type_suite(test: TestFacts) -> bool:
     folder, _, name = test.file.rpartition("/")
     return TYPES.within(name) or _FOLDER_OF_TYPE_TESTS.within(folder)
@@ -332,6 +348,13 @@ def is_for_a_type_checker(test: TestFacts) -> bool:
 def tries_its_types(test: TestFacts) -> bool:
     """It is named for a type and spells one out, so its point may be that it compiles."""
     return bool(test.idioms.type_checked.search(test.file)) and TYPES.in_titles(test) and test.states_types
+
+
+def pins_a_type(test: TestFacts) -> bool:
+    """Its title says that something is of a type which it declares, so it stops compiling when that changes."""
+    declared = (node.annotation for node in walk(test.site.node) if type(node) is Assign and node.annotation)
+    said = re.findall(r"\b(?:is|are|be|as) (?:an? )?(?=(.+))", words(test.title))
+    return any(f"{rest} ".startswith(f"{words(kind)} ") for kind in declared for rest in said)
 
 
 def speaks_of_its_type(test: TestFacts) -> bool:

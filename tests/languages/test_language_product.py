@@ -265,24 +265,66 @@ BERTH = {
 }
 
 
-@pytest.mark.parametrize(
-    ("folder", "head", "action"),
-    [("berth", "", "keep"), ("internal/berth", "", "delete"), ("internal/berth", "// Copyright Ferry\n", "keep")],
-)
-def test_a_go_accessor_that_others_may_call_only_draws_advice(folder, head, action):
-    files = {f"{folder}/berth.go": head + BERTH["go"], f"{folder}/berth_test.go": BERTH["go test"]}
+def test_a_go_accessor_only_draws_advice():
+    files = {"internal/berth/berth.go": BERTH["go"], "internal/berth/berth_test.go": BERTH["go test"]}
     [test] = report_on(PRODUCT | files).tests
+    assert (test.findings[0].rule, test.action) == ("trivial-accessor", "keep")
+
+
+def test_the_getter_of_a_security_state_is_protected():
+    files = {"berth/berth.go": BERTH["go"], "berth/berth_test.go": BERTH["go test"]}
+    [test] = report_on(PRODUCT | {path: text.replace("Deck()", "IsRevoked()") for path, text in files.items()}).tests
+    assert test.verdict == "keep"
+
+
+def java_test(title, body, berth="record"):
+    files = with_tests(JAVA, f"@Test void {title}() {{\n{body}\n}}")
+    return report_on(files | {"src/main/java/taxi/Berth.java": f"package taxi;\n{BERTH[berth]}"}).tests[0]
+
+
+@pytest.mark.parametrize(
+    ("berth", "title", "action"),
+    [("class", "hasADeck", "keep"), ("record", "hasADeck", "delete"), ("record", "deckIsAnInt", "keep")],
+)
+def test_a_java_accessor_only_draws_advice_if_it_is_written_out_or_its_type_is_the_point(berth, title, action):
+    test = java_test(title, "int deck = 2; assertEquals(deck, new Berth(deck).deck());", berth)
     assert (test.findings[0].rule, test.action) == ("trivial-accessor", action)
 
 
 @pytest.mark.parametrize(
-    ("kind", "pom", "action"),
-    [("class", "<license>", "keep"), ("class", "<license/>", "delete"), ("record", "<license>", "delete")],
+    "body",
+    [
+        "int cents = new Meter().cents(1); if (cents > 0) { assertEquals(550, cents); }",
+        'try { new Meter().cents(-1); } catch (RuntimeException e) { assertEquals("km", e.getMessage()); }',
+    ],
 )
-def test_a_java_accessor_that_is_written_out_and_published_only_draws_advice(kind, pom, action):
-    files = {"pom.xml": pom, "src/main/java/taxi/Berth.java": f"package taxi;\n{BERTH[kind]}"}
-    [test] = report_on(with_tests(JAVA, one_test(JAVA, "assertEquals(2, new Berth(2).deck());")) | files).tests
-    assert (test.findings[0].rule, test.action) == ("trivial-accessor", action)
+@pytest.mark.parametrize(
+    ("title", "comment", "action"),
+    [
+        ("fare", "The meter is on.", "fix"),
+        ("fare", "Either answer will do.", "keep"),
+        ("fare", "If the meter gives an answer,\n// it should be this one.", "keep"),
+        ("fare", "Either answer will do for now.", "fix"),
+        ("returnsTheFare", "Either answer will do.", "fix"),
+    ],
+)
+def test_a_comment_that_allows_either_outcome_leaves_advice(body, title, comment, action):
+    test = java_test(title, f"// {comment}\n{body}")
+    assert (test.verdict, test.action) == ("fix", action)
+
+
+@pytest.mark.parametrize(("value", "action"), [("Integer.MAX_VALUE", "keep"), ('Integer.parseInt("7")', "delete")])
+def test_a_note_of_how_numbers_are_held_only_draws_advice(value, action):
+    test = java_test("wraps", f"assertTrue(Integer.signum({value} + 1) != 0);")
+    assert (test.findings[0].rule, test.action) == ("tests-library", action)
+
+
+@pytest.mark.parametrize(("asked", "action"), [("meter.getRate()", "delete"), ("other.getRate()", "keep")])
+def test_a_twin_that_goes_on_to_ask_another_object_leaves_advice(asked, action):
+    steps = "Meter other = new Meter(); Meter meter = new Meter(); assertEquals(550, meter.cents(1));"
+    tests = f"@Test void rates() {{ {steps} assertEquals(2, {asked}); }} @Test void charges() {{ {steps} }}"
+    _, test = report_on(with_tests(JAVA, tests)).tests
+    assert (test.findings[0].rule, test.action) == ("redundant", action)
 
 
 @pytest.mark.parametrize(("kind", "action"), [("fakeTariff", "keep"), ("tariff", "delete")])

@@ -7,9 +7,7 @@ from scoring.facts.idioms import NEVER, Idioms
 from scoring.languages.go.libraries.ginkgo import GOMEGA
 from scoring.languages.go.libraries.mocking import GOMOCK, TESTIFY_MOCK
 from scoring.languages.go.libraries.testify import TESTIFY
-from scoring.languages.go.packages import clause_of
 from scoring.languages.go.syntax.declarations import UNDERLYING
-from scoring.languages.typed.publishing import has_a_licence_notice
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
@@ -33,12 +31,6 @@ def _is_bare_record(cls: Definition, repository: Repository) -> bool:
     return UNDERLYING not in cls.members and not has_hooks and not repository.bases(cls)
 
 
-def _is_published(method: Definition, repository: Repository) -> bool:
-    """Any module may import a package, unless that is a command or lies under `internal`."""
-    is_hidden = "internal" in method.file.split("/") or clause_of(repository.files.text(method.file)) == "main"
-    return method.module is not None and (not is_hidden or has_a_licence_notice(method.module))
-
-
 IDIOMS = Idioms(
     runners=_TOOLS,
     pure_packages={*_PURE, GOMEGA},
@@ -60,6 +52,6 @@ IDIOMS = Idioms(
     is_reassigned=_is_variable,
     is_plain_class=lambda cls, repository: not repository.bases(cls) and _CALLED_UNSEEN.isdisjoint(cls.members),
     is_bare_record=_is_bare_record,
-    is_published=_is_published,
+    may_deserve_a_test=lambda accessor: True,
     plain_fields=lambda cls, repository: [name for name, member in cls.members.items() if not member.is_code],
 )

@@ -8,7 +8,6 @@ from scoring.languages.java.packages import JDK
 from scoring.languages.java.syntax.declarations import header_of
 from scoring.languages.java.syntax.expressions import CONSTRUCTOR
 from scoring.languages.typed.paraphrases import can_be_counted, listed
-from scoring.languages.typed.publishing import has_a_licence_notice
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
@@ -24,8 +23,6 @@ _STATELESS = (
     r"|org\.(junit|testng|assertj|hamcrest|mockito|apache\.commons\.(lang|collections))|junit\.|com\.google\.(common|gson)"
     r"|com\.fasterxml"
 )
-_BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
-_PUBLISHES = re.compile(r"<license>|<distributionManagement>|maven[-.]publish")
 _LISTS = ("java.util.List.of()", "java.util.Arrays.asList()")
 _UNCHECKED = re.compile(
     r"java\.lang\.(Illegal(Argument|State)|NullPointer|\w*OutOfBounds|Unsupported\w+|NumberFormat)Ex"
@@ -50,12 +47,11 @@ def _is_enumeration(cls: Definition, repository: Repository) -> bool:
     return cls.module is not None and cls.node is not None and "enum" in header_of(cls.module.parsed, cls.node).words
 
 
-def _is_published(method: Definition, repository: Repository) -> bool:
+def _is_written_out(method: Definition) -> bool:
     """What a record or Lombok supplies has no body that could be wrong."""
-    if method.module is None or method.node is None or method.module.source.data[method.node.end - 1] != ord("}"):
+    if method.module is None or method.node is None:
         return False
-    builds = map(repository.files.text, _BUILD_FILES)
-    return has_a_licence_notice(method.module) or any(map(_PUBLISHES.search, builds))
+    return method.module.source.data[method.node.end - 1] == ord("}")
 
 
 IDIOMS = Idioms(
@@ -76,6 +72,6 @@ IDIOMS = Idioms(
     library_bases=lambda cls: ("RuntimeException",) if _UNCHECKED.match(cls.path) else (),
     is_enumeration=_is_enumeration,
     is_plain_class=_is_plain_class,
-    is_published=_is_published,
+    may_deserve_a_test=_is_written_out,
     plain_fields=lambda cls, repository: (),
 )

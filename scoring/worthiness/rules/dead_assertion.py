@@ -110,13 +110,14 @@ def _by_cause(suspects: list[Check], test: TestFacts, context: Context) -> dict[
 
 
 def _weighed(found: Finding, dead: Check, test: TestFacts) -> Finding:
-    """A later check may well fail where no error came, or where the count is wrong."""
+    """A later check may well fail where no error came, or where the count is wrong. Or either outcome will do."""
     if dead.flaw is Flaw.ONLY_IN_CATCH:
         only_leads_up = not intent.promises_an_error(test)
     else:
         only_leads_up = dead.flaw is None and dead.certainty is Certainty.NEVER_NEGATIVE
     is_followed = only_leads_up and any(check.order > dead.order for check in test.real_checks)
-    return replace(found, strength=Strength.ADVICE) if is_followed else found
+    may_be_meant = is_followed or (only_leads_up and intent.allows_either_outcome(test))
+    return replace(found, strength=Strength.ADVICE) if may_be_meant else found
 
 
 def _is_as_meant(dead: Check, test: TestFacts) -> bool:

@@ -8,7 +8,7 @@ from scoring.facts.events import Call, Check, Effect
 from scoring.facts.origin import CALLABLE, REAL
 from scoring.facts.steps import Step
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Collection, Literal, Result, Value, chain
+from scoring.facts.values import Collection, Literal, Member, Result, Value, chain
 from scoring.report import Axis, Finding, Strength, Verdict
 from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
@@ -47,12 +47,18 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 
 
 def _only_opens(test: TestFacts, other: TestFacts) -> bool:
-    """The other goes on to act on another subject, so this may be the only test that is about its own."""
-    own = to_product(test.body_calls)
-    further = (
-        call for call in to_product(other.body_calls)[len(own) :] if own and call.callee.name != own[-1].callee.name
-    )
-    return any(call.given or (call.definition and not ONLY_READS.within(call.callee.name)) for call in further)
+    """The other goes on to another subject, so this may be the only test that is about its own."""
+    shared, calls = len(to_product(test.body_calls)), to_product(other.body_calls)
+    return shared > 0 and any(_turns_from(calls[shared - 1], call) for call in calls[shared:])
+
+
+def _turns_from(last: Call, call: Call) -> bool:
+    """It acts through another function, or asks another object."""
+    before, after = last.callee, call.callee
+    if after.name == before.name:
+        return False
+    acts = call.given or (call.definition and not ONLY_READS.within(after.name))
+    return bool(acts) or (type(before) is Member and before.base not in chain(after))
 
 
 def _twin_elsewhere(test: TestFacts, context: Context) -> TestFacts | None:

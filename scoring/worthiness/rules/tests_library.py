@@ -18,6 +18,7 @@ from scoring.worthiness.intent import (
     CANARY,
     EDGE_OF_THE_SYSTEM,
     EXTENDS_A_LIBRARY,
+    NUMBER_LIMITS,
     OF_THE_SURROUNDINGS,
     REJECTED_BY_TYPES,
     UNPREDICTABLE,
@@ -237,7 +238,13 @@ def _may_be_meant(test: TestFacts) -> bool:
     if test.own_logic:
         return tries_its_own_double(test)
     pins_defaults = test.only_builds_records and not any(call.given for call in test.calls if call.definition)
-    return pins_defaults or tries_its_types(test)
+    return pins_defaults or tries_its_types(test) or _shows_how_numbers_are_held(test)
+
+
+def _shows_how_numbers_are_held(test: TestFacts) -> bool:
+    """A note of what the product assumes about overflow or bits."""
+    values = ancestry(*(value for one in test.real_checks for value in one.values))
+    return any(value.package is not None and NUMBER_LIMITS.within(value.name) for value in values)
 
 
 RULE = Rule(

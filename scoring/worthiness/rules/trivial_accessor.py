@@ -16,7 +16,7 @@ from scoring.repository.modules import Definition
 from scoring.repository.storage import storage
 from scoring.syntax.nodes import SETTER
 from scoring.worthiness.declarations import is_reworked
-from scoring.worthiness.intent import IS_ACCEPTED, TAKEN_AS_GIVEN, Phrases, is_named_after
+from scoring.worthiness.intent import IS_ACCEPTED, TAKEN_AS_GIVEN, Phrases, is_named_after, pins_a_type
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.restating import READS_BACK, is_expected, restated
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
@@ -39,14 +39,14 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         )
         is_bare = test.idioms.is_record(found, context.project) and not context.project.bases(found)
         is_sure = proved or (is_bare and is_plain and not _says(TAKEN_AS_GIVEN, test))
-        strength = Strength.PROPOSAL if is_sure and not _guards_an_api(test, context.project) else Strength.ADVICE
+        strength = Strength.PROPOSAL if is_sure and not _may_be_meant(test) else Strength.ADVICE
         yield replace(finding(test, checks[0], reason, proposes=Verdict.DELETE), strength=strength)
 
 
-def _guards_an_api(test: TestFacts, project: Project) -> bool:
-    """Nothing else in the repository need call an accessor that it publishes, so its owners test that on purpose."""
+def _may_be_meant(test: TestFacts) -> bool:
+    """An accessor that is written out can name the wrong field, and a compiler checks the type of what is stored."""
     called = (call.definition for call in test.body_calls)
-    return any(one and one.is_code and test.idioms.is_published(one, project) for one in called)
+    return any(one and one.is_code and test.idioms.may_deserve_a_test(one) for one in called) or pins_a_type(test)
 
 
 def _says(phrases: Phrases, test: TestFacts) -> bool:

@@ -203,8 +203,10 @@ def _answers_errors_alike(view: Definition, test: TestFacts, project: Project) -
 
 
 def _is_loose_on_purpose(test: TestFacts) -> bool:
-    """It says that it only rules out a crash. Or it asks that a field be true or false, which tells its type."""
+    """It says how little it rules out. Or it asks that a field be true or false, which tells its type."""
     if intent.NO_ERROR.stated(test):
+        return True
+    if intent.allows_either_outcome(test) and not any(map(_accepts_a_crash, test.real_checks)):
         return True
     if any(for_each_result(one, test) or for_one_outcome(one, test) for one in test.real_checks):
         return True
@@ -215,6 +217,10 @@ def _is_loose_on_purpose(test: TestFacts) -> bool:
         return True
     asked = [_alternatives(check) for check in test.real_checks]
     return all(_is_either_answer(accepted) and not _is_an_answer(subject) for subject, accepted in asked)
+
+
+def _accepts_a_crash(check: Check) -> bool:
+    return 500 in map(status_in, _alternatives(check)[1])
 
 
 def _depends_on_the_machine(condition: Value) -> bool:
