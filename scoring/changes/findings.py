@@ -12,7 +12,7 @@ from scoring.changes.excluded import exclusions
 from scoring.changes.marks import values_in
 from scoring.changes.product.features import Fate, Features
 from scoring.changes.rules.disabled import is_called_retired, stop_of, switched_off
-from scoring.changes.rules.dropped import Drop, is_a_budget, misses_an_import
+from scoring.changes.rules.dropped import Drop, misses_an_import
 from scoring.changes.rules.escapes import new_escape
 from scoring.changes.rules.hidden import hidden, left_out
 from scoring.changes.rules.loss import Loss
@@ -62,7 +62,7 @@ class _Rules:
         """It guarded something. One that is called retired is as good as removed, so its feature must remain."""
         old = switched.old
         is_adrift = misses_an_import(old) and not any(one.origin & (PRODUCT | OBSERVED) for one in old.real_checks)
-        if is_adrift or is_a_budget(old) or not (old.checks or old.gaps):
+        if is_adrift or not (old.checks or old.gaps):
             return False
         if not is_called_retired(old, switched.at, self._head):
             return True

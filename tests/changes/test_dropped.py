@@ -10,6 +10,10 @@ CAP = as_a_test(PYTHON, "assert postage(1999) == 279", "heaviest_letter")
 LIMIT = as_a_test(PYTHON, "with pytest.raises(TooHeavy, match='over the limit'):\n    postage(3000)", "refusal")
 
 
+def staged(test):
+    return test.replace("():\n", "():\n    scales = Mock()\n")
+
+
 def product(old, new):
     return {"depot/parcels.py": PRODUCT["depot/parcels.py"].replace(old, new)}
 
@@ -68,7 +72,14 @@ def test_a_new_test_of_the_same_code_may_be_its_rewrite():
 
 @pytest.mark.parametrize(
     ("test", "path", "lines", "count"),
-    [(LIMIT, "rates", 2, 1), (LIMIT, "rates", 3, 0), (LIMIT, "far", 30, 1), (CAP, "far", 29, 1), (CAP, "far", 30, 0)],
+    [
+        (LIMIT, "rates", 2, 1),
+        (LIMIT, "rates", 3, 0),
+        (LIMIT, "far", 30, 1),
+        (CAP, "far", 30, 1),
+        (staged(CAP), "far", 29, 1),
+        (staged(CAP), "far", 30, 0),
+    ],
 )
 def test_the_more_a_change_cuts_the_more_proof_a_drop_needs(test, path, lines, count):
     code = {"depot/parcels.py": "from depot.rates import *\n" + dedent(PRODUCT["depot/parcels.py"])}
@@ -92,7 +103,8 @@ def test_a_whole_file_may_go_while_its_code_has_tests_elsewhere():
     other = {
         "tests/test_other.py": "from depot.parcels import postage\n" + as_a_test(PYTHON, "assert postage(5) == 80")
     }
-    assert changes(suite(PYTHON, CAP + LIMIT) | other, other) == ()
+    assert named(changes(suite(PYTHON, CAP + LIMIT) | other, other)) == [("dropped-test", "test_refusal")]
+    assert changes(suite(PYTHON, CAP + staged(LIMIT)) | other, other) == ()
     assert len(changes(suite(PYTHON, CAP + STAYS) | other, other)) == 1
 
 
@@ -223,9 +235,12 @@ def test_a_twin_may_differ_in_a_slight_input(wanted, count):
     assert len(of_file(PYTHON, twin + gone, twin)) == count
 
 
-@pytest.mark.parametrize(("call", "count"), [("postage({})", 0), ("len(label('a' * {}))", 4)])
-def test_a_suite_that_is_done_over_need_not_repeat_its_phrases(call, count):
-    old = "".join(LIMIT.replace("refusal", f"old_{at}").replace("3000", f"{at}000") for at in range(3, 7))
+@pytest.mark.parametrize(
+    ("test", "call", "count"),
+    [(staged(LIMIT), "postage({})", 0), (staged(LIMIT), "len(label('a' * {}))", 4), (LIMIT, "postage({})", 4)],
+)
+def test_a_staged_suite_that_is_done_over_need_not_repeat_its_phrases(test, call, count):
+    old = "".join(test.replace("refusal", f"old_{at}").replace("3000", f"{at}000") for at in range(3, 7))
     body = "price = {}\nassert price > 1"
     new = "".join(as_a_test(PYTHON, body.format(call.format(at)), f"new_{at}") for at in range(5, 10))
     assert len(of_file(PYTHON, CAP + old, CAP + new)) == count

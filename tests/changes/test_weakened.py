@@ -499,11 +499,10 @@ def test_a_check_may_go_with_the_input_that_it_looked_for(given, count):
     assert len(of_body(PYTHON, before, body % given)) == count
 
 
-def test_a_limit_on_time_may_move_or_go():
+def test_a_limit_on_time_is_one_like_any_other():
     timed = "import time\nstart = time.monotonic()\npostage(100)\nassert time.monotonic() - start < %d"
-    assert of_body(PYTHON, timed % 1, timed % 5) == ()
-    assert of_body(PYTHON, timed % 1, "pytest.skip('slow machines')\n" + timed % 1) == ()
-    assert of_file(PYTHON, as_a_test(PYTHON, timed % 1), "") == ()
+    assert named(of_body(PYTHON, timed % 1, timed % 5)) == [("weakened-test", "test_one")]
+    assert named(of_body(PYTHON, timed % 1, "pytest.skip('slow')\n" + timed % 1)) == [("disabled-test", "test_one")]
 
 
 def test_a_limit_that_its_suite_declares_is_quoted():

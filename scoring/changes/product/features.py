@@ -89,7 +89,8 @@ class Features:
         if not telling and not (is_likely and self._is_at_rest(test)):
             return Evidence(Fate.UNKNOWN)
         phrases = list(filter(code.has, _phrases_among(telling, checks, members)))
-        is_shaken = _size(self._near(test)) >= REWORK or (not phrases and _size(self._cuts) >= LARGE)
+        feels_any_cut = not phrases and is_staged(test)
+        is_shaken = _size(self._near(test)) >= REWORK or (feels_any_cut and _size(self._cuts) >= LARGE)
         return Evidence(Fate.SHAKEN if is_shaken else Fate.REMAINS, phrases)
 
     def _telling(self, test: TestFacts, witnesses: Sequence[str], members: Collection[str]) -> list[str]:
@@ -144,7 +145,7 @@ class Features:
         """Nothing says that what the code does has moved. A line or two of its own may be edited, as a slip is."""
         subjects, own_files = _subjects(test), self._tested(test).own_files
         # A rewrite may look like anything if the test is staged, or if its file is done over.
-        is_open = test.effects or test.origin & (MOCK | RECORD) or self._comparison.reshuffles
+        is_open = is_staged(test) or self._comparison.reshuffles
         if not subjects or (is_open and any(subjects & _subjects(one) for one in self._comparison.added)):
             return False
         return all(cut.path in own_files for cut in self._near(test) if cut.path) and subjects.isdisjoint(self._moving)
@@ -174,6 +175,11 @@ class Features:
 
     def _differs(self, old: Definition) -> bool:
         return (new := self._sides.successor(old)) is None or differs(old, new)
+
+
+def is_staged(test: TestFacts) -> bool:
+    """It renders, requests or mocks, where another test only calls its code and looks at the result."""
+    return bool(test.effects or test.origin & (MOCK | RECORD))
 
 
 def _size(cuts: Iterable[Cut]) -> int:

@@ -12,30 +12,28 @@ from scoring.changes.demands.order import Knowledge
 from scoring.changes.demands.subjects import Subject
 from scoring.changes.demands.terms import Terms, terms_of
 from scoring.changes.marks import supplied, tokens, values_in
-from scoring.changes.product.features import Evidence, Fate, Features
+from scoring.changes.product.features import Evidence, Fate, Features, is_staged
 from scoring.changes.product.tested import Wording, near_in_file
 from scoring.changes.rules.likeness import profile, rarity_in, sets_the_scene_of
 from scoring.changes.rules.loss import MOST_LINES, RESTORE, Loss, opening, place, quote, shortened
 from scoring.changes.search import support_that_mentions, tests_that_mention, words_in
 from scoring.common.classes import lazy
-from scoring.facts.events import Check, Effect, Relation
-from scoring.facts.origin import OBSERVED, PRODUCT, REAL, RECORD
+from scoring.facts.events import Effect
+from scoring.facts.origin import OBSERVED, PRODUCT
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Result, ancestry, chain
+from scoring.facts.values import chain
 from scoring.report import Action, GapKind, Verdict
 from scoring.report.changes import DROPPED, Side
 from scoring.report.prose import Prose, join, say
 from scoring.repository.modules import Definition
 from scoring.verdicts.judge import Judge
 from scoring.worthiness.catalog import RULES
-from scoring.worthiness.intent import Phrases
 
 MOST_TWIN_FILES = 4
 # The share of a test's signs, or of its title, that must live on for it to have been succeeded.
 REWRITTEN, RETITLED, NEAR_TWIN, TWIN = 0.6, 0.6, 0.8, 0.9
 SAME_TEST = 0.8  # of the two shares together, for a test that also makes the very same calls
 _ON_A_PAGE = (Effect.RENDER, Effect.BROWSER)
-_CLOCKS = Phrases("time hrtime timeit now")
 
 
 class Drop:
@@ -84,10 +82,9 @@ class Drop:
         """A phrase that it looked for, if the code still has it and no test of that code does."""
         if self._now and self._test.effects:
             return None  # a page has the texts of all its states, and may no longer come to the one that was tested
-        if not self._now and not self._test.is_black_box:
-            return None  # a suite of its code stays, and may check the same in other words
-        if self._comparison.reshuffles and self._has_a_new_test():
-            return None  # so may one that is written in its place
+        is_superseded = not self._now and not self._test.is_black_box
+        if is_staged(self._test) and (is_superseded or (self._comparison.reshuffles and self._has_a_new_test())):
+            return None  # another suite of its code may stage the same in other words
         given = supplied(self._test)
         for mark in sorted(self._evidence.witnesses):
             others = map(self._wording, self._tests_of(self._subject))
@@ -152,7 +149,7 @@ class Drop:
     def _was_about_the_product(self) -> bool:
         test = self._test
         is_its_own = not test.has(Trait.BORROWED, Trait.OVERRIDES)
-        is_firm = not all(term.is_loose for term in self._terms.own) and not is_a_budget(test)
+        is_firm = not all(term.is_loose for term in self._terms.own)
         return is_firm and bool(test.origin & (PRODUCT | OBSERVED)) and is_its_own and not misses_an_import(test)
 
     def _was_worthless(self) -> bool:
@@ -193,16 +190,6 @@ class Drop:
         weights = self._rarity.weigh(words)
         paths.sort(key=lambda path: -weights.share_in(words_in(head, path)))
         return [other for path in paths[:MOST_TWIN_FILES] for other in tests_in(head, path)]
-
-
-def is_a_budget(test: TestFacts) -> bool:
-    """It only limits a time, which depends on the machine."""
-    return bool(test.checks) and all(map(_limits_a_time, test.checks))
-
-
-def _limits_a_time(check: Check) -> bool:
-    is_a_limit = check.relation in (Relation.BELOW, Relation.AT_MOST) and not check.origin & (REAL | RECORD)
-    return is_a_limit and any(_CLOCKS.within(one.path) for one in ancestry(check.subject) if type(one) is Result)
 
 
 def misses_an_import(test: TestFacts) -> bool:

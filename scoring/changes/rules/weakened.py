@@ -129,7 +129,8 @@ class Weakening:
 
     def _is_excused(self, term: Term, demands: list[Demand]) -> bool:
         check = term.check
-        if not check.origin & (REAL | RECORD) and check.relation not in _ABOUT_WHAT_HAPPENED:
+        is_a_limit = any(self._stand_ins.about(one.subject) for one in demands if one.kind is Kind.UNDER)  # on time
+        if not check.origin & (REAL | RECORD) and check.relation not in _ABOUT_WHAT_HAPPENED and not is_a_limit:
             return True
         if check.deferred and check.anchor is None:
             return True  # it is in a fake that the product calls, and says which calls that has an answer for
@@ -167,9 +168,9 @@ class Weakening:
         return any(self._features.gain_of(text) < 0 for text in texts_sought(check, self._old.test))
 
     def _was_restated(self, term: Term, demands: list[Demand]) -> bool:
-        """No change of what the product does moves a tolerance, which is two limits."""
+        """No change of what the product does moves a tolerance, which is two limits, or a limit on time."""
         is_a_tolerance = sum(one.kind in (Kind.OVER, Kind.UNDER) for one in term.demands) > 1
-        if is_a_tolerance:
+        if is_a_tolerance or not term.check.origin & (REAL | RECORD):
             return False
         stand_ins = ((one, self._stand_ins.about(one.subject, choices=True)) for one in demands)
         return all(is_restated(*pair, self._old.test, self._features) for pair in stand_ins)
