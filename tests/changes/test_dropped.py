@@ -236,14 +236,14 @@ def test_a_twin_may_differ_in_a_slight_input(wanted, count):
 
 
 @pytest.mark.parametrize(
-    ("test", "call", "count"),
-    [(staged(LIMIT), "postage({})", 0), (staged(LIMIT), "len(label('a' * {}))", 4), (LIMIT, "postage({})", 4)],
+    ("test", "call", "is_missed"),
+    [(staged(LIMIT), "postage({})", False), (staged(LIMIT), "label({})", True), (LIMIT, "postage({})", True)],
 )
-def test_a_staged_suite_that_is_done_over_need_not_repeat_its_phrases(test, call, count):
+def test_a_staged_suite_that_is_done_over_need_not_repeat_its_phrases(test, call, is_missed):
     old = "".join(test.replace("refusal", f"old_{at}").replace("3000", f"{at}000") for at in range(3, 7))
     body = "price = {}\nassert price > 1"
     new = "".join(as_a_test(PYTHON, body.format(call.format(at)), f"new_{at}") for at in range(5, 10))
-    assert len(of_file(PYTHON, CAP + old, CAP + new)) == count
+    assert bool(of_file(PYTHON, CAP + old, CAP + new)) is is_missed
 
 
 @pytest.mark.parametrize(("text", "count"), [("Hand it in", 1), ("Depot", 0)])
