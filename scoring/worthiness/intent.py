@@ -212,12 +212,13 @@ GUARDED_PROPERTY = Phrases(
     r"forg(ed|ery) spoof\w* (un)?authori[sz]\w+ unauthenticated forbidden permissions? privilege\w*",
     r"access\s(control|denied) denie[sd] deny redact\w* integrity checksum constraint corrupt\w* atomic\w*",
     r"rolls?\s?back malicious attack\w* insecure security",
-    r"revoked ^is\s(admin|superuser|authenticated|banned|locked\sout|account\s(non\s)?locked|trusted)$",
+    r"^is\s(revoked|admin|superuser|authenticated|banned|locked\sout|account\s(non\s)?locked|trusted)$",
 )
 
 # What a piece of the product is for.
 EXTENDS_A_LIBRARY = Phrases(r"install\w* \w*patch\w* polyfill\w* shim\w* extend\w* register\w* freeze fake\w* mock\w*")
 SEEDING = Phrases(r"db database prisma seed\w* session auth create\w* insert\w* factory")
+A_BUILD = Phrases("dist build out")
 MAKES_FILES = Phrases(r"te?mp\w* mkd\w+ write\w* copy\w* touch")
 A_SEARCH = Phrases(r"^(includes|test|match|search|index\sof|findall)$")
 LOOKS_INSIDE = Phrases("^(get|has|keys|values|items)$")

@@ -160,3 +160,25 @@ def test_a_declared_type_may_be_named_through_its_module(declared, rules):
         "test_report.py": "from report import totals\ndef test_sums():\n    assert totals([1, 2]) is not None\n",
     }
     assert rules_in(files) == {"test_sums": rules}
+
+
+def test_no_comment_excuses_a_list_of_statuses():
+    test = """
+        def test_post(client):
+            response = client.post("/pots")
+            # The result depends on the validation.
+            assert response.status_code in [200, 400]
+    """
+    assert [one.action for one in report_on({"test_pots.py": test}).tests] == ["fix"]
+
+
+@pytest.mark.parametrize(("folder", "rules"), [("..", ["weak-assertion"]), ("../dist", [])])
+def test_a_built_file_is_not_its_source(folder, rules):
+    test = f"""
+        import {{ readFileSync }} from "fs";
+        import {{ join }} from "path";
+        it("names the script", () => {{
+          expect(readFileSync(join(__dirname, "{folder}", "index.html"), "utf8")).toContain("<script");
+        }});
+    """
+    assert rules_in({"index.html": "<script></script>", "src/page.test.js": test}) == {"names the script": rules}

@@ -206,7 +206,7 @@ def _is_loose_on_purpose(test: TestFacts) -> bool:
     """It says how little it rules out. Or it asks that a field be true or false, which tells its type."""
     if intent.NO_ERROR.stated(test):
         return True
-    if intent.allows_either_outcome(test) and not any(map(_accepts_a_crash, test.real_checks)):
+    if intent.allows_either_outcome(test) and not any(map(_lists_statuses, test.real_checks)):
         return True
     if any(for_each_result(one, test) or for_one_outcome(one, test) for one in test.real_checks):
         return True
@@ -219,8 +219,9 @@ def _is_loose_on_purpose(test: TestFacts) -> bool:
     return all(_is_either_answer(accepted) and not _is_an_answer(subject) for subject, accepted in asked)
 
 
-def _accepts_a_crash(check: Check) -> bool:
-    return 500 in map(status_in, _alternatives(check)[1])
+def _lists_statuses(check: Check) -> bool:
+    """A request's answer is the test's to arrange, so no comment excuses a doubt about it."""
+    return any((status_in(one) or 0) >= 400 for one in _alternatives(check)[1])
 
 
 def _depends_on_the_machine(condition: Value) -> bool:
