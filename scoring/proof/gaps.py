@@ -44,9 +44,9 @@ def gaps_of(
     gaps = [Gap(one, one.lines, _for_a_survivor(one, record), is_run=True) for one in survivors]
     is_tested = any(callers.values())
     for lines, group in _stretches(idle, barriers):
-        foremost = min(group, key=lambda one: (not one.telling, -one.if_it_survives, one.rank))
-        is_left_out = is_tested and not callers[foremost.unit]
-        gaps.append(Gap(foremost, lines, _for_a_stretch(group, is_tested, is_left_out)))
+        leading = min(group, key=lambda one: (not one.telling, -one.if_it_survives, one.rank))
+        is_left_out = is_tested and not callers[leading.unit]
+        gaps.append(Gap(leading, lines, _for_a_stretch(group, is_tested, is_left_out)))
     return sorted(gaps, key=lambda gap: gap.lines.start)
 
 

@@ -94,8 +94,10 @@ def _judge_inner_checks(
             _after_raise(it, node, raises, [check for check in inside if check.direct])
     for item, manager in zip(node.items, managers, strict=True):
         suppressed = arguments_of(item.manager) if manager.path == "contextlib.suppress()" else []
-        is_retried = it.at.loops and holds(node.body, n.Jump, n.Return)  # only a pass gets as far as leaving the loop
-        for check in inside if suppressed and not is_retried else ():
+        # In a retry, only a pass gets as far as leaving the loop.
+        if not suppressed or (it.at.loops and holds(node.body, n.Jump, n.Return)):
+            continue
+        for check in inside:
             if check.form is not Form.THROW and catches(suppressed, check):
                 check.spoil(Flaw.SWALLOWED, it.site(node))
 
