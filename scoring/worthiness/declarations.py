@@ -1,15 +1,15 @@
 """What the product's declarations settle, with none of its code run."""
 
 import re
-from dataclasses import replace
 
 from scoring.facts.events import Call
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.report import Finding, Strength
+from scoring.report import Finding
 from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import name_of
+from scoring.worthiness.rule import advised_if
 
 _CHANGED = r"(\[.*\]|\.\w+) *[-+|]?=(?!=)|\.(append|extend|insert|add|update|setdefault|push|unshift)\("
 
@@ -45,7 +45,7 @@ def _is_filled_later(table: Definition, module: Module) -> bool:
 def advised_if_promised(found: Finding, test: TestFacts, project: Project) -> Finding:
     """What a stable library declares is its promise to callers, which its owners may pin on purpose."""
     is_promised = any(test.idioms.is_stable_api(one, project) for one in test.reached[:1])
-    return replace(found, strength=Strength.ADVICE) if is_promised else found
+    return advised_if(is_promised, found)
 
 
 def only_makes_an_object(call: Call, test: TestFacts, project: Project) -> bool:

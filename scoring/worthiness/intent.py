@@ -360,9 +360,9 @@ def pins_a_type(test: TestFacts) -> bool:
 
 def speaks_of_its_type(test: TestFacts) -> bool:
     """As against that of its input, or an empty list, which is a value."""
-    if any(map(A_TYPE.within, test.suite)) or A_TYPE.in_remarks(test):
-        return not _AN_EMPTY_ONE.within(test.title)
-    return A_TYPE.within(_ITS_INPUT.sub("", words(test.title))) and not _AN_EMPTY_ONE.within(test.title)
+    is_said_around_it = any(map(A_TYPE.within, test.suite)) or A_TYPE.in_remarks(test)
+    is_said = is_said_around_it or A_TYPE.within(_ITS_INPUT.sub("", words(test.title)))
+    return is_said and not _AN_EMPTY_ONE.within(test.title)
 
 
 def is_in_a_generated_file(test: TestFacts) -> bool:

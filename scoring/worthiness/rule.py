@@ -88,6 +88,11 @@ def finding(
     return Finding("", (inside or test.site).line, site.evidence, rationale, proposes, tuple(citations), cause, fix)
 
 
+def advised_if(may_be_meant: bool, found: Finding) -> Finding:
+    """For a doubt that comes up while a rule checks. One that the test alone settles goes in `only_advises`."""
+    return replace(found, strength=Strength.ADVICE) if may_be_meant else found
+
+
 def place(test: TestFacts, site: Site) -> Prose:
     """`line 17`, or `line 4 of helpers.ts`."""
     return say(f"line {site.line}") if site.file == test.file else say(f"line {site.line} of {{}}", site.file)

@@ -30,10 +30,9 @@ def search_of_source(test: TestFacts, project: Project) -> Prose | None:
     )
 
 
-def searches_no_code(test: TestFacts, project: Project) -> bool:
-    """What it looks for in settings or documents may be all that can be tested of them."""
-    reads_code = any(_searches(one, test, project, only_code=True) for one in test.real_checks)
-    return not reads_code and search_of_source(test, project) is not None
+def searches_code(test: TestFacts, project: Project) -> bool:
+    """As against settings or documents."""
+    return any(_searches(one, test, project, only_code=True) for one in test.real_checks)
 
 
 def _finds_a_file(check: Check, test: TestFacts, project: Project) -> bool:

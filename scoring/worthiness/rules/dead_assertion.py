@@ -1,12 +1,11 @@
 """A check that was meant to count does not."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from scoring.facts.events import Certainty, Check, Flaw, Phase, Relation
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Member, Own, Result, Sort, ancestry, chain, is_computed_by
-from scoring.report import Axis, Finding, Strength
+from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
 from scoring.syntax.nodes import Function, Return
 from scoring.syntax.operators import Operator
@@ -15,7 +14,7 @@ from scoring.worthiness import intent
 from scoring.worthiness.leftovers import idle_mock, unused_expectation
 from scoring.worthiness.missed_patch import missed_patch
 from scoring.worthiness.queries import body_call_behind
-from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding, place
+from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, advised_if, finding, place
 from scoring.worthiness.rules import tautology
 
 MAX_FINDINGS = 5
@@ -117,7 +116,7 @@ def _weighed(found: Finding, dead: Check, test: TestFacts) -> Finding:
         only_leads_up = dead.flaw is None and dead.certainty is Certainty.NEVER_NEGATIVE
     is_followed = only_leads_up and any(check.order > dead.order for check in test.real_checks)
     may_be_meant = is_followed or (only_leads_up and intent.allows_either_outcome(test))
-    return replace(found, strength=Strength.ADVICE) if may_be_meant else found
+    return advised_if(may_be_meant, found)
 
 
 def _is_as_meant(dead: Check, test: TestFacts) -> bool:

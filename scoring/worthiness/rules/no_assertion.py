@@ -1,14 +1,13 @@
 """Nothing in the test, or in what it calls, checks anything."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from scoring.facts.events import Call, Check, Effect, Form, Phase, Relation
 from scoring.facts.origin import PRODUCT, REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Member, Result, ancestry
-from scoring.report import Axis, Finding, GapKind, Strength
+from scoring.report import Axis, Finding, GapKind
 from scoring.report.prose import say
 from scoring.repository.code import CodeKind
 from scoring.repository.results import returned
@@ -16,7 +15,7 @@ from scoring.syntax.nodes import Assign, Await, Class, Function, Import, Return,
 from scoring.syntax.queries import holds
 from scoring.worthiness import intent
 from scoring.worthiness.queries import is_smoke_test, to_product
-from scoring.worthiness.rule import Context, Rule, Tolerance, finding
+from scoring.worthiness.rule import Context, Rule, Tolerance, advised_if, finding
 
 _IDLE = (None, Effect.READ_FILE)
 
@@ -34,8 +33,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             reason = say(
                 "The body is empty, so it passes whatever the product does. Write the test, or skip it openly."
             )
-            found = finding(test, test.site, reason)
-            yield replace(found, strength=Strength.ADVICE) if _only_holds_a_place(test, context.project) else found
+            yield advised_if(_only_holds_a_place(test, context.project), finding(test, test.site, reason))
     elif dropped := _only_calls_that_it_drops(test):
         reason = say(
             "It checks nothing, and drops whatever {} raises, so it cannot fail. Let the error out, or assert it.",

@@ -2,21 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from dataclasses import replace
 
 from scoring.facts.events import Call, Check, Effect
 from scoring.facts.origin import CALLABLE, REAL
 from scoring.facts.steps import Step
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Collection, Literal, Member, Result, Value, chain
-from scoring.report import Axis, Finding, Strength, Verdict
+from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node, Nodes
 from scoring.syntax.queries import dotted, holds, walk
 from scoring.worthiness.intent import ONLY_READS, RUNS_TWICE_ON_PURPOSE, documented_call
 from scoring.worthiness.queries import to_product
-from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, finding, place
+from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, advised_if, finding, place
 from scoring.worthiness.rules import composition
 from scoring.worthiness.turns import differs_each_turn
 
@@ -43,7 +42,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     reason = join([say("{} on", earlier.title), place(test, earlier.site), advice])
     cited = [earlier.site.evidence, *(one.site.evidence for one in earlier.live_checks[-1:])]
     found = finding(test, test.site, reason, proposes=Verdict.DELETE, citations=cited)
-    yield replace(found, strength=Strength.ADVICE) if _only_opens(test, earlier) else found
+    yield advised_if(_only_opens(test, earlier), found)
 
 
 def _only_opens(test: TestFacts, other: TestFacts) -> bool:

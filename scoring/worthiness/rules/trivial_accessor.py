@@ -1,7 +1,6 @@
 """It stores a value and reads it back through code with no logic."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import takewhile
 
 from scoring.facts.events import Call, Check
@@ -9,7 +8,7 @@ from scoring.facts.origin import REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Member, Own, Result, Value, chain
-from scoring.report import Axis, Finding, Strength, Verdict
+from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import say
 from scoring.report.scores import Bearing
 from scoring.repository.modules import Definition
@@ -19,7 +18,7 @@ from scoring.worthiness.declarations import is_reworked
 from scoring.worthiness.intent import IS_ACCEPTED, TAKEN_AS_GIVEN, Phrases, is_named_after, pins_a_type
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.restating import READS_BACK, is_expected, restated
-from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
+from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, advised_if, finding
 
 Fields = dict[str, Value]
 
@@ -39,8 +38,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         )
         is_bare = test.idioms.is_record(found, context.project) and not context.project.bases(found)
         is_sure = proved or (is_bare and is_plain and not _says(TAKEN_AS_GIVEN, test))
-        strength = Strength.PROPOSAL if is_sure and not _may_be_meant(test) else Strength.ADVICE
-        yield replace(finding(test, checks[0], reason, proposes=Verdict.DELETE), strength=strength)
+        yield advised_if(not is_sure or _may_be_meant(test), finding(test, checks[0], reason, proposes=Verdict.DELETE))
 
 
 def _may_be_meant(test: TestFacts) -> bool:

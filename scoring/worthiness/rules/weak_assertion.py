@@ -1,7 +1,6 @@
 """Every assertion is optional, accepts the failure too, or only searches the product's source text."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from scoring.facts.events import EQUALITIES, Check, Relation
 from scoring.facts.origin import OBSERVED, PRODUCT
@@ -20,7 +19,7 @@ from scoring.facts.values import (
     is_computed_by,
     string_of,
 )
-from scoring.report import Axis, Finding, Strength
+from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
 from scoring.repository.modules import Definition
 from scoring.repository.results import response_makers
@@ -28,8 +27,8 @@ from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
 from scoring.worthiness.dodging import behind_an_if, for_each_result, for_one_outcome
 from scoring.worthiness.queries import status_in
-from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
-from scoring.worthiness.source_search import search_of_source, searches_no_code
+from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, advised_if, finding, place
+from scoring.worthiness.source_search import search_of_source, searches_code
 
 _ASKS_FOR_ANY = {("toBeVisible", False), ("toBeTruthy", False), ("toBeDefined", False), ("toBeEmpty", True)}
 
@@ -46,7 +45,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         reasons.append(reason)
     if checks:
         found = finding(test, checks[0], join([say("The assertion on"), place(test, checks[0].site), reasons[0]]))
-        yield replace(found, strength=Strength.ADVICE) if searches_no_code(test, context.project) else found
+        # What it looks for in settings or documents may be all that can be tested of them.
+        yield advised_if(searches is not None and not searches_code(test, context.project), found)
 
 
 def _accepts_both(check: Check, test: TestFacts) -> Prose | None:
@@ -126,15 +126,19 @@ def _is_equality(value: Computed) -> bool:
     return value.operator in (Operator.EQUAL, Operator.SAME)
 
 
+def _compares_status_with(status: int, check: Check) -> bool:
+    return check.subject.name.startswith("status") and list(map(status_in, check.expected)) == [status]
+
+
 def _only_rules_out_a_crash(check: Check) -> bool:
     is_below = check.relation is Relation.BELOW and not check.negated
     rules_out = is_below or (check.relation in EQUALITIES and check.negated)
-    return rules_out and check.subject.name.startswith("status") and list(map(status_in, check.expected)) == [500]
+    return rules_out and _compares_status_with(500, check)
 
 
 def _only_rules_out_a_missing_route(check: Check) -> bool:
     rules_out = check.relation in EQUALITIES and check.negated
-    return rules_out and check.subject.name.startswith("status") and list(map(status_in, check.expected)) == [404]
+    return rules_out and _compares_status_with(404, check)
 
 
 def _only_wants_a_page(check: Check) -> bool:
@@ -148,7 +152,7 @@ def _only_wants_a_page(check: Check) -> bool:
 
 def _takes_any_status(check: Check) -> bool:
     is_a_floor = check.relation is Relation.AT_LEAST and not check.negated
-    return is_a_floor and check.subject.name.startswith("status") and list(map(status_in, check.expected)) == [200]
+    return is_a_floor and _compares_status_with(200, check)
 
 
 def _alternatives(check: Check) -> tuple[Value | None, list[Value]]:
