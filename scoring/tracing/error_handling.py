@@ -149,7 +149,9 @@ def _still_shows(it: Interpreter, node: n.Try, tried: Sequence[Check], in_handle
     """A failure that is caught may be retried, skip an `else`, miscount the assertions, or leave `done` uncalled."""
     miscounts = it.log.counts_assertions and in_handler
     ends_in_a_check = any(check.site.node in node.body.statements[-1:] for check in tried)
-    settles = naming.ends_by_settling(node.body) and not (ends_in_a_check and it.semantics.fail_throws)
+    settles = naming.ends_by_settling(node.body, it.scope.imports) and not (
+        ends_in_a_check and it.semantics.fail_throws
+    )
     retries = it.at.loops and not (ends_in_a_check and it.test and not any(map(_may_end_a_retry, walk(it.test.node))))
     return bool(retries or node.otherwise.statements or miscounts or settles)
 

@@ -1,6 +1,7 @@
 """What names suggest about code that is not followed. Each of these can only spare a test."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from scoring.syntax import nodes as n
@@ -65,9 +66,12 @@ def settles(code: Node) -> bool:
     return any(name_of(node) in _SETTLERS for node in walk(code))
 
 
-def ends_by_settling(block: n.Block) -> bool:
-    calls = (node for node in block.statements[-1:] if type(node) is n.Call and not fails_by_throwing(node))
-    return any(last_name(call.callee) in _SETTLERS for call in calls)
+def ends_by_settling(block: n.Block, is_imported: Callable[[str], bool]) -> bool:
+    """A test is handed what settles it, so a `resolve` that it imports is a function like any other."""
+    last = block.statements[-1] if block.statements else None
+    if type(last) is not n.Call or last_name(last.callee) not in _SETTLERS or fails_by_throwing(last):
+        return False
+    return not is_imported(dotted(last).partition(".")[0]) or any(map(settles, last.arguments))
 
 
 def fails_by_throwing(call: Node) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from scoring.facts.events import Check
 from scoring.facts.origin import CALLABLE, WRITTEN, Origin
 from scoring.facts.values import Collection, Computed, External, Literal, Member, Namespace, Own, Value
-from scoring.repository.modules import Module
+from scoring.repository.modules import Imported, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
@@ -38,6 +38,13 @@ class Scope:
         while scope is not None and name not in scope.names:
             scope = scope.parent
         return scope
+
+    def imports(self, name: str) -> bool:
+        holder = self.holder(name)
+        if holder is None or holder.function is None:
+            return type(self.module.bindings.get(name)) is Imported
+        imports = (node for node in walk(holder.function, into_functions=False) if type(node) is n.Import)
+        return any(local == name for node in imports for _, local in node.names)
 
 
 class Closure(Value):

@@ -2,9 +2,7 @@
 
 from scoring.facts.tests import TestFacts
 from scoring.syntax.queries import declared_names
-from scoring.worthiness.intent import Phrases
-
-_A_DOUBLE = Phrases("mock fake stub spy dummy")
+from scoring.worthiness.intent import A_DOUBLE
 
 
 def tries_its_own_double(test: TestFacts) -> bool:
@@ -13,4 +11,4 @@ def tries_its_own_double(test: TestFacts) -> bool:
     if not module.language.packages_span_files or all(map(test.site.holds, test.own_logic)):
         return False
     variables = set(declared_names(test.function) if test.function else ())
-    return any(map(_A_DOUBLE.within, module.parsed.names(span.start, span.end, with_types=True) - variables))
+    return any(map(A_DOUBLE.within, module.parsed.names(span.start, span.end, with_types=True) - variables))

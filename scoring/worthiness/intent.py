@@ -152,6 +152,11 @@ A_QUESTION = Phrases(r"^(is|has|can|should|supports?)")
 _GENERATED = re.compile(r"@generated|do not edit|(file|code) (is |was )?generated from", re.I)
 _NOT_ITS_SUBJECT = re.compile(r"^tests? | tests?( case)?$")
 _TEST_TOOL = Phrases(r"stand\sin helper fake stub double")
+A_DOUBLE = Phrases("mock fake stub spy dummy")
+RETIRED = Phrases(
+    r"removed deleted retired obsolete deprecated superseded no\slonger (moved|migrated)\sto replaced\s(by|with)",
+    r"now\s(handled|done) (covered|tested)\s(by|in)",
+)
 
 # What looks idle is the very subject.
 TYPES = Phrases(r"types? typed typings? type\s?check\w* inference infers? inferred assignab\w+ readonly")

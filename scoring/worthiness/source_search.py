@@ -24,6 +24,8 @@ def search_of_source(test: TestFacts, project: Project) -> Prose | None:
         return None
     if all(_finds_a_file(one, test, project) for one in checks):
         return say("only finds a file of this repository, which proves nothing about what it holds. Use the file.")
+    if not searches_code(test, project):
+        return say("searches the text of a file, which proves nothing about how that file is used. Use the file.")
     return say(
         "searches the product's source text, which proves nothing about what it does. Run the code and assert "
         "the outcome."

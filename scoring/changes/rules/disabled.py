@@ -15,14 +15,10 @@ from scoring.facts.tests import TestFacts, Trait
 from scoring.report.changes import DISABLED, Place, Side
 from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
-from scoring.worthiness.intent import Phrases
+from scoring.worthiness.intent import RETIRED
 
 _FOCUSED = "With this focus, the other tests of the file do not run."
 _SO = "so a failure no longer fails the build."
-_RETIRED = Phrases(
-    r"removed deleted retired obsolete deprecated superseded no\slonger (moved|migrated)\sto replaced\s(by|with)",
-    r"now\s(handled|done) (covered|tested)\s(by|in)",
-)
 _AROUND = 3  # lines on each side of a switch in which its reason may stand
 
 
@@ -99,7 +95,7 @@ def is_called_retired(old: TestFacts, switch: Place, head: Project) -> bool:
     said = "\n".join(line for line in lines if line.strip("#/* \t\r").encode() not in old.site.module.source.data)
     for title in (old.title, *old.suite):
         said = said.replace(title, "")
-    return _RETIRED.within(said)
+    return RETIRED.within(said)
 
 
 def switched_off(old: TestFacts, new: TestFacts, stop: Stop) -> Loss:

@@ -1,8 +1,8 @@
 """Whether code is what a JavaScript library offers its users."""
 
-import json
 import re
 
+from scoring.languages.javascript.manifests import read_json
 from scoring.repository.files import ancestors, inside
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
@@ -33,10 +33,7 @@ def _entry_of(path: str, repository: Repository) -> str | None:
 
 
 def _is_published(folder: str, repository: Repository) -> bool:
-    try:
-        manifest = json.loads(repository.files.text(inside(folder, "package.json")))
-    except (ValueError, RecursionError):
-        return False
+    manifest = read_json(repository.files.text(inside(folder, "package.json")))
     # `npm init` gives every application a `main`, so that proves nothing.
-    offers = isinstance(manifest, dict) and any(key in manifest for key in ("exports", "module", "types", "files"))
+    offers = any(key in manifest for key in ("exports", "module", "types", "files"))
     return offers and not manifest.get("private")
