@@ -135,7 +135,8 @@ def _has_url(call: Invocation) -> bool:
 
 def _note_what_it_may_check(it: Interpreter, call: Invocation, meaning: Meaning) -> None:
     callee, package = call.callee, call.callee.package
-    is_lost = callee.origin & UNKNOWN and package is None
+    # No literal can be called, so code that was not read, such as another test, has put a function in its place.
+    is_lost = (callee.origin & UNKNOWN and package is None) or type(callee) is Literal
     if is_lost or (callee.origin & CALLABLE and callee.name not in it.semantics.mutators):
         *_, source = chain(callee)
         note_unresolved(it, source, call.node)

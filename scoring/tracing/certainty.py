@@ -16,6 +16,7 @@ from scoring.facts.values import (
     Result,
     Sort,
     Value,
+    chain,
     constant,
     is_computed_by,
 )
@@ -264,8 +265,17 @@ def compares_with_itself(it: Interpreter, claim: Claim) -> bool:
         return len(names) == 1 or (names in it.seen.aliases and tuple(claim.expected) == (claim.subject,))
     # A property read twice may be computed twice, so `a.b is a.b` tests a cache. A method is bound anew each time.
     is_code = claim.subject.definition is not None and claim.subject.definition.is_code
+    is_code = is_code or _may_be_made_up(it, claim.subject)
     is_data = type(claim.subject) is Member and claim.relation is Relation.EQUAL and not is_code
     is_data = is_data or is_computed_by(claim.subject, Operator.LENGTH)
     if not isinstance(left, n.Member | n.Index) or not (is_data or isinstance(claim.subject, Collection | Literal)):
         return False
     return claim.subject.path == claim.expected[0].path and shape(left) == shape(right) and not holds(left, n.Call)
+
+
+def _may_be_made_up(it: Interpreter, read: Value) -> bool:
+    """Nothing declares it, and the object came from a file in which a class answers for any member."""
+    links, hook = list(chain(read)), it.semantics.read_hook
+    makers = (link.definition.module for link in links if link.definition and link.definition.module)
+    is_declared = all(link.definition for link in links if type(link) is Member)
+    return hook is not None and not is_declared and any(hook.encode() in module.source.data for module in makers)

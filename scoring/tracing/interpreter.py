@@ -100,6 +100,7 @@ class Semantics:
     import_errors: Collection[str] = ()  # those of an import that finds nothing
     lengths: Collection[str] = ()  # functions and members whose value is never negative
     class_method: str | None = None  # the decorator that makes a method receive its class
+    read_hook: str | None = None  # the method that makes up any member which is asked for
     write_hook: str | None = None  # the method that takes over every assignment to a member
     assert_word: str | None = None
     empty_is_true: bool = False

@@ -76,9 +76,16 @@ def _answers_the_test(result: Result, guard: Guard, test: TestFacts) -> bool:
 
 def _is_about_circumstances(condition: Value) -> bool:
     """The test's parameters, or the platform."""
-    if any(part.origin & PARAMETER and type(part) is not Result for part in condition.parts()):
+    uses_a_row = any(part.origin & PARAMETER and type(part) is not Result for part in condition.parts())
+    if uses_a_row or _is_a_column(condition):
         return True
     return any(intent.PLATFORM.within(link.name) for part in (condition, *condition.parts()) for link in chain(part))
+
+
+def _is_a_column(value: Value) -> bool:
+    """Of the test's table, which may well hold objects of the product's."""
+    is_an_item = is_computed_by(value, Operator.ITEM) and bool(value.origin & PARAMETER)
+    return is_an_item and not any(table.origin & PARAMETER for table in value.parts())
 
 
 def for_one_outcome(check: Check, test: TestFacts) -> Prose | None:

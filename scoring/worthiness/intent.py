@@ -124,6 +124,7 @@ MAKES_TEXT = Phrases(r"lower\w* decode read\w* render\w* format\w* text getvalue
 LOOKS_UP = Phrases(PICKS.source, r"get\w* look\w* load\w* read\w* resolve\w* detect\w* try pop next fetch\w*")
 EITHER = Phrases("or either optional none null")
 HOLDS_A_PLACE = Phrases(r"^(test\s)?(no|none|nothing|noop|dummy)")
+A_STAGE = Phrases(r"^(test\s)?(set\s?up|before|after|tear\s?down|clean\s?up|shut\s?down|dispose)(\s\w+)?$")
 ANSWERS_LATER = Phrases(
     r"(resolves?|settles?)(?!\s(to|with|the|an?)\b) (calls?|invokes?)(\s\w+){0,2}\scallback(?!\swith)"
 )

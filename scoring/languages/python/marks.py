@@ -16,12 +16,14 @@ from scoring.report import GapKind
 from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import arguments_of, dotted, keywords_of, literal_of, string_in, unkeyed, walk
+from scoring.syntax.queries import arguments_of, dotted, keywords_of, last_name, literal_of, string_in, unkeyed, walk
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.values import item_of
 
 _IS_A_MARK = re.compile(r"\.mark\.|\.skip")
 _ONLY_SETS_UP = re.compile(r"settings$|freeze_time$|^tag$|isolate_apps$|^skip|^requires?_")
+_NAMES_A_CHECK = re.compile(r"^vcr$|raise|compare|snapshot|leak|limit_|expect|assert")
+_A_CLASS = re.compile(r"[A-Z]+[a-z]")
 _TRAITS = {
     "parametrize": Trait.PARAMETRISED,
     "skip": Trait.SKIPPED,
@@ -131,7 +133,9 @@ def apply(it: Interpreter, mark: Mark) -> None:
         _parametrise(it, mark)
     elif mark.name == "timeout" or (mark.name == "filterwarnings" and _makes_errors(mark)):
         it.note_check(Relation.OTHER, Unknown(), (), mark.site.node, mark.name).site.module = mark.site.module
-    elif mark.name == "vcr" or not (it.semantics.is_transparent(mark.site.node) or _ONLY_SETS_UP.search(mark.name)):
+    elif _may_have_a_plugin_check(mark) or not (
+        it.semantics.is_transparent(mark.site.node) or _ONLY_SETS_UP.search(mark.name)
+    ):
         it.log.origin |= UNKNOWN
         evaluate(it, mark, mark.site.node)
         it.log.gaps.append(Unseen(GapKind.CALL, f"@{mark.path}", mark.site, in_set_up=False))
@@ -140,6 +144,14 @@ def apply(it: Interpreter, mark: Mark) -> None:
         if isinstance(found, Definition) and found.module and not found.module.is_support:
             it.log.origin |= PRODUCT  # this repository is the decorator's home
             it.log.traits.add(Trait.PRODUCT_RUNS_AROUND)
+
+
+def _may_have_a_plugin_check(mark: Mark) -> bool:
+    """Most marks are labels, or settings. One that is named for a check, or is given a class, tells what to expect."""
+    if "mark" not in mark.path.split(".") or mark.name in _TURNS:
+        return False
+    is_given_a_class = any(_A_CLASS.match(last_name(node)) for node in arguments_of(mark.site.node))
+    return is_given_a_class or bool(_NAMES_A_CHECK.search(mark.name))
 
 
 def _makes_errors(mark: Mark) -> bool:

@@ -58,6 +58,7 @@ SEMANTICS = Semantics(
     import_errors=("ImportError", "ModuleNotFoundError"),
     lengths=("len", "abs", "count"),
     class_method="classmethod",
+    read_hook="__getattr__",
     write_hook="__setattr__",
     assert_word="assert",
     is_transparent=lambda decorator: bool(_TRANSPARENT_DECORATORS.search(dotted(decorator))),

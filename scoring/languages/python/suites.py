@@ -15,6 +15,7 @@ from scoring.languages.python.discovery import patterns_in
 from scoring.languages.python.environment import environment_of
 from scoring.languages.python.fixtures import Fixtures, as_fixture, requests
 from scoring.languages.python.idioms import IDIOMS
+from scoring.languages.python.library_bases import hand_to_library_base
 from scoring.languages.python.marks import Mark
 from scoring.languages.python.semantics import SEMANTICS
 from scoring.languages.python.top_level import acting_in, doubt_changed_variables
@@ -149,6 +150,7 @@ class _File:
             for holder in suite.instance.of.local_classes:
                 note_unlowered(it, holder)
                 it.log.origin |= UNKNOWN if acting_in(holder.node.body) else WRITTEN
+            hand_to_library_base(it, suite.instance)
             self._call_methods(suite.instance, suite.set_up, at)
 
     def _run(

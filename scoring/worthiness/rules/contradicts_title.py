@@ -1,5 +1,6 @@
 """The title names one status, error or answer, and the test asserts another for that same thing."""
 
+import re
 from collections.abc import Iterator
 
 from scoring.facts.events import EQUALITIES, Call, Check, Form, Relation
@@ -14,6 +15,7 @@ from scoring.worthiness.queries import status_in
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
 
 Asserted = list[tuple[Check, str | None]]  # each check of the thing, with the outcome that it wants, if that is known
+_A_VALUE = "a value"
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
@@ -30,7 +32,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     if outcomes and None not in outcomes and titled not in outcomes and not _is_spoken_of(titled, test):
         check, outcome = asserted[-1]
         opening = say("The title says {}, but the assertion on", titled)
-        rest = say("wants {}. Correct whichever of the two is wrong.", outcome or "")
+        wanted = say(_A_VALUE) if outcome == _A_VALUE else say("{}", outcome or "")
+        rest = join([say("wants "), wanted, say(". Correct whichever of the two is wrong.")], "")
         yield finding(test, check, join([opening, place(test, check.site), rest]))
 
 
@@ -75,7 +78,7 @@ def _answers(test: TestFacts, project: Project) -> Asserted:
         return []
     if intent.titled_outcome(test) in ("none", "null"):
         is_something = check.negated if check.relation is Relation.NULL else _wants_a_value(check)
-        return [(check, "a value")] if is_something else []
+        return [(check, _A_VALUE)] if is_something else []
     if check.relation is Relation.TRUTHY:
         return [(check, str(not check.negated).lower())]
     answer = constant(check.expected[0]) if check.relation in EQUALITIES and check.expected else None
@@ -91,7 +94,7 @@ def _wants_a_value(check: Check) -> bool:
         isinstance(wanted, str | int | float | list | dict)
         and bool(wanted)
         and None not in held
-        and str(wanted).lower() not in ("none", "null")
+        and not re.search(r"\b(none|null)\b", str(wanted), re.I)
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scoring.facts.events import Certainty, Check, Flaw, Phase, Relation
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Member, Own, Result, Sort, ancestry, chain, is_computed_by
+from scoring.facts.values import Member, Own, Result, Sort, Unknown, ancestry, chain, is_computed_by
 from scoring.report import Axis, Finding
 from scoring.report.prose import Prose, join, say
 from scoring.syntax.nodes import Function, Return
@@ -181,9 +181,12 @@ def _may_be_asked_for_its_run(dead: Check, test: TestFacts) -> bool:
 
 
 def _is_in_a_spare_helper(dead: Check) -> bool:
-    """The function is there for the value that it gives, and the check only guards that."""
+    """The function is there for the value that it gives, or expects nothing of its own."""
     function = dead.flaw_site.node.children()[-1] if dead.flaw_site else None
-    return type(function) is Function and len(function.body) > 1 and type(function.body[-1]) is Return
+    if type(function) is not Function:
+        return False
+    only_compares = len(dead.values) > 1 and all(type(value) is Unknown for value in dead.values)
+    return only_compares or (len(function.body) > 1 and type(function.body[-1]) is Return)
 
 
 def _may_be_forced(dead: Check, test: TestFacts) -> bool:

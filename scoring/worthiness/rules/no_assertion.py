@@ -92,7 +92,7 @@ def _leaves_it_to_the_set_up(test: TestFacts) -> bool:
 
 
 def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
-    if any(map(_may_stand_in, test.checks)) or _gives_back_a_function(test):
+    if any(map(_may_stand_in, test.checks)) or _gives_back_a_function(test) or _stands_for_a_hook(test):
         return True
     if (Effect.RENDER in test.effects and Effect.INTERACT not in test.effects) or intent.is_for_a_type_checker(test):
         return True
@@ -100,6 +100,11 @@ def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
         return True
     runs_something = bool(test.calls or test.origin & REAL) and not _only_prints(test)
     return runs_something and (intent.says_it_survives(test) or _shows_it_survives(test, project))
+
+
+def _stands_for_a_hook(test: TestFacts) -> bool:
+    """It is named for no more than a stage, and works on what the tests around it share."""
+    return test.has(Trait.SHARES_STATE) and intent.A_STAGE.within(test.title)
 
 
 def _waits_for_its_answer(test: TestFacts) -> bool:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from scoring.common.classes import record
 from scoring.common.words import word_set
-from scoring.facts.events import Check, Flaw, Form, Relation
+from scoring.facts.events import Certainty, Check, Flaw, Form, Relation
 from scoring.facts.origin import CALLABLE, DEPENDENCY, WRITTEN
 from scoring.facts.values import Collection, External, Own, Result, Sort, Unknown, Value, is_computed_by, string_of
 from scoring.languages.javascript.libraries import matchers
@@ -129,6 +129,8 @@ class Expectation(Modelled):
         checks = matchers.record(it, self._meaning(claim), call, name)
         for check in checks if opened.is_soft else ():
             check.form = Form.RECORDED
+        for check in checks if is_async else ():  # whatever it asks of the value, the promise has to settle that way
+            check.certainty = None if check.certainty is Certainty.ASKS_NOTHING else check.certainty
         if is_async and self.package != "bun:test":  # whose matchers block until the promise settles
             return Promise(NOTHING, checks, NOTHING)
         return NOTHING if _is_jest_matcher(name) else self
