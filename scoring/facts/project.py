@@ -29,6 +29,7 @@ class FrontEnd:
     idioms: Idioms
     collect: Callable[[Repository, Module], list[TestFacts]]
     is_offered: Callable[[Definition, Repository], bool] = lambda definition, repository: False  # by a library's entry
+    extends_its_host: Callable[[Module, Repository], bool] = lambda test_file, repository: False  # by its manifest
 
 
 def _language(front_ends: Mapping[str, Callable[[], FrontEnd]], ending: str) -> Language | None:
@@ -61,7 +62,8 @@ class Project(Repository):
             return []
         front_end = self.front_end(module)
         tests = front_end.collect(self, module)
-        if tests and any(map(self.resolver(module.language).is_project, front_end.idioms.frameworks)):
+        is_project = self.resolver(module.language).is_project
+        if tests and (any(map(is_project, front_end.idioms.frameworks)) or front_end.extends_its_host(module, self)):
             for test in tests:
                 test.traits.add(Trait.TESTS_FRAMEWORK)
         return tests

@@ -30,7 +30,7 @@ class Trait(Numbered):
     PARAMETRISED = auto()
     GENERATED = auto()  # a library draws its inputs, of which some may be meant to raise and others not
     NEVER_AWAITED = auto()  # it is asynchronous, and its runner is not
-    TESTS_FRAMEWORK = auto()  # the test framework itself is this repository's product
+    TESTS_FRAMEWORK = auto()  # the product is the test framework, or becomes a part of it or of the language
     PRODUCT_RUNS_AROUND = auto()  # the code that declares it calls the product, or reads its files
     RECORDS_ERRORS = auto()  # it notes whether an error came, where a later check may look
     SHARES_STATE = auto()  # it uses an object that outlives it

@@ -6,7 +6,7 @@ REASON = "testworth does not read tests in this language"
 
 _ENDINGS = (
     r"rb|php|cs|fs|vb|rs|kt|kts|scala|groovy|swift|m|mm|c|cc|cpp|cxx|dart|exs?|erl|clj[sc]?|hs|lua|pl|t|[rR]|jl|zig|ml"
-    r"|elm|go|java|coffee|sh|bats|ps1|feature|robot"
+    r"|elm|gjs|gts|go|java|coffee|sh|bats|ps1|feature|robot"
 )
 _FOLDER = r"(?i)(^|/)(tests?|specs?|__tests__)/"
 _INPUTS = r"(?i)(^|/)(fixtures?|testdata|data|samples?|examples?|resources|cases|snapshots?)/"

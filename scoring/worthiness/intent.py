@@ -224,6 +224,7 @@ GUARDED_PROPERTY = Phrases(
 # What a piece of the product is for.
 EXTENDS_A_LIBRARY = Phrases(r"install\w* \w*patch\w* polyfill\w* shim\w* extend\w* register\w* freeze fake\w* mock\w*")
 SEEDING = Phrases(r"db database prisma seed\w* session auth create\w* insert\w* factory")
+UNUSED_ON_PURPOSE = Phrases(r"noqa(\s(\w+\s)*f\s?401|$) unused\s(import|vars)")
 A_BUILD = Phrases("dist build out")
 MAKES_FILES = Phrases(r"te?mp\w* mkd\w+ write\w* copy\w* touch")
 A_SEARCH = Phrases(r"^(includes|test|match|search|index\sof|findall)$")

@@ -31,7 +31,9 @@ class Tolerance(NamedTuple):
 
     def obstacles(self, test: TestFacts) -> list[Unseen]:
         found = [gap for gap in test.gaps if not self._tolerates(gap.kind, gap.in_set_up)]
-        return found or ([] if self._tolerates(GapKind.SET_UP, in_set_up=True) else test.find_extensions(test))
+        if found or not test.real_checks or self._tolerates(GapKind.SET_UP, in_set_up=True):
+            return found
+        return test.find_extensions(test)
 
     def _tolerates(self, kind: GapKind, in_set_up: bool) -> bool:
         return kind in self.anywhere or (in_set_up and kind in self.in_set_up)

@@ -214,7 +214,7 @@ def test_a_namespace_that_holds_only_packages_is_the_projects():
     assert rules_in(files | {"tests/test_glaze.py": suite}) == {"test_it": []}
 
 
-@pytest.mark.parametrize("manifest", ["requirements/tests.txt", "test-requirements.txt"])
+@pytest.mark.parametrize("manifest", ["requirements/tests.txt", "test-requirements.txt", "environment-dev.yml"])
 def test_a_dependency_is_known_from_any_list_of_requirements(manifest):
     suite = "import glazes\ndef test_it():\n    glazes.mix()\n"
     (test,) = report_on({manifest: "django-glazes==2", "tests/test_glaze.py": suite}).tests

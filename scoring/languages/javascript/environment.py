@@ -2,8 +2,10 @@
 
 from functools import partial
 
+from scoring.facts.tests import Trait
 from scoring.facts.values import External
 from scoring.languages.javascript.declaring import call_hooks, read_top_level
+from scoring.languages.javascript.hosts import adds_its_matchers
 from scoring.languages.javascript.registration import Declarations
 from scoring.languages.javascript.runner import CONTEXT
 from scoring.languages.javascript.semantics import SEMANTICS
@@ -45,6 +47,7 @@ def _read(repository: Repository, test_file: Module, listed: tuple[tuple[str, st
             found.modules.append(module)
             for log in repository.remember(("set-up file", module), partial(_summarise, repository, module)):
                 found.add(log)
+                found.traits.update([Trait.TESTS_FRAMEWORK] if adds_its_matchers(log.calls) else [])
             pending += [(module.path, node.module) for node in module.imports if not node.names]
     return found
 

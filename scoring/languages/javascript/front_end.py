@@ -2,6 +2,7 @@
 
 from scoring.facts.project import FrontEnd
 from scoring.languages.javascript.discovery import select_tests
+from scoring.languages.javascript.hosts import extends_its_host
 from scoring.languages.javascript.idioms import IDIOMS
 from scoring.languages.javascript.packages import TEST_FRAMEWORKS
 from scoring.languages.javascript.public_api import is_offered
@@ -48,4 +49,5 @@ JAVASCRIPT = FrontEnd(
     IDIOMS,
     collect,
     is_offered,
+    extends_its_host,
 )

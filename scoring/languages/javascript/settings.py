@@ -19,6 +19,8 @@ _CONFIG_FILE = re.compile(
 )
 _TAKES_PATHS = re.compile(r"(?<![\w-])(?:_?mocha|tape?|ava|node\s+--test)\s+([^&|;<>]*)")
 _OPTION = re.compile(r"(?<!\S)(--(require|import|file|config|ignore|exclude|opts|reporter)\s+|-[rR]\s+|-)\S+")
+_LOADS_A_FILE = re.compile(r"""(?<!\S)(?:--(?:require|import|file)|-r)[\s=]+["']?((?:\.|tests?|src|lib)/[^\s"']*)""")
+_MOCHA_OPTIONS = "test/mocha.opts"
 _CONFIG_STEM = re.compile(r"((jest|vitest|vite|playwright|cypress|ava|karma)(-.*)?|package|)")
 _SCRIPT_ENDINGS = ("ts", "js", "mts", "mjs")
 # Karma lists the product's files among the tests, or one file that imports them all.
@@ -99,6 +101,10 @@ class RunnerSettings:
             for one in self.in_folder(folder)
             for value in one.given(KEYS[one.runner].set_up)
         ]
+        found += [
+            (inside(folder, "_"), path)
+            for path in _LOADS_A_FILE.findall(self._files.text(inside(folder, _MOCHA_OPTIONS)))
+        ]
         # Create React App loads this one with no setting.
         by_default = (inside(folder, f"src/setupTests.{extension}") for extension in ("js", "ts"))
         return found + [("", path) for path in by_default if path in self._files.paths]
@@ -110,8 +116,11 @@ class RunnerSettings:
         if runner is None:
             data = read_json(text)
             sections = [Section(config, key, values) for key in KEYS if key in data for values in _in_data(data[key])]
-            named = [glob for script in strings(data.get("scripts")) for glob in _named_in(script)]
-            return [*sections, Section(config, "mocha", {"spec": named})] if named else sections
+            commands = [one for script in strings(data.get("scripts")) for one in _TAKES_PATHS.findall(script)]
+            named = [glob for command in commands for glob in _named_in(command)]
+            loaded = [path for command in commands for path in _LOADS_A_FILE.findall(command)]
+            given = {"spec": named, "require": loaded}
+            return [*sections, Section(config, "mocha", given)] if named or loaded else sections
         if config.endswith((".json", ".jsonc", ".yml", ".yaml")):
             found = list(_in_data(read_json(text) if ".json" in config[-6:] else _read_yaml(text)))
         else:
@@ -147,12 +156,10 @@ def without_root(path: str) -> str:
     return path.removeprefix("<rootDir>/")
 
 
-def _named_in(script: str) -> Iterator[str]:
+def _named_in(command: str) -> list[str]:
     """The test files and folders on the command line of a runner that takes them there."""
-    for command in _TAKES_PATHS.findall(script):
-        for word in (one.strip("'\"") for one in _OPTION.sub(" ", command).split()):
-            if re.search("test|spec", word):
-                yield word
+    words = (one.strip("'\"") for one in _OPTION.sub(" ", command).split())
+    return [word for word in words if re.search("test|spec", word)]
 
 
 def _read_yaml(text: str) -> object:

@@ -11,6 +11,7 @@ from scoring.facts.values import Result, Unknown, Value
 from scoring.languages.javascript.declaring import call_as_runner, call_hooks, read_exported_suites, read_top_level
 from scoring.languages.javascript.environment import environment_of
 from scoring.languages.javascript.fixtures import Fixtures, argument_for
+from scoring.languages.javascript.hosts import adds_its_matchers
 from scoring.languages.javascript.idioms import IDIOMS
 from scoring.languages.javascript.libraries.mock_modules import ModuleMocks
 from scoring.languages.javascript.packages import RUNNERS
@@ -39,6 +40,7 @@ def collect(repository: Repository, module: Module) -> list[TestFacts]:
     environment = environment_of(repository, module)
     meets_it = any(call.callee.origin & PRODUCT or call.effect in _FROM_OUTSIDE for call in around.calls)
     traits = {Trait.PRODUCT_RUNS_AROUND} if meets_it else set()
+    traits.update([Trait.TESTS_FRAMEWORK] if adds_its_matchers(around.calls) else [])
     tests = {_declare(declared, traits): declared for _, declared in sorted(declarations.tests.items())}
     with Tracer(it) as tracer:
         for test, declared in tests.items():

@@ -3,6 +3,7 @@
 from scoring.facts.project import FrontEnd
 from scoring.languages.python.discovery import select_tests
 from scoring.languages.python.idioms import IDIOMS
+from scoring.languages.python.plugins import is_a_plugin
 from scoring.languages.python.public_api import is_offered
 from scoring.languages.python.resolver import TEST_FRAMEWORKS, PythonResolver
 from scoring.languages.python.suites import collect
@@ -35,4 +36,5 @@ PYTHON = FrontEnd(
     IDIOMS,
     collect,
     is_offered,
+    is_a_plugin,
 )

@@ -13,7 +13,7 @@ from scoring.facts.values import Collection, Unknown, Value, constant, string_of
 from scoring.languages.python.collection import Collected
 from scoring.languages.python.fixtures import Fixtures
 from scoring.report import GapKind
-from scoring.repository.modules import Definition, Module
+from scoring.repository.modules import Definition, Module, is_support_path
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.queries import arguments_of, dotted, keywords_of, last_name, literal_of, string_in, unkeyed, walk
@@ -141,7 +141,7 @@ def apply(it: Interpreter, mark: Mark) -> None:
         it.log.gaps.append(Unseen(GapKind.CALL, f"@{mark.path}", mark.site, in_set_up=False))
     elif _ONLY_SETS_UP.search(mark.name):
         found = it.repository.follow(mark.site.module, mark.path)
-        if isinstance(found, Definition) and found.module and not found.module.is_support:
+        if isinstance(found, Definition) and not is_support_path(found.file):
             it.log.origin |= PRODUCT  # this repository is the decorator's home
             it.log.traits.add(Trait.PRODUCT_RUNS_AROUND)
 

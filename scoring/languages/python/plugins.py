@@ -29,6 +29,23 @@ def plugins_for(repository: Repository, module: Module) -> Plugins:
     return repository.remember(("plugins", folder), lambda: _find(repository, module, []))
 
 
+def is_a_plugin(test_file: Module, repository: Repository) -> bool:
+    """The project calls itself one. Many others offer a fixture or two on the side."""
+    folders = ancestors(test_file.path)
+    return any(
+        repository.remember(("is a plugin", one), partial(_calls_itself_a_plugin, repository, one)) for one in folders
+    )
+
+
+def _calls_itself_a_plugin(repository: Repository, folder: str) -> bool:
+    text = _settings_in(repository, folder)
+    return "Framework :: Pytest" in text and "pytest11" in text
+
+
+def _settings_in(repository: Repository, folder: str) -> str:
+    return "\n".join(repository.files.text(inside(folder, name)) for name in _SETTINGS_FILES)
+
+
 def _find(repository: Repository, module: Module, naming: list[Module]) -> Plugins:
     found, folders = Plugins([], []), ancestors(module.path)
     conftests = [path for folder in folders if (path := inside(folder, "conftest.py")) in repository.files.paths]
@@ -44,7 +61,7 @@ def _find(repository: Repository, module: Module, naming: list[Module]) -> Plugi
 
 
 def _in_settings(repository: Repository, folder: str) -> list[str]:
-    text = "\n".join(repository.files.text(inside(folder, name)) for name in _SETTINGS_FILES)
+    text = _settings_in(repository, folder)
     return _OPTION.findall("\n".join(_ADDED_OPTIONS.findall(text))) + _ENTRY_POINT.findall(text)
 
 

@@ -22,7 +22,9 @@ WELL_KNOWN_PACKAGES = word_set(
     alembic requests httpx aiohttp numpy pandas yaml babel dateutil pytz freezegun hypothesis pytest_asyncio pytest_mock
     typing_extensions rest_framework playwright selenium redis boto3 twisted attr attrs"""
 )
-_MANIFEST = re.compile(r"(^|/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|[\w-]*requirements[\w-]*(/[\w-]+)?\.txt)$")
+_MANIFEST = re.compile(
+    r"(^|/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|[\w-]*requirements[\w-]*(/[\w-]+)?\.txt|environment[\w-]*\.ya?ml)$"
+)
 _MOST_MANIFESTS = 12
 _PREFIX = re.compile(r"^(py(thon-)?|django-)")
 

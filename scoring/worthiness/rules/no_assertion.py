@@ -208,11 +208,13 @@ def _checks_by_raising(call: Call, test: TestFacts, project: Project) -> bool:
 
 
 def _may_run_it_through_a_library(test: TestFacts) -> bool:
-    """As a container does, which builds what the project's settings name."""
+    """One that the project extends, or a container, which builds what the project's settings name."""
     idioms = test.idioms
     idle = (None, "", *idioms.runners, *idioms.standard_library, *idioms.pure_packages, *idioms.file_systems)
-    asked = (call.callee for call in test.body_calls if not call.caught and call.callee.package not in idle)
-    return not test.origin & PRODUCT and any(idioms.ambient.match(callee.path) for callee in asked)
+    asked = [call.callee for call in test.body_calls if not call.caught and call.callee.package not in idle]
+    if test.origin & PRODUCT or not asked:
+        return False
+    return any(idioms.ambient.match(callee.path) for callee in asked) or bool(test.find_extensions(test))
 
 
 RULE = Rule(

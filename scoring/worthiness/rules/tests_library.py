@@ -12,7 +12,8 @@ from scoring.facts.values import Computed, Literal, Member, Value, ancestry, cha
 from scoring.report import Axis, Finding, GapKind, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing, Reach
-from scoring.syntax.nodes import Function
+from scoring.repository.modules import Module
+from scoring.syntax.nodes import Function, Import
 from scoring.worthiness.doubles import tries_its_own_double
 from scoring.worthiness.intent import (
     CANARY,
@@ -22,6 +23,7 @@ from scoring.worthiness.intent import (
     OF_THE_SURROUNDINGS,
     REJECTED_BY_TYPES,
     UNPREDICTABLE,
+    UNUSED_ON_PURPOSE,
     WAITS,
     checks_its_own_tool,
     tries_its_types,
@@ -180,11 +182,18 @@ def _may_reach_project(test: TestFacts, values: list[Value], calls: Sequence[Cal
         any(_may_be_own_matcher(one, test) for one in test.live_checks)
         or any(map(_is_read_from_a_row, values))
         or any(value.package is not None and test.idioms.ambient.match(value.path) for value in values)
-        or any(not one.names and not project.is_dependency(module, one.module) for one in module.imports)
+        or any(
+            _is_for_its_effect(one, module) and not project.is_dependency(module, one.module) for one in module.imports
+        )
         or _names_project(values, test, project)
         or any(_may_load_project(call, test, project) for call in calls)
         or project.mentions_own_code(test)
     )
+
+
+def _is_for_its_effect(one: Import, module: Module) -> bool:
+    """It binds no name, or a linter is told that it is unused on purpose."""
+    return not one.names or UNUSED_ON_PURPOSE.within(module.source.line(module.source.line_of(one.start)))
 
 
 def _is_read_from_a_row(value: Value) -> bool:

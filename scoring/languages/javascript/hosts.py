@@ -1,0 +1,34 @@
+"""Products that become a part of the language or of the assertions, so that their tests seem to run nothing else."""
+
+import re
+from collections.abc import Iterable
+
+from scoring.facts.events import Call
+from scoring.facts.origin import PRODUCT
+from scoring.facts.values import origin_of
+from scoring.languages.javascript.manifests import read_json, strings
+from scoring.repository.files import ancestors, inside
+from scoring.repository.modules import Module
+from scoring.repository.repository import Repository
+
+_EXTENDS_ITS_HOST = re.compile(r"\b(polyfill|shim)s?\b|^(chai-plugin|(jest|vitest|jasmine|custom)[- ]matchers)$", re.I)
+_ADDS_MATCHERS = re.compile(r"(\bexpect\.extend|^chai\.use|\.addMatchers)$")
+
+
+def extends_its_host(test_file: Module, repository: Repository) -> bool:
+    """By the name or the keywords of its package."""
+    manifests = (inside(folder, "package.json") for folder in ancestors(test_file.path))
+    nearest = next((path for path in manifests if path in repository.files.paths), None)
+    return nearest is not None and repository.remember(
+        ("extends its host", nearest), lambda: _says_so(nearest, repository)
+    )
+
+
+def _says_so(path: str, repository: Repository) -> bool:
+    manifest = read_json(repository.files.text(path))
+    return any(map(_EXTENDS_ITS_HOST.search, strings([manifest.get("name"), manifest.get("keywords")])))
+
+
+def adds_its_matchers(calls: Iterable[Call]) -> bool:
+    """`expect.extend(matchers)`, where those are the product's."""
+    return any(origin_of(call.given) & PRODUCT and _ADDS_MATCHERS.search(call.callee.path) for call in calls)
