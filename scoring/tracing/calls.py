@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from scoring.facts.events import BLACK_BOX, Call, Effect
+from scoring.facts.events import BLACK_BOX, Call, Effect, Relation
 from scoring.facts.origin import (
     AS_DATA,
     CALLABLE,
@@ -58,7 +58,17 @@ def call_other(it: Interpreter, call: Invocation) -> Value:
     for model in meaning.models:
         if (played := model(it, call)) is not None:
             return played
-    return foreign(it, call, meaning=meaning)
+    result = foreign(it, call, meaning=meaning)
+    if type(callee) is Own and _judges_the_products_work(it, call):
+        it.note_check(Relation.OTHER, call.args[0], call.args[1:], call.node, callee.name)
+    return result
+
+
+def _judges_the_products_work(it: Interpreter, call: Invocation) -> bool:
+    """A library may ship `assert_same` for its users' tests. Where an error is expected, that is what is tested."""
+    if len(call.args) < 2 or not call.callee.name.lstrip("_").startswith("assert") or it.at.expecting_error:
+        return False
+    return any(value.origin & PRODUCT and type(value) is not Own for value in call.args[:2])
 
 
 def _local_classes(choice: Value) -> list[Value]:

@@ -214,7 +214,8 @@ def _may_run_it_through_a_library(test: TestFacts) -> bool:
     asked = [call.callee for call in test.body_calls if not call.caught and call.callee.package not in idle]
     if test.origin & PRODUCT or not asked:
         return False
-    return any(idioms.ambient.match(callee.path) for callee in asked) or bool(test.find_extensions(test))
+    is_extended = not test.effects and bool(test.find_extensions(test))
+    return is_extended or any(idioms.ambient.match(callee.path) for callee in asked)
 
 
 RULE = Rule(

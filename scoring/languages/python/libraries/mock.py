@@ -5,7 +5,7 @@ from functools import lru_cache
 from scoring.common.words import word_set
 from scoring.facts.events import Certainty, Flaw, Relation
 from scoring.facts.origin import MOCK
-from scoring.facts.values import Collection, Literal, Member, Mock, Namespace, Sort, Unknown, Value, string_of
+from scoring.facts.values import Collection, Literal, Member, Mock, Namespace, Sort, Unknown, Value, chain, string_of
 from scoring.report import Edit
 from scoring.repository.modules import Imported
 from scoring.syntax import nodes as n
@@ -103,7 +103,9 @@ def _misspelt(it: Interpreter, call: Invocation) -> Value | None:
 def _meant(method: Value) -> str | None:
     """The assertion that a mock's method was meant to be."""
     name = method.name
-    if name in _FORGOT_PREFIX and (type(method) is Mock or name.endswith("_with")):
+    # Fluent assertions have `f.when.called_with(...)` and `expect(f).called_with(...)`.
+    is_fluent = any(link.name in ("when", "expect") for link in chain(method))
+    if name in _FORGOT_PREFIX and (type(method) is Mock or (name.endswith("_with") and not is_fluent)):
         return f"assert_{name}"
     is_configured = type(method) is Mock and (method.returns or method.implementation)
     if not name.lower().startswith("as") or method.definition or is_configured:
