@@ -170,9 +170,9 @@ def _from_foreign_base(it: Interpreter, base: Instance | LocalClass, holders: li
             found.definition = definition
             return it.touch(found)
     if type(base) is Instance and base.is_suite:
-        if len(holders) == 1 and type(holders[0]) is External:
+        if len(holders) == 1 and type(holders[0]) is External and it.semantics.may_inherit(holders[0], name):
             return External(f"{holders[0].path}.{name}", holders[0].package)
-        return Unknown(f"{base.path}.{name}")
+        return it.touch(Unknown(f"{base.path}.{name}"))
     origin = it.escape(base, DEPENDENCY) if holders else UNKNOWN
     found = Member(base, name, origin | base.origin)
     found.package = holders[0].package if holders else None

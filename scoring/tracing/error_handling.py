@@ -9,7 +9,7 @@ from scoring.facts.tests import Trait
 from scoring.facts.values import Literal, Member, Sort, Unknown, Value, origin_of
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
-from scoring.syntax.queries import dotted, name_of, walk
+from scoring.syntax.queries import dotted, name_of, unkeyed, walk
 from scoring.tracing import naming
 from scoring.tracing.blocks import run_block, run_uncertain
 from scoring.tracing.interpreter import Interpreter
@@ -184,7 +184,7 @@ def swallow(body: Sequence[Node], error: str, site: Site, tried: Sequence[Check]
     if any(check.certainty is None for check in in_handler) or _leaves_a_trace(body) or _returns(body):
         return False
     calls = (node for node in walk(*body) if type(node) is n.Call and not naming.only_logs(node))
-    if error and any(error in map(name_of, call.arguments) for call in calls):
+    if error and any(name_of(unkeyed(given)) == error for call in calls for given in call.arguments):
         return False
     for check in _thrown(tried):
         if _is_stated(check):

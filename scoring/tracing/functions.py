@@ -1,10 +1,11 @@
 """Follows the functions of test code."""
 
 from scoring.facts.events import Phase
-from scoring.facts.origin import AS_DATA, DEPENDENCY, PRODUCT, REAL, UNKNOWN, WRITTEN
+from scoring.facts.origin import AS_DATA, DEPENDENCY, HELPER, PRODUCT, REAL, UNKNOWN, WRITTEN
 from scoring.facts.site import Site
 from scoring.facts.values import Collection, Computed, Literal, Unknown, Value, origin_of
 from scoring.report import GapKind
+from scoring.repository.modules import is_support_path
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Container, Node
 from scoring.syntax.operators import Operator
@@ -42,6 +43,8 @@ def call_closure(it: Interpreter, call: Invocation) -> Value:
         result = unsure(result, acted) if acted else result
     if closure.scope.module is not it.module:
         result = from_helper(it, result)
+        if not is_support_path(closure.scope.module.path):  # a product for testers, which must leave its input alone
+            it.escape_all([given for given in call.args if type(given) is Collection], HELPER)
     elif len(log.checks) == checks_before and result.origin & AS_DATA in (WRITTEN, DEPENDENCY):
         log.own_logic.append(Site(it.module, closure.function))
     if closure.wrapped:

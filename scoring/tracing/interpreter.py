@@ -107,6 +107,7 @@ class Semantics:
     entries_are_members: bool = False
     has_block_scope: bool = False
     fail_throws: bool = False  # a bare `fail()` is an assertion like any other, and tells no runner
+    may_inherit: Callable[[Value, str], bool] = lambda base, name: True  # a suite, that member of a library's class
     is_transparent: Callable[[Node], bool] = lambda decorator: False
     catches: Callable[[Sequence[Node], Check], bool] = lambda error_types, check: True
     configures_mock: Callable[["Interpreter", Mock, str, Value], bool] = lambda it, mock, name, value: False

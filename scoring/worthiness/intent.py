@@ -274,6 +274,7 @@ _TITLED = re.compile(
     r"|(?:illegal argument|illegal state|null pointer|unsupported operation) exception))\b"
 )
 _ANNOUNCES = re.compile("return|respond|give|raise|throw")  # far cheaper, and few titles pass it
+_ONLY_STARTS_A_NAME = re.compile(r" (true|false|null|none)[A-Z_]")  # "returns trueValue"
 _CONTRAST = Phrases(r"not? never instead rather than otherwise else or unless but \w+n\s?t used previously then")
 _ABOUT_THE_INPUT = Phrases("when if on after that which where given with")
 _COUNTED = re.compile(r" (?!(when|if|for|on|with|without|after|and|error|status|code)\b)\w+s\b")
@@ -281,7 +282,7 @@ _COUNTED = re.compile(r" (?!(when|if|for|on|with|without|after|and|error|status|
 
 def titled_outcome(test: TestFacts) -> str | None:
     """The one status, error or boolean that the title says outright will come."""
-    if not _ANNOUNCES.search(test.title.lower()):
+    if not _ANNOUNCES.search(test.title.lower()) or _ONLY_STARTS_A_NAME.search(test.title):
         return None
     title = " ".join(re.findall(r"[a-z]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", test.title).lower()))
     match = _TITLED.search(title)

@@ -50,7 +50,8 @@ def unused_expectation(test: TestFacts) -> Finding | None:
             break
         name = name_of(node.target)
         later = map(name_of, walk(*body[position + 1 :]))
-        if intent.AN_EXPECTATION.within(name) and name not in later and not _is_shared(node, test):
+        is_for_the_compiler = node.annotation is not None and isinstance(node.value, n.Name | n.Member | n.Index)
+        if intent.AN_EXPECTATION.within(name) and not (name in later or is_for_the_compiler or _is_shared(node, test)):
             reason = say("It sets {} and never compares anything with it. Add the assertion.", name)
             return finding(test, Site(test.site.module, node), reason)
     return None

@@ -100,3 +100,20 @@ def test_the_product_may_be_the_decorator_that_stops_the_clock():
         """,
     }
     assert rules_in(files) == {"test_it": []}
+
+
+def test_a_product_for_testers_may_change_what_it_is_handed():
+    files = {
+        "src/stand.js": "import { vi } from 'vitest';\nexport const stand = (given) => ({ ...given, run: vi.fn() });",
+        "src/stand.test.js": """
+            import { stand } from './stand';
+            it('a', () => { const given = { a: 1 }; stand(given); expect(given).toEqual({ a: 1 }); });
+        """,
+    }
+    assert rules_in(files) == {"a": []}
+
+
+@pytest.mark.parametrize(("source", "rules"), [("src/tides.cpp", []), ("src/other.cpp", ["tests-library"])])
+def test_a_module_that_is_compiled_here_is_no_dependency(source, rules):
+    test = "import tides\n\ndef test_it():\n    assert tides.height(7) == 1\n"
+    assert rules_in({"pyproject.toml": 'known = ["tides"]', source: "", "tests/test_it.py": test}) == {"test_it": rules}

@@ -86,11 +86,16 @@ class PythonResolver:
             if found and not is_known and self._holds_code(found.path):
                 return found
         if is_declared:
-            is_own = not is_known and (self._homes(top) or self._is_namespace_near(folder, top))
+            is_own = not is_known and (
+                self._homes(top) or self._is_namespace_near(folder, top) or self._is_compiled_here(top)
+            )
             return None if is_own else Dependency(top, dotted)
         # Set-up may put a package itself on the path, which makes those inside it top-level.
         holders = self._holders(top)
         return self._module(inside(holders[0], relative)) if len(holders) == 1 else None
+
+    def _is_compiled_here(self, top: str) -> bool:
+        return any(path.endswith((".pyx", ".c", ".cc", ".cpp", ".rs")) for path in self._files.named(top))
 
     def _is_namespace_near(self, folder: str, top: str) -> bool:
         return any(self._holds_code(inside(home, top)) for home in (folder, *ancestors(folder)))

@@ -62,6 +62,7 @@ SEMANTICS = Semantics(
     write_hook="__setattr__",
     assert_word="assert",
     is_transparent=lambda decorator: bool(_TRANSPARENT_DECORATORS.search(dotted(decorator))),
+    may_inherit=unittest.may_inherit,
     catches=assertions.catches,
     configures_mock=mock.configures,
     on_discard=unittest.on_discard,

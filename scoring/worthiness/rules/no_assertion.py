@@ -96,7 +96,7 @@ def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
         return True
     if (Effect.RENDER in test.effects and Effect.INTERACT not in test.effects) or intent.is_for_a_type_checker(test):
         return True
-    if _waits_for_its_answer(test) or (holds(test.site.node, Class) and _leaves_it_to_a_class(test, project)):
+    if _waits_for_its_answer(test) or _leaves_it_to_a_declaration(test, project):
         return True
     runs_something = bool(test.calls or test.origin & REAL) and not _only_prints(test)
     return runs_something and (intent.says_it_survives(test) or _shows_it_survives(test, project))
@@ -113,9 +113,10 @@ def _waits_for_its_answer(test: TestFacts) -> bool:
     return isinstance(last, Await | Return) and intent.ANSWERS_LATER.within(test.title)
 
 
-def _leaves_it_to_a_class(test: TestFacts, project: Project) -> bool:
-    """Defining one runs the product code in its body, which is only read where a member is used."""
-    return not test.origin & PRODUCT and project.mentions_own_code(test)
+def _leaves_it_to_a_declaration(test: TestFacts, project: Project) -> bool:
+    """Defining a class runs the product code in its body, and a type checker reads annotations. Neither is traced."""
+    declares = holds(test.site.node, Class) or intent.TYPES.within(test.title)
+    return declares and not test.origin & PRODUCT and project.mentions_own_code(test)
 
 
 def _gives_back_a_function(test: TestFacts) -> bool:

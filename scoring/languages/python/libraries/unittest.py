@@ -1,5 +1,7 @@
 """The methods of `TestCase`, whoever's subclass they are read from."""
 
+import re
+
 from scoring.facts.events import Flaw, Relation
 from scoring.facts.values import External, Literal, Result, Sort, Unknown, Value
 from scoring.languages.python.libraries.assertions import expect_error, is_not_entered, truth
@@ -34,6 +36,11 @@ _ASSERTIONS = matchers(
         "Regex": Matcher(Relation.MATCHES),
     },
     prefix="assert",
+)
+_OWN_MEMBER = re.compile(
+    r"(add|do|enter)\w*(cleanup|context|func)|_test|assert|fail|(async)?(setUp|tearDown)"
+    r"|(id|longMessage|maxDiff|run|shortDescription|skipTest|subTest)$",
+    re.I,
 )
 
 library = Library(ANY_OBJECT)
@@ -77,6 +84,11 @@ def _fail(it: Interpreter, call: Invocation) -> Value | None:
         return None
     opaque_check(it, Relation.FAILS, call.args, call.node, "fail")
     return NOTHING
+
+
+def may_inherit(base: Value, name: str) -> bool:
+    """Any other member was put there by code that is not followed: a constructor, a fixture or another test."""
+    return base.package != "unittest" or bool(_OWN_MEMBER.match(name))
 
 
 def on_discard(it: Interpreter, value: Value, node: Node) -> None:
