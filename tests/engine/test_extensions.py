@@ -117,3 +117,16 @@ def test_a_product_for_testers_may_change_what_it_is_handed():
 def test_a_module_that_is_compiled_here_is_no_dependency(source, rules):
     test = "import tides\n\ndef test_it():\n    assert tides.height(7) == 1\n"
     assert rules_in({"pyproject.toml": 'known = ["tides"]', source: "", "tests/test_it.py": test}) == {"test_it": rules}
+
+
+def test_a_library_may_run_the_product_that_an_annotation_names():
+    test = """
+        from typing import get_type_hints
+        from ferry import Ticket
+
+        def test_hints():
+            def punch(ticket: Ticket[int]): ...
+            get_type_hints(punch)
+    """
+    (judged,) = report_on({"ferry.py": "class Ticket: ...", "tests/test_it.py": test}).tests
+    assert [(found.rule, found.strength) for found in judged.findings] == [("no-assertion", "advice")]

@@ -47,7 +47,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         )
         yield finding(test, unforced, reason)
     elif not _needs_no_assertion(test, context.project):
-        yield from _report(test)
+        yield from _report(test, context.project)
 
 
 def _only_holds_a_place(test: TestFacts, project: Project) -> bool:
@@ -70,7 +70,7 @@ def _error_that_nothing_forces(test: TestFacts) -> Call | None:
     return next((call for call in reversed(to_product(test.body_calls)) if call.may_raise and call.anchor), None)
 
 
-def _report(test: TestFacts) -> Iterator[Finding]:
+def _report(test: TestFacts, project: Project) -> Iterator[Finding]:
     acting = (call for call in test.calls if call.callee.origin & PRODUCT or call.effect not in _IDLE)
     if own := [call.anchor for call in acting if call.anchor]:
         reason = say(
@@ -81,7 +81,9 @@ def _report(test: TestFacts) -> Iterator[Finding]:
         yield finding(test, own[-1], reason)
     elif not test.origin & PRODUCT or _only_prints(test):
         reason = say("Nothing in it, or in the helpers that it calls, checks anything. Assert what the title promises.")
-        yield finding(test, test.site, reason)
+        # A library may run what the test only names, as in an annotation.
+        may_run_it = bool(test.body_calls) and not _only_prints(test) and project.mentions_own_code(test)
+        yield advised_if(may_run_it and not intent.promises_an_outcome(test), finding(test, test.site, reason))
 
 
 def _leaves_it_to_the_set_up(test: TestFacts) -> bool:
