@@ -34,6 +34,7 @@ def define(it: Interpreter, node: n.Class) -> Value:
     bases = [value for value, base in zip(values, written, strict=True) if type(base) is not n.Pair]
     cls = LocalClass(node, it.scope, bases, origin_of(values) | CALLABLE)
     note_unlowered(it, cls)
+    cls.origin |= UNKNOWN if node.decorates_members else WRITTEN
     if it.mode is not Mode.TESTING:
         cls.origin |= origin_of(map(it.evaluate, node.decorators))
         return cls
@@ -66,6 +67,8 @@ def construct(it: Interpreter, call: Invocation) -> Value:
     if has_constructor:
         it.apply(call.of(inherited(it, instance, constructor, call.node)))
     instance.origin |= _implicit_members(it, instance)
+    if any(holder.node.decorates_members for holder in cls.local_classes):  # a decorator may guard any field
+        it.escape(instance, UNKNOWN)
     if cls.foreign_bases or not has_constructor:
         for base in cls.foreign_bases:
             instance.origin |= foreign(it, call.of(base), trusted=True).origin
@@ -97,6 +100,8 @@ def class_member(it: Interpreter, holder: LocalClass, name: str) -> Value:
             made = NOTHING if value is None else it.evaluate(value)
         if type(made) is Closure:
             it.owners.update(dict.fromkeys((made.function, *made.function.overloads), holder))
+            if holder.node.decorates_members:
+                made.wrapped, made.origin = True, made.origin | UNKNOWN
         holder.members[name] = made
     return holder.members[name]
 

@@ -51,7 +51,8 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
             # After a handler's `return`, the lines below the `try` can fail the test.
             if needs_no_error and not _returns(handler.body.statements):
                 catch_only(handler.body.statements, it.site(handler), in_handler)
-    if any(one.flaw is Flaw.ONLY_IN_CATCH for one in log.checks[checks_before:]) and _sets_what_is_read_later(it, node):
+    is_unforced = any(one.flaw is Flaw.ONLY_IN_CATCH for one in log.checks[checks_before:])
+    if is_unforced and _sets_what_is_read_later(it, node, node.start):
         log.traits.add(Trait.RECORDS_ERRORS)
     _return_past_failures(it, node, log.checks[checks_before:])
     return run_block(it, node.final) or (None if None in exits else exits[0])
@@ -61,10 +62,10 @@ def _thrown(checks: Sequence[Check]) -> list[Check]:
     return [check for check in checks if check.form is not Form.RECORDED]
 
 
-def _sets_what_is_read_later(it: Interpreter, node: n.Try) -> bool:
-    """A check of that can tell whether the block got to its end."""
+def _sets_what_is_read_later(it: Interpreter, node: n.Try, after: int) -> bool:
+    """A check of that can tell whether the block got past that offset."""
     below = it.scope.module.parsed.names(node.end, it.test.node.end) if it.test else set()
-    return not below.isdisjoint(written_names(it, iter(node.body.statements)))
+    return not below.isdisjoint(written_names(it, (one for one in node.body.statements if one.start >= after)))
 
 
 def _lose_failures(
@@ -146,14 +147,16 @@ def _run_handler(it: Interpreter, handler: n.Handler, error: Unknown) -> Exit | 
 
 
 def _still_shows(it: Interpreter, node: n.Try, tried: Sequence[Check], in_handler: Sequence[Check]) -> bool:
-    """A failure that is caught may be retried, skip an `else`, miscount the assertions, or leave `done` uncalled."""
+    """A failure that is caught may be retried, skip an `else` or a count, or leave `done` uncalled."""
     miscounts = it.log.counts_assertions and in_handler
     ends_in_a_check = any(check.site.node in node.body.statements[-1:] for check in tried)
     settles = naming.ends_by_settling(node.body, it.scope.imports) and not (
         ends_in_a_check and it.semantics.fail_throws
     )
     retries = it.at.loops and not (ends_in_a_check and it.test and not any(map(_may_end_a_retry, walk(it.test.node))))
-    return bool(retries or node.otherwise.statements or miscounts or settles)
+    stated = [check.anchor.node.end for check in tried if check.anchor]
+    is_counted = bool(stated) and _sets_what_is_read_later(it, node, max(stated))
+    return bool(retries or node.otherwise.statements or miscounts or settles or is_counted)
 
 
 def _may_end_a_retry(node: Node) -> bool:

@@ -47,7 +47,7 @@ NO_ERROR = Phrases(
 RAISING = Phrases(r"throw\w* rais\w+")
 _AN_ERROR_COMES = Phrases(r"raises throws rejects (should|must)\s(raise|throw|reject)")
 COPES = Phrases(
-    r"crash\w* explode\w* blow\w* panic\w* hang\w* segfault\w* deadlock\w* recurs\w+ nothrow noraise",
+    r"crash\w* explode\w* blow\w* panic\w* hang\w* segfault\w* stack\soverflow deadlock\w* recurs\w+ nothrow noraise",
     r"smoke sanity no\s?op idempotent graceful\w* harmless safe safely silent\w* tolerat\w+ ignor\w+ swallow\w*",
     r"suppress\w* surviv\w+ (get|got|reach\w*)\s(here|this)",
 )
@@ -225,7 +225,7 @@ GUARDED_PROPERTY = Phrases(
 EXTENDS_A_LIBRARY = Phrases(r"install\w* \w*patch\w* polyfill\w* shim\w* extend\w* register\w* freeze fake\w* mock\w*")
 SEEDING = Phrases(r"db database prisma seed\w* session auth create\w* insert\w* factory")
 UNUSED_ON_PURPOSE = Phrases(r"noqa(\s(\w+\s)*f\s?401|$) unused\s(import|vars)")
-A_BUILD = Phrases("dist build out")
+A_BUILD = re.compile(r"(^|/)(dist|build|\.?out(put)?|\.next)(/|$)")
 MAKES_FILES = Phrases(r"te?mp\w* mkd\w+ write\w* copy\w* touch")
 A_SEARCH = Phrases(r"^(includes|test|match|search|index\sof|findall)$")
 LOOKS_INSIDE = Phrases("^(get|has|keys|values|items)$")

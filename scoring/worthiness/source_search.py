@@ -79,13 +79,14 @@ def _runs_the_product(test: TestFacts) -> bool:
 
 def _names_a_kept_file(behind: list[Value], test: TestFacts, project: Project, only_code: bool) -> bool:
     texts = list(filter(None, map(string_of, behind)))
+    if any(map(intent.A_BUILD.search, texts)):  # whose files are named after their sources
+        return False
     names = [text.rpartition("/")[2] for text in texts]
     named = ((name, path) for name in names if name for path in project.files.named(name.partition(".")[0]))
     kept = [path for name, path in named if f"/{path}".endswith(f"/{name}")]
     if any(map(project.language, kept)):
         return True
-    # With a process, a helper, a build or a temporary folder about, the file may be a new one of the same name.
+    # With a process, a helper or a temporary folder about, the file may be a new one of the same name.
     is_idle = not (test.origin & REAL or any(intent.MAKES_FILES.within(one.path) for one in behind))
     writes = any(intent.MAKES_FILES.within(call.callee.name) for call in test.calls)
-    is_built = any(map(intent.A_BUILD.within, texts))
-    return not only_code and is_idle and not writes and not is_built and not all(map(is_support_path, kept))
+    return not only_code and is_idle and not writes and not all(map(is_support_path, kept))

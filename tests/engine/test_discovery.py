@@ -203,3 +203,16 @@ def test_a_base_of_the_tests_own_that_is_named_a_test_case_makes_its_subclasses_
 def test_a_base_from_a_librarys_testing_tools_makes_a_suite(module, base, names):
     files = {"test_kiln.py": f"from {module} import {base}\nclass Kiln({base}):\n def test_a(s): ..."}
     assert [test.full_name for test in report_on(files).tests] == names
+
+
+def test_settings_that_amend_a_preset_are_read():
+    config = """
+        const config = require('shared/jest');
+        config.testMatch.push('<rootDir>/checks/**/*.js');
+        config.testPathIgnorePatterns.push('/_');
+        config.testPathIgnorePatterns.push('slow');
+        module.exports = config;
+    """
+    paths = ("checks/tide.js", "checks/_helper.js", "checks/slow.js", "src/tide.js", "src/tide.test.js")
+    files = snapshot({"jest.config.js": config, **dict.fromkeys(paths, "")})
+    assert find_test_files(files, Config()) == ["checks/tide.js", "src/tide.test.js"]

@@ -1,6 +1,7 @@
 """The settings of JavaScript's test runners, as far as they are plain data."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from scoring.languages.javascript.manifests import read_json, strings, table
 from scoring.languages.javascript.syntax.statements import parse
 from scoring.repository.files import Files, inside
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import dotted, string_in, walk
+from scoring.syntax.queries import dotted, last_name, string_in, walk
 from scoring.syntax.source import Source
 
 _CONFIG_FILE = re.compile(
@@ -186,6 +187,11 @@ def _in_script(config: str, text: str, runner: str) -> Iterator[Values]:
     nodes = list(walk(*parse(Source(config, text.encode())).statements)) if any(key in text for key in keys) else []
     if runner.startswith("vite"):  # `include` elsewhere is about coverage or bundling
         nodes = [node.value for node in nodes if type(node) is n.Pair and node.key == "test"]
+    amended = defaultdict[str, list[str | None]](list)
+    for key, value in (one for node in nodes for one in _amendments(node) if one[0] in keys):
+        amended[key] += _values(value)
+    if amended:
+        yield amended
     outer_root: dict[str, Sequence[str | None]] = {}
     for node in nodes:
         entries = [one for one in node.entries if type(one) is n.Pair] if type(node) is n.Mapping else []
@@ -193,6 +199,14 @@ def _in_script(config: str, text: str, runner: str) -> Iterator[Values]:
             yield outer_root | values
             if not outer_root and "testDir" in values:  # projects inherit it
                 outer_root = {"testDir": values["testDir"]}
+
+
+def _amendments(node: n.Node) -> Iterator[tuple[str, n.Node]]:
+    """`config.key = value` and `config.key.push(value)`, on settings that come from elsewhere."""
+    if type(node) is n.Assign and type(node.target) is n.Member and node.value is not None:
+        yield node.target.name, node.value
+    elif type(node) is n.Call and type(node.callee) is n.Member and node.callee.name == "push":
+        yield last_name(node.callee.base), n.Sequence(node.start, node.end, n.Container.LIST, node.arguments)
 
 
 def _values(node: n.Node) -> list[str | None]:
