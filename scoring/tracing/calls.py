@@ -175,7 +175,7 @@ def _hand_over(
     is_plain = (type(receiver) is Collection or type(receiver) is Literal) and _only_looks(it, callee, given)
     checks_before = len(it.log.checks)
     passed = Computed(Operator.ITEM, (receiver or callee,), origin) if holds_functions else None
-    for value in given:
+    for value in _with_what_a_tag_gets(given, at):
         if type(value) not in _BEYOND_CHANGE and (not is_plain or value.origin & CALLABLE):
             origin |= it.escape(value, origin, passed)
         elif type(value) is External and naming.is_an_assertion(value.path):  # for the callee to call
@@ -187,6 +187,13 @@ def _hand_over(
     ):
         origin |= CALLABLE  # what is made outside a test from a function that checks may check when a test calls it
     return origin
+
+
+def _with_what_a_tag_gets(given: Sequence[Value], call: Node) -> Sequence[Value]:
+    """A template's tag, which has no closing bracket, is handed the parts themselves and not their text."""
+    last = given[-1] if given else None
+    is_tagged = type(last) is Computed and last.node is not None and last.node.end == call.end
+    return last.parts() if last is not None and is_tagged and is_computed_by(last, Operator.INTERPOLATE) else given
 
 
 def _only_looks(it: Interpreter, method: Value, given: Sequence[Value]) -> bool:

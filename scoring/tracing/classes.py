@@ -38,12 +38,21 @@ def define(it: Interpreter, node: n.Class) -> Value:
     if it.mode is not Mode.TESTING:
         cls.origin |= origin_of(map(it.evaluate, node.decorators))
         return cls
+    _doubt_what_its_body_names(it, node)
     # Defining a class can be the very action under test.
     cls.origin |= decorate(it, cls, node.decorators)
     if not all(type(base) is LocalClass for base in bases):
         note_call(it, Invocation(bases[0], [cls], {}, node))
         it.escape(cls, cls.origin)
     return cls
+
+
+def _doubt_what_its_body_names(it: Interpreter, node: n.Class) -> None:
+    """Its members are read only when they are used, though their initialisers and decorators run before that."""
+    scope = it.scope
+    for name in sorted(scope.module.parsed.names(node.start, node.end)):
+        if (holder := scope.holder(name)) and type(held := holder.names[name]) is Collection:
+            it.escape(held, DEPENDENCY)
 
 
 def note_unlowered(it: Interpreter, cls: LocalClass) -> None:

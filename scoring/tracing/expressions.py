@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from scoring.facts.origin import DEPENDENCY, UNKNOWN, WRITTEN
+from scoring.facts.origin import DEPENDENCY, MAYBE_PRODUCT, UNKNOWN, WRITTEN
 from scoring.facts.values import Collection, Computed, Literal, Mock, Result, Sort, Unknown, Value, origin_of
 from scoring.report import GapKind
 from scoring.repository.modules import Definition
@@ -67,7 +67,12 @@ def _operation(it: Interpreter, node: n.Operation) -> Value:
     elif operator is Operator.DELETE:
         holders = [target.base for target in node.operands if isinstance(target, n.Member | n.Index)]
         it.escape_all(map(it.evaluate, holders), DEPENDENCY)
-    return Computed(operator, operands, origin_of(operands) | (WRITTEN if operator in _LOGICAL else DEPENDENCY), node)
+    if operator in _LOGICAL:
+        return Computed(operator, operands, origin_of(operands), node)
+    origin = origin_of(operands) | DEPENDENCY
+    if origin & MAYBE_PRODUCT and it.semantics.operators_are_calls:
+        it.escape_all([operand for operand in operands if type(operand) is Collection], origin)
+    return Computed(operator, operands, origin, node)
 
 
 def _choice(it: Interpreter, node: n.Operation) -> Value:

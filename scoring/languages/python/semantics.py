@@ -60,6 +60,7 @@ SEMANTICS = Semantics(
     class_method="classmethod",
     read_hook="__getattr__",
     write_hook="__setattr__",
+    operators_are_calls=True,
     assert_word="assert",
     is_transparent=lambda decorator: bool(_TRANSPARENT_DECORATORS.search(dotted(decorator))),
     may_inherit=unittest.may_inherit,
