@@ -71,7 +71,7 @@ def _operation(it: Interpreter, node: n.Operation) -> Value:
         return Computed(operator, operands, origin_of(operands), node)
     origin = origin_of(operands) | DEPENDENCY
     if origin & MAYBE_PRODUCT and it.semantics.operators_are_calls:
-        it.escape_all([operand for operand in operands if type(operand) is Collection], origin)
+        it.escape_all([operand for operand in operands if type(operand) in (Collection, Closure)], origin)
     return Computed(operator, operands, origin, node)
 
 

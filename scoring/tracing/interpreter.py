@@ -105,7 +105,7 @@ class Semantics:
     assert_word: str | None = None
     empty_is_true: bool = False
     entries_are_members: bool = False
-    operators_are_calls: bool = False  # of a class's methods, which may change an operand
+    operators_are_calls: bool = False  # of a class's methods, which may change or call an operand
     has_block_scope: bool = False
     fail_throws: bool = False  # a bare `fail()` is an assertion like any other, and tells no runner
     may_inherit: Callable[[Value, str], bool] = lambda base, name: True  # a suite, that member of a library's class

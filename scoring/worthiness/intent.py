@@ -83,6 +83,7 @@ SETTLES = Phrases("^(ready|listen|close|aclose)$")  # getting through these is a
 STARTS_IT = Phrases("^(subscribe|then|catch|finally)$")  # these only set going what the call before them made
 AN_ERROR = Phrases("(error|exception|exit|interrupt)$")
 AN_ASSERTION = Phrases(r"^(expect|assert)\w*")
+ASSERTS = Phrases("^expect$ ^assert")
 _MEASURES = Phrases(r"bench(mark\w*)? perf performance stress smoke")
 BENCHMARK = Phrases(r"bench(mark\w*)?")
 

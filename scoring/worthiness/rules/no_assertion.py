@@ -11,8 +11,8 @@ from scoring.report import Axis, Finding, GapKind
 from scoring.report.prose import say
 from scoring.repository.code import CodeKind
 from scoring.repository.results import returned
-from scoring.syntax.nodes import Assign, Await, Class, Function, Import, Return, Sequence
-from scoring.syntax.queries import holds
+from scoring.syntax.nodes import Assert, Assign, Await, Class, Function, Import, Mapping, Return, Sequence
+from scoring.syntax.queries import holds, last_name, walk
 from scoring.worthiness import intent
 from scoring.worthiness.queries import is_smoke_test, to_product
 from scoring.worthiness.rule import Context, Rule, Tolerance, advised_if, finding
@@ -94,7 +94,9 @@ def _leaves_it_to_the_set_up(test: TestFacts) -> bool:
 
 
 def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
-    if any(map(_may_stand_in, test.checks)) or _gives_back_a_function(test) or _stands_for_a_hook(test):
+    if any(map(_may_stand_in, test.checks)) or _has_an_assertion_that_was_not_read(test):
+        return True
+    if _gives_back_a_function(test) or _stands_for_a_hook(test):
         return True
     if (Effect.RENDER in test.effects and Effect.INTERACT not in test.effects) or intent.is_for_a_type_checker(test):
         return True
@@ -102,6 +104,13 @@ def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
         return True
     runs_something = bool(test.calls or test.origin & REAL) and not _only_prints(test)
     return runs_something and (intent.says_it_survives(test) or _shows_it_survives(test, project))
+
+
+def _has_an_assertion_that_was_not_read(test: TestFacts) -> bool:
+    """The language runs some code with no call to be seen: a class's body, a setter or a decorator."""
+    holders = (node for node in walk(test.site.node) if isinstance(node, Class | Mapping))
+    inside = walk(*holders) if not test.checks else ()
+    return any(type(node) is Assert or intent.ASSERTS.within(last_name(node)) for node in inside)
 
 
 def _stands_for_a_hook(test: TestFacts) -> bool:

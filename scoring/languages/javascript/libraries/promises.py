@@ -5,7 +5,7 @@ import re
 from scoring.facts.events import Check, Flaw, Form, Relation
 from scoring.facts.origin import DEPENDENCY
 from scoring.facts.tests import Trait
-from scoring.facts.values import External, Literal, Member, Result, Sort, Value
+from scoring.facts.values import External, Literal, Member, Result, Sort, Unknown, Value
 from scoring.languages.javascript.libraries.testing_library import finds
 from scoring.report import GapKind
 from scoring.repository.results import only_calls_later, plain_function, returned
@@ -71,6 +71,15 @@ def _error_of(outcome: Value) -> Value:
 
 def _ends_with_a_value(handler: n.Function) -> bool:
     return len(handler.body) > 1 and type(last := handler.body[-1]) is n.Return and last.value is not None
+
+
+@library.function("reject", on="Promise")
+@library.function("exit", on="process")
+def _gives_up(it: Interpreter, call: Invocation) -> None:
+    """Behind a condition, these stand for a `throw`."""
+    if it.at.guards and it.in_test(call.node):
+        check = it.note_check(Relation.FAILS, Unknown(), (), call.node, call.callee.name)
+        check.form, check.incidental = Form.THROW, True
 
 
 @library.function("all", on="Promise")

@@ -27,7 +27,13 @@ library.effect(Effect.READ_FILE, "read_text read_bytes", of=ANYTHING)
 
 @library.function("*", of="warnings")
 def _warnings(it: Interpreter, call: Invocation) -> None:
-    if string_of(call.argument(0)) == "error":  # a warning now fails the test
+    if string_of(call.argument(0, "action")) == "error":  # a warning now fails the test
+        it.note_check(Relation.OTHER, Unknown(), (), call.node, call.callee.name)
+
+
+@library.function("errstate seterr", of="numpy")
+def _float_errors(it: Interpreter, call: Invocation) -> None:
+    if "raise" in map(string_of, call.keywords.values()):
         it.note_check(Relation.OTHER, Unknown(), (), call.node, call.callee.name)
 
 
