@@ -86,6 +86,9 @@ STRICT_THEN_LOOSE = {
 # These accept the same, or each accepts something that the other refuses.
 UNORDERED = {
     PYTHON: [
+        ("pytest.raises(TooHeavy, lambda: postage(3000))", RAISES.format("TooHeavy")),
+        ("pytest.raises(TooHeavy, postage, grams=3000)", "with pytest.raises(TooHeavy):\n    postage(grams=3000)"),
+        ("assert postage(100) is True", "assert postage(100) > 0"),
         ("assert type(postage(100)) == int", "assert isinstance(postage(100), int)"),
         ("assert label('al')['to'] == ''", "assert label('al').get('to', '') == ''"),
         ("assert postage(100) == 90", "assert postage(100) == 91"),
@@ -279,6 +282,12 @@ def test_a_finding_quotes_only_the_checks_of_the_value_that_lost():
 def test_no_outcome_is_named_that_another_check_would_refuse():
     [found] = of_body(PYTHON, "assert label('al')['to'] == 'AL'", "assert len(label('al')['to']) == 2")
     assert str(found.now_passes) == "It now passes when `label('al')['to']` is `\"BL\"`."
+
+
+def test_no_outcome_is_named_by_a_position_alone():
+    before, after = "assert label('al') == [{'to': 'AL'}]", "assert 'AL' in label('al')[0]['to']"
+    (finding,) = of_body(PYTHON, before, after)
+    assert "0.to" not in str(finding.now_passes)
 
 
 def test_no_outcome_is_put_down_to_a_distance():

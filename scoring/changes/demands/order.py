@@ -130,7 +130,7 @@ def _implies_another_kind(known: Demand, wanted: Demand) -> bool:
     if wanted.kind is Kind.IS and wanted.subject.is_message:  # matchers of errors only search it
         return known.kind is Kind.CONTAINS and bool(known.operand == wanted.operand)
     if wanted.kind is Kind.IS:
-        return known.kind is Kind.TRUTHY and wanted.operand is True
+        return wanted.operand is True and known.kind in (Kind.TRUTHY, Kind.OVER) and not meets(0, known)
     if known.kind is Kind.MATCHES and wanted.kind is Kind.CONTAINS and isinstance(wanted.operand, str):
         return not {"|", "(", "["} & set(known.operand) and any(
             wanted.operand in run for run in _NOT_TEXT.split(known.operand)

@@ -193,17 +193,19 @@ def _may_be_its_text(subject: Value, text: str) -> bool:
 
 def expect_error(it: Interpreter, call: Invocation, matcher: str, form: Form = Form.ASSERTION) -> Value:
     """`raises(Error)` for a block, or `raises(Error, function, *arguments)`."""
-    position = next((at for at, value in enumerate(call.args) if at and type(value) is not Literal), None)
+    first = 2 if matcher.endswith(("Regex", "Regexp", "Message")) else 1  # a text comes between the two
+    position = next((at for at, value in enumerate(call.args) if at >= first and type(value) is not Literal), None)
     if position is not None:
         before = len(it.log.checks)
         it.at.expecting_error += 1
-        it.apply(Invocation(call.args[position], call.args[position + 1 :], {}, call.node))
+        it.apply(Invocation(call.args[position], call.args[position + 1 :], call.keywords, call.node))
         it.at.expecting_error -= 1
         for inner in it.log.checks[before:]:
             inner.incidental = True
     caught = Unknown("raised", it.log.origin & AS_DATA | DEPENDENCY)
     caught.sort = Sort.ERROR_CATCHER
-    it.note_check(Relation.RAISES, caught, [*call.args[:2], *call.keywords.values()], call.node, matcher).form = form
+    wanted = [*call.args[:2], *call.keywords.values()] if position is None else call.args[:position]
+    it.note_check(Relation.RAISES, caught, wanted, call.node, matcher).form = form
     return caught
 
 
