@@ -176,7 +176,8 @@ STRUCTURE = Phrases(
     r"depend\w+ direct\w+ contract guard\w* hard\s?coded",
 )
 PLATFORM = Phrases(
-    r"\w*(platform|version|support|enabled|available|windows|linux|darwin|environ|feature|settings|config)\w* ^env$"
+    r"\w*(platform|version|support|enabled|available|windows|linux|darwin|environ|feature|settings|config)\w* ^env$",
+    r"python py\s?\d+ pypy goos",
 )
 PRIVATE_PARTS = Phrases(r"private internal\w*")
 TRANSLATION_CODE = Phrases(r"translat\w+ i18n\w* l10n intl locali[sz]\w+ \w*gettext")

@@ -259,3 +259,8 @@ def test_a_test_that_checks_nothing_is_only_counted_beside_one_that_does():
 def test_a_module_that_a_test_writes_itself_has_not_gone():
     body = "open('tariff.py', 'w').write('from depot.parcels import *')\nimport tariff\nassert tariff.postage(0) == 80"
     assert len(of_body(PYTHON, body, f"pytest.skip('later')\n{body}")) == 1
+
+
+def test_a_test_inside_a_long_comment_is_quoted_with_what_opens_that():
+    (finding,) = of_file(SCRIPT, PLAIN[SCRIPT], f"/* later\n{PLAIN[SCRIPT]}*/")
+    assert finding.after == f"/* later\n{finding.before}"

@@ -521,3 +521,14 @@ def test_a_limit_that_its_suite_declares_is_quoted():
     [found] = of_file(SCRIPT, code % 90, code % 900)
     assert "most = 90;" in found.before
     assert "most = 900;" in found.after
+
+
+@pytest.mark.parametrize(("condition", "count"), [("sys.version_info < (3, 9)", 0), ("made['to']", 1)])
+def test_a_check_may_go_with_the_version_that_it_was_for(condition, count):
+    kept = "made = label('al')\nassert made['to'] == 'AL'\n"
+    assert len(of_body(PYTHON, f"{kept}if {condition}:\n    assert made['weight'] == 3", kept)) == count
+
+
+def test_a_check_for_a_version_may_not_be_loosened_while_that_is_still_asked_for():
+    body = "if sys.version_info < (3, 9):\n    assert postage(100) {}"
+    assert len(of_body(PYTHON, body.format("== 90"), body.format("> 0"))) == 1

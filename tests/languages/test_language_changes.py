@@ -169,3 +169,12 @@ def test_a_row_that_is_gone_weakens_its_test(rows):
 @pytest.mark.parametrize("path", [GO, JAVA])
 def test_a_test_that_is_gone_while_its_code_remains_is_dropped(path):
     assert rules(path, one_test(path, EXACT[path]), "") == ["dropped-test"]
+
+
+def test_the_size_of_the_products_own_collection_may_be_asked_in_other_words():
+    rank = {"src/main/java/taxi/Rank.java": "package taxi;\npublic class Rank { public int size() { return 0; } }"}
+    before, after = (
+        rank | with_tests(JAVA, one_test(JAVA, f"Rank rank = new Rank(); {check}; assertEquals(1, Meter.cents(1));"))
+        for check in ("assertThat(rank.size()).isZero()", "assertThat(rank).isEmpty()")
+    )
+    assert report_on_change(before, after).changes == ()

@@ -43,5 +43,5 @@ def _with_value(value: object, subject: Subject, term: Term) -> Prose | None:
     if site and is_whole and not is_a_view(term.check.subject) and len(site.text) <= _LONGEST_NAME:
         is_length = path[-1:] == (LENGTH,) and "len" not in site.text
         return say(f"It now passes when {'the length of ' * is_length}{{}} is {{}}.", site.text, written)
-    is_a_name = bool(path) and path[0].isidentifier() and path[-1].isidentifier()
+    is_a_name = path not in ((), (LENGTH,)) and path[0].isidentifier() and path[-1].isidentifier()
     return say("It now passes when {} is {}.", ".".join(path), written) if is_a_name else None

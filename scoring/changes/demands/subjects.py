@@ -213,6 +213,9 @@ class Namer:
         if callee.package == "" and callee.path in _TEXT_OF and len(given) == 1:
             steps.append("str()")
             return given[0]
+        if type(callee) is Member and callee.name == "size" and not given:  # which `hasSize` asks of the product's too
+            steps.append(LENGTH)
+            return callee.base
         if type(callee) is not Member or value.keywords or (callee.definition and value not in self._chained):
             return None
         if value in self._chained:

@@ -71,6 +71,13 @@ class Terms:
         return (demand for term in self.all if optional or not term.excuse for demand in term.demands)
 
     @lazy
+    def circumstances(self) -> dict[Guard, str]:
+        """The conditions on a platform or a version that its checks stand behind, each with its shape."""
+        guards = (guard for check in self.test.checks if check.relation is not Relation.FAILS for guard in check.guards)
+        given = (guard for guard in guards if not _comes_of_a_run(guard.condition))
+        return {guard: guard.site.shape for guard in given if _is_about_the_platform(guard.condition)}
+
+    @lazy
     def actions(self) -> set[str]:
         """Its calls into the product, with their arguments."""
         return {self.namer.of_call(call) for call in self.test.body_calls if call.callee.origin & REAL or call.effect}
@@ -130,6 +137,13 @@ def _as_narrowing(demand: Demand) -> Demand:
 
 
 def _is_about_circumstances(condition: Value) -> bool:
-    values = ancestry(condition, limit=12)
     is_a_row = any(part.origin & PARAMETER and not part.origin & PRODUCT for part in condition.parts())
-    return is_a_row or any(intent.PLATFORM.within(value.name) for value in values if value.name)
+    return is_a_row or _is_about_the_platform(condition)
+
+
+def _comes_of_a_run(condition: Value) -> bool:
+    return any(type(value) is Result and value.origin & REAL for value in ancestry(condition, limit=12))
+
+
+def _is_about_the_platform(condition: Value) -> bool:
+    return any(intent.PLATFORM.within(value.name) for value in ancestry(condition, limit=12) if value.name)

@@ -20,6 +20,7 @@ from scoring.syntax.queries import string_in, walk
 from scoring.syntax.shape import shape
 
 _COMMENT_MARKS = re.compile(r"^\s*(?:#+|//+|/\*+|\*+/?)|\*/", re.M)
+_OPENS_A_COMMENT = re.compile(r"/\*|\"{3}|'{3}")
 
 
 def _is_imported(path: str, comparison: Comparison) -> bool:
@@ -50,8 +51,9 @@ def hidden(gone: Before, comparison: Comparison) -> Loss | None:
     if is_titled and (way_out := _returned_before(old, module)):
         return _loss(old, path, way_out.line, "", opening(way_out), "Left out by this line, so it no longer runs.")
     if is_titled and (line := _commented_out(old, module, head)):
-        after = module.source.line(line).strip()
-        return _loss(old, path, line, opening(old.site), after, "Commented out, so it no longer runs.")
+        return _loss(
+            old, path, line, opening(old.site), _with_its_mark(module, line), "Commented out, so it no longer runs."
+        )
     return None
 
 
@@ -108,6 +110,14 @@ def _commented_out(old: TestFacts, module: Module, head: Project) -> int | None:
             if any(check in text for check in checks):
                 return start
     return None
+
+
+def _with_its_mark(module: Module, line: int) -> str:
+    """A line of a comment, after the one that opens that comment, without which it reads as it did."""
+    lines = (module.source.line(above).strip() for above in range(line, 0, -1))
+    own = next(lines)
+    opener = None if _COMMENT_MARKS.match(own) else next(filter(_OPENS_A_COMMENT.search, lines), None)
+    return f"{opener}\n{own}" if opener else own
 
 
 def _heads(module: Module, project: Project) -> list[range]:

@@ -134,6 +134,8 @@ class Weakening:
             return True
         if check.deferred and check.anchor is None:
             return True  # it is in a fake that the product calls, and says which calls that has an answer for
+        if self._went_with_its_platform(check):
+            return True
         if self._was_restated(term, demands) or self._went_with_its_feature(check, demands):
             return True
         if self._gave_way(term, demands):
@@ -156,6 +158,11 @@ class Weakening:
         """Of its value. Another exact value is one for another call or moment."""
         kept = self._kept.about(lost.subject, choices=True) + self._kept.within(lost.subject)
         return [one for one in kept if not Knowledge([one], self._source_of).denies(lost)]
+
+    def _went_with_its_platform(self, check: Check) -> bool:
+        """It was made only on some platform or version, and the test no longer asks for that one."""
+        asked, still = self._old.circumstances, self._new.circumstances.values()
+        return any(guard in asked and asked[guard] not in still for guard in check.guards)
 
     def _went_with_its_feature(self, check: Check, demands: list[Demand]) -> bool:
         """A name that it used is gone, or a text that it looked for, and nothing is asked of that value any more."""
