@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from scoring.facts.origin import DEPENDENCY, MAYBE_PRODUCT, UNKNOWN, WRITTEN
 from scoring.facts.values import Collection, Computed, Literal, Mock, Result, Sort, Unknown, Value, origin_of
 from scoring.report import GapKind
-from scoring.repository.modules import Definition
+from scoring.repository.language import Located
+from scoring.repository.modules import Definition, Imported, is_support_path
 from scoring.repository.results import Kind
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Container, Node, Receiver
 from scoring.syntax.operators import CHOOSING, COMPARING, Operator
-from scoring.syntax.queries import dotted, last_name
+from scoring.syntax.queries import dotted, last_name, name_of
 from scoring.tracing import classes
 from scoring.tracing.certainty import is_a
 from scoring.tracing.claims import is_boolean
@@ -128,10 +129,15 @@ def _function(it: Interpreter, node: n.Function) -> Value:
 
 
 def _is_transparent(it: Interpreter, decorator: Node) -> bool:
-    """The product may have a decorator of its own with a well-known name."""
+    """The product may have a decorator of its own with a well-known name, or pass one on."""
     if not it.semantics.is_transparent(decorator):
         return False
-    found = it.repository.follow(it.scope.module, dotted(decorator))
+    module = it.scope.module
+    binding = module.bindings.get(name_of(decorator))
+    source = it.repository.locate(module, binding.specifier) if isinstance(binding, Imported) else None
+    if isinstance(source, Located) and not is_support_path(source.path):
+        return False
+    found = it.repository.follow(module, dotted(decorator))
     return not (isinstance(found, Definition) and found.module and not found.module.is_support)
 
 

@@ -163,7 +163,7 @@ RETIRED = Phrases(
 # What looks idle is the very subject.
 TYPES = Phrases(r"types? typed typings? type\s?check\w* inference infers? inferred assignab\w+ readonly")
 _FOLDER_OF_TYPE_TESTS = Phrases(r"tests?\s(type\s?script|typings?|d|mypy|pyright) (types?|typing)\s?(tests?|checks?)")
-TYPE_LEVEL = Phrases(r"type\slevel compile\stime ts\sexpect\serror infers? inference")
+TYPE_LEVEL = Phrases(r"type\slevel compile\stime ts\sexpect\serror infers? inference (not|to)\scompile")
 REJECTED_BY_TYPES = Phrases(r"^ts\sexpect\serror")
 AN_ANSWER = Phrases("^(true|false)$")
 EQUALITY = Phrases(
@@ -244,6 +244,7 @@ EDGE_OF_THE_SYSTEM = Phrases(
     r"navigator terminal prompt\w* browser stdin server",
 )
 WAITS = Phrases(r"then login sign\s?(in|up) run find get post")
+WAITS_TO_LOAD = Phrases(r"^wait\sfor\s(selector|url)")
 FIXED_ELSEWHERE = Phrases(r"protocol wire rfc\w* ieee iso specification opcodes? bytes? bits? abi 0\s?x\s?[\da-f]+")
 SPEAKS_A_PROTOCOL = Phrases(r"(?<!context\s)protocols? rfc\w* codecs? drivers? client\slibrary bindings")
 ACCESSIBILITY_SCAN = Phrases(r"axe a11y")
@@ -358,7 +359,8 @@ def is_for_a_type_checker(test: TestFacts) -> bool:
 
 def tries_its_types(test: TestFacts) -> bool:
     """It is named for a type and spells one out, so its point may be that it compiles."""
-    return bool(test.idioms.type_checked.search(test.file)) and TYPES.in_titles(test) and test.states_types
+    is_said = TYPES.in_titles(test) or TYPE_LEVEL.in_remarks(test)
+    return bool(test.idioms.type_checked.search(test.file)) and is_said and test.states_types
 
 
 def pins_a_type(test: TestFacts) -> bool:

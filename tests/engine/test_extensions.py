@@ -130,3 +130,19 @@ def test_a_library_may_run_the_product_that_an_annotation_names():
     """
     (judged,) = report_on({"ferry.py": "class Ticket: ...", "tests/test_it.py": test}).tests
     assert [(found.rule, found.strength) for found in judged.findings] == [("no-assertion", "advice")]
+
+
+def test_a_well_known_decorator_that_the_product_passes_on_may_be_what_is_tested():
+    test = """
+        from ferry import cached_property
+
+        class Boat:
+            @cached_property
+            def seats(self):
+                return 1
+
+        def test_it():
+            assert Boat().seats == 1
+    """
+    files = {"ferry.py": "from functools import cached_property", "tests/test_it.py": test}
+    assert rules_in(files) == {"test_it": []}

@@ -71,6 +71,7 @@ class Declared:
     suites: tuple[Suite, ...]
     switches: tuple[Switch, ...]
     macro: Sequence[Value] = ()  # the function that the runner calls in the body's place, and its further arguments
+    conditions: tuple[Node, ...] = ()  # the callbacks and branches around it, where other code may set it up
 
 
 class Declarations:
@@ -224,9 +225,17 @@ def _declare(it: Interpreter, runner: Runner, call: Invocation, body: Closure | 
     }
     traits = runner.traits(call) | {trait for trait, holds in found.items() if holds}
     macro = [_function_of(call.args[1]), *call.args[2:]] if runner.habits.has_macros and call.args[2:] else ()
+    title, switches = _title(it, arguments[0]), runner.switches(it, call)
     declarations.tests[site.node.start] = Declared(
-        site, _title(it, arguments[0]), traits, runner, given, declarations.suites, runner.switches(it, call), macro
+        site, title, traits, runner, given, declarations.suites, switches, macro, _conditions(it, site)
     )
+
+
+def _conditions(it: Interpreter, test: Site) -> tuple[Node, ...]:
+    """As in `onTheWeb(() => { it(...) })`, where that function is not followed, or adds no suite."""
+    functions = (frame.function for frame in it.at.frames if frame.function not in it.suite_functions)
+    around = [node for node in functions if Site(it.module, node).holds(test)]
+    return *around, *(guard.site.node for guard in it.at.guards)
 
 
 def _function_of(macro: Value) -> Value:

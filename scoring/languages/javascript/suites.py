@@ -82,7 +82,13 @@ def _context(declared: Declared, body: Closure) -> Hashable:
     is_plain = not runner.fixtures and runner.package in RUNNERS and name_of(callee) in ("it", "test")
     around = [suite for suite in declared.suites if suite.has_own_state]
     options = [one for one in arguments_of(node)[1:] if isinstance(one, n.Mapping | n.Literal)]  # such as a time limit
-    return *around, *_scopes_with_names(body.scope), "" if is_plain else shape(callee), shape(*options)
+    return (
+        *around,
+        *declared.conditions,
+        *_scopes_with_names(body.scope),
+        "" if is_plain else shape(callee),
+        shape(*options),
+    )
 
 
 def _scopes_with_names(scope: Scope | None) -> list[Scope]:

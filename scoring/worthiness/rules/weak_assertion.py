@@ -1,6 +1,7 @@
 """Every assertion is optional, accepts the failure too, or only searches the product's source text."""
 
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from scoring.facts.events import EQUALITIES, Check, Relation
 from scoring.facts.origin import OBSERVED, PRODUCT
@@ -34,8 +35,7 @@ _ASKS_FOR_ANY = {("toBeVisible", False), ("toBeTruthy", False), ("toBeDefined", 
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
-    # A query or wait that throws is a check of its own, but one that only leads up to the weak one does not save it.
-    checks, reasons = test.real_checks, []
+    checks, reasons = list(dropwhile(_only_waits_for_the_page, test.real_checks)), []
     searches = search_of_source(test, context.project)
     for one in checks:
         reason = behind_an_if(one, test) or for_one_outcome(one, test) or for_each_result(one, test)
@@ -46,7 +46,13 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     if checks:
         found = finding(test, checks[0], join([say("The assertion on"), place(test, checks[0].site), reasons[0]]))
         # What it looks for in settings or documents may be all that can be tested of them.
-        yield advised_if(searches is not None and not searches_code(test, context.project), found)
+        may_be_all = searches is not None and not searches_code(test, context.project)
+        yield advised_if(may_be_all or len(checks) < len(test.real_checks), found)
+
+
+def _only_waits_for_the_page(check: Check) -> bool:
+    """That can fail, but it only leads up to what the test is about."""
+    return check.relation is Relation.FINDS and not check.guards and intent.WAITS_TO_LOAD.within(check.subject.name)
 
 
 def _accepts_both(check: Check, test: TestFacts) -> Prose | None:
