@@ -7,6 +7,7 @@ from scoring.facts.values import (
     Collection,
     External,
     Literal,
+    Member,
     Namespace,
     Own,
     Result,
@@ -103,12 +104,22 @@ def really_imported(it: Interpreter, module: Module, binding: Imported, local: s
 
 
 def exported(it: Interpreter, source: Target, name: str, shown: str) -> Value:
-    value = value_of(it, it.repository.within(source, name), shown)
+    target = it.repository.within(source, name)
+    if target is None and (whole := _made_as_a_whole(it, source)):
+        return Member(Own(whole), name, PRODUCT)
+    value = value_of(it, target, shown)
     if type(value) is Own and isinstance(source, Located):
         value.reexported = value.definition.file != source.path
     elif type(value) is External and isinstance(source, Located) and not is_support_path(source.path):
         return External(value.path, value.package, value.origin | HELPER)  # passing it on is the project's promise
     return value
+
+
+def _made_as_a_whole(it: Interpreter, source: Target) -> Definition | None:
+    """`module.exports = build()`, whose members are the product's though no line declares them."""
+    module = it.repository.module(source.path) if isinstance(source, Located) else None
+    whole = module.bindings.get(n.WHOLE_EXPORT) if module and not module.is_support else None
+    return whole if isinstance(whole, Definition) and type(whole.node) is n.Call else None
 
 
 def value_of(it: Interpreter, target: Target, name: str) -> Value:

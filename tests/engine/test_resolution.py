@@ -246,3 +246,12 @@ def test_sys_path_chooses_between_modules_of_one_name(where, addition):
     files[where] = f"import os, sys\nfrom pathlib import Path\n{addition}\n{files.get(where, '')}"
 
     assert rules_in(files) == {"test_it": ["no-assertion"]}
+
+
+def test_the_members_of_what_a_module_builds_and_exports_are_the_products():
+    files = {
+        "lib/index.js": "const build = () => ({ coats: () => 3 });\nmodule.exports = build();",
+        "test/kiln.test.js": "const Kiln = require('../lib');\nit('a', () => { expect(Kiln.coats()).toBe(3); });",
+    }
+    (test,) = report_on(files).tests
+    assert (test.verdict, test.gaps) == ("keep", ())
