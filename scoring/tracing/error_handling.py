@@ -150,9 +150,8 @@ def _still_shows(it: Interpreter, node: n.Try, tried: Sequence[Check], in_handle
     """A failure that is caught may be retried, skip an `else` or a count, or leave `done` uncalled."""
     miscounts = it.log.counts_assertions and in_handler
     ends_in_a_check = any(check.site.node in node.body.statements[-1:] for check in tried)
-    settles = naming.ends_by_settling(node.body, it.scope.imports) and not (
-        ends_in_a_check and it.semantics.fail_throws
-    )
+    ends_by_throwing = ends_in_a_check and it.semantics.fail_throws
+    settles = not ends_by_throwing and naming.ends_by_settling(node.body, it.scope.imports)
     retries = it.at.loops and not (ends_in_a_check and it.test and not any(map(_may_end_a_retry, walk(it.test.node))))
     stated = [check.anchor.node.end for check in tried if check.anchor]
     is_counted = bool(stated) and _sets_what_is_read_later(it, node, max(stated))

@@ -51,9 +51,8 @@ def hidden(gone: Before, comparison: Comparison) -> Loss | None:
     if is_titled and (way_out := _returned_before(old, module)):
         return _loss(old, path, way_out.line, "", opening(way_out), "Left out by this line, so it no longer runs.")
     if is_titled and (line := _commented_out(old, module, head)):
-        return _loss(
-            old, path, line, opening(old.site), _with_its_mark(module, line), "Commented out, so it no longer runs."
-        )
+        after = _with_its_mark(module, line)
+        return _loss(old, path, line, opening(old.site), after, "Commented out, so it no longer runs.")
     return None
 
 

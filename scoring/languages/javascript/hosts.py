@@ -19,9 +19,9 @@ def extends_its_host(test_file: Module, repository: Repository) -> bool:
     """By the name or the keywords of its package."""
     manifests = (inside(folder, "package.json") for folder in ancestors(test_file.path))
     nearest = next((path for path in manifests if path in repository.files.paths), None)
-    return nearest is not None and repository.remember(
-        ("extends its host", nearest), lambda: _says_so(nearest, repository)
-    )
+    if nearest is None:
+        return False
+    return repository.remember(("extends its host", nearest), lambda: _says_so(nearest, repository))
 
 
 def _says_so(path: str, repository: Repository) -> bool:

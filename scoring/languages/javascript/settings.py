@@ -102,10 +102,8 @@ class RunnerSettings:
             for one in self.in_folder(folder)
             for value in one.given(KEYS[one.runner].set_up)
         ]
-        found += [
-            (inside(folder, "_"), path)
-            for path in _LOADS_A_FILE.findall(self._files.text(inside(folder, _MOCHA_OPTIONS)))
-        ]
+        options = self._files.text(inside(folder, _MOCHA_OPTIONS))
+        found += [(inside(folder, "_"), path) for path in _LOADS_A_FILE.findall(options)]
         # Create React App loads this one with no setting.
         by_default = (inside(folder, f"src/setupTests.{extension}") for extension in ("js", "ts"))
         return found + [("", path) for path in by_default if path in self._files.paths]

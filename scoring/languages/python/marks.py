@@ -133,9 +133,7 @@ def apply(it: Interpreter, mark: Mark) -> None:
         _parametrise(it, mark)
     elif mark.name == "timeout" or (mark.name == "filterwarnings" and _makes_errors(mark)):
         it.note_check(Relation.OTHER, Unknown(), (), mark.site.node, mark.name).site.module = mark.site.module
-    elif _may_have_a_plugin_check(mark) or not (
-        it.semantics.is_transparent(mark.site.node) or _ONLY_SETS_UP.search(mark.name)
-    ):
+    elif _may_have_a_plugin_check(mark) or _is_not_known(it, mark):
         it.log.origin |= UNKNOWN
         evaluate(it, mark, mark.site.node)
         it.log.gaps.append(Unseen(GapKind.CALL, f"@{mark.path}", mark.site, in_set_up=False))
@@ -144,6 +142,10 @@ def apply(it: Interpreter, mark: Mark) -> None:
         if isinstance(found, Definition) and not is_support_path(found.file):
             it.log.origin |= PRODUCT  # this repository is the decorator's home
             it.log.traits.add(Trait.PRODUCT_RUNS_AROUND)
+
+
+def _is_not_known(it: Interpreter, mark: Mark) -> bool:
+    return not (it.semantics.is_transparent(mark.site.node) or _ONLY_SETS_UP.search(mark.name))
 
 
 def _may_have_a_plugin_check(mark: Mark) -> bool:

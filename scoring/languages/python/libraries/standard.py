@@ -31,12 +31,6 @@ def _warnings(it: Interpreter, call: Invocation) -> None:
         it.note_check(Relation.OTHER, Unknown(), (), call.node, call.callee.name)
 
 
-@library.function("errstate seterr", of="numpy")
-def _float_errors(it: Interpreter, call: Invocation) -> None:
-    if "raise" in map(string_of, call.keywords.values()):
-        it.note_check(Relation.OTHER, Unknown(), (), call.node, call.callee.name)
-
-
 @library.function("exit", on="sys")
 def _exit(it: Interpreter, call: Invocation) -> None:
     if it.at.guards and it.in_test(call.node) and constant(call.argument(0) or Literal(0)):  # as a script fails
