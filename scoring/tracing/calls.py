@@ -192,8 +192,9 @@ def _hand_over(
 def _with_what_a_tag_gets(given: Sequence[Value], call: Node) -> Sequence[Value]:
     """A template's tag, which has no closing bracket, is handed the parts themselves and not their text."""
     last = given[-1] if given else None
-    is_tagged = type(last) is Computed and last.node is not None and last.node.end == call.end
-    return last.parts() if last is not None and is_tagged and is_computed_by(last, Operator.INTERPOLATE) else given
+    if type(last) is not Computed or last.operator is not Operator.INTERPOLATE:
+        return given
+    return last.parts() if last.node is not None and last.node.end == call.end else given
 
 
 def _only_looks(it: Interpreter, method: Value, given: Sequence[Value]) -> bool:

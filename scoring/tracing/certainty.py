@@ -265,12 +265,13 @@ def compares_with_itself(it: Interpreter, claim: Claim) -> bool:
         return len(names) == 1 or (names in it.seen.aliases and tuple(claim.expected) == (claim.subject,))
     # A property read twice may be computed twice, so `a.b is a.b` tests a cache. A method is bound anew each time.
     is_code = claim.subject.definition is not None and claim.subject.definition.is_code
-    is_code = is_code or _may_be_made_up(it, claim.subject)
     is_data = type(claim.subject) is Member and claim.relation is Relation.EQUAL and not is_code
-    is_data = is_data or is_computed_by(claim.subject, Operator.LENGTH)
-    if not isinstance(left, n.Member | n.Index) or not (is_data or isinstance(claim.subject, Collection | Literal)):
+    is_plain = is_computed_by(claim.subject, Operator.LENGTH) or isinstance(claim.subject, Collection | Literal)
+    if not isinstance(left, n.Member | n.Index) or not (is_data or is_plain):
         return False
-    return claim.subject.path == claim.expected[0].path and shape(left) == shape(right) and not holds(left, n.Call)
+    if claim.subject.path != claim.expected[0].path or shape(left) != shape(right) or holds(left, n.Call):
+        return False
+    return is_plain or not _may_be_made_up(it, claim.subject)
 
 
 def _may_be_made_up(it: Interpreter, read: Value) -> bool:

@@ -227,7 +227,6 @@ GUARDED_PROPERTY = Phrases(
 EXTENDS_A_LIBRARY = Phrases(r"install\w* \w*patch\w* polyfill\w* shim\w* extend\w* register\w* freeze fake\w* mock\w*")
 SEEDING = Phrases(r"db database prisma seed\w* session auth create\w* insert\w* factory")
 UNUSED_ON_PURPOSE = Phrases(r"noqa(\s(\w+\s)*f\s?401|$) unused\s(import|vars)")
-A_BUILD = re.compile(r"(^|/)(dist|build|\.?out(put)?|\.next)(/|$)")
 MAKES_FILES = Phrases(r"te?mp\w* mkd\w+ write\w* copy\w* touch")
 A_SEARCH = Phrases(r"^(includes|test|match|search|index\sof|findall)$")
 LOOKS_INSIDE = Phrases("^(get|has|keys|values|items)$")
@@ -359,8 +358,9 @@ def is_for_a_type_checker(test: TestFacts) -> bool:
 
 def tries_its_types(test: TestFacts) -> bool:
     """It is named for a type and spells one out, so its point may be that it compiles."""
-    is_said = TYPES.in_titles(test) or TYPE_LEVEL.in_remarks(test)
-    return bool(test.idioms.type_checked.search(test.file)) and is_said and test.states_types
+    if not test.idioms.type_checked.search(test.file):
+        return False
+    return (TYPES.in_titles(test) or TYPE_LEVEL.in_remarks(test)) and test.states_types
 
 
 def pins_a_type(test: TestFacts) -> bool:

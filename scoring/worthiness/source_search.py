@@ -1,5 +1,7 @@
 """Tests that only search the text of the product's source."""
 
+import re
+
 from scoring.facts.events import EQUALITIES, Check, Effect, Relation
 from scoring.facts.origin import MOCK, PRODUCT, REAL
 from scoring.facts.project import Project
@@ -11,6 +13,7 @@ from scoring.worthiness import intent
 
 _SEARCHES = (Relation.CONTAINS, Relation.MATCHES)
 _ANSWERS = (Relation.TRUTHY, Relation.NULL, Relation.ABOVE, *EQUALITIES)
+_A_BUILD = re.compile(r"(^|/)(dist|build|\.?out(put)?|\.next)(/|$)")
 
 
 def search_of_source(test: TestFacts, project: Project) -> Prose | None:
@@ -79,7 +82,7 @@ def _runs_the_product(test: TestFacts) -> bool:
 
 def _names_a_kept_file(behind: list[Value], test: TestFacts, project: Project, only_code: bool) -> bool:
     texts = list(filter(None, map(string_of, behind)))
-    if any(map(intent.A_BUILD.search, texts)):  # whose files are named after their sources
+    if any(map(_A_BUILD.search, texts)):  # whose files are named after their sources
         return False
     names = [text.rpartition("/")[2] for text in texts]
     named = ((name, path) for name in names if name for path in project.files.named(name.partition(".")[0]))

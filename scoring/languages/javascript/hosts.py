@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from scoring.facts.events import Call
 from scoring.facts.origin import PRODUCT
 from scoring.facts.values import origin_of
-from scoring.languages.javascript.manifests import read_json, strings
-from scoring.repository.files import ancestors, inside
+from scoring.languages.javascript.manifests import manifest_in, package_folder, strings
 from scoring.repository.modules import Module
 from scoring.repository.repository import Repository
 
@@ -17,15 +16,14 @@ _ADDS_MATCHERS = re.compile(r"(\bexpect\.extend|^chai\.use|\.addMatchers)$")
 
 def extends_its_host(test_file: Module, repository: Repository) -> bool:
     """By the name or the keywords of its package."""
-    manifests = (inside(folder, "package.json") for folder in ancestors(test_file.path))
-    nearest = next((path for path in manifests if path in repository.files.paths), None)
-    if nearest is None:
+    folder = package_folder(test_file.path, repository.files)
+    if folder is None:
         return False
-    return repository.remember(("extends its host", nearest), lambda: _says_so(nearest, repository))
+    return repository.remember(("extends its host", folder), lambda: _says_so(folder, repository))
 
 
-def _says_so(path: str, repository: Repository) -> bool:
-    manifest = read_json(repository.files.text(path))
+def _says_so(folder: str, repository: Repository) -> bool:
+    manifest = manifest_in(folder, repository.files)
     return any(map(_EXTENDS_ITS_HOST.search, strings([manifest.get("name"), manifest.get("keywords")])))
 
 

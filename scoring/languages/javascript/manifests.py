@@ -4,8 +4,19 @@ import json
 import re
 from typing import Any
 
+from scoring.repository.files import Files, ancestors, inside
+
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.S)
 _STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*")|,(?=\s*[}\]])')
+
+
+def package_folder(path: str, files: Files) -> str | None:
+    """That of the nearest `package.json` above a file."""
+    return next((folder for folder in ancestors(path) if inside(folder, "package.json") in files.paths), None)
+
+
+def manifest_in(folder: str, files: Files) -> dict[str, Any]:
+    return read_json(files.text(inside(folder, "package.json")))
 
 
 def read_json(text: str) -> dict[str, Any]:

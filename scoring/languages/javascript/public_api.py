@@ -2,8 +2,8 @@
 
 import re
 
-from scoring.languages.javascript.manifests import read_json
-from scoring.repository.files import ancestors, inside
+from scoring.languages.javascript.manifests import manifest_in, package_folder
+from scoring.repository.files import inside
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 
@@ -25,15 +25,14 @@ def _exported_words(path: str, repository: Repository) -> frozenset[str]:
 
 
 def _entry_of(path: str, repository: Repository) -> str | None:
-    paths = repository.files.paths
-    folder = next((folder for folder in ancestors(path) if inside(folder, "package.json") in paths), None)
+    folder = package_folder(path, repository.files)
     if folder is None or not repository.remember(("published", folder), lambda: _is_published(folder, repository)):
         return None
-    return next((entry for name in _ENTRY_FILES if (entry := inside(folder, name)) in paths), None)
+    return next((entry for name in _ENTRY_FILES if (entry := inside(folder, name)) in repository.files.paths), None)
 
 
 def _is_published(folder: str, repository: Repository) -> bool:
-    manifest = read_json(repository.files.text(inside(folder, "package.json")))
+    manifest = manifest_in(folder, repository.files)
     # `npm init` gives every application a `main`, so that proves nothing.
     offers = any(key in manifest for key in ("exports", "module", "types", "files"))
     return offers and not manifest.get("private")

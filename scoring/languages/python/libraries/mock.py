@@ -103,15 +103,18 @@ def _misspelt(it: Interpreter, call: Invocation) -> Value | None:
 def _meant(method: Value) -> str | None:
     """The assertion that a mock's method was meant to be."""
     name = method.name
-    # Fluent assertions have `f.when.called_with(...)` and `expect(f).called_with(...)`.
-    is_fluent = any(link.name in ("when", "expect") for link in chain(method))
-    if name in _FORGOT_PREFIX and (type(method) is Mock or (name.endswith("_with") and not is_fluent)):
+    if name in _FORGOT_PREFIX and (type(method) is Mock or (name.endswith("_with") and not _is_fluent(method))):
         return f"assert_{name}"
     is_configured = type(method) is Mock and (method.returns or method.implementation)
     if not name.lower().startswith("as") or method.definition or is_configured:
         return None
     # On something that may not be a mock, only a slip of a letter or two is taken for one.
     return _nearest_assertion(name.lower(), 0.8 if type(method) is Mock else 0.96)
+
+
+def _is_fluent(method: Value) -> bool:
+    """Fluent assertions have `f.when.called_with(...)` and `expect(f).called_with(...)`."""
+    return any(link.name in ("when", "expect") for link in chain(method))
 
 
 @lru_cache(maxsize=1000)
