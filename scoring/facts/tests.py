@@ -142,6 +142,8 @@ class TestFacts(Declaration):
     origin: Origin = WRITTEN  # of everything that it touches
     # More gaps in its set-up. Finding them reads many files, so it waits until a rule would not tolerate them.
     find_extensions: Callable[["TestFacts"], list[Unseen]] = field(default=lambda test: [])
+    # Whether its file has no way at all to reach the product. That takes a reading of the whole file, so it waits too.
+    is_sealed: Callable[[], bool] = field(default=lambda: False)
 
     @lazy
     def live_checks(self) -> list[Check]:

@@ -22,6 +22,7 @@ class Environment:
     checks: list[Check] = field(default_factory=list)  # made around every test
     gaps: list[Unseen] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # files and plugins
+    unread_packages: list[str] = field(default_factory=list)
     traits: set[Trait] = field(default_factory=set)
 
     def add(self, log: Log) -> None:
@@ -51,5 +52,5 @@ class Environment:
         test.ambient_checks = self.checks
         test.traits |= self.traits
         test.gaps += self.gaps
-        test.gaps += [Unseen(GapKind.SET_UP, name, test.site, True) for name in self.unread]
+        test.gaps += [Unseen(GapKind.SET_UP, name, test.site, True) for name in (*self.unread, *self.unread_packages)]
         test.find_extensions = partial(extensions_used, self.modules, repository)

@@ -28,9 +28,12 @@ class Tolerance(NamedTuple):
 
     anywhere: frozenset[GapKind] = frozenset()
     in_set_up: frozenset[GapKind] = frozenset()
+    when_sealed: frozenset[GapKind] = frozenset()  # whatever they hide is then no code of the product's
 
     def obstacles(self, test: TestFacts) -> list[Unseen]:
         found = [gap for gap in test.gaps if not self._tolerates(gap.kind, gap.in_set_up)]
+        if self.when_sealed and test.is_sealed():
+            return [gap for gap in found if gap.kind not in self.when_sealed] or test.find_extensions(test)
         if found or not test.real_checks or self._tolerates(GapKind.SET_UP, in_set_up=True):
             return found
         return test.find_extensions(test)

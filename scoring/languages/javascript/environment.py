@@ -39,7 +39,7 @@ def _read(repository: Repository, test_file: Module, listed: tuple[tuple[str, st
             if not is_inert(
                 repository, source.package, SEMANTICS.libraries.meaning(External(source.path, source.package))
             ):
-                found.unread.append(source.package)
+                found.unread_packages.append(source.package)
         elif module is None or module.parsed.errors or len(found.modules) >= MAX_SET_UP_FILES:
             if not isinstance(source, Located) or repository.language(source.path):
                 found.unread.append(specifier or importer)

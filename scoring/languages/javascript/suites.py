@@ -1,7 +1,7 @@
 """Reads each test of a file with its hooks and fixtures."""
 
 from collections.abc import Hashable
-from functools import partial
+from functools import cache, partial
 
 from scoring.facts.events import BLACK_BOX, Effect, Relation, Unseen
 from scoring.facts.origin import PRODUCT
@@ -9,6 +9,7 @@ from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Result, Unknown, Value
 from scoring.languages.javascript.declaring import call_as_runner, call_hooks, read_exported_suites, read_top_level
+from scoring.languages.javascript.doors import is_sealed
 from scoring.languages.javascript.environment import environment_of
 from scoring.languages.javascript.fixtures import Fixtures, argument_for
 from scoring.languages.javascript.hosts import adds_its_matchers
@@ -42,10 +43,11 @@ def collect(repository: Repository, module: Module) -> list[TestFacts]:
     traits = {Trait.PRODUCT_RUNS_AROUND} if meets_it else set()
     traits.update([Trait.TESTS_FRAMEWORK] if adds_its_matchers(around.calls) else [])
     tests = {_declare(declared, traits): declared for _, declared in sorted(declarations.tests.items())}
+    sealed = cache(partial(is_sealed, module, environment, repository))
     with Tracer(it) as tracer:
         for test, declared in tests.items():
             repository.work_on(module.path)
-            test.patches = mocked.patches + around.patches
+            test.patches, test.is_sealed = mocked.patches + around.patches, sealed
             known = len(mocked.patches)
             _trace(it, tracer, test, declared)
             test.patches += mocked.patches[known:]

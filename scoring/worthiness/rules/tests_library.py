@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from scoring.facts.events import Call, Check, Effect, Phase, Relation
-from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, OBSERVED, PARAMETER, PRODUCT, REAL, RECORD
+from scoring.facts.origin import CALLABLE, HELPER, MAYBE_PRODUCT, MOCK, OBSERVED, PARAMETER, PRODUCT, REAL, RECORD, UNKNOWN
 from scoring.facts.project import Project
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Computed, Literal, Member, Value, ancestry, chain, string_of
+from scoring.facts.values import Computed, Literal, Member, Result, Value, ancestry, chain, string_of
 from scoring.report import Axis, Finding, GapKind, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing, Reach
@@ -29,7 +29,7 @@ from scoring.worthiness.intent import (
     tries_its_types,
 )
 from scoring.worthiness.queries import to_product
-from scoring.worthiness.rule import Context, Rule, Tolerance, finding
+from scoring.worthiness.rule import UNFOLLOWED_CODE, Context, Rule, Tolerance, finding
 
 _SETTINGS = re.compile(r"config\.\w+$|\.(ya?ml|toml|ini|cfg)$")
 _FILE_NAME = re.compile(r"[\w{}*./-]*\.([a-z]\w+)?")  # or a pattern of them; a build may make the file
@@ -46,11 +46,15 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         )
         yield finding(test, checks[0], reason, proposes=Verdict.DELETE)
         return
-    if not checks or checks[0].origin & (MAYBE_PRODUCT | HELPER) or test.has(Trait.TESTS_FRAMEWORK):
+    if not checks or checks[0].origin & (PRODUCT | HELPER) or test.has(Trait.TESTS_FRAMEWORK):
         return
     if any(_always_fails(one) and not one.guards for one in checks):
         return  # it stands for work that is still to do
-    if any(guard.condition.origin & REAL for one in checks for guard in one.guards):
+    if _has_no_way_to_the_product(test):
+        if not _is_on_purpose(test, project):
+            yield finding(test, checks[0], _explain_sealed(test), proposes=Verdict.DELETE)
+        return
+    if checks[0].origin & UNKNOWN or any(guard.condition.origin & REAL for one in checks for guard in one.guards):
         return  # a forced failure is about its condition
     if _only_does_sums(test):
         calls: Sequence[Call] = test.body_calls
@@ -60,14 +64,40 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         return
     given = [value for call in calls for value in (call.callee, *call.given)]
     values = ancestry(*(value for one in checks for value in one.values), *given)
-    is_on_purpose = (
-        REJECTED_BY_TYPES.in_remarks(test)
-        or _is_a_canary(test)
-        or checks_its_own_tool(test)
-        or _checks_a_checker(test, project)
-    )
-    if not is_on_purpose and not _may_reach_project(test, values, calls, project):
+    if not _is_on_purpose(test, project) and not _may_reach_project(test, values, calls, project):
         yield finding(test, checks[0], _explain(test, values), proposes=Verdict.DELETE)
+
+
+def _is_on_purpose(test: TestFacts, project: Project) -> bool:
+    is_said = REJECTED_BY_TYPES.in_remarks(test) or _is_a_canary(test) or checks_its_own_tool(test)
+    return is_said or _checks_a_checker(test, project)
+
+
+def _has_no_way_to_the_product(test: TestFacts) -> bool:
+    """Nor is it about a helper in another file, a matcher, the process or a server at some address."""
+    if test.origin & PRODUCT or any(one.origin & HELPER or _may_be_own_matcher(one, test) for one in test.real_checks):
+        return False
+    if not test.is_sealed():
+        return False
+    used = ancestry(*(value for one in test.real_checks for value in one.values))
+    return not any(one.path.startswith("process") for one in used) and not any(map(_calls_an_address, test.calls))
+
+
+def _calls_an_address(call: Call) -> bool:
+    """As against a server that the test has built, or the function that it builds one from."""
+    if call.effect is not Effect.HTTP or not call.args or call.callee.parts():
+        return False
+    target = call.args[0]
+    return not target.origin & CALLABLE and not (type(target) is Result and target.package)
+
+
+def _explain_sealed(test: TestFacts) -> Prose:
+    if test.own_logic or not test.origin & (REAL | MOCK):
+        return _explain(test, ancestry(*(value for one in test.real_checks for value in one.values)))
+    return say(
+        "Its file imports none of this repository's code, and it runs only what the tests themselves define, so a "
+        "change to the product cannot fail it. Import the real code, or delete the test."
+    )
 
 
 def _always_fails(check: Check) -> bool:
@@ -262,7 +292,7 @@ RULE = Rule(
     "this test runs none of this repository's code",
     _check,
     # The library may be what is tested, and a body that only does sums is idle whatever its set-up calls.
-    Tolerance(anywhere=frozenset({GapKind.DEPENDENCY}), in_set_up=frozenset({GapKind.IMPORT, GapKind.CALL})),
+    Tolerance(frozenset({GapKind.DEPENDENCY}), frozenset({GapKind.IMPORT, GapKind.CALL}), UNFOLLOWED_CODE),
     bearing=Bearing(Reach.NEVER),
     only_advises=_may_be_meant,
 )

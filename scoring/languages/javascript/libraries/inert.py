@@ -23,5 +23,14 @@ _TEST_DATA = """@faker-js/* @sinonjs/fake-timers cross-fetch fake-indexeddb fake
 jest-environment-jsdom jest-environment-node jest-extended
 jest-mock-extended jsdom memfs mock-fs mockdate msw regenerator-runtime vitest-mock-extended"""
 
+_OF_THE_TESTS = """test assert vitest @jest/globals chai sinon @testing-library/* @vue/test-utils react-test-renderer
+jest-axe vitest-axe fast-check supertest"""
+_OF_NODE = "buffer crypto events path perf_hooks querystring stream timers url util http"
+_OF_APPS = """react react-dom react-native react-router react-router-dom react-hook-form vue @tanstack/* zustand rxjs
+express body-parser cors jsonwebtoken bcrypt bcryptjs next/server*"""
+
+# These run only the code that they are handed, and read no file or service of the repository's.
+SELF_CONTAINED = " ".join((_OF_THE_TESTS, _OF_NODE, _OF_APPS, _DATA, _TEST_DATA)).split()
+
 library = Library(" ".join((_INTERFACES, _STATE, _SERVERS, _DATA, _TOOLS, _TEST_DATA)))
 library.inert()

@@ -23,8 +23,8 @@ from scoring.tracing.values import NOTHING, Invocation, computed
 
 GLOBAL_OBJECT = "globalThis"
 
-_GLOBAL_OBJECTS = word_set("globalThis global window")
-_OF_THE_LANGUAGE = _GLOBAL_OBJECTS | word_set(
+GLOBAL_OBJECTS = word_set("globalThis global window")
+_OF_THE_LANGUAGE = GLOBAL_OBJECTS | word_set(
     """AbortController AbortSignal Array ArrayBuffer BigInt Blob Boolean Buffer CustomEvent DataView Date Error Event
     EventTarget File FormData Function Headers Infinity Intl JSON Map Math NaN Number Object Promise Proxy RangeError
     Reflect RegExp Request Response Set String Symbol SyntaxError TextDecoder TextEncoder TypeError URL URLSearchParams
@@ -55,10 +55,15 @@ def global_value(it: Interpreter, name: str) -> Value:
     return _known_global(name) or (Parent(path=name) if name == "super" else Unknown(name))
 
 
+def is_a_known_global(name: str) -> bool:
+    known = _known_global(name)
+    return known is not None and known.package in ("", GLOBALS)
+
+
 @lru_cache(maxsize=1000)
 def _known_global(name: str) -> Value | None:
     if name in _OF_THE_LANGUAGE or _PLATFORM_CLASS.match(name):
-        return External(GLOBAL_OBJECT if name in _GLOBAL_OBJECTS else name, "")
+        return External(GLOBAL_OBJECT if name in GLOBAL_OBJECTS else name, "")
     if name in ("cy", "Cypress"):
         return External(name, "cypress")
     if name == "QUnit":
