@@ -26,6 +26,7 @@ class Idioms:
     screen_libraries: tuple[str, ...] = ()  # the starts of names of those whose strings are text on a screen
     has_open_builtins: bool = True  # a program can add methods to the language's own types
     overloads_operators: bool = False  # a class can say what `==` means for it
+    lineage_is_as_declared: bool = False  # no compiler or constructor has a say in what an error is an instance of
     unpacking_counts: bool = False  # `[one] = rows` raises unless there is exactly one
     imports_are_copies: bool = False  # a name that was imported stays as it was when its module's is replaced
     returns_errors: bool = False  # a call that fails gives its error back, so a step may stand inside a check

@@ -8,9 +8,20 @@ from scoring.repository.modules import Definition
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import ARITHMETIC_SYMBOLS, COMPARING, Operator
-from scoring.syntax.queries import bound_names, dotted, last_name, literal_of, name_of, uncast, unkeyed, walk
+from scoring.syntax.queries import (
+    bound_names,
+    dotted,
+    keywords_of,
+    last_name,
+    literal_of,
+    name_of,
+    uncast,
+    unkeyed,
+    walk,
+)
 
 _MOST_HOPS = 3
+_A_RECORD = 3  # keyword arguments
 _ONE_TYPE = re.compile(r"(Promise<)?(\w+\.)*(?P<name>\w+)(\[[^|]*\]|<[^|]*>)?(?(1)>)", re.S)
 _LEAVES_ROOM = re.compile(
     r"Optional|Union|Any|any|unknown|object|None|null|void|undefined|Promise|Maybe\w*|Nullable"
@@ -57,6 +68,11 @@ def returned(function: n.Function) -> list[Node]:
     """The value of each of its own `return`s."""
     found = (node for node in walk(function, into_functions=False) if type(node) is n.Return)
     return [uncast(node.value) if node.value else n.Nothing(node.start, node.end) for node in found]
+
+
+def results_of(function: n.Function) -> list[Node]:
+    """The same, with all that a local variable is given in its place."""
+    return [value for node in returned(function) for value in _values_of(node, function)]
 
 
 def plain_function(definition: Definition | None) -> n.Function | None:
@@ -160,9 +176,8 @@ def only_counts(function: n.Function, lengths: Collection[str]) -> bool:
 
 def always_works_out(function: n.Function) -> bool:
     """Each thing that it gives is a record, a text or a number, and some of it is worked out."""
-    made = [value for node in returned(function) for value in _values_of(node, function)]
     is_data = _always(function, lambda node: all(map(_is_data, _values_of(node, function))))
-    return is_data and any(_is_worked_out(value, function) for value in made)
+    return is_data and any(_is_worked_out(value, function) for value in results_of(function))
 
 
 def constant_keys(function: n.Function) -> set[str]:
@@ -170,7 +185,7 @@ def constant_keys(function: n.Function) -> set[str]:
     results = returned(function)
     if not all(isinstance(node, n.Mapping | n.Name) for node in results):
         return set()
-    made = [value for node in results for value in _values_of(node, function)]
+    made = results_of(function)
     keys = [
         {one.key for one in node.entries if type(one) is n.Pair} if type(node) is n.Mapping else set() for node in made
     ]
@@ -179,7 +194,9 @@ def constant_keys(function: n.Function) -> set[str]:
 
 def hands_on_its_work(function: n.Function, callee: str) -> bool:
     """It calls a function of this name with something that it worked out, or a record that it put together."""
-    calls = (node for node in walk(function) if type(node) is n.Call and last_name(node.callee) == callee)
+    calls = [node for node in walk(function) if type(node) is n.Call and last_name(node.callee) == callee]
+    if any(len(keywords_of(call)) >= _A_RECORD for call in calls):
+        return True
     parts = (part for call in calls for given in call.arguments for part in _behind(unkeyed(given), function))
     return any(_computes(part) or _puts_together(part) for part in parts)
 

@@ -28,6 +28,7 @@ from scoring.syntax.queries import holds, literal_of, name_of, string_in, walk
 from scoring.syntax.shape import shape
 from scoring.tracing.claims import Claim, claims_of, is_boolean, operand_nodes
 from scoring.tracing.interpreter import Interpreter
+from scoring.tracing.own_files import LOOKS, was_just_written
 from scoring.tracing.ranges import cover_the_line, leave_nothing_out
 from scoring.tracing.stability import literals_hold
 from scoring.tracing.values import Closure, Promise
@@ -74,6 +75,8 @@ def certainty(it: Interpreter, claim: Claim) -> Certainty | None:
             return Certainty.LITERALS
         asks_a_method = type(claim.subject_node) is n.Call and type(claim.subject_node.callee) is n.Member
         return Certainty.WRITTEN if not asks_a_method and literals_hold(it) else None
+    if type(subject) is Result and subject.callee.name in LOOKS and _finds_its_own_file(it, claim, subject):
+        return Certainty.WRITTEN
     if _ASKS_FOR_SOMETHING.get(claim.relation) is claim.negated:
         return _is_always_something(it, claim)
     if not claim.expected:
@@ -90,6 +93,11 @@ def certainty(it: Interpreter, claim: Claim) -> Certainty | None:
             return Certainty.REORDERED
         return Certainty.SELF if compares_with_itself(it, claim) else None
     return Certainty.ASKS_NOTHING if _asks_nothing(it, claim) else None
+
+
+def _finds_its_own_file(it: Interpreter, claim: Claim, found: Result) -> bool:
+    is_affirmed = claim.relation is Relation.TRUTHY or [*map(constant, claim.expected)] == [True]
+    return is_affirmed and not claim.negated and was_just_written(it, found)
 
 
 def _excludes_only_the_negative(claim: Claim) -> bool:

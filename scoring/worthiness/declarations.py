@@ -3,14 +3,16 @@
 import re
 
 from scoring.facts.events import Call
+from scoring.facts.origin import MAYBE_PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.report import Finding
 from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
-from scoring.syntax.queries import name_of
+from scoring.syntax.queries import literal_of, name_of
 from scoring.worthiness.rule import advised_if
 
+_A_TABLE = 3  # entries
 _CHANGED = r"(\[.*\]|\.\w+) *[-+|]?=(?!=)|\.(append|extend|insert|add|update|setdefault|push|unshift)\("
 
 
@@ -20,7 +22,14 @@ def is_fixed(top: Definition, test: TestFacts, project: Project) -> bool:
         return False
     if top.is_class:
         return not is_reworked(top, project) and (not project.bases(top) or test.idioms.is_enumeration(top, project))
-    return top.name[:1].isupper() and not _is_filled_later(top, top.module)
+    return (top.name[:1].isupper() or _is_a_table_of_texts(top, test)) and not _is_filled_later(top, top.module)
+
+
+def _is_a_table_of_texts(top: Definition, test: TestFacts) -> bool:
+    """State starts at zero, null or empty. No code of the product's runs that could have changed this one."""
+    entries = top.node.entries if type(top.node) is n.Mapping else []
+    is_filled = len(entries) >= _A_TABLE and all(literal_of(entry.value) for entry in entries)
+    return is_filled and not any(call.callee.origin & MAYBE_PRODUCT for call in test.calls)
 
 
 def is_reworked(cls: Definition, project: Project) -> bool:

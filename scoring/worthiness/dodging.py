@@ -1,9 +1,9 @@
 """Checks that the product can dodge: it decides whether they run, or which of them."""
 
-from scoring.facts.events import Call, Check, Guard, Relation
+from scoring.facts.events import Call, Check, Effect, Guard, Relation
 from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT, RECORD
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Member, Result, Value, ancestry, chain, constant, is_computed_by
+from scoring.facts.values import Member, Result, Sort, Value, ancestry, chain, constant, is_computed_by
 from scoring.report.prose import Prose, say
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
@@ -37,6 +37,8 @@ def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
     condition = guard.condition
     if guard.either_way or not test.site.holds(guard.site):
         return False
+    if _looks_at_what_was_rendered(condition, test):
+        return True
     if not condition.origin & _FROM_THE_PRODUCT:  # `if send.called:` is the product's to decide as well
         return bool(condition.origin & check.origin & RECORD and to_product(test.body_calls))
     results = [value for value in ancestry(condition) if type(value) is Result]
@@ -55,6 +57,12 @@ def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
         or (value.origin & PRODUCT and _answers_the_test(value, guard, test))
         for value in results
     )
+
+
+def _looks_at_what_was_rendered(condition: Value, test: TestFacts) -> bool:
+    """`if (container.querySelector(".close"))`"""
+    renders = any(call.effect is Effect.RENDER and call.definition for call in test.calls)
+    return renders and condition.sort is Sort.NULLABLE and not condition.origin & PARAMETER
 
 
 def _only_prepares(result: Result, guard: Guard, test: TestFacts) -> bool:
@@ -110,9 +118,13 @@ def _tells_success(condition: Value, test: TestFacts) -> bool:
 
 def for_each_result(check: Check, test: TestFacts) -> Prose | None:
     """`for row in search("rye"): assert ...`, where nothing says that there are any."""
-    if check.relation is Relation.FAILS or check.negated or _has_rounds(test):
+    if check.relation is Relation.FAILS or check.negated:
         return None
     rows = _gone_over(check, test)
+    if rows is not None and rows.sort is Sort.CALL_LIST:
+        return say("is made for each of {}, so it passes when there is no call. Assert the calls.", rows.path)
+    if _has_rounds(test):
+        return None
     made = next((link for link in chain(rows) if type(link) is Result), None) if rows else None
     call = body_call_behind(made, test) if type(made) is Result else None
     if call is None or not (call.callee.origin & PRODUCT or call.effect) or not call.given:

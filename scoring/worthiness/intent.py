@@ -44,6 +44,7 @@ NO_ERROR = Phrases(
     rf"{_NEGATION}(\s\w+){{0,4}}\s"
     r"(throw|rais|panic|crash|fail|err|\w*exception|break|reject|warn|complain|leak|block|stop|time\s?out)\w*"
 )
+DENIES = Phrases(_NEGATION)
 RAISING = Phrases(r"throw\w* rais\w+")
 _AN_ERROR_COMES = Phrases(r"raises throws rejects (should|must)\s(raise|throw|reject)")
 COPES = Phrases(
@@ -103,7 +104,7 @@ _ONLY_RUNS = Phrases(
 _A_SENTENCE = re.compile(r"((should|must) \w+|(?!should|must)[a-z]+[^su]s) \S")  # a verb, and what it acts on
 PRESENCE = Phrases(
     r"defined undefined exists? presen\w+ none null something instances? has have includes? contains?",
-    r"exposes? exports? creat\w+ construct\w* instantiat\w+ init\w* loads? builds?",
+    r"populat\w+ exposes? exports? creat\w+ construct\w* instantiat\w+ init\w* loads? builds?",
 )
 A_TYPE = Phrases(
     r"types? typed (str|string|number|numeric|int|integer|float|bool|boolean|list|array|dict|object|tuple|function)s?",
@@ -138,7 +139,9 @@ _EITHER_WILL_DO = Phrases(
     r"(both|also)(\s\w+){0,2}\s(ok|okay|fine|valid) if(\s\w+){2,8}\s(should|must)",
 )
 _UNFINISHED = Phrases(r"todo fixme for\snow yet stub")
-UNPREDICTABLE = Phrases(r"id ids uuid\w* rand\w* now time\w* date\w* today token\w* secrets? hash\w* crypto nonce salt")
+UNPREDICTABLE = Phrases(
+    r"id ids uuid\w* rand\w* now time\w* date\w* today token\w* secrets? hash\w* crypto nonce salt", r"\w+ed\sat$"
+)
 CONVERTS = Phrases(r"^(format|parse|convert|to)")  # a time that it is given, which the test can predict
 LOGGING = Phrases(r"console log logs logg\w+ print\w* warn\w* echo debug")
 HOW_OFTEN = Phrases(r"once twice times each every only retr\w+ again cach\w+ debounc\w+ throttl\w+ when if")
@@ -172,8 +175,8 @@ EQUALITY = Phrases(
 )
 PROMISES = Phrases("promises? coroutines? awaitable")
 STRUCTURE = Phrases(
-    r"architect\w* boundar\w+ layer\w* convention\w* lint\w* licen[sc]e sync generat\w+ template import\w*",
-    r"depend\w+ direct\w+ contract guard\w* hard\s?coded",
+    r"architect\w* boundar\w+ layer\w* convention\w* lint\w* licen[sc]e sync generat\w+ template import(s|ed|ing)?",
+    r"depend\w+ direct(ly|ives?|or(y|ies)) contract guard\w* hard\s?coded",
 )
 PLATFORM = Phrases(
     r"\w*(platform|version|support|enabled|available|windows|linux|darwin|environ|feature|settings|config)\w* ^env$",
@@ -188,9 +191,8 @@ RUNS_TWICE_ON_PURPOSE = Phrases(
 )
 
 # Someone else relies on what the test pins.
-PUBLIC_CONTRACT = Phrases(
-    r"public api entry\w* re\s?exports? compat\w* alias\w* circular deprecated interface protocol contract"
-)
+PUBLIC_CONTRACT = Phrases(r"public api entry\w* re\s?exports? compat\w* alias\w* circular deprecated")
+AN_INTERFACE = Phrases("interface protocol contract")
 IMPORTS = Phrases("imports? importable loads?")
 COUNTS = Phrases(r"counts? total\w* num number size duration elapsed length scores? rate ratio ms stat(istic)?s")
 HAS_A_SIGN = Phrases(r"delta diff\w* change\w* profit\w* gain loss pnl balance offset index trend slope growth")
@@ -229,7 +231,7 @@ SEEDING = Phrases(r"db database prisma seed\w* session auth create\w* insert\w* 
 UNUSED_ON_PURPOSE = Phrases(r"noqa(\s(\w+\s)*f\s?401|$) unused\s(import|vars)")
 MAKES_FILES = Phrases(r"te?mp\w* mkd\w+ write\w* copy\w* touch")
 A_SEARCH = Phrases(r"^(includes|test|match|search|index\sof|findall)$")
-LOOKS_INSIDE = Phrases("^(get|has|keys|values|items)$")
+LOOKS_INSIDE = Phrases("^(get|has|keys|values|items|find|filter|map|some|includes)$")
 RESHAPES_TEXT = Phrases(r"(replace|replace\sall|split|slice|format\sto\sparts)$")
 EDGE_OF_THE_SYSTEM = Phrases(
     r"api http\w* fetch\w* request\w* client axios urllib\d? aiohttp graphql apollo trpc rpc socket\w* websocket",
@@ -256,6 +258,11 @@ SELECTS = Phrases(r"filter\w* search\w* only by match(es|ing)? finds? detects?")
 GATHERS = Phrases(r"^(list|get|fetch|load|collect|extract|detect|scan|discover|retrieve|recommend|suggest|analy[sz]e)")
 A_SUCCESS = Phrases("^(ok|success(ful)?|succeeded)$")
 A_FAILURE = Phrases("^(error|fail(ed|ure)?)$")
+HOLDS_STATE = Phrases(r"^use(\s\w+)*\s(store|context|state)$")
+A_KNOB = Phrases(
+    r"limits? timeouts? max min retr(y|ies) attempts delay interval ttl expir\w+ cooldown thresholds?",
+    "backoff durations?",
+)
 AN_EXPECTATION = Phrases("^(expected|desired|want)")
 MAKES_A_MOCK = Phrases(r"^((vi|jest|sinon|mock|mocker)\s)?(fn|spy|stub|fake|(magic\s|async\s)?mock)$")
 TRANSLATOR = Phrases(
@@ -321,6 +328,12 @@ def leads_with_a_check(name: str) -> bool:
     return VALIDATOR.within(words(name).partition(" ")[0]) or PARSER.within(name)
 
 
+def is_a_validator(name: str) -> bool:
+    """`check_in_stock` and `full_clean` are, and `send_verification_email` is not."""
+    first, *rest = words(name).split() or [""]
+    return any(map(VALIDATOR.within, (first, *rest[-1:], *(word for word in rest if not word.endswith("ion")))))
+
+
 def promises_an_outcome(test: TestFacts) -> bool:
     is_sentence = _A_SENTENCE.match(test.title.lower()) and not _ONLY_RUNS.within(test.title)
     return bool(is_sentence) or OUTCOME.within(test.title)
@@ -370,10 +383,12 @@ def pins_a_type(test: TestFacts) -> bool:
     return any(f"{rest} ".startswith(f"{words(kind)} ") for kind in declared for rest in said)
 
 
-def speaks_of_its_type(test: TestFacts) -> bool:
-    """As against that of its input, or an empty list, which is a value."""
-    is_said_around_it = any(map(A_TYPE.within, test.suite)) or A_TYPE.in_remarks(test)
-    is_said = is_said_around_it or A_TYPE.within(_ITS_INPUT.sub("", words(test.title)))
+def speaks_of_its_type(test: TestFacts, called: str = "") -> bool:
+    """As against that of its input, the name of the function that is called, or an empty list, which is a value."""
+    said = [*test.suite, _ITS_INPUT.sub("", words(test.title)), test.docstring, *(text for _, text in test.comments)]
+    own = words(called).split()
+    own = [] if CONVERTS.within(called) or any(map(A_TYPE.within, own[-1:])) else own
+    is_said = any(A_TYPE.within(" ".join(word for word in words(text).split() if word not in own)) for text in said)
     return is_said and not _AN_EMPTY_ONE.within(test.title)
 
 

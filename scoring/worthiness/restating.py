@@ -10,6 +10,7 @@ from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
     NOT_CONSTANT,
     Collection,
+    Computed,
     Literal,
     Member,
     Own,
@@ -23,7 +24,7 @@ from scoring.facts.values import (
 from scoring.repository.modules import Definition
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.operators import Operator
+from scoring.syntax.operators import ARITHMETIC_SYMBOLS, Operator
 from scoring.syntax.queries import last_name, literal_of, walk
 from scoring.worthiness.holdings import LEFT_OUT, MESSAGE, Holdings, Path
 from scoring.worthiness.queries import key_got
@@ -124,6 +125,10 @@ def _is_settled(check: Check, held: Node | Value, reading: Reading, asks_for_a_s
         return is_its_size or (check.relation is Relation.TRUTHY and constant(held) is (not check.negated))
     if any(value.origin & REAL for value in check.expected):
         return _names_the_same(check, held)
+    if _is_a_sum(held) or any(map(_is_worked_out_from_numbers, check.expected)):
+        is_a_number = _is_a_sum(held) or type(literal_of(held)) in (int, float)
+        wants_a_number = all(_is_worked_out_from_numbers(one) or type(one) is Literal for one in check.expected)
+        return is_a_number and wants_a_number and check.relation in EQUALITIES and not check.negated
     if type(held) is n.Literal:
         return reading.is_whole and _is_of_a_literal(check, held, asks_for_a_shape, reading)
     if not isinstance(held, n.Sequence | n.Mapping) or not _is_spelt_out(held):
@@ -165,7 +170,18 @@ def _wants(check: Check, *options: object) -> bool:
 
 def _is_spelt_out(table: Node) -> bool:
     plain = n.Literal | n.Sequence | n.Mapping | n.Pair | n.Cast | n.Name | n.Member
-    return all(isinstance(part, plain) for part in walk(table))
+    return all(isinstance(part, plain) or _is_a_sum(part) for part in walk(table))
+
+
+def _is_a_sum(node: Node) -> bool:
+    """`24 * 60 * 60`"""
+    if type(node) is not n.Operation or node.symbol not in ARITHMETIC_SYMBOLS:
+        return False
+    return all(type(literal_of(part)) in (int, float) or _is_a_sum(part) for part in node.operands)
+
+
+def _is_worked_out_from_numbers(value: Value) -> bool:
+    return type(value) is Computed and value.node is not None and _is_a_sum(value.node)
 
 
 def _names_the_same(check: Check, held: Node) -> bool:

@@ -48,6 +48,10 @@ class Shape(NamedTuple):
         return Site(site.module, node).text
 
     @property
+    def wants_a_function(self) -> bool:
+        return self.names in (["function"], ["callable"])
+
+    @property
     def wants_a_plain_type(self) -> bool:
         """One of the language's own types for data."""
         is_built_in = all(one.package == "" or string_of(one) for one in self.wanted)

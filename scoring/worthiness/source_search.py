@@ -6,9 +6,10 @@ from scoring.facts.events import EQUALITIES, Check, Effect, Relation
 from scoring.facts.origin import MOCK, PRODUCT, REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Result, Value, ancestry, constant, string_of
+from scoring.facts.values import Result, Value, ancestry, constant, is_computed_by, string_of
 from scoring.report.prose import Prose, say
 from scoring.repository.modules import is_support_path
+from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
 
 _SEARCHES = (Relation.CONTAINS, Relation.MATCHES)
@@ -17,17 +18,19 @@ _A_BUILD = re.compile(r"(^|/)(dist|build|\.?out(put)?|\.next)(/|$)")
 
 
 def search_of_source(test: TestFacts, project: Project) -> Prose | None:
-    """A test that forbids some text, or that goes over many files, guards a convention."""
+    """A test that mostly forbids some text, or that goes over many files, guards a convention."""
     checks = test.real_checks
     if test.is_black_box or not all(
         _searches(one, test, project) or _finds_a_file(one, test, project) for one in checks
     ):
         return None
-    if any(map(_forbids, checks)) or intent.STRUCTURE.stated(test, suite=True):
+    forbidden = sum(map(_forbids, checks))
+    is_to_forbid = 2 * forbidden > len(checks) or (forbidden and intent.DENIES.within(test.title))
+    if is_to_forbid or intent.STRUCTURE.stated(test, suite=True):
         return None
     if all(_finds_a_file(one, test, project) for one in checks):
         return say("only finds a file of this repository, which proves nothing about what it holds. Use the file.")
-    if not searches_code(test, project):
+    if not _searches_code(test, project):
         return say("searches the text of a file, which proves nothing about how that file is used. Use the file.")
     return say(
         "searches the product's source text, which proves nothing about what it does. Run the code and assert "
@@ -35,7 +38,12 @@ def search_of_source(test: TestFacts, project: Project) -> Prose | None:
     )
 
 
-def searches_code(test: TestFacts, project: Project) -> bool:
+def may_be_all_there_is(test: TestFacts, project: Project) -> bool:
+    """Settings and documents may allow no better test, and nor may a text that has to stay out."""
+    return not _searches_code(test, project) or any(map(_forbids, test.real_checks))
+
+
+def _searches_code(test: TestFacts, project: Project) -> bool:
     """As against settings or documents."""
     return any(_searches(one, test, project, only_code=True) for one in test.real_checks)
 
@@ -54,20 +62,31 @@ def _forbids(check: Check) -> bool:
 def _searches(check: Check, test: TestFacts, project: Project, only_code: bool = False) -> bool:
     if check.relation not in (*_SEARCHES, *_ANSWERS) or check.repeated or check.origin & MOCK:
         return False
-    if check.relation not in _SEARCHES and (check.origin & PRODUCT or any(one.origin for one in check.expected)):
+    is_a_search = check.relation in _SEARCHES or (check.relation is Relation.TRUTHY and _has_either_text(check.subject))
+    if not is_a_search and (check.origin & PRODUCT or any(one.origin for one in check.expected)):
         return False
     behind, idioms = ancestry(check.subject, limit=80), test.idioms
     made = [value for value in behind if type(value) is Result]
-    if check.relation not in _SEARCHES and not any(intent.A_SEARCH.within(one.callee.name) for one in made):
+    if not is_a_search and not any(intent.A_SEARCH.within(one.callee.name) for one in made):
         return False
     if any(idioms.reads_source.fullmatch(one.callee.path) or idioms.prints_function(one.callee) for one in made):
         return True
     reads = [one for one in made if idioms.reads_file.fullmatch(one.callee.path) or _was_read(one, test)]
-    if not reads or _runs_the_product(test):  # a file that the product wrote is its output
-        return False
+    if not reads or (_runs_the_product(test) and any(_is_made_in(one, test) for one in reads)):
+        return False  # a file that the product wrote is its output
     files = (file for read in reads for file in read.args[:1])
     is_a_module = any(file.name == idioms.own_file_member and file.package is None for file in files)
     return is_a_module or _names_a_kept_file(behind, test, project, only_code)
+
+
+def _has_either_text(answer: Value) -> bool:
+    """`"a" in source or "b" in source`"""
+    return is_computed_by(answer, Operator.OR) and all(is_computed_by(one, Operator.IN) for one in answer.parts())
+
+
+def _is_made_in(result: Result, test: TestFacts) -> bool:
+    """As against when its file loaded."""
+    return any(call.callee is result.callee for call in test.calls)
 
 
 def _was_read(result: Result, test: TestFacts) -> bool:

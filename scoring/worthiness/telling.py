@@ -4,6 +4,7 @@ Mostly too little. It is the outcome itself where the product decides on the sha
 may be there only on failure, and a title may say that this is what the test is about.
 """
 
+import re
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -22,9 +23,12 @@ from scoring.repository.results import (
     kind_named,
     plain_function,
     result_kinds,
+    results_of,
 )
+from scoring.syntax import nodes as n
 from scoring.syntax.nodes import UNDEFINED, Function, Node
 from scoring.syntax.operators import Operator
+from scoring.syntax.queries import last_name
 from scoring.worthiness import intent
 from scoring.worthiness.declarations import only_makes_an_object
 from scoring.worthiness.holdings import Holdings
@@ -34,6 +38,7 @@ from scoring.worthiness.shapes import Ask, Shape
 
 _MORE_THAN_A_STAMP = 8  # statements; so much code gives more than an id or a time
 _A_LAYOUT = 3  # keys; fewer may be the outcome
+_MAY_BE_NULL = re.compile(rb"\b(None|null|nil|undefined|Optional|get|getattr|find)\b|\?[.:]")
 _PRESENCE = (Ask.DEFINED, Ask.THERE)
 
 
@@ -57,6 +62,8 @@ class Reading(NamedTuple):
 def what_it_tells(shape: Shape, shapes: list[Shape], test: TestFacts, project: Project) -> Tells:
     if _only_lists_keys(shape, shapes, test):
         return Tells.TOO_LITTLE
+    if _only_lists_what_a_hook_gives(shape, shapes, test):
+        return Tells.TOO_LITTLE
     reading = _reading(shape.value, test)
     if reading is None:
         return Tells.THE_OUTCOME
@@ -74,6 +81,17 @@ def _only_lists_keys(shape: Shape, shapes: list[Shape], test: TestFacts) -> bool
     is_a_result = any(type(link) is Result and not link.instance_of for link in chain(shape.value))
     is_a_layout = len(keys) >= _A_LAYOUT and shape.check.relation is Relation.HAS_MEMBER and is_a_result
     return is_a_layout and not any(intent.quotes(test, key) for key in keys)
+
+
+def _only_lists_what_a_hook_gives(shape: Shape, shapes: list[Shape], test: TestFacts) -> bool:
+    """It calls none of that, and waits for nothing to arrive."""
+    if test.idioms.state_read(shape.value) is None or len(to_product(test.body_calls)) != 1:
+        return False
+    if shape.ask is Ask.TYPE:
+        return shape.wants_a_plain_type or shape.wants_a_function
+    is_typed = any(one.ask is Ask.TYPE for one in shapes)
+    is_a_list = len(shapes) >= _A_LAYOUT and not any(one.deferred for one in test.checks)
+    return shape.ask is Ask.DEFINED and (is_typed or is_a_list)
 
 
 def _goes_further(other: Shape, shape: Shape) -> bool:
@@ -130,7 +148,7 @@ def _is_too_little(shape: Shape, reading: Reading, shapes: list[Shape], test: Te
     if shape.ask is not Ask.NOT_NEGATIVE and _is_filled_later(reading, test):
         return False
     if shape.ask is Ask.TYPE:
-        return _has_no_other_type(shape, None if reading.fields else maker, test, project)
+        return _is_an_uncalled_action(shape, reading, test) or _has_no_other_type(shape, reading, test, project)
     if shape.ask in (Ask.NOT_NEGATIVE, Ask.AT_MOST_ALL):
         return not intent.A_RANGE.stated(test) and _is_an_amount(shape, reading, shapes)
     if maker and maker.is_class:
@@ -149,6 +167,11 @@ def _is_too_little(shape: Shape, reading: Reading, shapes: list[Shape], test: Te
     return not _may_be_left_out(shape, reading, test, project)
 
 
+def _is_an_uncalled_action(shape: Shape, reading: Reading, test: TestFacts) -> bool:
+    is_a_function = any(reading.fields) and shape.wants_a_function
+    return is_a_function and not intent.PUBLIC_CONTRACT.in_titles(test) and not intent.ODD_CASE.within(test.title)
+
+
 def _is_an_amount(shape: Shape, reading: Reading, shapes: list[Shape]) -> bool:
     """A count, a score or a share. The sign of any other number may be the outcome, as that of a comparison is."""
     if _asked(shape, shapes, Ask.AT_MOST_ALL):
@@ -157,7 +180,9 @@ def _is_an_amount(shape: Shape, reading: Reading, shapes: list[Shape]) -> bool:
 
 
 def _has_only_been_made(reading: Reading, test: TestFacts) -> bool:
-    return is_untouched(reading.made, test) and not reading.made.parts()[1:] and not test.patches
+    is_up_to_the_input = reading.made.parts()[1:] or test.patches
+    is_always_set = not _may_be_null(reading.name, reading.made.callee.definition)
+    return is_untouched(reading.made, test) and (not is_up_to_the_input or is_always_set)
 
 
 def _any_will_do(shape: Shape, reading: Reading, shapes: list[Shape], test: TestFacts) -> bool:
@@ -193,7 +218,16 @@ def _may_be_left_out(shape: Shape, reading: Reading, test: TestFacts, project: P
         return False
     if code is None or not is_its_own:
         return True
-    return bool(code.handlers) or any(held is None or held is UNDEFINED for held in code.literals)
+    is_doubtful = bool(code.handlers) or any(held is None or held is UNDEFINED for held in code.literals)
+    return is_doubtful and _may_be_null(name, maker)
+
+
+def _may_be_null(field: str, maker: Definition | None) -> bool:
+    """Its maker's file has null, a look-up or an optional type on a line with it."""
+    if maker is None or maker.module is None:
+        return True
+    lines = re.findall(rf"^.*\b{re.escape(field)}\b.*".encode(), maker.module.source.data, re.M)
+    return not lines or any(map(_MAY_BE_NULL.search, lines))
 
 
 def _asked_to_be(kind: Kind, shape: Shape, shapes: list[Shape]) -> bool:
@@ -237,7 +271,8 @@ def _takes_any_object(shape: Shape, made: Result, test: TestFacts, project: Proj
     if shape.value is not made:
         return type(shape.value) is Member and shape.value.base is made and _always_has(made, shape, test, project)
     if shape.check.relation is Relation.HAS_MEMBER:
-        return Holdings(test, project).at(made, shape.names[:1]) is not None
+        members = (made.instance_of and project.member(made.instance_of, name) for name in shape.names)
+        return all(map(plain_function, members)) or Holdings(test, project).at(made, shape.names[:1]) is not None
     cls, calls = made.callee.definition, to_product(test.body_calls)
     if cls is None or (calls and all(only_makes_an_object(call, test, project) for call in calls)):
         return False
@@ -248,7 +283,7 @@ def _takes_any_object(shape: Shape, made: Result, test: TestFacts, project: Proj
 
 def _always_has(made: Result, member: Shape, test: TestFacts, project: Project) -> bool:
     if plain_function(member.value.definition):
-        return member.names == ["function"]  # a method, perhaps inherited
+        return member.wants_a_function  # a method, perhaps inherited
     held = Holdings(test, project).at(made, [member.value.name]) if is_untouched(made, test) else None
     return member.ask in _PRESENCE and isinstance(held, Node) and is_something(held)
 
@@ -270,11 +305,28 @@ def _takes_any_result(shape: Shape, maker: Definition, test: TestFacts, project:
 def _is_only_defined(shape: Shape, reading: Reading, test: TestFacts, project: Project) -> bool:
     """Null passes too. Of a call that works on the test's input, looks nothing up, and is not seen to give nothing."""
     made, name = reading.made, reading.made.callee.name
-    if shape.ask is not Ask.DEFINED or not made.parts()[1:] or body_call_behind(made, test) is None:
+    if shape.ask not in _PRESENCE or not made.parts()[1:] or body_call_behind(made, test) is None:
+        return False
+    if shape.ask is Ask.THERE and not _never_gives_null(made.callee.definition, project):
         return False
     if intent.LOOKS_UP.within(name) or intent.PRESENCE.within(test.title) or intent.ODD_CASE.within(test.title):
         return False
     return Kind.NOTHING not in _kinds(reading, project) and not intent.is_for_a_type_checker(test)
+
+
+def _never_gives_null(maker: Definition | None, project: Project) -> bool:
+    """Nothing in its code or its declared type says that it may, and it hands on no look-up's answer."""
+    function = maker and maker.node
+    if type(function) is not Function or Kind.NOTHING in _kinds_of(function, project):
+        return False
+    if function.code.result_type and function.code.result_type not in ("Any", "any"):
+        return bool(declared_result(function))
+    return not any(_is_looked_up(result) for result in results_of(function))
+
+
+def _is_looked_up(result: Node) -> bool:
+    is_only_read = isinstance(result, n.Name | n.Index | n.Member)
+    return is_only_read or (type(result) is n.Call and intent.LOOKS_UP.within(last_name(result.callee)))
 
 
 def _kinds(reading: Reading, project: Project) -> set[Kind]:
@@ -303,13 +355,13 @@ def _is_unpredictable(shape: Shape, reading: Reading, project: Project) -> bool:
     return not kinds.isdisjoint((Kind.UNKNOWN, Kind.NOTHING, Kind.NUMBER, Kind.TEXT))
 
 
-def _has_no_other_type(shape: Shape, maker: Definition | None, test: TestFacts, project: Project) -> bool:
+def _has_no_other_type(shape: Shape, reading: Reading, test: TestFacts, project: Project) -> bool:
     """The function declares that type. Or it is one of the language's, and neither title nor code makes it a choice."""
-    function = plain_function(maker)
+    function = None if reading.fields else plain_function(reading.made.callee.definition)
     if function and (declared := declared_result(function)):
         return shape.names == [declared] or shape.wants_a_plain_type
     kinds = _kinds_of(function, project)
     is_a_choice = Kind.NOTHING in kinds or len(kinds - {Kind.UNKNOWN, Kind.SOMETHING}) > 1
     is_plain = shape.wants_a_plain_type or all(kind.package in test.idioms.array_libraries for kind in shape.wanted)
-    is_the_point = intent.speaks_of_its_type(test) or intent.PRESENCE.within(test.title)
+    is_the_point = intent.speaks_of_its_type(test, reading.made.callee.name) or intent.PRESENCE.within(test.title)
     return is_plain and not is_a_choice and not is_the_point and not test.has(Trait.PARAMETRISED)

@@ -139,3 +139,27 @@ def test_an_assertion_of_tap_outside_any_test_is_no_test():
 )
 def test_a_handler_drops_no_failure_that_the_runner_records(manifest, head, body):
     assert rules_in(tide_suite(head, body) | {"package.json": manifest}) == {"rises": []}
+
+
+def test_a_suite_of_tap_that_ends_by_itself_lists_its_subtests():
+    body = "t.test('tides', (t) => { t.autoend(); t.test('rises', async (t) => t.same(height(7), 1)); });"
+    assert rules_in(tide_suite('import t from "tap";', body)) == {"tides rises": []}
+
+
+@pytest.mark.parametrize(
+    ("around", "rules"),
+    [
+        ({}, ["tests-library"]),
+        ({"setup.js": 'import "./tide.js";'}, []),
+        ({"package.json": '{"devDependencies": {"jest": "29", "karma": "6"}}'}, []),
+        ({"package.json": '{"devDependencies": {"mocha": "10"}}'}, []),
+    ],
+    ids=["alone", "a set-up that loads the product", "a page's runner", "a runner that may load anything"],
+)
+def test_a_page_is_the_tests_own_only_where_nothing_else_can_have_filled_it(around, rules):
+    test = """it("shows the tide", () => {
+      document.body.innerHTML = "<tide-gauge></tide-gauge>";
+      expect(document.querySelector("tide-gauge").textContent).toBe("high");
+    });"""
+    files = TIDE | {"package.json": '{"devDependencies": {"jest": "29"}, "jest": {"setupFiles": ["./setup.js"]}}'}
+    assert rules_in(files | {"setup.js": "", "gauge.test.js": test} | around) == {"shows the tide": rules}

@@ -25,13 +25,17 @@ _MOST_FILES = 12
 _ISOLATING_RUNNERS = ("jest", "vitest", "node:test")  # these load nothing but a test file and its set-up
 _OTHER_RUNNERS = re.compile(r"karma|testem|@web/test-runner|vitest-pool-workers")
 _IN_A_TEST_FOLDER = re.compile(r"(^|/)(tests?|__tests__|__mocks__)/")
+_A_DECORATOR = re.compile(rb"(^|[({,;])\s*@\w", re.M)
 _IMPORTERS = word_set("require import")
 _PAST_ANY_MOCK = word_set("requireActual importActual unmock doUnmock dontMock")
-_OF_THE_PAGE = GLOBAL_OBJECTS | word_set("document localStorage sessionStorage location history navigator @vue/test-utils")
+_OF_THE_PAGE = GLOBAL_OBJECTS | word_set(
+    "document localStorage sessionStorage location history navigator @vue/test-utils"
+)
 _WAYS_OUT = word_set("eval Function fetch")
 _ALSO_OF_THE_LANGUAGE = word_set(
     """this super arguments undefined module exports React alert confirm screen self Image Storage DOMException DOMRect
-    NodeFilter CSS Text addEventListener removeEventListener cancelAnimationFrame clearImmediate matchMedia"""
+    NodeFilter CSS Text addEventListener removeEventListener cancelAnimationFrame clearImmediate matchMedia
+    innerWidth innerHeight outerWidth outerHeight devicePixelRatio scrollX scrollY scrollTo getSelection"""
 )
 
 
@@ -95,8 +99,7 @@ class _Text:
         calls = [node for node in nodes if type(node) is n.Call]
         named = {node.name for node in nodes if type(node) is n.Name and not node.name.startswith(n.EXPORT)}
         written = [node for node in nodes if type(node) is n.Import]
-        drops_unused = module.path.endswith(("ts", "tsx"))
-        used = (one for one in written if not drops_unused or _is_used(one, named))
+        used = _in_use(written, module, named) if module.path.endswith(("ts", "tsx")) else written
         loaded = {*(one.module for one in used), *(_first(call) for call in calls if dotted(call) in _IMPORTERS)}
         self.bare = {one.module for one in module.imports if not one.names}
         self.imports = loaded - {_first(call) for call in calls if _replaces_a_module(call)}
@@ -104,7 +107,7 @@ class _Text:
         if module.parsed.errors or any(map(_may_load_anything, nodes)):
             self.imports.add(None)
         free = named - {local for one in written for _, local in one.names} - set(_declared(nodes))
-        on_the_global = {name for node in nodes if (name := _global_member(node)) and not name[:1].islower()}
+        on_the_global = set(filter(None, map(_global_member, nodes)))
         self.globals_read = free | on_the_global
         self.globals_set = set(filter(None, _globals_set(nodes)))
 
@@ -113,10 +116,15 @@ def _first(call: n.Call) -> str | None:
     return string_in(call.arguments[0]) if call.arguments else None
 
 
-def _is_used(statement: n.Import, named: set[str]) -> bool:
-    """TypeScript drops an import whose names stand only in types."""
-    locals_ = [local for _, local in statement.names]
-    return not locals_ or any(local in named or not local.isidentifier() for local in locals_)
+def _in_use(imports: list[n.Import], module: Module, named: set[str]) -> list[n.Import]:
+    """TypeScript drops an import whose names stand only in types. The tree leaves out the decorators of members."""
+    if _A_DECORATOR.search(module.source.data):
+        return imports
+    return [one for one in imports if not one.names or any(_is_used(local, named) for _, local in one.names)]
+
+
+def _is_used(local: str, named: set[str]) -> bool:
+    return local in named or not local.isidentifier()  # as one that is passed on is not
 
 
 def _replaces_a_module(call: n.Call) -> bool:
@@ -126,8 +134,8 @@ def _replaces_a_module(call: n.Call) -> bool:
 
 
 def _may_load_anything(node: n.Node) -> bool:
-    is_on_a_loader = type(node) is n.Member and node.name in ("glob", "context", "cache")
-    return type(node) is n.Unlowered or (is_on_a_loader and dotted(node).partition(".")[0] in ("", "require"))
+    is_on_require = type(node) is n.Member and name_of(node.base) == "require"
+    return is_on_require or type(node) is n.Unlowered or (type(node) is n.Opaque and node.label == "import.meta")
 
 
 def _is_harmless(name: str) -> bool:

@@ -144,12 +144,15 @@ class _Parent(Modelled):
         return it.member(self._runner.context, name, node)
 
 
+_MANAGES_A_SUITE = ("plan", "end", "autoend", "teardown", "tearDown", "setTimeout", "comment")
+
+
 def _only_holds_subtests(function: n.Function) -> bool:
     context = name_of(function.parameters[0]) if function.parameters else ""
     if not context:
         return False
     called = [dotted(node) for node in walk(function.code.body, into_functions=False) if type(node) is n.Call]
-    others = (path for path in called if path.removeprefix(f"{context}.") not in (*NAMES, "plan", "end"))
+    others = (path for path in called if path.removeprefix(f"{context}.") not in (*NAMES, *_MANAGES_A_SUITE))
     return f"{context}.test" in called and not any(
         path.startswith((f"{context}.", "assert", "expect")) for path in others
     )

@@ -89,6 +89,10 @@ def _judge_inner_checks(
             inside[-1].incidental = False
             for check in (inside[-1], raises):
                 check.spoil_by_misuse(_FAILURE_TAKEN, raises.site)
+        elif cause := _failing_import(it, node, raises):
+            for check in inside:
+                if check.direct and check.relation is not Relation.FAILS and check.site.node.start >= cause.end:
+                    check.flaw, check.flaw_site, check.incidental = Flaw.AFTER_RAISE, it.site(cause), False
         # Else the test raises the error itself, or a helper wants it only sometimes.
         elif type(node.body.statements[-1]) is not n.Raise and len(raises.guards) <= len(it.at.guards):
             _after_raise(it, node, raises, [check for check in inside if check.direct])
@@ -100,6 +104,14 @@ def _judge_inner_checks(
         for check in inside:
             if check.form is not Form.THROW and catches(suppressed, check):
                 check.spoil(Flaw.SWALLOWED, it.site(node))
+
+
+def _failing_import(it: Interpreter, node: n.With, raises: Check) -> Node | None:
+    """Only an import raises that error, so the block ends at its last one, if not before."""
+    if not raises.direct or not all(value.path in it.semantics.import_errors for value in raises.expected[:1]):
+        return None
+    imports = [one for one in walk(node.body, into_functions=False) if type(one) is n.Import]
+    return imports[-1] if imports and raises.expected else None
 
 
 def _takes_the_failure_too(it: Interpreter, node: n.With, raises: Check, last: Check) -> bool:
@@ -150,8 +162,8 @@ def _may_raise(check: Check, raises: Check, cause: Node, error_names: set[str], 
         return True
     reads_member = check.subject_site is not None and type(check.subject_site.node) is n.Member
     reads = reads_member or type(check.subject) is Member or holds(check.site.node, n.Index)
-    if [value.path for value in raises.expected] == ["SystemExit"]:
-        return False  # reading a member ends no program
+    if [value.path for value in raises.expected] in (["SystemExit"], ["ImportError"]):
+        return False  # reading a member ends no program, and imports nothing
     if type(cause) is n.Assign:
         return reads or check.relation not in (*EQUALITIES, Relation.NULL)
     is_expected = any(naming.is_raised_by_reading(value.path) for value in raises.values)

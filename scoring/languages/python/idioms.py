@@ -108,6 +108,7 @@ def _is_fixture(definition: Definition) -> bool:
 IDIOMS = Idioms(
     imports_are_copies=True,
     overloads_operators=True,
+    lineage_is_as_declared=True,
     unpacking_counts=True,
     runners=("pytest", "unittest"),
     standard_library=sys.stdlib_module_names,
@@ -130,7 +131,10 @@ IDIOMS = Idioms(
     ),
     lists_members=re.compile(r"(list|set|sorted|tuple)$"),
     asks_for_a_base=re.compile("issubclass"),
-    reads_declaration=re.compile(r"inspect\.(signature|getfullargspec)|dataclasses\.fields|typing\.get_type_hints"),
+    reads_declaration=re.compile(
+        r"inspect\.(signature|getfullargspec)|dataclasses\.fields|typing\.get_type_hints"
+        r"|\w+\.(model_fields|__fields__|__dataclass_fields__)"
+    ),
     plain_response=re.compile(r"(Json|JSON|Http)?Response|jsonify"),
     reads_file=re.compile(r"open|.*\.read_(text|bytes)"),
     finds_file=re.compile("exists|is_?file"),

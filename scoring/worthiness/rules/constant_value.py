@@ -24,7 +24,13 @@ from scoring.repository.code import CodeKind
 from scoring.repository.modules import Definition
 from scoring.syntax.operators import Operator
 from scoring.worthiness.declarations import advised_if_promised
-from scoring.worthiness.intent import A_PROMISED_DEFAULT, FIXED_ELSEWHERE, SOMEONE_ELSE_DEPENDS, SPEAKS_A_PROTOCOL
+from scoring.worthiness.intent import (
+    A_KNOB,
+    A_PROMISED_DEFAULT,
+    FIXED_ELSEWHERE,
+    SOMEONE_ELSE_DEPENDS,
+    SPEAKS_A_PROTOCOL,
+)
 from scoring.worthiness.restating import Restated, restated
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
@@ -53,6 +59,9 @@ def _is_relied_on(declared: list[Definition], test: TestFacts, project: Project)
     """The names of a class and of its suite say what it is for, and not who depends on its defaults."""
     if any(type(link) is Result and link.instance_of for link in chain(test.real_checks[-1].subject)):
         return A_PROMISED_DEFAULT.stated(test)
+    if all(A_KNOB.within(one.top.name) for one in declared) and not _expects_a_text(test.real_checks):
+        is_fixed_elsewhere = FIXED_ELSEWHERE.within(test.file) or any(map(_is_fixed_elsewhere, declared))
+        return A_PROMISED_DEFAULT.stated(test, suite=True) or is_fixed_elsewhere or _speaks_a_protocol(project)
     is_said = SOMEONE_ELSE_DEPENDS.stated(test, suite=True) or FIXED_ELSEWHERE.within(test.file)
     return is_said or any(map(_others_depend_on, declared)) or _speaks_a_protocol(project)
 
@@ -69,8 +78,12 @@ def _speaks_a_protocol(project: Project) -> bool:
 
 
 def _others_depend_on(definition: Definition) -> bool:
+    return SOMEONE_ELSE_DEPENDS.within(definition.full_name) or _is_fixed_elsewhere(definition)
+
+
+def _is_fixed_elsewhere(definition: Definition) -> bool:
     """By its name, or by what its file says at its head and around it."""
-    if SOMEONE_ELSE_DEPENDS.within(definition.full_name) or definition.module is None:
+    if definition.module is None or A_PROMISED_DEFAULT.within(definition.full_name):
         return True
     source = definition.module.source
     lines = {1, 2, 3, *range(definition.top.line - 1, definition.top.line + 2), definition.line}
@@ -82,10 +95,14 @@ def _may_be_pinned_on_purpose(test: TestFacts) -> bool:
     checks = [one for one in test.real_checks if not _only_says_it_is_there(one)]
     is_a_part = any(type(link) is Member and link.name != "value" for one in checks for link in chain(one.subject))
     is_a_default = any(type(link) is Member and link.definition for one in checks for link in chain(one.subject))
-    held = ancestry(*(value for one in checks for value in one.expected), limit=60)
-    is_a_text = any(type(value) is Literal and isinstance(value.value, str) for value in held)
     only_pins = bool(checks) and all(one.relation in _PINS and not one.negated for one in checks)
-    return is_a_part or is_a_default or is_a_text or not only_pins
+    may_be_relied_on = SOMEONE_ELSE_DEPENDS.stated(test, suite=True) or any(map(_others_depend_on, test.reached))
+    return may_be_relied_on or is_a_part or is_a_default or _expects_a_text(checks) or not only_pins
+
+
+def _expects_a_text(checks: list[Check]) -> bool:
+    held = ancestry(*(value for one in checks for value in one.expected), limit=60)
+    return any(type(value) is Literal and isinstance(value.value, str) for value in held)
 
 
 def _is_plain_enum(definition: Definition | None, test: TestFacts, project: Project) -> bool:

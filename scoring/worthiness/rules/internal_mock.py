@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator
 
 from scoring.facts.events import Call, Effect, Phase, Relation
+from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Mock, Patch, Value
+from scoring.facts.values import Mock, Patch, Value, ancestry
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
+from scoring.repository.code import CodeKind
 from scoring.worthiness.boundaries import is_boundary
-from scoring.worthiness.queries import patch_behind
+from scoring.worthiness.intent import HOLDS_STATE
+from scoring.worthiness.queries import mock_behind, patch_behind
 from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, always, finding
 
 _SPIES = (
@@ -28,9 +31,16 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             continue
         reason = _SPIES if _spies_on_private(patch, test) else _LEANS if _leans_on(patch, test, context) else None
         cause = f"mock {patch.site.file} {patch.holder.path} {'' if patch.whole_module else patch.name}"
-        if reason and cause not in causes and not is_boundary(patch, context.project):
+        if reason and cause not in causes and not _is_an_edge(patch, context.project):
             causes.add(cause)
             yield finding(test, patch.site, say(reason, patch.target.path), cause=cause)
+
+
+def _is_an_edge(patch: Patch, project: Project) -> bool:
+    """A component or a store is the project's own, whatever it goes on to fetch or to save."""
+    part = patch.target.definition
+    is_ours = part is not None and (project.code(part).kind is CodeKind.COMPONENT or HOLDS_STATE.within(part.name))
+    return is_boundary(patch, project, through_code=not is_ours)
 
 
 def _spies_on_private(patch: Patch, test: TestFacts) -> bool:
@@ -55,8 +65,19 @@ def _leans_on(patch: Patch, test: TestFacts, context: Context) -> bool:
     used = (context.project.references(call.definition)[0] for call in renders if call.definition)
     if not any(patch.target.definition in parts for parts in used):
         return False
-    is_told = any(stub.mock is mock and stub.phase is Phase.BODY for stub in test.stubs)
-    return is_told or _seeks_what_it_makes(mock, patch, test, renders)
+    told = [stub.mock for stub in test.stubs if stub.phase is Phase.BODY]
+    if mock in told or _seeks_what_it_makes(mock, patch, test, renders):
+        return True
+    watched = [mock_behind(one.subject) for one in test.real_checks if one.relation is Relation.CALLED]
+    is_a_hook = bool(test.idioms.hook_name.match(patch.name))
+    return is_a_hook and any(_is_handed_out_by(patch, one, test) for one in (*told, *watched) if one)
+
+
+def _is_handed_out_by(hook: Patch, mock: Mock, test: TestFacts) -> bool:
+    """As an action of a store is. The hook's factory names it, or the set-up has the hook return it."""
+    site = hook.site
+    returned = ancestry(*(stub.told for stub in test.stubs if stub.mock is hook.mock), limit=100)
+    return mock in returned or mock.path in site.module.parsed.names(site.node.start, site.node.end)
 
 
 def _seeks_what_it_makes(mock: Mock, patch: Patch, test: TestFacts, renders: list[Call]) -> bool:

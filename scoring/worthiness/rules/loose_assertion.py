@@ -17,6 +17,7 @@ from scoring.worthiness.boundaries import is_boundary
 from scoring.worthiness.dodging import behind_an_if
 from scoring.worthiness.queries import mock_behind, patch_behind
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, always, finding
+from scoring.worthiness.rules import type_only
 from scoring.worthiness.shapes import Ask, Shape, shape_of
 from scoring.worthiness.telling import Tells, what_it_tells
 
@@ -31,7 +32,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             return
         if tells is Tells.TOO_LITTLE:
             loose.append(shape)
-    if loose and not _is_to_get_through(loose[0], test):
+    if loose and not _is_to_get_through(loose[0], test) and not any(type_only.RULE.check(test, context)):
         yield finding(test, loose[0].check, _explain(loose[0], test, context.project))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from scoring.facts.events import Call, Check, Effect, Phase, Relation
 from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, OBSERVED, REAL, RECORD, UNKNOWN
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Mock, Own, Result, chain
+from scoring.facts.values import Mock, Own, Result, ancestry, chain
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.report.scores import Bearing, Reach
@@ -76,9 +76,15 @@ def _echoes(check: Check, test: TestFacts) -> bool:
     if not acting and not test.origin & HELPER and not any(write.holder.origin & REAL for write in test.writes):
         if any(type(value) is Own for value in check.values):
             return False
-        if not test.reached:
+        if not test.reached or _is_the_tests_alone(check, test):
             return True
     return _is_the_stubbed_answer(check, acting)
+
+
+def _is_the_tests_alone(check: Check, test: TestFacts) -> bool:
+    """It stands in for nothing, and of the product the test names only classes, as for a `spec`."""
+    mocks = [one for one in ancestry(check.subject, limit=20) if type(one) is Mock]
+    return not test.patches and not any(one.patch for one in mocks) and all(one.is_class for one in test.reached)
 
 
 def _calls_it_itself(check: Check, test: TestFacts, acting: list[Call]) -> bool:
@@ -94,7 +100,8 @@ def _calls_it_itself(check: Check, test: TestFacts, acting: list[Call]) -> bool:
 
 
 def _is_the_stubbed_answer(check: Check, acting: list[Call]) -> bool:
-    answer = next((link for link in chain(check.subject) if type(link) is Result and type(link.callee) is Mock), None)
+    behind = ancestry(check.subject, limit=40)
+    answer = next((one for one in behind if type(one) is Result and type(one.callee) is Mock), None)
     if answer is None or answer.stub is None or any(call.order > answer.order for call in acting):
         return False
     in_body = [call for call in acting if call.phase is Phase.BODY]

@@ -210,9 +210,10 @@ def _checks_by_raising(call: Call, test: TestFacts, project: Project) -> bool:
         return False
     if test.idioms.raises_on_failure.match(callee.path) or (call.effect is Effect.PROCESS and "check" in call.keywords):
         return True
-    if test.idioms.returns_errors and code and code.returns_value:
+    only_answers = code is not None and not code.raises and call.anchor is call.site and not test.discards(call)
+    if code and code.returns_value and (test.idioms.returns_errors or (only_answers and not code.asserts)):
         return False
-    if intent.VALIDATOR.within(callee.name) and callee.package != "" and call.effect is not Effect.BROWSER:
+    if intent.is_a_validator(callee.name) and callee.package != "" and call.effect is not Effect.BROWSER:
         return True
     if intent.PARSER.within(callee.name) and callee.origin & PRODUCT and call.args and test.discards(call):
         return True

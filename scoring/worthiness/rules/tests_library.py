@@ -4,11 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 
 from scoring.facts.events import Call, Check, Effect, Phase, Relation
-from scoring.facts.origin import CALLABLE, HELPER, MAYBE_PRODUCT, MOCK, OBSERVED, PARAMETER, PRODUCT, REAL, RECORD, UNKNOWN
+from scoring.facts.origin import (
+    CALLABLE,
+    HELPER,
+    MAYBE_PRODUCT,
+    MOCK,
+    OBSERVED,
+    PARAMETER,
+    PRODUCT,
+    REAL,
+    RECORD,
+    UNKNOWN,
+)
 from scoring.facts.project import Project
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Computed, Literal, Member, Result, Value, ancestry, chain, string_of
+from scoring.facts.values import Collection, Computed, Literal, Member, Result, Value, ancestry, chain, string_of
 from scoring.report import Axis, Finding, GapKind, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing, Reach
@@ -77,7 +88,7 @@ def _has_no_way_to_the_product(test: TestFacts) -> bool:
     """Nor is it about a helper in another file, a matcher, the process or a server at some address."""
     if test.origin & PRODUCT or any(one.origin & HELPER or _may_be_own_matcher(one, test) for one in test.real_checks):
         return False
-    if not test.is_sealed():
+    if _may_compile_to_ours(test) or not test.is_sealed():
         return False
     used = ancestry(*(value for one in test.real_checks for value in one.values))
     return not any(one.path.startswith("process") for one in used) and not any(map(_calls_an_address, test.calls))
@@ -121,6 +132,8 @@ def _is_a_canary(test: TestFacts) -> bool:
     if _only_works_on_literals(asked, test):  # which says nothing of any tool, whatever its suite is about
         is_of_the_language = OF_THE_SURROUNDINGS.within(test.title) and not test.own_logic
         return bool(test.body_calls) and (CANARY.stated(test) or is_of_the_language)
+    if _only_reads_its_own_data(test):
+        return False
     if CANARY.stated(test, suite=True):
         return True
     if test.own_logic:
@@ -128,6 +141,15 @@ def _is_a_canary(test: TestFacts) -> bool:
     has_input = any(not value.origin for value in asked) or any(call.given for call in test.calls)
     reads_a_setting = all(one.expected and type(one.subject) is not Computed for one in test.real_checks)
     return (reads_a_setting and not has_input) or OF_THE_SURROUNDINGS.stated(test, suite=True)
+
+
+def _only_reads_its_own_data(test: TestFacts) -> bool:
+    """It checks what it spelt out and handed to nobody, though a time or an id may stand in that."""
+    if any(call.given and call.callee.package is not None for call in test.body_calls):
+        return False
+    expected = (value for one in test.real_checks for value in one.expected)
+    are_its_own = all(isinstance(one.subject, Literal | Collection) for one in test.real_checks)
+    return are_its_own and not any(value.origin and value.package != "" for value in expected)
 
 
 def _only_works_on_literals(asked: list[Value], test: TestFacts) -> bool:
@@ -162,10 +184,14 @@ def _touches_nothing_of_ours(test: TestFacts) -> bool:
     unmodelled = [gap.subject for gap in test.gaps if not gap.in_set_up]
     if unmodelled and (not checked.issuperset(unmodelled) or _may_be_a_client(test, unmodelled)):
         return False
-    is_rendered = any(call.callee.package for call in test.calls if call.effect is Effect.RENDER)
-    if _is_about_mocks(test) or (not is_rendered and test.has_markup):  # which may compile to the project's own code
+    if _is_about_mocks(test) or _may_compile_to_ours(test):
         return False
     return test.effects <= {Effect.RENDER, Effect.INTERACT}
+
+
+def _may_compile_to_ours(test: TestFacts) -> bool:
+    """Markup that no library renders may be for the project's own runtime."""
+    return test.has_markup and not any(call.callee.package for call in test.calls if call.effect is Effect.RENDER)
 
 
 def _may_be_a_client(test: TestFacts, packages: list[str]) -> bool:

@@ -26,11 +26,21 @@ from scoring.report.prose import say
 from scoring.report.scores import Bearing
 from scoring.repository.code import CodeKind
 from scoring.repository.modules import Definition, Imported
+from scoring.syntax.nodes import Call as Made
 from scoring.syntax.nodes import Import, Raise, With
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import holds, walk
+from scoring.syntax.queries import holds, last_name, walk
 from scoring.worthiness.declarations import advised_if_promised, is_fixed, is_hollow_error, only_makes_an_object
-from scoring.worthiness.intent import AN_ERROR, IMPORTS, IS_ACCEPTED, PUBLIC_CONTRACT, denies_errors, tries_its_types
+from scoring.worthiness.intent import (
+    AN_ERROR,
+    AN_INTERFACE,
+    IMPORTS,
+    IS_ACCEPTED,
+    LOOKS_UP,
+    PUBLIC_CONTRACT,
+    denies_errors,
+    tries_its_types,
+)
 from scoring.worthiness.queries import body_call_behind, to_product
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 from scoring.worthiness.shapes import each_of
@@ -40,7 +50,11 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     project = context.project
     if not test.real_checks or test.writes:
         return
-    if hollow := _only_hollow_errors(test, project) or _only_catches_its_own(test, project):
+    if (
+        hollow := _only_hollow_errors(test, project)
+        or _only_catches_its_own(test, project)
+        or _only_lineage(test, project)
+    ):
         declared: list[str | None] = [hollow]
     elif not (calls := to_product(test.body_calls)) or _only_make_objects(calls, test, project):
         declared = [_declared(one, test, project) or _of_an_instance(one, test, project) for one in test.real_checks]
@@ -48,13 +62,20 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         return
     is_for_loading = IMPORTS.in_titles(test) or denies_errors(test)
     tries_an_import = is_for_loading and (holds(test.site.node, Import) or not _names_an_import(test))
-    if all(declared) and not PUBLIC_CONTRACT.in_titles(test) and not tries_an_import:
+    if all(declared) and not _is_a_contract(test) and not tries_an_import:
         reason = say(
             "It checks only what the declaration of {} already says, and runs none of its code. Call it and assert the "
             "outcome, or delete the test.",
             declared[0] or "",
         )
         yield advised_if_promised(finding(test, test.real_checks[0], reason, proposes=Verdict.DELETE), test, project)
+
+
+def _is_a_contract(test: TestFacts) -> bool:
+    """Of what a module exports. What a class declares is no such thing, whatever its suite is called."""
+    if PUBLIC_CONTRACT.in_titles(test):
+        return True
+    return AN_INTERFACE.in_titles(test) and not any(one.top.is_class for one in test.reached)
 
 
 def _names_an_import(test: TestFacts) -> bool:
@@ -95,6 +116,21 @@ def _only_catches_its_own(test: TestFacts, project: Project) -> str | None:
         return None
     are_classes = all(call.definition and call.definition.is_class for call in calls)
     return _plain(calls[0].callee, test, project) if are_classes else None
+
+
+def _only_lineage(test: TestFacts, project: Project) -> str | None:
+    """It makes errors, and asks only whether each is of a class that its declaration extends."""
+    if not test.idioms.lineage_is_as_declared:
+        return None
+    made = [one for check in test.real_checks for one in each_of(check.subject)]
+    classes = [one.instance_of for one in made if type(one) is Result and one.instance_of]
+    if len(classes) < len(made) or any(
+        one.relation is not Relation.INSTANCE or one.negated for one in test.real_checks
+    ):
+        return None
+    if not all(call.definition in classes for call in to_product(test.calls)):
+        return None
+    return classes[0].full_name if all(AN_ERROR.within(cls.name) for cls in classes) else None
 
 
 def _of_an_instance(check: Check, test: TestFacts, project: Project) -> str | None:
@@ -145,14 +181,32 @@ def _declared(check: Check, test: TestFacts, project: Project) -> str | None:
         return _annotated(subject, test, project)
     if type(subject) is Computed and subject.operator is Operator.TYPE_OF and relation in EQUALITIES:
         return _typed(check, subject.operands[0], test, project)
-    if relation is Relation.HAS_MEMBER and isinstance(subject, Own | Namespace) and len(check.expected) == 1:
-        members = [_declared_member(subject, string_of(one) or "", test, project) for one in each_of(check.expected[0])]
-        return members[0] if all(members) else None
+    if relation is Relation.HAS_MEMBER and len(check.expected) == 1:
+        names = [string_of(one) or "" for one in each_of(check.expected[0])]
+        members = [_declared_member(holder, name, test, project) for holder in each_of(subject) for name in names]
+        if all(members):
+            return members[0]
+    if relation in (Relation.DEFINED, Relation.NULL) and _is_an_imported_object(subject, test):
+        return subject.path
     asked_about = _subclass(check, test, project) or _inspected(check, test) or _asked_about(check, test)
+    if type(asked_about) is Member and len(holders := each_of(asked_about.base)) > 1:
+        members = [_declared_member(holder, asked_about.name, test, project) for holder in holders]
+        return members[0] if all(members) else None
     return _plain(asked_about, test, project) if asked_about else None
 
 
-def _declared_member(holder: Own | Namespace, name: str, test: TestFacts, project: Project) -> str | None:
+def _is_an_imported_object(value: Value, test: TestFacts) -> bool:
+    """A context, a store or a singleton, which was made before any test of the file could run."""
+    if type(value) is not Own or value.reexported or test.idioms.entry_file.search(value.definition.file):
+        return False
+    made = value.definition.node
+    is_an_object = type(made) is Made and not LOOKS_UP.within(last_name(made.callee))
+    return is_an_object and value.definition.owner is None and _names_an_import(test)
+
+
+def _declared_member(holder: Value, name: str, test: TestFacts, project: Project) -> str | None:
+    if not isinstance(holder, Own | Namespace):
+        return None
     if isinstance(holder, Own):
         member = holder.definition.members.get(name)
         return member.full_name if member and _plain(holder, test, project) else None
@@ -230,12 +284,17 @@ def _is_about_lineage(test: TestFacts) -> bool:
     return any(test.idioms.asks_for_a_base.fullmatch(one.path) or AN_ERROR.within(one.name) for one in calls)
 
 
+def _may_be_meant(test: TestFacts) -> bool:
+    is_made_as_it_loads = any(type(one.node) is Made for one in test.reached[:1])
+    return is_made_as_it_loads or _is_about_lineage(test) or AN_INTERFACE.in_titles(test) or tries_its_types(test)
+
+
 RULE = Rule(
     "type-only",
     Axis.WORTHINESS,
     "this test restates a declaration",
     _check,
     OUTSIDE_THE_BODY,
-    only_advises=lambda test: _is_about_lineage(test) or tries_its_types(test),
+    only_advises=_may_be_meant,
     bearing=Bearing(restates="it only restates a declaration", impact=1),
 )

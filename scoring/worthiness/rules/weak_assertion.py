@@ -29,7 +29,7 @@ from scoring.worthiness import intent
 from scoring.worthiness.dodging import behind_an_if, for_each_result, for_one_outcome
 from scoring.worthiness.queries import status_in
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, advised_if, finding, place
-from scoring.worthiness.source_search import search_of_source, searches_code
+from scoring.worthiness.source_search import may_be_all_there_is, search_of_source
 
 _ASKS_FOR_ANY = {("toBeVisible", False), ("toBeTruthy", False), ("toBeDefined", False), ("toBeEmpty", True)}
 
@@ -45,8 +45,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         reasons.append(reason)
     if checks:
         found = finding(test, checks[0], join([say("The assertion on"), place(test, checks[0].site), reasons[0]]))
-        # What it looks for in settings or documents may be all that can be tested of them.
-        may_be_all = searches is not None and not searches_code(test, context.project)
+        may_be_all = searches is not None and may_be_all_there_is(test, context.project)
         yield advised_if(may_be_all or len(checks) < len(test.real_checks), found)
 
 

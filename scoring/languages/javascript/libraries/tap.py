@@ -28,7 +28,7 @@ _RENAMED = {
 _AS_THEY_ARE = "ok notOk equal notEqual strictEqual deepEqual notDeepEqual match throws doesNotThrow like snapshot"
 
 library = Library(" ".join(HANDING_OVER_ASSERTIONS))
-library.inert("end plan expect", on="context")
+library.inert("end plan expect autoend setTimeout comment", on="context")
 
 
 @library.function(" ".join((*_RENAMED, _AS_THEY_ARE)), on="context")

@@ -74,6 +74,10 @@ def _assertion(it: Interpreter, call: Invocation) -> Value:
     callee, expected = call.callee, (*call.args, *call.keywords.values())
     noted = it.note_check(Relation.CALLED, _owner(callee) or callee, expected, call.node, callee.name)
     noted.negated = "_not_" in callee.name
+    if type(noted.subject) is Member and noted.subject.name in ("call_args", "await_args"):
+        noted.spoil_by_misuse(
+            "is made on the record of a call, which takes any method for a further call. Assert on the mock."
+        )
     if "_has_" in callee.name and type(wanted := call.node_of(0)) is n.Sequence and not wanted.items:
         noted.certainty = Certainty.ASKS_NOTHING
     return NOTHING
