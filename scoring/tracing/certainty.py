@@ -13,6 +13,7 @@ from scoring.facts.values import (
     Literal,
     Member,
     Mock,
+    Own,
     Result,
     Sort,
     Value,
@@ -91,6 +92,8 @@ def certainty(it: Interpreter, claim: Claim) -> Certainty | None:
             return Certainty.IN_PLACE
         if _is_reordering_of(subject, other) or _is_reordering_of(other, subject):
             return Certainty.REORDERED
+        if _reads_back_a_name(it, claim):
+            return Certainty.WRITTEN
         return Certainty.SELF if compares_with_itself(it, claim) else None
     return Certainty.ASKS_NOTHING if _asks_nothing(it, claim) else None
 
@@ -103,6 +106,17 @@ def _finds_its_own_file(it: Interpreter, claim: Claim, found: Result) -> bool:
 def _excludes_only_the_negative(claim: Claim) -> bool:
     bound = claim.expected[0]
     return type(bound) is Literal and bound.value in (0, -1) and cover_the_line([claim], of_a_count=True)
+
+
+def _reads_back_a_name(it: Interpreter, claim: Claim) -> bool:
+    """`row.kind` against `Kind.RYE`, where the test wrote that very name into its own record."""
+    subject, written = claim.subject, claim.subject_node
+    if type(subject) is not Own or type(written) is not n.Member or subject.definition.is_code:
+        return False
+    holder = it.scope.holder(name := name_of(written.base))
+    record = holder.names[name] if holder and holder.function else None
+    is_its_own = type(record) is Collection and record.is_as_written and literals_hold(it)
+    return is_its_own and type(claim.expected[0]) is Own and claim.expected[0].definition is subject.definition
 
 
 def _is_reordering_of(value: Value, original: Value) -> bool:

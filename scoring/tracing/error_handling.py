@@ -6,7 +6,7 @@ from scoring.facts.events import Call, Certainty, Check, Flaw, Form, Relation
 from scoring.facts.origin import DEPENDENCY, REAL
 from scoring.facts.site import Site
 from scoring.facts.tests import Trait
-from scoring.facts.values import Literal, Member, Sort, Unknown, Value, origin_of
+from scoring.facts.values import Literal, Sort, Unknown, Value, origin_of
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
 from scoring.syntax.queries import dotted, name_of, unkeyed, walk
@@ -110,7 +110,7 @@ def _holds_for_any(error: Value, check: Check, it: Interpreter) -> bool:
     subject = check.subject
     if check.relation is Relation.INSTANCE and not check.negated:
         return subject is error and all(kind.path in (*it.semantics.any_error, "Error") for kind in check.expected)
-    is_its_text = type(subject) is Member and subject.base is error and subject.name == "message"
+    is_its_text = error in subject.parts() and subject.name in ("message", "str()")
     asks_for_something = check.negated == (check.relation is Relation.NULL) and check.relation in _PRESENCE
     return asks_for_something and (subject is error or is_its_text)
 

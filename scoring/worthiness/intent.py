@@ -206,6 +206,7 @@ SOMEONE_ELSE_DEPENDS = Phrases(
     r"match(es)? mirrors? prices? pricing costs? fees? cents tax vat credits? plans? tiers? secur\w+ legal",
     r"analytics telemetry events? (content|media)\stype order permissions? drift\w* accident\w*",
 )
+_TIES_IT_TO_ANOTHER = re.compile(r"\b(match(es)?|mirrors?|sync|order|stable|frozen|pin(s|ned)?)\b")
 A_PROMISED_DEFAULT = Phrases(
     r"wire protocol rfc\w* spec abi compat\w* stable pin(s|ned)? prices? pricing fees? tax secur\w+ legal drift\w*",
     r"accident\w* match(es)? mirrors? seriali[sz]\w+",
@@ -258,7 +259,7 @@ SELECTS = Phrases(r"filter\w* search\w* only by match(es|ing)? finds? detects?")
 GATHERS = Phrases(r"^(list|get|fetch|load|collect|extract|detect|scan|discover|retrieve|recommend|suggest|analy[sz]e)")
 A_SUCCESS = Phrases("^(ok|success(ful)?|succeeded)$")
 A_FAILURE = Phrases("^(error|fail(ed|ure)?)$")
-HOLDS_STATE = Phrases(r"^use(\s\w+)*\s(store|context|state)$")
+HOLDS_STATE = Phrases(r"^(react\s)?use(\s\w+)*\s(store|context)$")
 A_KNOB = Phrases(
     r"limits? timeouts? max min retr(y|ies) attempts delay interval ttl expir\w+ cooldown thresholds?",
     "backoff durations?",
@@ -395,6 +396,19 @@ def speaks_of_its_type(test: TestFacts, called: str = "") -> bool:
 def is_in_a_generated_file(test: TestFacts) -> bool:
     """By the notice that a generator leaves at its head."""
     return _GENERATED.search(" ".join(map(test.site.module.source.line, range(1, 6)))) is not None
+
+
+def is_named_for_others(name: str) -> bool:
+    """`MatchStatus` and `ORDER_LIMIT` use as nouns what a title would use to tie two things together."""
+    return SOMEONE_ELSE_DEPENDS.within(_TIES_IT_TO_ANOTHER.sub("", words(name)))
+
+
+def says_others_depend(test: TestFacts, names: list[str]) -> bool:
+    """In other words than these names."""
+    said = words(" ".join((*test.suite, test.title)))
+    for name in map(words, names):
+        said = said.replace(name, "")
+    return SOMEONE_ELSE_DEPENDS.within(said) or SOMEONE_ELSE_DEPENDS.in_remarks(test)
 
 
 def is_named_after(test: TestFacts, name: str) -> bool:

@@ -138,7 +138,7 @@ def _is_the_products_work(made: Result, test: TestFacts) -> bool:
 
 def _is_a_response(made: Result, test: TestFacts) -> bool:
     call = body_call_behind(made, test)
-    return call is not None and call.effect is Effect.HTTP and "json()" not in made.path
+    return call is not None and call.effect in (Effect.HTTP, Effect.PROCESS) and "json()" not in made.path
 
 
 def _is_too_little(shape: Shape, reading: Reading, shapes: list[Shape], test: TestFacts, project: Project) -> bool:

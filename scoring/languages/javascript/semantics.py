@@ -21,6 +21,7 @@ from scoring.languages.javascript.libraries import (
     supabase,
     tap,
     testing_library,
+    zustand,
 )
 from scoring.report import GapKind
 from scoring.syntax import nodes as n
@@ -136,6 +137,7 @@ SEMANTICS = Semantics(
         promises.library,
         platform.library,
         containers.library,
+        zustand.library,
         predicates.library,
         inert.library,
     ),

@@ -30,6 +30,8 @@ from scoring.worthiness.intent import (
     FIXED_ELSEWHERE,
     SOMEONE_ELSE_DEPENDS,
     SPEAKS_A_PROTOCOL,
+    is_named_for_others,
+    says_others_depend,
 )
 from scoring.worthiness.restating import Restated, restated
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
@@ -61,8 +63,14 @@ def _is_relied_on(declared: list[Definition], test: TestFacts, project: Project)
         return A_PROMISED_DEFAULT.stated(test)
     if all(A_KNOB.within(one.top.name) for one in declared) and not _expects_a_text(test.real_checks):
         is_fixed_elsewhere = FIXED_ELSEWHERE.within(test.file) or any(map(_is_fixed_elsewhere, declared))
-        return A_PROMISED_DEFAULT.stated(test, suite=True) or is_fixed_elsewhere or _speaks_a_protocol(project)
-    is_said = SOMEONE_ELSE_DEPENDS.stated(test, suite=True) or FIXED_ELSEWHERE.within(test.file)
+        is_promised = any(A_PROMISED_DEFAULT.within(one.full_name) for one in declared)
+        return (
+            is_promised
+            or A_PROMISED_DEFAULT.stated(test, suite=True)
+            or is_fixed_elsewhere
+            or _speaks_a_protocol(project)
+        )
+    is_said = says_others_depend(test, [one.top.name for one in declared]) or FIXED_ELSEWHERE.within(test.file)
     return is_said or any(map(_others_depend_on, declared)) or _speaks_a_protocol(project)
 
 
@@ -78,12 +86,12 @@ def _speaks_a_protocol(project: Project) -> bool:
 
 
 def _others_depend_on(definition: Definition) -> bool:
-    return SOMEONE_ELSE_DEPENDS.within(definition.full_name) or _is_fixed_elsewhere(definition)
+    return is_named_for_others(definition.full_name) or _is_fixed_elsewhere(definition)
 
 
 def _is_fixed_elsewhere(definition: Definition) -> bool:
     """By its name, or by what its file says at its head and around it."""
-    if definition.module is None or A_PROMISED_DEFAULT.within(definition.full_name):
+    if definition.module is None:
         return True
     source = definition.module.source
     lines = {1, 2, 3, *range(definition.top.line - 1, definition.top.line + 2), definition.line}

@@ -9,6 +9,9 @@ from scoring.facts.values import Mock, Patch, Value, ancestry
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.repository.code import CodeKind
+from scoring.repository.modules import Definition
+from scoring.syntax.nodes import Assign, Binding, Element, Literal
+from scoring.syntax.queries import dotted, literal_of, name_of, walk
 from scoring.worthiness.boundaries import is_boundary
 from scoring.worthiness.intent import HOLDS_STATE
 from scoring.worthiness.queries import mock_behind, patch_behind
@@ -39,7 +42,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 def _is_an_edge(patch: Patch, project: Project) -> bool:
     """A component or a store is the project's own, whatever it goes on to fetch or to save."""
     part = patch.target.definition
-    is_ours = part is not None and (project.code(part).kind is CodeKind.COMPONENT or HOLDS_STATE.within(part.name))
+    code = part and project.code(part)
+    is_ours = code and (code.kind is CodeKind.COMPONENT or any(map(HOLDS_STATE.within, (patch.name, *code.calls[:1]))))
     return is_boundary(patch, project, through_code=not is_ours)
 
 
@@ -53,24 +57,46 @@ def _spies_on_private(patch: Patch, test: TestFacts) -> bool:
         return False
     called = [call.definition for call in test.body_calls if call.definition]
     is_same_unit = any(other.file == private.file and other.owner is private.owner for other in called)
+    is_same_unit |= any(patch.holder in call.callee.parts() for call in test.body_calls if call.definition)
     spied = (patch_behind(check, test) for check in test.live_checks if check.relation is Relation.CALLED)
     return is_same_unit and patch in spied
 
 
 def _leans_on(patch: Patch, test: TestFacts, context: Context) -> bool:
-    mock = patch.mock
-    if Effect.RENDER not in test.effects or mock is None or not test.replaces(patch):
+    mock, part = patch.mock, patch.target.definition
+    if Effect.RENDER not in test.effects or mock is None or part is None or not test.replaces(patch):
         return False
     renders = [call for call in test.calls if call.effect is Effect.RENDER]
     used = (context.project.references(call.definition)[0] for call in renders if call.definition)
-    if not any(patch.target.definition in parts for parts in used):
-        return False
+    if not any(patch.target.definition in parts for parts in used):  # only its markup shows that it is met further down
+        is_a_component = context.project.code(part).kind is CodeKind.COMPONENT
+        is_below = any(call.definition for call in renders) and all(call.callee is not mock for call in test.calls)
+        return is_a_component and is_below and _seeks_what_it_makes(mock, patch, test, renders)
     told = [stub.mock for stub in test.stubs if stub.phase is Phase.BODY]
     if mock in told or _seeks_what_it_makes(mock, patch, test, renders):
         return True
     watched = [mock_behind(one.subject) for one in test.real_checks if one.relation is Relation.CALLED]
     is_a_hook = bool(test.idioms.hook_name.match(patch.name))
-    return is_a_hook and any(_is_handed_out_by(patch, one, test) for one in (*told, *watched) if one)
+    is_handed_out = any(_is_handed_out_by(patch, one, test) for one in (*told, *watched) if one)
+    return is_a_hook and (is_handed_out or _sets_what_it_returns(patch, test))
+
+
+def _sets_what_it_returns(hook: Patch, test: TestFacts) -> bool:
+    """Its factory reads a variable, and the test assigns to that."""
+    read = set(map(name_of, walk(hook.site.node)))
+    assigned = (one for one in walk(test.site.node) if type(one) is Assign and one.binding is Binding.EXISTING)
+    return any(dotted(one.target).partition(".")[0] in read - {""} for one in assigned)
+
+
+def _written_for(hook: Patch) -> list[object]:
+    """The literals of the file's variables that its factory reads, and of those that they are made from."""
+    spans, seen, bindings = [hook.site.node], set[str](), hook.site.module.bindings
+    for span in spans:
+        names = set(map(name_of, walk(span))) - seen
+        seen |= names
+        declared = map(bindings.get, sorted(names))
+        spans += [one.node for one in declared if isinstance(one, Definition) and one.node]
+    return [node.value for node in walk(*spans[1:]) if type(node) is Literal and type(node.value) is str]
 
 
 def _is_handed_out_by(hook: Patch, mock: Mock, test: TestFacts) -> bool:
@@ -85,8 +111,11 @@ def _seeks_what_it_makes(mock: Mock, patch: Patch, test: TestFacts, renders: lis
     sought -= _texts(value for call in renders for value in call.keywords.values())
     made = mock.implementation.literals() if mock.implementation else []
     if test.idioms.hook_name.match(patch.name):
-        return _returns_what_is_sought(mock, test, made, sought)
-    return any(isinstance(text, str) and len(text) >= _SHORTEST_MARKUP and text in sought for text in made)
+        return _returns_what_is_sought(mock, test, made, sought) or not sought.isdisjoint(_written_for(patch))
+    tags = {literal_of(node.tag) for node in walk(patch.site.node) if type(node) is Element}  # which read as roles
+    return any(
+        text not in tags and isinstance(text, str) and len(text) >= _SHORTEST_MARKUP and text in sought for text in made
+    )
 
 
 def _texts(values: Iterable[Value]) -> set[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scoring.facts.events import Check, Effect, Relation
-from scoring.facts.origin import MOCK
+from scoring.facts.origin import MOCK, RECORD
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Member, Result, chain
 from scoring.report import Axis, Finding
@@ -34,7 +34,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 
 def _hidden_state(check: Check, test: TestFacts, context: Context) -> str:
     """The name of what it looks at, or nothing when a caller could see that too."""
-    if check.origin & MOCK or check.relation is Relation.CALLED or ".mock." in f".{check.subject.path}.":
+    if check.relation is Relation.CALLED or check.origin & RECORD or ".mock." in f".{check.subject.path}.":
         return ""  # a private handle on a stand-in, which shows what went out
     called, read = None, ""
     for link in chain(check.subject):
@@ -46,8 +46,17 @@ def _hidden_state(check: Check, test: TestFacts, context: Context) -> str:
                 return ""  # a private handle on something that others can see, such as a file
             called = link.callee
         elif type(link) is Member and link is not called and _is_private_field(link, test, context):
-            return link.name
+            return "" if _may_hold_a_mock(link, check, test) else link.name
     return ""
+
+
+def _may_hold_a_mock(field: Member, check: Check, test: TestFacts) -> bool:
+    """The check reads a member of it, or the test has put one there. Any object that was given a mock may hold it."""
+    reads_further = any(
+        type(link) is Member and link.key is None and link.base is field for link in chain(check.subject)
+    )
+    is_replaced = any(write.name == field.name and write.value.origin & MOCK for write in test.writes)
+    return bool(check.origin & MOCK) and (reads_further or is_replaced)
 
 
 def _is_private_field(field: Member, test: TestFacts, context: Context) -> bool:
@@ -58,7 +67,8 @@ def _is_private_field(field: Member, test: TestFacts, context: Context) -> bool:
     owner = field.base.instance_of
     if owner is None or not test.idioms.private_name.match(field.name):
         return False
-    return field.name.removeprefix(f"_{owner.name}") in context.project.code(owner).names
+    name = field.name.removeprefix(f"_{owner.name}")
+    return any(name in context.project.code(part).names for part in (owner, *owner.members.values()))
 
 
 def _is_the_subject(test: TestFacts, names: set[str]) -> bool:

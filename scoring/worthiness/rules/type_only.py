@@ -227,7 +227,7 @@ def _is_affirmed(check: Check) -> bool:
 
 
 def _subclass(check: Check, test: TestFacts, project: Project) -> Value | None:
-    """A class of which the check asks for a base that it names itself. Callers rely on catching a built-in error."""
+    """A class of which the check asks for a base that it declares. Callers rely on catching a built-in error."""
     subject = check.subject
     if type(subject) is not Result or not test.idioms.asks_for_a_base.fullmatch(subject.callee.path):
         return None
@@ -236,7 +236,9 @@ def _subclass(check: Check, test: TestFacts, project: Project) -> Value | None:
     cls, base = subject.args
     is_named = base.path == "Exception" if base.package == "" else base.definition is not None
     declared = project.bases(cls.definition) if cls.definition and is_named else []
-    return cls if declared == [base.definition] else None
+    for one in declared if base.definition else ():
+        declared += [more for more in project.bases(one) if more not in declared] if isinstance(one, Definition) else []
+    return cls if declared == [base.definition] or (base.definition and base.definition in declared) else None
 
 
 def _inspected(check: Check, test: TestFacts) -> Value | None:
