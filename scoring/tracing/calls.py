@@ -10,6 +10,7 @@ from scoring.facts.origin import (
     DEPENDENCY,
     MAYBE_PRODUCT,
     OBSERVED,
+    PARAMETER,
     PRODUCT,
     UNKNOWN,
     WRITTEN,
@@ -39,6 +40,7 @@ from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
 from scoring.syntax.queries import dotted
 from scoring.tracing import naming
+from scoring.tracing.claims import is_boolean
 from scoring.tracing.interpreter import Interpreter, Meaning, Modelled
 from scoring.tracing.names import note_unresolved
 from scoring.tracing.state import Mode
@@ -61,7 +63,16 @@ def call_other(it: Interpreter, call: Invocation) -> Value:
     result = foreign(it, call, meaning=meaning)
     if type(callee) is Own and _judges_the_products_work(it, call):
         it.note_check(Relation.OTHER, call.args[0], call.args[1:], call.node, callee.name)
+    elif type(callee) is Own and call.args and type(call.args[0]) is Computed and _guards_a_condition(it, call):
+        it.note_check(Relation.FINDS, call.args[0], (), call.node, callee.name)
     return result
+
+
+def _guards_a_condition(it: Interpreter, call: Invocation) -> bool:
+    """As the product's own `invariant(total === 3)` does."""
+    condition, guard = call.args[0], call.callee.definition
+    is_about_the_product = is_boolean(condition) and condition.origin & PRODUCT and not it.at.expecting_error
+    return bool(is_about_the_product and guard and it.repository.code(guard).raises)
 
 
 def _judges_the_products_work(it: Interpreter, call: Invocation) -> bool:
@@ -146,7 +157,8 @@ def _has_url(call: Invocation) -> bool:
 def _note_what_it_may_check(it: Interpreter, call: Invocation, meaning: Meaning) -> None:
     callee, package = call.callee, call.callee.package
     # No literal can be called, so code that was not read, such as another test, has put a function in its place.
-    is_lost = (callee.origin & UNKNOWN and package is None) or type(callee) is Literal
+    is_lost = bool(callee.origin & UNKNOWN and package is None) or type(callee) is Literal
+    is_lost |= callee.origin & (PARAMETER | PRODUCT) == PARAMETER and type(callee) is Computed  # a row of a table
     if is_lost or (callee.origin & CALLABLE and callee.name not in it.semantics.mutators):
         *_, source = chain(callee)
         note_unresolved(it, source, call.node)

@@ -131,7 +131,7 @@ ANSWERS_LATER = Phrases(
     r"(resolves?|settles?)(?!\s(to|with|the|an?)\b) (calls?|invokes?)(\s\w+){0,2}\scallback(?!\swith)"
 )
 ON_PURPOSE = Phrases(
-    r"intentional\w* deliberate\w* on\spurpose empty\stest",
+    r"intentional\w* deliberate\w* on\spurpose empty\stest ^see covered\s(by|in)",
     r"(no|not)\s(testable|applicable) untestable nothing\sto\s(test|check|assert)",
 )
 _EITHER_WILL_DO = Phrases(
@@ -245,6 +245,7 @@ EDGE_OF_THE_SYSTEM = Phrases(
     r"upload\w* stripe gateway sdk connect\w* env auth\w* session i18n\w* translat\w+ media window document",
     r"navigator terminal prompt\w* browser stdin server",
 )
+DRIVES_A_PROJECT = Phrases(r"test\w* helpers? harness cli runner fixtures? e2e")  # a package, by its name
 WAITS = Phrases(r"then login sign\s?(in|up) run find get post")
 WAITS_TO_LOAD = Phrases(r"^wait\sfor\s(selector|url)")
 FIXED_ELSEWHERE = Phrases(r"protocol wire rfc\w* ieee iso specification opcodes? bytes? bits? abi 0\s?x\s?[\da-f]+")

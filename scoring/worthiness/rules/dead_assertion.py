@@ -112,10 +112,14 @@ def _weighed(found: Finding, dead: Check, test: TestFacts) -> Finding:
     """A later check may well fail where no error came, or where the count is wrong. Or either outcome will do."""
     if dead.flaw is Flaw.ONLY_IN_CATCH:
         only_leads_up = not intent.promises_an_error(test)
+    elif dead.flaw is Flaw.SWALLOWED:
+        only_leads_up = not dead.direct
     else:
         only_leads_up = dead.flaw is None and dead.certainty is Certainty.NEVER_NEGATIVE
     is_followed = only_leads_up and any(check.order > dead.order for check in test.real_checks)
-    may_be_meant = is_followed or (only_leads_up and intent.allows_either_outcome(test))
+    may_be_meant = is_followed or (
+        only_leads_up and dead.flaw is not Flaw.SWALLOWED and intent.allows_either_outcome(test)
+    )
     return advised_if(may_be_meant, found)
 
 
@@ -169,7 +173,8 @@ def _is_then_used(idle: Check, test: TestFacts) -> bool:
     """A later step acts on what the query found, and throws if that is null."""
     later = (call for call in test.body_calls if call.order > idle.order and "?." not in call.site.text)
     used = (value for call in later for value in (*call.given, *chain(call.callee)))
-    return idle.certainty is Certainty.NULL_IS_DEFINED and idle.subject in used
+    written_to = (write.holder for write in test.writes if write.order > idle.order)
+    return idle.certainty is Certainty.NULL_IS_DEFINED and idle.subject in (*used, *written_to)
 
 
 def _may_be_asked_for_its_run(dead: Check, test: TestFacts) -> bool:

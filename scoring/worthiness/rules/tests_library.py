@@ -28,6 +28,7 @@ from scoring.syntax.nodes import Function, Import
 from scoring.worthiness.doubles import tries_its_own_double
 from scoring.worthiness.intent import (
     CANARY,
+    DRIVES_A_PROJECT,
     EDGE_OF_THE_SYSTEM,
     EXTENDS_A_LIBRARY,
     NUMBER_LIMITS,
@@ -184,6 +185,8 @@ def _touches_nothing_of_ours(test: TestFacts) -> bool:
     unmodelled = [gap.subject for gap in test.gaps if not gap.in_set_up]
     if unmodelled and (not checked.issuperset(unmodelled) or _may_be_a_client(test, unmodelled)):
         return False
+    if any(map(DRIVES_A_PROJECT.within, unmodelled)):
+        return False
     if _is_about_mocks(test) or _may_compile_to_ours(test):
         return False
     return test.effects <= {Effect.RENDER, Effect.INTERACT}
@@ -302,6 +305,8 @@ def _explain(test: TestFacts, values: list[Value]) -> Prose:
 def _may_be_meant(test: TestFacts) -> bool:
     if test.own_logic:
         return tries_its_own_double(test)
+    if any(gap.kind is GapKind.DEPENDENCY and not gap.in_set_up for gap in test.gaps) and not test.is_sealed():
+        return True  # nothing shows that such a library does not load the project
     pins_defaults = test.only_builds_records and not any(call.given for call in test.calls if call.definition)
     return pins_defaults or tries_its_types(test) or _shows_how_numbers_are_held(test)
 
