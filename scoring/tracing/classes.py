@@ -50,6 +50,8 @@ def define(it: Interpreter, node: n.Class) -> Value:
 def _doubt_what_its_body_names(it: Interpreter, node: n.Class) -> None:
     """Its members are read only when they are used, though their initialisers and decorators run before that."""
     scope = it.scope
+    if not scope.sees_a_collection:
+        return
     for name in sorted(scope.module.parsed.names(node.start, node.end)):
         if (holder := scope.holder(name)) and type(held := holder.names[name]) is Collection:
             it.escape(held, DEPENDENCY)

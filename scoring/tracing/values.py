@@ -39,6 +39,10 @@ class Scope:
             scope = scope.parent
         return scope
 
+    @property
+    def sees_a_collection(self) -> bool:
+        return Collection in map(type, self.names.values()) or bool(self.parent and self.parent.sees_a_collection)
+
     def imports(self, name: str) -> bool:
         holder = self.holder(name)
         if holder is None or holder.function is None:
