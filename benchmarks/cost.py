@@ -43,9 +43,12 @@ def main() -> None:
         audit = [TESTWORTH, "audit", "--all", "--format=json"]
         costs, parses = {}, []
         for tool, command in {"testworth": audit, **({} if arguments.no_linters else linters(files))}.items():
-            costs[tool] = measure(command, folder, runs=arguments.runs)
-            # Between the tools, since one slow moment here would flatter them all.
-            parses += [parse_seconds(folder, files) for _ in range(3)]
+            runs = []
+            for _ in range(arguments.runs):
+                runs.append(measure(command, folder))
+                # Between the runs, since one slow moment here would flatter them all.
+                parses += [parse_seconds(folder, files) for _ in range(3)]
+            costs[tool] = min(runs, key=lambda cost: cost.cpu_seconds)
         parse = min(parses)
         report = json.loads(costs["testworth"].output)
         megabytes = sum((folder / file).stat().st_size for file in files) / 1e6
