@@ -137,6 +137,7 @@ class Guard:
     condition: Value
     site: Site
     either_way: bool = False  # the other branch checks something too
+    skips: bool = False  # one branch skips the test openly
     is_around_a_loop: bool = False  # and in none, so it is no filter
 
 

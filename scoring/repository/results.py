@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from enum import Enum, auto
 
+from scoring.common.words import word_set
 from scoring.repository.modules import Definition
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
@@ -61,6 +62,7 @@ _OF_CALLS = _OF_TYPES | _by_name(
     TEXT="strip lower upper dumps trim toFixed toString toLowerCase toUpperCase",
     LIST="sorted split",
 )
+_ONLY_LOOK = _OF_CALLS.keys() | word_set("set tuple zip enumerate range min max keys values items entries every some")
 _OF_LITERALS = {bool: Kind.ANSWER, int: Kind.NUMBER, float: Kind.NUMBER, str: Kind.TEXT}
 
 
@@ -152,10 +154,15 @@ def is_something(node: Node) -> bool:
 def only_answers(function: n.Function) -> bool:
     """It gives a yes or a no, and does nothing else."""
     for node in walk(function):
-        is_call = type(node) is n.Call and last_name(node.callee) not in _OF_CALLS
-        if is_call or isinstance(node, n.Assign | n.Raise | n.Assert | n.Unlowered):
+        is_call = type(node) is n.Call and last_name(node.callee) not in _ONLY_LOOK
+        is_a_write = type(node) is n.Assign and not _declares_a_local(node)
+        if is_call or is_a_write or isinstance(node, n.Outer | n.Raise | n.Assert | n.Unlowered):
             return False
     return result_kinds(function) == {Kind.ANSWER}
+
+
+def _declares_a_local(node: n.Assign) -> bool:
+    return type(node.target) is n.Name and node.binding is not n.Binding.EXISTING
 
 
 def only_counts(function: n.Function, lengths: Collection[str]) -> bool:

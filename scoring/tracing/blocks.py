@@ -42,9 +42,10 @@ def branch(it: Interpreter, node: n.If) -> Exit | None:
     guard = Guard(it.evaluate(node.condition), it.site(node.condition))
     exits, checked, start = [], [], len(it.log.checks)
     for block in (node.then, node.otherwise):
-        before = it.log.possible_checks()
+        before, switches = it.log.possible_checks(), it.log.switches
         exits.append(run_uncertain(it, block, guard) if block.statements else None)
         checked.append(it.log.possible_checks() != before)
+        guard.skips |= it.log.switches != switches
     guard.either_way = all(checked)
     guard.is_around_a_loop = not (it.at.loops or it.at.callbacks) and any(one.repeated for one in it.log.checks[start:])
     if None not in exits:

@@ -73,13 +73,17 @@ def _lose_failures(
 ) -> bool:
     """Spoils the checks whose failure ends in this handler, and says whether it drops the error."""
     if _takes_a_failure_for_the_error(caught, in_handler, error, it):
-        for check in (*caught, *in_handler):
-            check.incidental = False
-            check.spoil_by_misuse(_FAILURE_TAKEN, it.site(handler))
+        note_failure_taken(it.site(handler), *caught, *in_handler)
     body = handler.body.statements
     if body and type(body[-1]) is n.Return and not body[-1].values and _is_all_that_is_left(it, node):
         body = body[:-1]
     return swallow(body, name_of(handler.target), it.site(handler), caught, in_handler)
+
+
+def note_failure_taken(handler: Site, *checks: Check) -> None:
+    for check in checks:
+        check.incidental = False
+        check.spoil_by_misuse(_FAILURE_TAKEN, handler)
 
 
 def _is_all_that_is_left(it: Interpreter, node: n.Try) -> bool:
@@ -103,10 +107,10 @@ def _takes_a_failure_for_the_error(
     tells_the_runner = not it.semantics.fail_throws and any(one.site.text.startswith("fail") for one in stated)
     if not stated or len(stated) < len(caught) or not in_handler or tells_the_runner:
         return False
-    return all(_holds_for_any(error, check, it) for check in in_handler)
+    return all(holds_for_any(error, check, it) for check in in_handler)
 
 
-def _holds_for_any(error: Value, check: Check, it: Interpreter) -> bool:
+def holds_for_any(error: Value, check: Check, it: Interpreter) -> bool:
     subject = check.subject
     if check.relation is Relation.INSTANCE and not check.negated:
         return subject is error and all(kind.path in (*it.semantics.any_error, "Error") for kind in check.expected)

@@ -7,7 +7,7 @@ from scoring.facts.events import Flaw, Form, Phase, Relation
 from scoring.facts.origin import MOCK, PRODUCT, REAL
 from scoring.facts.values import Computed, Result, Sort, Unknown, Value, is_computed_by
 from scoring.repository.modules import Imported
-from scoring.repository.results import only_answers, plain_function
+from scoring.repository.results import Kind, only_answers, plain_function, result_kinds
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
 from scoring.syntax.operators import COMPARING, Operator
@@ -24,6 +24,7 @@ from scoring.tracing.state import Exit
 from scoring.tracing.values import NOTHING, Closure, Promise
 
 _GUARDS = (Relation.FAILS, Relation.FINDS)
+_QUESTION = re.compile(r"(is|are|has)[_A-Z]")
 _VARIABLE = re.compile(r"(?<![.\w])\w+")
 
 
@@ -106,12 +107,14 @@ def discard(it: Interpreter, node: Node) -> None:
     value = it.expressions[type(node)](it, node)
     if value is NOTHING or not it.in_test(node):
         return
-    did_nothing_else = type(value) is Computed and log.possible_checks() + len(log.writes) == effects
+    did_nothing_else = log.possible_checks() + len(log.writes) == effects
     if did_nothing_else and type(node) is n.Call and _is_a_helpers_answer(it, value, node, calls):
         flawed_check(it, Flaw.DISCARDED_ANSWER, value, node)
         return
     if type(value) is Promise:
-        if type(node) is n.Call and type(node.callee) is not n.Function and _is_left_waiting(it, value, node):
+        is_a_call = type(node) is n.Call and type(node.callee) is not n.Function
+        is_a_checking_property = type(node) is n.Member and not did_nothing_else
+        if (is_a_call or is_a_checking_property) and _is_left_waiting(it, value, node):
             _float(it, value, node)
     elif not _may_be_there_to_raise(it, node) and not (it.at.callbacks and type(node) is n.Operation):
         _discard_answer(it, value, node)
@@ -163,12 +166,21 @@ def _is_only_an_answer(it: Interpreter, value: Result, node: Node) -> bool:
     if value.sort is Sort.ANSWER or callee.sort is Sort.METHOD:
         return bool(value.origin & REAL)
     function = plain_function(callee.definition)
-    # A mock's members may count how often they are read.
-    return bool(
-        function
-        and not it.log.origin & MOCK
-        and it.repository.remember(("only answers", function), lambda: only_answers(function))
+    if function is None or it.log.origin & MOCK:  # a mock's members may count how often they are read
+        return False
+    return _is_a_question(it, value, function) or it.repository.remember(
+        ("only answers", function), lambda: only_answers(function)
     )
+
+
+def _is_a_question(it: Interpreter, asked: Result, function: n.Function) -> bool:
+    """`is_balanced(tree)`, of what the product made. A method may well keep its answer, as a form's does."""
+    definition = asked.callee.definition
+    if definition is None or definition.owner is not None or not _QUESTION.match(definition.name):
+        return False
+    code = it.repository.code(definition)
+    is_about_a_result = any(type(value) is Result and value.origin & PRODUCT for value in asked.args)
+    return is_about_a_result and not code.raises and not code.asserts and Kind.NOTHING not in result_kinds(function)
 
 
 def _is_comparison(node: Node) -> bool:

@@ -10,6 +10,7 @@ from scoring.report import Finding
 from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import literal_of, name_of
+from scoring.worthiness.intent import says_it_pins
 from scoring.worthiness.rule import advised_if
 
 _A_TABLE = 3  # entries
@@ -52,9 +53,9 @@ def _is_filled_later(table: Definition, module: Module) -> bool:
 
 
 def advised_if_promised(found: Finding, test: TestFacts, project: Project) -> Finding:
-    """What a stable library declares is its promise to callers, which its owners may pin on purpose."""
+    """What a stable library declares is its promise to callers. Other owners may say that they pin one on purpose."""
     is_promised = any(test.idioms.is_stable_api(one, project) for one in test.reached[:1])
-    return advised_if(is_promised, found)
+    return advised_if(is_promised or says_it_pins(test), found)
 
 
 def only_makes_an_object(call: Call, test: TestFacts, project: Project) -> bool:

@@ -23,8 +23,8 @@ def behind_an_if(check: Check, test: TestFacts) -> Prose | None:
     if guard is None or intent.forbids_errors(test):
         return None
     return say(
-        "runs only when {} allows it, which the product decides; otherwise the test passes unchecked. Assert that "
-        "condition too.",
+        "runs for only one answer to {}, which the product decides; for the other the test passes unchecked. Assert "
+        "the answer that you expect.",
         guard.site.text,
     )
 
@@ -35,7 +35,7 @@ def _has_rounds(test: TestFacts) -> bool:
 
 def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
     condition = guard.condition
-    if guard.either_way or not test.site.holds(guard.site):
+    if guard.either_way or guard.skips or not test.site.holds(guard.site):
         return False
     if _looks_at_what_was_rendered(condition, test):
         return True

@@ -10,7 +10,10 @@ from scoring.common.classes import lazy
 from scoring.common.words import words
 from scoring.facts.tests import TestFacts
 from scoring.syntax.nodes import Assign
-from scoring.syntax.queries import walk
+from scoring.syntax.queries import string_in, walk
+
+_REACH_OF_A_COMMENT = 3  # lines
+_LONGEST_HEAD = 2000  # bytes
 
 
 class Phrases:
@@ -36,6 +39,21 @@ class Phrases:
 
     def stated(self, test: TestFacts, suite: bool = False) -> bool:
         return (self.in_titles(test) if suite else self.within(test.title)) or self.in_remarks(test)
+
+    def stated_of(self, line: int, test: TestFacts) -> bool:
+        """A comment further up or down speaks of another step."""
+        near = (text for at, text in test.comments if line - _REACH_OF_A_COMMENT <= at <= line + 1)
+        return any(map(self.within, (test.title, test.docstring, *near)))
+
+    def stated_of_its_file(self, test: TestFacts) -> bool:
+        """In the file's name, or in the comments and docstring that open it."""
+        return self.within(test.file.rpartition("/")[2]) or self.within(_head_of(test))
+
+
+def _head_of(test: TestFacts) -> str:
+    parsed = test.site.module.parsed
+    code = (one.start for one in parsed.statements if string_in(one) is None)
+    return parsed.source.text(0, min(next(code, 0), _LONGEST_HEAD))
 
 
 # The test's point is only that a call gets through.
@@ -85,7 +103,7 @@ STARTS_IT = Phrases("^(subscribe|then|catch|finally)$")  # these only set going 
 AN_ERROR = Phrases("(error|exception|exit|interrupt)$")
 AN_ASSERTION = Phrases(r"^(expect|assert)\w*")
 ASSERTS = Phrases("^expect$ ^assert")
-_MEASURES = Phrases(r"bench(mark\w*)? perf performance stress smoke")
+MEASURES = Phrases(r"bench(mark\w*)? perf performance stress smoke")
 BENCHMARK = Phrases(r"bench(mark\w*)?")
 
 _OUTCOME_VERBS = """return give yield equal contain include show display hide raise throw reject refuse emit send log
@@ -94,7 +112,7 @@ calculate convert produce prevent block navigate"""
 _OUTCOME_VERB = f"({'|'.join(_OUTCOME_VERBS.split())})"
 # In a bare form, most of those are nouns too.
 OUTCOME = Phrases(
-    rf"{_OUTCOME_VERB}s (should|must)\s(not\s)?({_OUTCOME_VERB}|have|be) correct(ly)? [1-5]\d\d",
+    rf"{_OUTCOME_VERB}s (should|must)\s(not\s)?({_OUTCOME_VERB}|have|be) (?<!with\s)correct(ly)? [1-5]\d\d",
     r"(is|are|be|gets?)\s(not\s)?(?!(use|calle|allowe|accepte|supporte|importe|loade|handle)d)\w+ed",
 )
 _ONLY_RUNS = Phrases(
@@ -182,6 +200,9 @@ PLATFORM = Phrases(
     r"\w*(platform|version|support|enabled|available|windows|linux|darwin|environ|feature|settings|config)\w* ^env$",
     r"python py\s?\d+ pypy goos",
 )
+A_MACHINE = Phrases(r"windows linux mac\s?os darwin pypy platforms?")
+ONLY_IF = Phrases(r"impl(y|ies) (if|when|where)\s(any|present|available|applicable|supported|they\sexist|it\sexists)")
+READS_SOURCE = Phrases(r"source introspect\w* wiring static(ally)? structural(ly)? pin(s|ned)? grep\w* tripwires?")
 PRIVATE_PARTS = Phrases(r"private internal\w*")
 TRANSLATION_CODE = Phrases(r"translat\w+ i18n\w* l10n intl locali[sz]\w+ \w*gettext")
 RUNS_TWICE_ON_PURPOSE = Phrases(
@@ -203,9 +224,14 @@ A_RANGE = Phrases(
 SOMEONE_ELSE_DEPENDS = Phrases(
     r"wire protocol magic opcodes? headers? mime rfc\w* spec standard seriali[sz]\w+ persist\w* stored database db",
     r"schema abi api public compat\w* stable frozen contract pin(s|ned)? exit http urls? endpoints? sync",
-    r"match(es)? mirrors? prices? pricing costs? fees? cents tax vat credits? plans? tiers? secur\w+ legal",
-    r"analytics telemetry events? (content|media)\stype order permissions? drift\w* accident\w*",
+    r"match(es)? mirrors? prices? pricing costs? fees? commissions? cents tax vat credits? plans? tiers?",
+    r"secur\w+ legal analytics telemetry events? (content|media)\stype order permissions? drift\w* accident\w*",
 )
+_PINS_ON_PURPOSE = Phrases(
+    r"contracts? lock(s|ed)? pin(s|ned)? frozen guards? regressions? invariants? intentional\w* deliberate\w*",
+    r"by\sdesign must\s(not\schange|stay|remain) compat\w*",
+)
+_A_REPORT = re.compile(r"(?:\b|_)(?:issues?|gh|bug|ticket|pull)[\s_/#-]*(\d+)|#(\d{2,})\b", re.I)
 _TIES_IT_TO_ANOTHER = re.compile(r"\b(match(es)?|mirrors?|sync|order|stable|frozen|pin(s|ned)?)\b")
 A_PROMISED_DEFAULT = Phrases(
     r"wire protocol rfc\w* spec abi compat\w* stable pin(s|ned)? prices? pricing fees? tax secur\w+ legal drift\w*",
@@ -313,6 +339,16 @@ def documented_call(test: TestFacts) -> str | None:
     return next((name for name in names if name in called), None)
 
 
+def reports_named(test: TestFacts) -> set[str]:
+    """The numbers of the bug reports that it stands for."""
+    said = " ".join((*test.suite, test.title, test.docstring, *(text for _, text in test.comments)))
+    return {named or numbered for named, numbered in _A_REPORT.findall(said)}
+
+
+def says_it_pins(test: TestFacts) -> bool:
+    return _PINS_ON_PURPOSE.stated(test, suite=True) or bool(reports_named(test))
+
+
 def checks_its_own_tool(test: TestFacts) -> bool:
     """It, or its suite, is named after something in its own file, and says that this is a tool for tests."""
     own = {words(name) for name in test.site.module.bindings}
@@ -322,7 +358,7 @@ def checks_its_own_tool(test: TestFacts) -> bool:
 
 def says_it_survives(test: TestFacts) -> bool:
     """In a comment, any talk of raising counts, as in "this used to raise here"; a title has to deny it."""
-    is_said = SURVIVES.within(test.title) or SURVIVES.within(test.docstring) or _MEASURES.in_titles(test)
+    is_said = SURVIVES.within(test.title) or SURVIVES.within(test.docstring) or MEASURES.in_titles(test)
     return is_said or denies_errors(test) or _SAYS_WHY_NOTHING_IS_CHECKED.in_remarks(test)
 
 
@@ -347,6 +383,10 @@ def promises_an_error(test: TestFacts) -> bool:
 
 def denies_errors(test: TestFacts) -> bool:
     return NO_ERROR.stated(test) or COPES.stated(test)
+
+
+def denies_errors_of(line: int, test: TestFacts) -> bool:
+    return NO_ERROR.stated_of(line, test) or COPES.stated_of(line, test)
 
 
 def forbids_errors(test: TestFacts) -> bool:

@@ -5,7 +5,7 @@ import re
 from scoring.facts.events import EQUALITIES, Check, Effect, Relation
 from scoring.facts.origin import MOCK, PRODUCT, REAL
 from scoring.facts.project import Project
-from scoring.facts.tests import TestFacts
+from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Result, Value, ancestry, constant, is_computed_by, string_of
 from scoring.report.prose import Prose, say
 from scoring.repository.modules import is_support_path
@@ -39,8 +39,10 @@ def search_of_source(test: TestFacts, project: Project) -> Prose | None:
 
 
 def may_be_all_there_is(test: TestFacts, project: Project) -> bool:
-    """Settings and documents may allow no better test, and nor may a text that has to stay out."""
-    return not _searches_code(test, project) or any(map(_forbids, test.real_checks))
+    """Settings and documents may allow no better test, nor a text that has to stay out. Or its authors chose this."""
+    is_chosen = intent.READS_SOURCE.stated(test, suite=True) or intent.READS_SOURCE.stated_of_its_file(test)
+    is_a_convention = test.has(Trait.PARAMETRISED)
+    return is_chosen or is_a_convention or not _searches_code(test, project) or any(map(_forbids, test.real_checks))
 
 
 def _searches_code(test: TestFacts, project: Project) -> bool:

@@ -182,3 +182,56 @@ def test_a_built_file_is_not_its_source(folder, rules):
         }});
     """
     assert rules_in({"index.html": "<script></script>", "src/page.test.js": test}) == {"names the script": rules}
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "def test_the_depth_is_locked():\n    assert DEPTH == 4\n",
+        "def test_it():\n    # See #512.\n    assert DEPTH == 4\n",
+        "def test_fill_performance():\n    assert len(Lock().fill('ab')) >= 0\n",
+        "def test_it():\n    level = Lock().fill(2)\n    if level:  # none on Windows\n        assert level == 2\n",
+        "def test_a_level_implies_its_depth():\n    level = Lock().fill(2)\n    if level:\n        assert level == 2\n",
+    ],
+)
+def test_what_a_test_says_that_it_does_on_purpose_is_advice(test):
+    assert judged(test)[1:] == ("advice", "keep")
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "strength"),
+    [
+        ("test_lock.py", "", "proposal"),
+        ("test_lock_source.py", "", "advice"),
+        ("test_lock.py", '"""Static checks, since the gate cannot run here."""\n', "advice"),
+    ],
+)
+def test_a_search_of_the_source_is_advice_where_its_file_owns_up_to_it(name, head, strength):
+    test = "import inspect\nfrom lock import Lock\n\ndef test_it():\n    assert 'or 1' in inspect.getsource(Lock)\n"
+    (report,) = report_on({"lock.py": LOCK, name: head + test}).tests
+    assert [(found.rule, found.strength) for found in report.findings] == [("weak-assertion", strength)]
+
+
+@pytest.mark.parametrize(("title", "strength"), [("test_metres", "proposal"), ("test_issue_512", "advice")])
+def test_a_twin_that_stands_for_a_bug_report_is_advice(title, strength):
+    tests = "".join(f"def {name}():\n    assert Lock().fill(2) == 2\n" for name in ("test_it", title))
+    _, report = report_on({"lock.py": LOCK, "test_lock.py": f"from lock import Lock\n{tests}"}).tests
+    assert [(found.rule, found.strength) for found in report.findings] == [("redundant", strength)]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "strength"),
+    [
+        ('{"version": "3.2.0", "exports": "./gate.js"}', "advice"),
+        ('{"version": "3.2.0", "exports": "./gate.js", "private": true}', "proposal"),
+        ('{"version": "0.4.0", "exports": "./gate.js"}', "proposal"),
+    ],
+)
+def test_a_stored_field_of_a_stable_package_is_advice(manifest, strength):
+    files = {
+        "package.json": manifest,
+        "gate.js": "export class Gate { constructor(width) { this.width = width; } }",
+        "gate.test.js": 'import { Gate } from "./gate";\nit("a", () => { expect(new Gate(4).width).toBe(4); });',
+    }
+    (report,) = report_on(files).tests
+    assert [(found.rule, found.strength) for found in report.findings] == [("trivial-accessor", strength)]

@@ -8,6 +8,7 @@ from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 
 _ENTRY_FILES = ("src/index.ts", "src/index.tsx", "src/index.js", "index.ts", "index.js", "lib/index.js")
+_YOUNG = re.compile(r"$|0\.(?!0\.0-)|1\.0\.0$")  # a release tool fills in `0.0.0-development`
 
 
 def is_offered(definition: Definition, repository: Repository) -> bool:
@@ -15,6 +16,15 @@ def is_offered(definition: Definition, repository: Repository) -> bool:
     folder, _, file = definition.file.rpartition("/")
     words = repository.remember(("javascript exports", folder), lambda: _exported_words(definition.file, repository))
     return definition.top.name in words or file.partition(".")[0] in words
+
+
+def is_stable_api(definition: Definition, repository: Repository) -> bool:
+    """Its package is published, and has left behind the versions that a new one starts with."""
+    folder = package_folder(definition.file, repository.files)
+    if folder is None or definition.top.name.startswith("_"):
+        return False
+    manifest = manifest_in(folder, repository.files)
+    return _is_published(folder, repository) and not _YOUNG.match(str(manifest.get("version", "")))
 
 
 def _exported_words(path: str, repository: Repository) -> frozenset[str]:

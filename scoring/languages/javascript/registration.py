@@ -40,6 +40,8 @@ _CONDITIONAL = word_set("skipIf runIf if")
 _MAKES_RUNNER = _CONDITIONAL | word_set("each for extend")
 _SETTINGS = word_set("use configure slow setTimeout scoped")
 _DECLARES_IN_TAP = word_set("test only skip todo")  # its other methods assert, outside any test
+_MANAGES_A_SUITE = word_set("plan end autoend teardown tearDown setTimeout comment")
+_NESTED = "never runs: line {line} declares a test inside another one. Make the outer one a describe."
 _CONTEXT = CONTEXT.path
 
 library = Library(" ".join(RUNNERS))
@@ -127,8 +129,17 @@ def _inside_test(it: Interpreter, runner: Runner, call: Invocation, body: Closur
     elif runner.name == "fail":
         it.gap(GapKind.CALL, "fail", call.node)
     elif body is not None:  # a step or a subtest
-        return follow(it, body, Invocation(body, [], {}, call.node, CONTEXT))
+        before, result = len(it.log.checks), follow(it, body, Invocation(body, [], {}, call.node, CONTEXT))
+        for check in it.log.checks[before:] if _is_nested_by_mistake(it, call) else ():
+            check.spoil_by_misuse(_NESTED, it.site(call.node))
+        return result
     return Unknown(runner.name, DEPENDENCY)
+
+
+def _is_nested_by_mistake(it: Interpreter, call: Invocation) -> bool:
+    """No runner whose `it` is a global has subtests."""
+    is_global = dotted(call.node) == "it" and "it" not in it.module.bindings and it.scope.holder("it") is None
+    return is_global and it.in_test(call.node)
 
 
 class _Parent(Modelled):
@@ -142,9 +153,6 @@ class _Parent(Modelled):
         if name in NAMES and name != "teardown":
             return Runner(name, self._runner.package, name)
         return it.member(self._runner.context, name, node)
-
-
-_MANAGES_A_SUITE = ("plan", "end", "autoend", "teardown", "tearDown", "setTimeout", "comment")
 
 
 def _only_holds_subtests(function: n.Function) -> bool:

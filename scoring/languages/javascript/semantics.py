@@ -101,7 +101,7 @@ def _on_discard(it: Interpreter, value: Value, at: Node) -> None:
     promises.note_unread_outcomes(it, value, at)
     promises.note_unawaited_callback(it, value, at)
     requests.note_unsent(it, value, at)
-    expect.note_unfinished_should(it, value, at)
+    expect.note_unfinished_chain(it, value, at)
 
 
 SEMANTICS = Semantics(

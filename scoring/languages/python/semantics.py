@@ -53,7 +53,10 @@ SEMANTICS = Semantics(
         inert.library,
     ),
     global_value=builtins.global_value,
-    mutators=word_set("append extend insert remove discard update setdefault pop popitem add clear sort reverse set"),
+    mutators=word_set(
+        """append extend insert remove discard update setdefault pop popitem add clear sort reverse set __setitem__
+        __delitem__ __iadd__ __ior__ difference_update intersection_update symmetric_difference_update"""
+    ),
     implicit_members=re.compile(r"__(?!init_|a?enter_|a?exit_)\w+__$"),
     root_class="object",
     any_error=("Exception", "BaseException"),

@@ -105,7 +105,8 @@ def _may_be_pinned_on_purpose(test: TestFacts) -> bool:
     is_a_default = any(type(link) is Member and link.definition for one in checks for link in chain(one.subject))
     only_pins = bool(checks) and all(one.relation in _PINS and not one.negated for one in checks)
     may_be_relied_on = SOMEONE_ELSE_DEPENDS.stated(test, suite=True) or any(map(_others_depend_on, test.reached))
-    return may_be_relied_on or is_a_part or is_a_default or _expects_a_text(checks) or not only_pins
+    is_a_table = any(type(value) is Collection for one in checks for value in one.expected)
+    return may_be_relied_on or is_a_part or is_a_default or is_a_table or _expects_a_text(checks) or not only_pins
 
 
 def _expects_a_text(checks: list[Check]) -> bool:

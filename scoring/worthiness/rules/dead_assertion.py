@@ -10,6 +10,7 @@ from scoring.report.prose import Prose, join, say
 from scoring.syntax.nodes import Function, Return
 from scoring.syntax.operators import Operator
 from scoring.syntax.queries import dotted
+from scoring.syntax.shape import shape
 from scoring.worthiness import intent
 from scoring.worthiness.leftovers import idle_mock, unused_expectation
 from scoring.worthiness.missed_patch import missed_patch
@@ -148,13 +149,18 @@ def _calls_an_assertion(dead: Check) -> bool:
 
 
 def _tries_each_operator(dead: Check, test: TestFacts) -> bool:
-    """`a < b; a > b` on one line is there to run the operators, and both cannot be meant to hold."""
-    beside = [one for one in test.checks if one.flaw is dead.flaw and one.site.line == dead.site.line]
-    return test.idioms.overloads_operators and len({one.site.node for one in beside}) > 1
+    """`a < b; a > b` on one line, or `a == 1` and then `1 == a`, is there to run the operators."""
+    others = (one.site for one in test.checks if one.flaw is dead.flaw and one.site.node is not dead.site.node)
+    mirrored = list(map(shape, reversed(dead.site.node.children())))
+    return test.idioms.overloads_operators and any(
+        one.line == dead.site.line or list(map(shape, one.node.children())) == mirrored for one in others
+    )
 
 
 def _is_true_on_purpose(idle: Check, test: TestFacts) -> bool:
-    takes_any_size = idle.certainty is Certainty.NEVER_NEGATIVE and intent.COPES.within(test.title)
+    takes_any_size = idle.certainty is Certainty.NEVER_NEGATIVE and (
+        intent.COPES.within(test.title) or intent.MEASURES.in_titles(test)
+    )
     return takes_any_size or intent.tries_its_types(test) or _only_has_to_get_through(idle) or _is_then_used(idle, test)
 
 
@@ -181,8 +187,8 @@ def _may_be_asked_for_its_run(dead: Check, test: TestFacts) -> bool:
     """A function that is given nothing answers about the machine, so a test cannot know what to expect."""
     asked = dead.subject
     takes_nothing = type(asked) is Result and type(asked.callee) is Own and not asked.args and not asked.keywords
-    is_stated = _is_only_shown(dead, test) or intent.denies_errors(test) or intent.is_for_a_type_checker(test)
-    return is_stated or takes_nothing
+    is_stated = _is_only_shown(dead, test) or intent.denies_errors_of(dead.site.line, test)
+    return is_stated or takes_nothing or intent.is_for_a_type_checker(test)
 
 
 def _is_in_a_spare_helper(dead: Check) -> bool:
@@ -209,7 +215,7 @@ def _guards_a_stronger_check(dead: Check, test: TestFacts) -> bool:
     elif dead.certainty is Certainty.SELF:
         return False
     following = next((check for check in test.real_checks if check.order > dead.order), None)
-    if following is None or following.negated or dead.expected:
+    if following is None or following.negated or (dead.expected and dead.certainty is not Certainty.ASKS_NOTHING):
         return False
     if is_computed_by(dead.subject, Operator.TYPE_OF):
         return any(link.path == dead.subject.parts()[0].path for link in chain(following.subject))

@@ -13,7 +13,7 @@ from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node, Nodes
 from scoring.syntax.queries import dotted, holds, walk
-from scoring.worthiness.intent import ONLY_READS, RUNS_TWICE_ON_PURPOSE, documented_call
+from scoring.worthiness.intent import ONLY_READS, RUNS_TWICE_ON_PURPOSE, documented_call, reports_named
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, advised_if, finding, place
 from scoring.worthiness.rules import composition
@@ -23,7 +23,8 @@ _WRITING_REQUESTS = ("post", "put", "patch", "delete", "del")
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
-    if not test.live_checks or test.context is None or test.has(Trait.SHARED, Trait.OVERRIDES):
+    is_a_placeholder = not test.origin and not test.calls  # which stands for another subject each time
+    if is_a_placeholder or not test.live_checks or test.context is None or test.has(Trait.SHARED, Trait.OVERRIDES):
         return
     project = context.project
     earlier = project.about(test.file, "look-alikes", lambda: _LookAlikes(project.tests(test.file))).twin_of(
@@ -42,7 +43,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     reason = join([say("{} on", earlier.title), place(test, earlier.site), advice])
     cited = [earlier.site.evidence, *(one.site.evidence for one in earlier.live_checks[-1:])]
     found = finding(test, test.site, reason, proposes=Verdict.DELETE, citations=cited)
-    yield advised_if(_only_opens(test, earlier), found)
+    stands_for_a_report = bool(reports_named(test) - reports_named(earlier))
+    yield advised_if(stands_for_a_report or _only_opens(test, earlier), found)
 
 
 def _only_opens(test: TestFacts, other: TestFacts) -> bool:

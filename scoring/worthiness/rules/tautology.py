@@ -114,6 +114,8 @@ def _may_be_a_marker(test: TestFacts) -> bool:
         return not any(check.origin for check in test.live_checks)
     if Effect.RENDER in test.effects and intent.forbids_errors(test):
         return True
+    if all(one.certainty is Certainty.NEVER_NEGATIVE for one in test.live_checks):
+        return bool(to_product(test.body_calls)) and (intent.MEASURES.in_titles(test) or intent.forbids_errors(test))
     says_so = intent.SURVIVES.within(test.title) and bool(to_product(test.body_calls))
     return all(map(_only_marks, test.live_checks)) and (says_so or is_smoke_test(test))
 

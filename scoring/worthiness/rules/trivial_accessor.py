@@ -14,7 +14,7 @@ from scoring.report.scores import Bearing
 from scoring.repository.modules import Definition
 from scoring.repository.storage import storage
 from scoring.syntax.nodes import SETTER
-from scoring.worthiness.declarations import is_reworked
+from scoring.worthiness.declarations import advised_if_promised, is_reworked
 from scoring.worthiness.intent import IS_ACCEPTED, TAKEN_AS_GIVEN, Phrases, is_named_after, pins_a_type
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.restating import READS_BACK, is_expected, restated
@@ -38,7 +38,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         )
         is_bare = test.idioms.is_record(found, context.project) and not context.project.bases(found)
         is_sure = proved or (is_bare and is_plain and not _says(TAKEN_AS_GIVEN, test))
-        yield advised_if(not is_sure or _may_be_meant(test), finding(test, checks[0], reason, proposes=Verdict.DELETE))
+        deletion = advised_if_promised(finding(test, checks[0], reason, proposes=Verdict.DELETE), test, context.project)
+        yield advised_if(not is_sure or _may_be_meant(test), deletion)
 
 
 def _may_be_meant(test: TestFacts) -> bool:

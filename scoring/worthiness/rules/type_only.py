@@ -282,8 +282,9 @@ def _plain(value: Value, test: TestFacts, project: Project) -> str | None:
 
 def _is_about_lineage(test: TestFacts) -> bool:
     """Callers catch an error, and accept an object, by its base. A library's owners pin that on purpose."""
-    calls = (call.callee for call in test.body_calls)
-    return any(test.idioms.asks_for_a_base.fullmatch(one.path) or AN_ERROR.within(one.name) for one in calls)
+    kinds = (kind for one in test.real_checks if one.relation is Relation.INSTANCE for kind in one.expected)
+    named = (*(call.callee for call in test.body_calls), *kinds)
+    return any(test.idioms.asks_for_a_base.fullmatch(one.path) or AN_ERROR.within(one.name) for one in named)
 
 
 def _may_be_meant(test: TestFacts) -> bool:

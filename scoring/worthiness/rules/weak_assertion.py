@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import dropwhile
 
 from scoring.facts.events import EQUALITIES, Check, Relation
-from scoring.facts.origin import OBSERVED, PRODUCT
+from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import (
@@ -222,7 +222,7 @@ def _is_loose_on_purpose(test: TestFacts) -> bool:
     sure_to_run = (one for one in test.real_checks if not one.guards)
     if any(_only_wants_a_page(one) or _only_rules_out_a_missing_route(one) for one in sure_to_run):
         return True
-    if any(_depends_on_the_machine(guard.condition) for one in test.real_checks for guard in one.guards[:1]):
+    if any(_may_be_a_fair_condition(guard.condition, test) for one in test.real_checks for guard in one.guards[:1]):
         return True
     asked = [_alternatives(check) for check in test.real_checks]
     return all(_is_either_answer(accepted) and not _is_an_answer(subject) for subject, accepted in asked)
@@ -231,6 +231,12 @@ def _is_loose_on_purpose(test: TestFacts) -> bool:
 def _lists_statuses(check: Check) -> bool:
     """A request's answer is the test's to arrange, so no comment excuses a doubt about it."""
     return any((status_in(one) or 0) >= 400 for one in _alternatives(check)[1])
+
+
+def _may_be_a_fair_condition(condition: Value, test: TestFacts) -> bool:
+    """The test owns up to it, another row of its table may meet it, or the machine has a say."""
+    is_said = intent.ONLY_IF.stated(test) or intent.A_MACHINE.in_remarks(test)
+    return is_said or bool(condition.origin & PARAMETER) or _depends_on_the_machine(condition)
 
 
 def _depends_on_the_machine(condition: Value) -> bool:

@@ -1,4 +1,4 @@
-"""`expect` chains, of Jest, Vitest, Playwright and Chai, and Chai's `should`."""
+"""`expect` chains, of Jest, Vitest, Playwright, Chai and expect.js, and `should` chains."""
 
 import re
 from functools import lru_cache
@@ -17,7 +17,7 @@ from scoring.repository.results import plain_function
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import literal_of
+from scoring.syntax.queries import last_name, literal_of
 from scoring.tracing.calls import foreign
 from scoring.tracing.checks import flawed_check, opaque_check
 from scoring.tracing.claims import Claim
@@ -37,7 +37,8 @@ _OF_OTHER_LIBRARIES = {"truthy": "ok", "falsy": "not.ok", "defined": "not.undefi
 _CHANGES_SUBJECT = word_set("property length lengthOf keys members")
 _THROWS = word_set("throw throws toThrow toThrowError")
 _POLL = "poll"
-_ASYNC_LINKS = word_set(f"resolves rejects eventually {_POLL}")
+_SETTLED = word_set("rejected fulfilled")
+_ASYNC_LINKS = _SETTLED | word_set(f"resolves rejects eventually rejectedWith become {_POLL}")
 _LEADS_ON = _CHAI_LINKS | _ASYNC_LINKS | MATCHERS.keys() | {"not"}
 _KEEPS_SUBJECT = (_LEADS_ON | {"a", "an"}) - _CHANGES_SUBJECT - word_set("throw throws rejectedWith")
 _WEB_FIRST = re.compile(
@@ -46,6 +47,9 @@ _WEB_FIRST = re.compile(
     r"|URL|Values?)$"
 )
 _JASMINE = re.compile(r'"(karma-)?jasmine(-core|-node)?"\s*:')
+_EXPECT_JS = "expect.js"
+_SHOULD_JS = re.compile(r'"should"\s*:\s*"\D*([7-9]|\d\d)\.')  # from that version on, its properties are methods
+_CHAI = re.compile(r'"chai"\s*:')
 _EXPECTS = "expect expect.extend() expect.configure()"
 
 library = Library(ANYTHING)
@@ -95,6 +99,8 @@ class Expectation(Modelled):
             self._await_call(it, name, node)
         elif name in _CHAI_PROPERTIES or (name.startswith("called") and "With" not in name):
             linked.call(it, Invocation(linked, [], {}, node))
+        elif name in _SETTLED:
+            return linked.call(it, Invocation(linked, [], {}, node))
         elif name in _CHAI_METHODS:
             self._blame_missing_call(name, node)
         elif opened.unfinished is not None and (meant := _meant(name)):
@@ -137,12 +143,14 @@ class Expectation(Modelled):
 
     def _meaning(self, claim: Claim) -> Claim:
         name, links = self.name, self.links
-        if "rejects" in links:
+        if "rejects" in links or "rejected" in links:
             return claim._replace(relation=Relation.RAISES, negated=False)
         if name in ("toHaveLength", "lengthOf", "length"):
             return claim._replace(relation=Relation.EQUAL, subject=length(claim.subject))
         if name == "toBeInTheDocument" and claim.subject.sort in (Sort.ALWAYS_THERE, Sort.CONTAINER):
             return claim._replace(relation=Relation.TRUTHY)
+        if name == "be" and claim.expected and _KEEPS_SUBJECT.issuperset(links):
+            return matchers.by_name(claim, "toBe")
         if name in ("a", "an"):
             return matchers.by_name(claim, "typeOf")
         if _KEEPS_SUBJECT.issuperset(links[:-1]) and (name == "property" or name not in _CHANGES_SUBJECT):
@@ -176,6 +184,7 @@ def _is_a_name(callee: Value) -> bool:
 
 
 @library.function("expect")
+@library.function("js", on="expect", of=_EXPECT_JS)
 @library.function("extend() configure()", on="expect")
 @library.function("soft poll element", on=_EXPECTS)
 def _expect(it: Interpreter, call: Invocation) -> Value | None:
@@ -200,14 +209,14 @@ def _expect(it: Interpreter, call: Invocation) -> Value | None:
 def _is_soft(it: Interpreter, expect: Value) -> bool:
     """Jasmine's never throws, and looks just like Jest's."""
     if type(expect) is External and expect.package == GLOBALS and expect.name == "expect":
-        return it.repository.about(it.module.path, "under Jasmine", lambda: _is_under_jasmine(it))
+        return it.repository.about(it.module.path, "under Jasmine", lambda: _depends_on(it, _JASMINE))
     options = expect.args if type(expect) is Result else ()
     return expect.name == "soft" or any(type(one) is Collection and "soft" in one.entries for one in options)
 
 
-def _is_under_jasmine(it: Interpreter) -> bool:
+def _depends_on(it: Interpreter, entry: re.Pattern[str]) -> bool:
     manifests = (f"{folder}/package.json".lstrip("/") for folder in ancestors(it.module.path))
-    return any(_JASMINE.search(it.repository.files.text(path)) for path in manifests)
+    return any(entry.search(it.repository.files.text(path)) for path in manifests)
 
 
 def _names_matcher(call: Invocation) -> bool:
@@ -234,12 +243,25 @@ def _should(it: Interpreter, base: Value, name: str, node: Node) -> Value | None
     return Expectation(_Opened(node, base, next(iter(node.children()), None)), None, name, ())
 
 
-def note_unfinished_should(it: Interpreter, chain: Value, node: Node) -> None:
-    """`total.should.equal;`"""
-    if not isinstance(chain, Expectation) or type(node) is not n.Member or chain.name not in _CHAI_METHODS:
+def note_unfinished_chain(it: Interpreter, chain: Value, node: Node) -> None:
+    """`total.should.equal;`, and `total.should.be.ok;` in a library where that is a method too."""
+    if not isinstance(chain, Expectation) or type(node) is not n.Member:
         return
-    if not any(it.site(node).holds(one.site) for one in it.log.checks[-1:]):
+    noted = [one for one in it.log.checks[-1:] if it.site(node).holds(one.site)]
+    if chain.name in _CHAI_METHODS and not noted:
         flawed_check(it, Flaw.NOT_CALLED, chain.opened.subject, node, chain.name)
+    elif chain.name in ("ok", "true", "false") and noted and _has_no_checking_properties(it, chain):
+        noted[0].spoil_by_misuse("ends in a property, as Chai allows, but in this library only a call checks.")
+
+
+def _has_no_checking_properties(it: Interpreter, chain: Expectation) -> bool:
+    def uses_should_js() -> bool:
+        return _depends_on(it, _SHOULD_JS) and not _depends_on(it, _CHAI)
+
+    is_of_should = last_name(chain.opened.node) == "should"
+    return chain.package == _EXPECT_JS or (
+        is_of_should and it.repository.about(it.module.path, "should.js", uses_should_js)
+    )
 
 
 @library.function("assertions hasAssertions", on="expect")

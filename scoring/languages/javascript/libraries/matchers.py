@@ -6,7 +6,7 @@ from scoring.facts.events import Certainty, Check, Relation
 from scoring.facts.origin import CALLABLE, DEPENDENCY
 from scoring.facts.values import Literal, Result, constant
 from scoring.repository.results import plain_function
-from scoring.syntax.nodes import UNDEFINED, Function, Mapping, Node, Return, Sequence
+from scoring.syntax.nodes import UNDEFINED, Call, Function, Mapping, Member, Node, Return, Sequence
 from scoring.syntax.operators import Operator
 from scoring.syntax.queries import arguments_of, dotted
 from scoring.tracing.checks import check, note_likeness
@@ -47,6 +47,10 @@ _OF_A_TYPE = re.compile(r"(?:is|toBe)(String|Number|Boolean|Function|Object|Arra
 _TAKES_ONE = (Relation.SAME, Relation.EQUAL, Relation.CONTAINS)
 _LIKENESSES = ("toBeCloseTo", "toMatchObject", "closeTo")
 _NEVER_THROWS = "is given an async function, which never throws: it rejects. Await the call instead."
+_POSITIONS = ("indexOf", "lastIndexOf", "findIndex")
+_NOT_FOUND_IS_TRUE = "takes a position for an answer: it is -1 where nothing is found, and -1 is true. Compare it."
+_ASKS_A_SPY = re.compile(r"(always|never)?[cC]alled(Once)?(With(Exactly|Match|New)?|Before|After|On)")
+_QUESTION_NOT_ASKED = "names a method of the spy without calling it, and a function is always true. Call it."
 _RETRIES = "toPass"
 
 
@@ -86,9 +90,20 @@ def record(it: Interpreter, claim: Claim, call: Invocation, name: str) -> list[C
         note_likeness(it, checks[0], claim.subject_node, claim.expected_node)
     if not claim.negated and _asks_for_no_part(name, claim.expected_node):
         checks[0].certainty = Certainty.ASKS_NOTHING
-    for noted in checks if misuse else ():
-        noted.spoil_by_misuse(misuse)
+    for noted in checks:
+        if why := misuse or _taken_for_an_answer(noted):
+            noted.spoil_by_misuse(why)
     return checks
+
+
+def _taken_for_an_answer(noted: Check) -> str:
+    """It asks for the truth of something that is true where the answer is no."""
+    subject, written = noted.subject, noted.subject_site and noted.subject_site.node
+    if noted.relation is not Relation.TRUTHY or noted.negated:
+        return ""
+    if type(written) is Call and type(subject) is Result and subject.callee.definition is None:
+        return _NOT_FOUND_IS_TRUE if subject.callee.name in _POSITIONS and subject.origin else ""
+    return _QUESTION_NOT_ASKED if type(written) is Member and _ASKS_A_SPY.fullmatch(written.name) else ""
 
 
 def _asks_for_no_part(name: str, wanted: Node | None) -> bool:

@@ -15,7 +15,7 @@ from scoring.syntax.queries import arguments_of, dotted, last_name, name_of, wal
 from scoring.tracing import naming
 from scoring.tracing.calls import foreign
 from scoring.tracing.certainty import is_a_list
-from scoring.tracing.error_handling import catch_only, swallow
+from scoring.tracing.error_handling import catch_only, holds_for_any, note_failure_taken, swallow
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_OBJECT, ANYTHING, LANGUAGE, TOP, Library
 from scoring.tracing.values import Closure, Invocation, Promise, item_of, settled
@@ -42,7 +42,8 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
     for position, handler in enumerate(call.args):
         before, gaps = len(log.checks), len(log.gaps)
         takes_the_error = call.callee.name == "catch" or position == 1
-        origin |= it.escape(handler, outcome.origin, _error_of(outcome) if takes_the_error else outcome)
+        given = _error_of(outcome) if takes_the_error else outcome
+        origin |= it.escape(handler, outcome.origin, given)
         if takes_the_error and handler.package == "" and handler.path.startswith("console."):
             _only_log(it, call, earlier)
         elif type(handler) is not Closure:
@@ -51,7 +52,9 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
         elif takes_the_error and it.in_test(handler.function):
             if any(map(naming.tells_someone, walk(handler.function))) or _ends_with_a_value(handler.function):
                 log.traits.add(Trait.RECORDS_ERRORS)
-            if earlier or before > start:
+            if len(log.gaps) == gaps and _takes_a_failure_for_the_error(it, earlier, log.checks[before:], given):
+                note_failure_taken(it.site(handler.function), *earlier, *log.checks[before:])
+            elif earlier or before > start:
                 if all(_is_a_bare_done(gap.site.node) for gap in log.gaps[gaps:]):
                     _swallow(it, call, handler.function, earlier, log.checks[before:])
             elif not naming.settles(call.node) and not _may_have_checked(it, call.node):
@@ -61,6 +64,15 @@ def _continuation(it: Interpreter, call: Invocation) -> Value | None:
     continued = Promise(result, earlier + log.checks[start:], result)
     continued.is_continuation = True
     return continued
+
+
+def _takes_a_failure_for_the_error(
+    it: Interpreter, earlier: list[Check], in_handler: list[Check], error: Value
+) -> bool:
+    """`.then(() => { throw new Error("resolved") }).catch((error) => expect(error).toBeInstanceOf(Error))`"""
+    is_forced = len(earlier) == 1 and earlier[0].relation is Relation.FAILS and earlier[0].direct
+    throws = is_forced and (earlier[0].form is Form.THROW or naming.fails_by_throwing(earlier[0].site.node))
+    return throws and bool(in_handler) and all(holds_for_any(error, check, it) for check in in_handler)
 
 
 def _error_of(outcome: Value) -> Value:

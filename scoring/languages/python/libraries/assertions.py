@@ -107,7 +107,7 @@ def _is_an_expected_value(node: Node | None) -> bool:
 def truth(it: Interpreter, claim: Claim, message: Value | None, node: Node, matcher: str) -> None:
     subject = claim.subject
     if type(subject) is Mock and (meant := mock.assertion_named(subject.name)) and it.in_test(node):
-        flawed_check(it, Flaw.MISSPELT, subject, node, meant)
+        flawed_check(it, Flaw.NOT_CALLED if meant == subject.name else Flaw.MISSPELT, subject, node, meant)
     elif subject.sort is Sort.ERROR_CATCHER and is_not_entered(it, claim.subject_node):
         it.log.checks[-1].spoil(Flaw.NOT_ENTERED)
     elif subject is not mock.MISSPELT and not (type(subject) is Computed and mock.MISSPELT in subject.operands):
