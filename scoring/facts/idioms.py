@@ -82,7 +82,7 @@ class Idioms:
     intercepts_fields: Callable[[Definition], bool] = lambda cls: False  # it has a say in every assignment
     is_bare_record: Callable[[Definition, Repository], bool] = lambda cls, repository: False  # building it runs no code
     may_deserve_a_test: Callable[[Definition], bool] = lambda accessor: False  # as its language's users see it
-    is_stable_api: Callable[[Definition, Repository], bool] = lambda definition, repository: False  # by its manifest
+    is_in_a_stable_library: Callable[[str, Repository], bool] = lambda path, repository: False  # by its manifest
     is_fixture: Callable[[Definition], bool] = lambda definition: False
     bare_states: Callable[[Definition], Mapping[str, str]] = lambda hook: {}
     state_read: Callable[[Value], str | None] = lambda value: None

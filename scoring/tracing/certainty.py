@@ -156,7 +156,7 @@ def is_a_count(it: Interpreter, value: Value) -> bool:
     if made_by is None and type(value) is Result and type(value.callee) is Member:
         return value.sort is Sort.COUNT or value.callee.name in it.semantics.lengths
     function = plain_function(made_by)
-    if function is None or function.is_async or (function.receiver is n.Receiver.GETTER) == (type(value) is Result):
+    if function is None or (function.receiver is n.Receiver.GETTER) == (type(value) is Result):
         return value.sort is Sort.COUNT or (value.sort is Sort.CALL_COUNT and value.name.lower().endswith("count"))
     return only_counts(function, it.semantics.lengths)
 

@@ -54,7 +54,8 @@ def _is_filled_later(table: Definition, module: Module) -> bool:
 
 def advised_if_promised(found: Finding, test: TestFacts, project: Project) -> Finding:
     """What a stable library declares is its promise to callers. Other owners may say that they pin one on purpose."""
-    is_promised = any(test.idioms.is_stable_api(one, project) for one in test.reached[:1])
+    public = (one for one in test.reached[:1] if not one.top.name.startswith("_"))
+    is_promised = any(test.idioms.is_in_a_stable_library(one.file, project) for one in public)
     return advised_if(is_promised or says_it_pins(test), found)
 
 

@@ -9,8 +9,8 @@ from functools import lru_cache
 from scoring.common.classes import lazy
 from scoring.common.words import words
 from scoring.facts.tests import TestFacts
-from scoring.syntax.nodes import Assign
-from scoring.syntax.queries import string_in, walk
+from scoring.syntax.nodes import Assign, Import
+from scoring.syntax.queries import holds, string_in, walk
 
 _REACH_OF_A_COMMENT = 3  # lines
 _LONGEST_HEAD = 2000  # bytes
@@ -154,6 +154,7 @@ ON_PURPOSE = Phrases(
 )
 _EITHER_WILL_DO = Phrases(
     r"either acceptable depend(s|ing)\son not\sguaranteed (may|might|could)\s(or|not|fail|succeed|throw)",
+    r"(may|might|could)\s(be|return|reject|raise) (may|might|could|can)(\s\w+){1,5}\sor",
     r"(both|also)(\s\w+){0,2}\s(ok|okay|fine|valid) if(\s\w+){2,8}\s(should|must)",
 )
 _UNFINISHED = Phrases(r"todo fixme for\snow yet stub")
@@ -184,7 +185,7 @@ RETIRED = Phrases(
 # What looks idle is the very subject.
 TYPES = Phrases(r"types? typed typings? type\s?check\w* inference infers? inferred assignab\w+ readonly")
 _FOLDER_OF_TYPE_TESTS = Phrases(r"tests?\s(type\s?script|typings?|d|mypy|pyright) (types?|typing)\s?(tests?|checks?)")
-TYPE_LEVEL = Phrases(r"type\slevel compile\stime ts\sexpect\serror infers? inference (not|to)\scompile")
+TYPE_LEVEL = Phrases(r"type\s(level|only) compile\stime ts\sexpect\serror infers? inference (not|to)\scompile")
 REJECTED_BY_TYPES = Phrases(r"^ts\sexpect\serror")
 AN_ANSWER = Phrases("^(true|false)$")
 EQUALITY = Phrases(
@@ -213,7 +214,7 @@ RUNS_TWICE_ON_PURPOSE = Phrases(
 
 # Someone else relies on what the test pins.
 PUBLIC_CONTRACT = Phrases(r"public api entry\w* re\s?exports? compat\w* alias\w* circular deprecated")
-AN_INTERFACE = Phrases("interface protocol contract")
+AN_INTERFACE = Phrases(r"interface protocol contract conform\w*")
 IMPORTS = Phrases("imports? importable loads?")
 COUNTS = Phrases(r"counts? total\w* num number size duration elapsed length scores? rate ratio ms stat(istic)?s")
 HAS_A_SIGN = Phrases(r"delta diff\w* change\w* profit\w* gain loss pnl balance offset index trend slope growth")
@@ -415,7 +416,11 @@ def tries_its_types(test: TestFacts) -> bool:
     """It is named for a type and spells one out, so its point may be that it compiles."""
     if not test.idioms.type_checked.search(test.file):
         return False
-    return (TYPES.in_titles(test) or TYPE_LEVEL.in_remarks(test)) and test.states_types
+    return TYPE_LEVEL.in_remarks(test) or (TYPES.in_titles(test) and test.states_types)
+
+
+def tries_an_import(test: TestFacts) -> bool:
+    return IMPORTS.within(test.title) and holds(test.site.node, Import)
 
 
 def pins_a_type(test: TestFacts) -> bool:

@@ -13,7 +13,7 @@ from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
 
 _SEARCHES = (Relation.CONTAINS, Relation.MATCHES)
-_ANSWERS = (Relation.TRUTHY, Relation.NULL, Relation.ABOVE, *EQUALITIES)
+_ANSWERS = (Relation.TRUTHY, Relation.NULL, Relation.ABOVE, Relation.AT_LEAST, *EQUALITIES)
 _A_BUILD = re.compile(r"(^|/)(dist|build|\.?out(put)?|\.next)(/|$)")
 
 

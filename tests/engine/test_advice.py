@@ -208,15 +208,13 @@ def test_what_a_test_says_that_it_does_on_purpose_is_advice(test):
 )
 def test_a_search_of_the_source_is_advice_where_its_file_owns_up_to_it(name, head, strength):
     test = "import inspect\nfrom lock import Lock\n\ndef test_it():\n    assert 'or 1' in inspect.getsource(Lock)\n"
-    (report,) = report_on({"lock.py": LOCK, name: head + test}).tests
-    assert [(found.rule, found.strength) for found in report.findings] == [("weak-assertion", strength)]
+    assert _strengths({name: head + test}) == [("weak-assertion", strength)]
 
 
 @pytest.mark.parametrize(("title", "strength"), [("test_metres", "proposal"), ("test_issue_512", "advice")])
 def test_a_twin_that_stands_for_a_bug_report_is_advice(title, strength):
     tests = "".join(f"def {name}():\n    assert Lock().fill(2) == 2\n" for name in ("test_it", title))
-    _, report = report_on({"lock.py": LOCK, "test_lock.py": f"from lock import Lock\n{tests}"}).tests
-    assert [(found.rule, found.strength) for found in report.findings] == [("redundant", strength)]
+    assert _strengths({"test_lock.py": f"from lock import Lock\n{tests}"}) == [("redundant", strength)]
 
 
 @pytest.mark.parametrize(
@@ -233,5 +231,46 @@ def test_a_stored_field_of_a_stable_package_is_advice(manifest, strength):
         "gate.js": "export class Gate { constructor(width) { this.width = width; } }",
         "gate.test.js": 'import { Gate } from "./gate";\nit("a", () => { expect(new Gate(4).width).toBe(4); });',
     }
+    assert _strengths(files) == [("trivial-accessor", strength)]
+
+
+def _strengths(files):
+    return [
+        (found.rule, found.strength) for test in report_on({"lock.py": LOCK} | files).tests for found in test.findings
+    ]
+
+
+@pytest.mark.parametrize(("title", "strength"), [("test_it", "proposal"), ("test_metres", "advice")])
+def test_a_twin_in_another_suite_is_a_proposal_only_under_the_same_title(title, strength):
+    suite = "class Test{}:\n    def {}(self):\n        assert Lock().fill(2) == 2\n"
+    tests = "from lock import Lock\n" + suite.format("Lock", "test_it") + suite.format("Units", title)
+    assert _strengths({"test_lock.py": tests}) == [("redundant", strength)]
+
+
+@pytest.mark.parametrize(("status", "strength"), [("3 - Alpha", "proposal"), ("5 - Production/Stable", "advice")])
+def test_a_test_of_the_language_is_advice_in_a_stable_library(status, strength):
+    manifest = f'[project]\nclassifiers = ["Development Status :: {status}"]\n'
+    test = "def test_it():\n    assert sorted([2, 1]) == [1, 2]\n"
+    assert _strengths({"pyproject.toml": manifest, "test_lock.py": test}) == [("tests-library", strength)]
+
+
+def test_a_marker_that_is_all_of_its_file_is_advice():
+    assert _strengths({"test_lock.py": "def test_ok():\n    assert True\n"}) == [("tautology", "advice")]
+
+
+def test_a_suite_that_another_file_hands_its_subject_is_no_test_of_the_language():
+    suite = """const { test } = require("node:test");
+        const { equal } = require("node:assert");
+        function gates(Gate) { test("opens", () => { equal(typeof Gate.prototype.open, "function"); }); }
+        module.exports = { gates };"""
+    assert _strengths({"package.json": "{}", "gates.test.js": suite}) == []
+
+
+def test_a_part_of_a_namespace_in_another_project_of_the_repository_is_no_library():
+    files = {
+        "barge/pyproject.toml": '[project]\ndependencies = ["canal.locks", "canal"]\n',
+        "barge/tests/test_barge.py": "from canal.locks import depth\ndef test_it():\n    assert depth(2) == 4\n",
+        "locks/src/canal/locks/__init__.py": "def depth(steps):\n    return steps * 2\n",
+    }
     (report,) = report_on(files).tests
-    assert [(found.rule, found.strength) for found in report.findings] == [("trivial-accessor", strength)]
+    assert (report.findings, report.gaps) == ((), ())

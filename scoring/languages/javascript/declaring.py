@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from scoring.facts.values import Unknown, Value
 from scoring.languages.javascript.libraries import mock_modules
-from scoring.languages.javascript.registration import Declarations
 from scoring.languages.javascript.runner import CONTEXT
 from scoring.languages.javascript.semantics import SEMANTICS
 from scoring.report import GapKind
@@ -36,7 +35,7 @@ def read_top_level(repository: Repository, module: Module) -> Interpreter:
 
 def read_exported_suites(it: Interpreter) -> None:
     """A function that declares tests may be called only from another file."""
-    for closure in () if it.state(Declarations).tests else list(it.scope.names.values()):
+    for closure in list(it.scope.names.values()):
         if type(closure) is Closure and closure.scope.module is it.module:
             with suppress(TooLong, RecursionError):
                 call_back(it, closure, Unknown())

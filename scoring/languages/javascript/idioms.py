@@ -6,7 +6,7 @@ from scoring.facts.idioms import Idioms
 from scoring.facts.values import Member, Own, Value
 from scoring.languages.javascript import react, vue
 from scoring.languages.javascript.packages import GLOBALS, NODE_MODULES
-from scoring.languages.javascript.public_api import is_stable_api
+from scoring.languages.javascript.public_api import is_in_a_stable_library
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 
@@ -72,7 +72,7 @@ IDIOMS = Idioms(
     is_component_state=lambda value: value.package in ("enzyme", "@vue/test-utils") and value.name in _COMPONENT_STATE,
     exposed_names=vue.exposed_names,
     is_plain_class=_is_plain_class,
-    is_stable_api=is_stable_api,
+    is_in_a_stable_library=is_in_a_stable_library,
     plain_fields=lambda cls, repository: (),
     bare_states=react.bare_states,
     state_read=lambda value: value.name if ".current." in value.path else None,

@@ -18,13 +18,12 @@ def is_offered(definition: Definition, repository: Repository) -> bool:
     return definition.top.name in words or file.partition(".")[0] in words
 
 
-def is_stable_api(definition: Definition, repository: Repository) -> bool:
+def is_in_a_stable_library(path: str, repository: Repository) -> bool:
     """Its package is published, and has left behind the versions that a new one starts with."""
-    folder = package_folder(definition.file, repository.files)
-    if folder is None or definition.top.name.startswith("_"):
+    folder = package_folder(path, repository.files)
+    if folder is None or not _is_published(folder, repository):
         return False
-    manifest = manifest_in(folder, repository.files)
-    return _is_published(folder, repository) and not _YOUNG.match(str(manifest.get("version", "")))
+    return not _YOUNG.match(str(manifest_in(folder, repository.files).get("version", "")))
 
 
 def _exported_words(path: str, repository: Repository) -> frozenset[str]:

@@ -32,7 +32,9 @@ _FROM_OUTSIDE = BLACK_BOX | {Effect.READ_FILE}
 
 def collect(repository: Repository, module: Module) -> list[TestFacts]:
     it = read_top_level(repository, module)
-    read_exported_suites(it)
+    is_exported = not it.state(Declarations).tests  # so its caller may hand it the product
+    if is_exported:
+        read_exported_suites(it)
     declarations, mocked, around = it.state(Declarations), it.state(ModuleMocks), it.log
     if not declarations.tests:
         return []
@@ -43,7 +45,7 @@ def collect(repository: Repository, module: Module) -> list[TestFacts]:
     traits = {Trait.PRODUCT_RUNS_AROUND} if meets_it else set()
     traits.update([Trait.TESTS_FRAMEWORK] if adds_its_matchers(around.calls) else [])
     tests = {_declare(declared, traits): declared for _, declared in sorted(declarations.tests.items())}
-    sealed = cache(partial(is_sealed, module, environment, repository))
+    sealed = cache(lambda: not is_exported and is_sealed(module, environment, repository))
     with Tracer(it) as tracer:
         for test, declared in tests.items():
             repository.work_on(module.path)

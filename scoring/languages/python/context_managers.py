@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from scoring.facts.events import EQUALITIES, Call, Check, Flaw, Form, Relation
 from scoring.facts.origin import DEPENDENCY, MOCK, PRODUCT
-from scoring.facts.values import Computed, Member, Own, Unknown, Value, constant, origin_of
+from scoring.facts.values import Computed, Member, Own, Result, Unknown, Value, constant, origin_of
 from scoring.languages.python.libraries.assertions import catches
 from scoring.report import GapKind
 from scoring.syntax import nodes as n
@@ -42,7 +42,9 @@ def with_statement(it: Interpreter, node: n.With) -> Exit | None:
         at.expecting_error -= may_stop
         at.doubting_error -= is_doubtful
         at.uncertainty -= may_stop
-    if len(log.checks) > start and it.in_test(node):
+    if len(log.checks) == start + 1 and not opened and _is_only_a_raise(node, log.checks[-1]):
+        log.checks[-1].form, log.checks[-1].incidental = Form.THROW, True
+    elif len(log.checks) > start and it.in_test(node):
         _judge_inner_checks(it, node, managers, opened, log.checks[start:])
     elif opened and len(node.body.statements) > 1 and it.in_test(node):
         _note_second_try(it, node, opened[-1])
@@ -52,6 +54,11 @@ def with_statement(it: Interpreter, node: n.With) -> Exit | None:
         for name in it.replaced:
             it.put(it.replaced, name, replaced.get(name, {}))
     return None if may_stop else left
+
+
+def _is_only_a_raise(node: n.With, check: Check) -> bool:
+    """`assert False` as a whole block is there to show what its manager does with an error."""
+    return node.body.statements == [check.site.node] and constant(check.subject) is False and not check.negated
 
 
 def _report_to_the_runner(it: Interpreter, node: n.With, inside: Sequence[Check]) -> None:
@@ -160,6 +167,8 @@ def _may_raise(check: Check, raises: Check, cause: Node, error_names: set[str], 
     made = (call.callee for call in calls if call.anchor and check.site.holds(call.anchor))
     if any(callee.path != "str" or callee.origin != DEPENDENCY for callee in made):
         return True
+    if check.relation is Relation.TRUTHY and type(check.subject) is Result and check.subject.instance_of:
+        return True  # its class may work out its truth
     reads_member = check.subject_site is not None and type(check.subject_site.node) is n.Member
     reads = reads_member or type(check.subject) is Member or holds(check.site.node, n.Index)
     if [value.path for value in raises.expected] in (["SystemExit"], ["ImportError"]):

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from scoring.common.words import word_set
 from scoring.facts.idioms import Idioms
-from scoring.repository.files import ancestors, inside
+from scoring.languages.python.public_api import is_in_a_stable_library
 from scoring.repository.language import Dependency
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
@@ -20,8 +20,6 @@ _PLAIN_BASES = re.compile(r"pydantic\.BaseModel|typing\.(NamedTuple|Generic)|abc
 _MODEL_BASES = re.compile(r"pydantic\.BaseModel|sqlmodel\.SQLModel|sqlalchemy\.orm\.DeclarativeBase")
 _PLAIN_TYPE = re.compile(r"((str|int|float|bool|None|Optional|Any|[Ll]ist|[Dd]ict|[\[\],|]) ?)+")
 _CONVERTS_TEXT = re.compile(r"(any)?str_(to_)?(lower|upper|strip_whitespace)")
-_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
-_STABLE = re.compile("Development Status :: [56]")
 _FIELD_NOTES = ("default", "default_factory", "description", "title", "examples", "example")
 
 
@@ -93,13 +91,6 @@ def _is_enumeration(cls: Definition, repository: Repository) -> bool:
     return any(isinstance(base, Dependency) and base.package == "enum" for base in repository.bases(cls))
 
 
-def _is_stable_api(definition: Definition, repository: Repository) -> bool:
-    if definition.top.name.startswith("_"):
-        return False
-    manifests = (inside(folder, name) for folder in ancestors(definition.file) for name in _MANIFESTS)
-    return any(_STABLE.search(repository.files.text(path)) for path in manifests if path in repository.files.paths)
-
-
 def _is_fixture(definition: Definition) -> bool:
     decorators = definition.node.decorators if type(definition.node) is n.Function else ()
     return any(dotted(decorator).endswith("fixture") for decorator in decorators)
@@ -161,6 +152,6 @@ IDIOMS = Idioms(
     checks_fields=_checks_fields,
     is_plain_class=_is_plain_class,
     plain_fields=_plain_fields,
-    is_stable_api=_is_stable_api,
+    is_in_a_stable_library=is_in_a_stable_library,
     is_fixture=_is_fixture,
 )

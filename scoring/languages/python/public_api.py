@@ -1,16 +1,24 @@
 """Whether code is what a Python library offers its users."""
 
+import re
+
 from scoring.repository.files import ancestors, inside
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 
 _BUILD_FILES = ("pyproject.toml", "setup.py")
+_STABLE = re.compile("Development Status :: [56]")
 
 
 def is_offered(definition: Definition, repository: Repository) -> bool:
     """The root of its published package names it."""
     key = ("python exports", definition.file.rpartition("/")[0])
     return definition.top.name in repository.remember(key, lambda: _exported_names(definition.file, repository))
+
+
+def is_in_a_stable_library(path: str, repository: Repository) -> bool:
+    manifests = (inside(folder, name) for folder in ancestors(path) for name in (*_BUILD_FILES, "setup.cfg"))
+    return any(_STABLE.search(repository.files.text(one)) for one in manifests if one in repository.files.paths)
 
 
 def _exported_names(path: str, repository: Repository) -> frozenset[str]:

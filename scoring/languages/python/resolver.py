@@ -85,6 +85,8 @@ class PythonResolver:
                 return found
             if found and not is_known and self._holds_code(found.path):
                 return found
+        if not is_known and (part := self._in_a_spread_namespace(relative)):
+            return part
         if is_declared:
             is_own = not is_known and (
                 self._homes(top) or self._is_namespace_near(folder, top) or self._is_compiled_here(top)
@@ -93,6 +95,13 @@ class PythonResolver:
         # Set-up may put a package itself on the path, which makes those inside it top-level.
         holders = self._holders(top)
         return self._module(inside(holders[0], relative)) if len(holders) == 1 else None
+
+    def _in_a_spread_namespace(self, relative: str) -> Located | None:
+        """Each project of a monorepo may keep a part of one namespace under its own `src/`."""
+        paths = (*self._files.by_stem.get("__init__", ()), *self._files.named(relative.rpartition("/")[2]))
+        endings = (f"/src/{relative}/__init__.py", f"/src/{relative}.py")
+        found = [path for path in paths if path.endswith(endings) and not is_vendored(path)]
+        return Located(found[0]) if len(found) == 1 else None
 
     def _is_compiled_here(self, top: str) -> bool:
         return any(path.endswith((".pyx", ".c", ".cc", ".cpp", ".rs")) for path in self._files.named(top))

@@ -22,6 +22,7 @@ from scoring.report.prose import say
 from scoring.report.scores import Bearing
 from scoring.repository.code import CodeKind
 from scoring.repository.modules import Definition
+from scoring.syntax.nodes import Mapping, Sequence
 from scoring.syntax.operators import Operator
 from scoring.worthiness.declarations import advised_if_promised
 from scoring.worthiness.intent import (
@@ -105,7 +106,7 @@ def _may_be_pinned_on_purpose(test: TestFacts) -> bool:
     is_a_default = any(type(link) is Member and link.definition for one in checks for link in chain(one.subject))
     only_pins = bool(checks) and all(one.relation in _PINS and not one.negated for one in checks)
     may_be_relied_on = SOMEONE_ELSE_DEPENDS.stated(test, suite=True) or any(map(_others_depend_on, test.reached))
-    is_a_table = any(type(value) is Collection for one in checks for value in one.expected)
+    is_a_table = any(type(one.node) in (Mapping, Sequence) and not one.is_class for one in test.reached[:1])
     return may_be_relied_on or is_a_part or is_a_default or is_a_table or _expects_a_text(checks) or not only_pins
 
 

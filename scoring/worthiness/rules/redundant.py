@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 from scoring.facts.events import Call, Check, Effect
-from scoring.facts.origin import CALLABLE, REAL
+from scoring.facts.origin import CALLABLE, PRODUCT, REAL
 from scoring.facts.steps import Step
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Collection, Literal, Member, Result, Value, chain
@@ -23,8 +23,7 @@ _WRITING_REQUESTS = ("post", "put", "patch", "delete", "del")
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
-    is_a_placeholder = not test.origin and not test.calls  # which stands for another subject each time
-    if is_a_placeholder or not test.live_checks or test.context is None or test.has(Trait.SHARED, Trait.OVERRIDES):
+    if not test.live_checks or test.context is None or test.has(Trait.SHARED, Trait.OVERRIDES) or _is_a_prop(test):
         return
     project = context.project
     earlier = project.about(test.file, "look-alikes", lambda: _LookAlikes(project.tests(test.file))).twin_of(
@@ -43,8 +42,18 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     reason = join([say("{} on", earlier.title), place(test, earlier.site), advice])
     cited = [earlier.site.evidence, *(one.site.evidence for one in earlier.live_checks[-1:])]
     found = finding(test, test.site, reason, proposes=Verdict.DELETE, citations=cited)
-    stands_for_a_report = bool(reports_named(test) - reports_named(earlier))
-    yield advised_if(stands_for_a_report or _only_opens(test, earlier), found)
+    yield advised_if(_documents_something_else(test, earlier) or _only_opens(test, earlier), found)
+
+
+def _is_a_prop(test: TestFacts) -> bool:
+    """A placeholder, or input for a test of the runner. What it stands for is not in its code."""
+    return not (test.origin & PRODUCT if test.has(Trait.TESTS_FRAMEWORK) else test.origin or test.calls)
+
+
+def _documents_something_else(test: TestFacts, other: TestFacts) -> bool:
+    """One example may be a case of two subjects, or stand for a bug report too."""
+    is_of_another_subject = test.suite != other.suite and test.title != other.title
+    return is_of_another_subject or bool(reports_named(test) - reports_named(other))
 
 
 def _only_opens(test: TestFacts, other: TestFacts) -> bool:

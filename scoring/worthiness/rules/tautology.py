@@ -15,7 +15,7 @@ from scoring.syntax.queries import bound_names, declared_names, name_of, walk
 from scoring.worthiness import intent
 from scoring.worthiness.doubles import tries_its_own_double
 from scoring.worthiness.queries import is_smoke_test, to_product
-from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
+from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, advised_if, finding, place
 
 _WHY = {
     Certainty.LITERALS: ("has only literals in {}", "Assert on what the product returned or did."),
@@ -82,7 +82,14 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         first, *others = test.live_checks
         what, instead = explain(first, test)
         rest = " The other assertions are always true as well." if others else ""
-        yield finding(test, first, join([what, say(f", so it passes whatever the product does.{rest} "), instead], ""))
+        reason = join([what, say(f", so it passes whatever the product does.{rest} "), instead], "")
+        yield advised_if(_only_fills_its_file(test, context), finding(test, first, reason))
+
+
+def _only_fills_its_file(test: TestFacts, context: Context) -> bool:
+    """Runners refuse a file, or a package, that has no test."""
+    is_idle = not test.calls and all(one.certainty is Certainty.LITERALS for one in test.live_checks)
+    return is_idle and not intent.promises_an_outcome(test) and len(context.project.tests(test.file)) == 1
 
 
 def applies(test: TestFacts, context: Context) -> bool:
@@ -114,14 +121,14 @@ def _may_be_a_marker(test: TestFacts) -> bool:
         return not any(check.origin for check in test.live_checks)
     if Effect.RENDER in test.effects and intent.forbids_errors(test):
         return True
-    if all(one.certainty is Certainty.NEVER_NEGATIVE for one in test.live_checks):
-        return bool(to_product(test.body_calls)) and (intent.MEASURES.in_titles(test) or intent.forbids_errors(test))
-    says_so = intent.SURVIVES.within(test.title) and bool(to_product(test.body_calls))
+    says_so = intent.SURVIVES.within(test.title) and (bool(to_product(test.body_calls)) or intent.tries_an_import(test))
     return all(map(_only_marks, test.live_checks)) and (says_so or is_smoke_test(test))
 
 
 def _only_marks(check: Check) -> bool:
     """`assertTrue(true)`, that a null is still null, or that a call gave what its type says that it must."""
+    if check.certainty in (Certainty.NEVER_NEGATIVE, Certainty.CONTAINER):
+        return True
     if check.certainty is Certainty.WRITTEN and list(map(constant, check.values)) == [None, None]:
         return True
     is_its_result = type(check.subject) is Result and check.subject.callee.definition is not None

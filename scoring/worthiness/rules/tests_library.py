@@ -38,10 +38,11 @@ from scoring.worthiness.intent import (
     UNUSED_ON_PURPOSE,
     WAITS,
     checks_its_own_tool,
+    tries_an_import,
     tries_its_types,
 )
 from scoring.worthiness.queries import to_product
-from scoring.worthiness.rule import UNFOLLOWED_CODE, Context, Rule, Tolerance, finding
+from scoring.worthiness.rule import UNFOLLOWED_CODE, Context, Rule, Tolerance, advised_if, finding
 
 _SETTINGS = re.compile(r"config\.\w+$|\.(ya?ml|toml|ini|cfg)$")
 _FILE_NAME = re.compile(r"[\w{}*./-]*\.([a-z]\w+)?")  # or a pattern of them; a build may make the file
@@ -49,40 +50,43 @@ _NO_RELATION = (Relation.OTHER, Relation.SNAPSHOT, Relation.TYPE)
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
-    checks, project = test.real_checks, context.project
-    if checks and _only_fills_in_records(test, project):
-        reason = say(
+    if test.real_checks and (reason := _why_nothing_of_ours_runs(test, context.project)):
+        # In a mature library such a test is most often a canary, whether or not it says so.
+        is_mature = test.idioms.is_in_a_stable_library(test.file, context.project)
+        yield advised_if(is_mature, finding(test, test.real_checks[0], reason, proposes=Verdict.DELETE))
+
+
+def _why_nothing_of_ours_runs(test: TestFacts, project: Project) -> Prose | None:
+    checks = test.real_checks
+    if _only_fills_in_records(test, project):
+        return say(
             "It only fills in {} and works on that itself, which runs none of this repository's code, "
             "so a change to the product cannot fail it. Call the product, or delete the test.",
             test.reached[0].top.name,
         )
-        yield finding(test, checks[0], reason, proposes=Verdict.DELETE)
-        return
-    if not checks or checks[0].origin & (PRODUCT | HELPER) or test.has(Trait.TESTS_FRAMEWORK):
-        return
+    if checks[0].origin & (PRODUCT | HELPER) or test.has(Trait.TESTS_FRAMEWORK):
+        return None
     if any(_always_fails(one) and not one.guards for one in checks):
-        return  # it stands for work that is still to do
+        return None  # it stands for work that is still to do
     if _has_no_way_to_the_product(test):
-        if not _is_on_purpose(test, project):
-            yield finding(test, checks[0], _explain_sealed(test), proposes=Verdict.DELETE)
-        return
+        return None if _is_on_purpose(test, project) else _explain_sealed(test)
     if checks[0].origin & UNKNOWN or any(guard.condition.origin & REAL for one in checks for guard in one.guards):
-        return  # a forced failure is about its condition
+        return None  # a forced failure is about its condition
     if _only_does_sums(test):
         calls: Sequence[Call] = test.body_calls
     elif _touches_nothing_of_ours(test):
         calls = test.calls
     else:
-        return
+        return None
     given = [value for call in calls for value in (call.callee, *call.given)]
     values = ancestry(*(value for one in checks for value in one.values), *given)
-    if not _is_on_purpose(test, project) and not _may_reach_project(test, values, calls, project):
-        yield finding(test, checks[0], _explain(test, values), proposes=Verdict.DELETE)
+    is_spared = _is_on_purpose(test, project) or _may_reach_project(test, values, calls, project)
+    return None if is_spared else _explain(test, values)
 
 
 def _is_on_purpose(test: TestFacts, project: Project) -> bool:
     is_said = REJECTED_BY_TYPES.in_remarks(test) or _is_a_canary(test) or checks_its_own_tool(test)
-    return is_said or _checks_a_checker(test, project)
+    return is_said or tries_an_import(test) or _checks_a_checker(test, project)
 
 
 def _has_no_way_to_the_product(test: TestFacts) -> bool:
@@ -289,7 +293,7 @@ def _may_load_project(call: Call, test: TestFacts, project: Project) -> bool:
 
 
 def _explain(test: TestFacts, values: list[Value]) -> Prose:
-    if copy := next((site for site in reversed(test.own_logic) if site.file == test.file), None):
+    if copy := _copied_logic(test):
         return say(
             f"It runs only a function written in the test file, on line {copy.line}, so a change to the "
             "product cannot fail it. Import the real one, or delete the test."
@@ -300,6 +304,20 @@ def _explain(test: TestFacts, values: list[Value]) -> Prose:
     )
     package = next((one.package for one in values if one.package and one.package not in test.idioms.runners), None)
     return say(f"It exercises {{}} {ending}", package) if package else say(f"It exercises the language itself {ending}")
+
+
+def _copied_logic(test: TestFacts) -> Site | None:
+    """The longest function of its file that its own code holds or names, and so no stub of its set-up's."""
+    module, text = test.site.module, test.site.text
+    own = (site for site in test.own_logic if site.module is module)
+    used = (site for site in own if test.site.holds(site) or _named_on_its_line(site, text))
+    return max(used, key=lambda site: site.node.end - site.node.start, default=None)
+
+
+def _named_on_its_line(function: Site, text: str) -> bool:
+    declared = re.search(r"(\w+)\s*[=(:<]", function.module.source.line(function.line))
+    name = function.node.name if type(function.node) is Function and function.node.name else declared and declared[1]
+    return bool(name and re.search(rf"\b{re.escape(name)}\b", text))
 
 
 def _may_be_meant(test: TestFacts) -> bool:

@@ -284,12 +284,20 @@ def _is_about_lineage(test: TestFacts) -> bool:
     """Callers catch an error, and accept an object, by its base. A library's owners pin that on purpose."""
     kinds = (kind for one in test.real_checks if one.relation is Relation.INSTANCE for kind in one.expected)
     named = (*(call.callee for call in test.body_calls), *kinds)
-    return any(test.idioms.asks_for_a_base.fullmatch(one.path) or AN_ERROR.within(one.name) for one in named)
+    is_raised = any(one.relation is Relation.RAISES for one in test.real_checks)
+    return is_raised or any(
+        test.idioms.asks_for_a_base.fullmatch(one.path) or AN_ERROR.within(one.name) for one in named
+    )
 
 
 def _may_be_meant(test: TestFacts) -> bool:
     is_made_as_it_loads = any(type(one.node) is Made for one in test.reached[:1])
-    return is_made_as_it_loads or _is_about_lineage(test) or AN_INTERFACE.in_titles(test) or tries_its_types(test)
+    constructors = test.site.module.language.constructors
+    runs_a_constructor = any(
+        name in call.definition.members for call in test.body_calls if call.definition for name in constructors
+    )
+    is_said = AN_INTERFACE.in_titles(test) or AN_INTERFACE.within(test.file) or tries_its_types(test)
+    return is_made_as_it_loads or runs_a_constructor or _is_about_lineage(test) or is_said
 
 
 RULE = Rule(

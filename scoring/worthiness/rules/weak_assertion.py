@@ -35,7 +35,7 @@ _ASKS_FOR_ANY = {("toBeVisible", False), ("toBeTruthy", False), ("toBeDefined", 
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
-    checks, reasons = list(dropwhile(_only_waits_for_the_page, test.real_checks)), []
+    checks, reasons = list(dropwhile(lambda one: _only_leads_up(one, test), test.real_checks)), []
     searches = search_of_source(test, context.project)
     for one in checks:
         reason = behind_an_if(one, test) or for_one_outcome(one, test) or for_each_result(one, test)
@@ -49,9 +49,12 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         yield advised_if(may_be_all or len(checks) < len(test.real_checks), found)
 
 
-def _only_waits_for_the_page(check: Check) -> bool:
-    """That can fail, but it only leads up to what the test is about."""
-    return check.relation is Relation.FINDS and not check.guards and intent.WAITS_TO_LOAD.within(check.subject.name)
+def _only_leads_up(check: Check, test: TestFacts) -> bool:
+    """It can fail, but it only waits for the page, or finds where to look for what an `if` then asks about."""
+    if check.relation is not Relation.FINDS or check.guards:
+        return False
+    asked = (guard.condition for one in test.real_checks for guard in one.guards)
+    return intent.WAITS_TO_LOAD.within(check.subject.name) or any(check.subject in chain(one) for one in asked)
 
 
 def _accepts_both(check: Check, test: TestFacts) -> Prose | None:

@@ -125,13 +125,22 @@ def _swallow(
 ) -> None:
     """`.catch((error) => log(error))`, as the `catch` block that it stands for."""
     times_out = naming.settles(call.node) and not naming.settles(handler)  # the failure skips a `done`
-    if handler not in call.nodes or it.log.counts_assertions or times_out:
+    follows_a_handler = "catch" in dotted(call.node).split(".")[:-1]  # which has had the failure first
+    if handler not in call.nodes or it.log.counts_assertions or times_out or follows_a_handler:
         return
+    error = name_of(next(iter(handler.parameters), None))
+    if error and error in map(name_of, returned(handler)) and not _is_the_last_word(it, call.node):
+        return  # the error is then the promise's value, for the lines below to look at
     body = [node.value if type(node) is n.Return and node.value else node for node in handler.body]
     stated = _stated(earlier)
     if not any(check.matcher.startswith("to") for check in stated):  # which Jasmine notes, and does not throw
         body = [node for node in body if not _is_a_bare_done(node)]
-    swallow(body, name_of(next(iter(handler.parameters), None)), it.site(handler), stated, in_handler)
+    swallow(body, error, it.site(handler), stated, in_handler)
+
+
+def _is_the_last_word(it: Interpreter, chain: Node) -> bool:
+    last = it.at.frames[0].function.body[-1] if len(it.at.frames) == 1 else None
+    return last is chain or (isinstance(last, n.Await | n.Return) and last.value is chain)
 
 
 def _only_log(it: Interpreter, call: Invocation, earlier: list[Check]) -> None:
