@@ -103,7 +103,7 @@ STARTS_IT = Phrases("^(subscribe|then|catch|finally)$")  # these only set going 
 AN_ERROR = Phrases("(error|exception|exit|interrupt)$")
 AN_ASSERTION = Phrases(r"^(expect|assert)\w*")
 ASSERTS = Phrases("^expect$ ^assert")
-MEASURES = Phrases(r"bench(mark\w*)? perf performance stress smoke")
+_MEASURES = Phrases(r"bench(mark\w*)? perf performance stress smoke")
 BENCHMARK = Phrases(r"bench(mark\w*)?")
 
 _OUTCOME_VERBS = """return give yield equal contain include show display hide raise throw reject refuse emit send log
@@ -215,6 +215,7 @@ RUNS_TWICE_ON_PURPOSE = Phrases(
 # Someone else relies on what the test pins.
 PUBLIC_CONTRACT = Phrases(r"public api entry\w* re\s?exports? compat\w* alias\w* circular deprecated")
 AN_INTERFACE = Phrases(r"interface protocol contract conform\w*")
+CONFORMS = Phrases(r"implements? conforms? satisf(y|ies)")
 IMPORTS = Phrases("imports? importable loads?")
 COUNTS = Phrases(r"counts? total\w* num number size duration elapsed length scores? rate ratio ms stat(istic)?s")
 HAS_A_SIGN = Phrases(r"delta diff\w* change\w* profit\w* gain loss pnl balance offset index trend slope growth")
@@ -359,7 +360,7 @@ def checks_its_own_tool(test: TestFacts) -> bool:
 
 def says_it_survives(test: TestFacts) -> bool:
     """In a comment, any talk of raising counts, as in "this used to raise here"; a title has to deny it."""
-    is_said = SURVIVES.within(test.title) or SURVIVES.within(test.docstring) or MEASURES.in_titles(test)
+    is_said = SURVIVES.within(test.title) or SURVIVES.within(test.docstring) or _MEASURES.in_titles(test)
     return is_said or denies_errors(test) or _SAYS_WHY_NOTHING_IS_CHECKED.in_remarks(test)
 
 

@@ -42,8 +42,11 @@ IDIOMS = Idioms(
     returns_errors=True,
     error_names=("err",),
     pins_constants=True,
-    # A package's `init` can register itself with any other library.
-    ambient=re.compile(rf"(?!http\.(?!DefaultServeMux|Handle(Func)?\b)|({_STATELESS}|make\(\)|append\(\))(\.|$))\w+\."),
+    # A package's `init` can register itself with any other library, and a walk may be over the repository.
+    ambient=re.compile(
+        r"filepath\.(Walk|Glob)"
+        rf"|(?!http\.(?!DefaultServeMux|Handle(Func)?\b)|({_STATELESS}|make\(\)|append\(\))(\.|$))\w+\."
+    ),
     raises_on_failure=re.compile(r"(.*\.)?[Mm]ust[^.]*$"),
     standard_matcher=re.compile(r"[A-Z]"),
     equality_methods=("Equal",),

@@ -37,7 +37,7 @@ _WHY = {
     Flaw.ONLY_IN_CATCH: (
         "runs only if an error is thrown, and nothing fails the test when none is. Assert that the call throws."
     ),
-    Flaw.AFTER_RAISE: "never runs, because line {line} raises first and that ends the block. Move it below the block.",
+    Flaw.AFTER_RAISE: "never runs, because line {line} raises first. Check it once the error is caught, or drop it.",
     Flaw.IN_FOR_EACH: "is in an async callback that its loop does not wait for, so the test ends first. Use for...of.",
     Flaw.IN_TIMER: "runs after the test has ended: nothing waits for the timer on line {line}. Await the delay.",
     Flaw.IN_THREAD: "fails only the thread that line {line} makes, not the test. Use a future, and read its result.",
@@ -110,13 +110,15 @@ def _by_cause(suspects: list[Check], test: TestFacts, context: Context) -> dict[
 
 
 def _weighed(found: Finding, dead: Check, test: TestFacts) -> Finding:
-    """A later check may well fail where no error came, or where the count is wrong. Or either outcome will do."""
+    """A later check may well fail where no error came. Or either outcome will do."""
     if dead.flaw is Flaw.ONLY_IN_CATCH:
         only_leads_up = not intent.promises_an_error(test)
     elif dead.flaw is Flaw.SWALLOWED:
         only_leads_up = not dead.direct
-    else:
-        only_leads_up = dead.flaw is None and dead.certainty is Certainty.NEVER_NEGATIVE
+    else:  # a count's sign is filler beside sound checks, or one end of a range
+        return advised_if(
+            dead.flaw is None and dead.certainty is Certainty.NEVER_NEGATIVE and bool(test.real_checks), found
+        )
     is_followed = only_leads_up and any(check.order > dead.order for check in test.real_checks)
     may_be_meant = is_followed or (
         only_leads_up and dead.flaw is not Flaw.SWALLOWED and intent.allows_either_outcome(test)
@@ -158,9 +160,7 @@ def _tries_each_operator(dead: Check, test: TestFacts) -> bool:
 
 
 def _is_true_on_purpose(idle: Check, test: TestFacts) -> bool:
-    takes_any_size = idle.certainty is Certainty.NEVER_NEGATIVE and (
-        intent.COPES.within(test.title) or intent.MEASURES.in_titles(test)
-    )
+    takes_any_size = idle.certainty is Certainty.NEVER_NEGATIVE and intent.COPES.within(test.title)
     return takes_any_size or intent.tries_its_types(test) or _only_has_to_get_through(idle) or _is_then_used(idle, test)
 
 

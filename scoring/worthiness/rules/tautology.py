@@ -117,6 +117,8 @@ def _is_only_a_marker(test: TestFacts) -> bool:
 
 def _may_be_a_marker(test: TestFacts) -> bool:
     """Of a call that has to get through, or of a declaration that has to compile."""
+    if test.states_types and intent.CONFORMS.within(test.title):
+        return True
     if intent.tries_its_types(test):
         return not any(check.origin for check in test.live_checks)
     if Effect.RENDER in test.effects and intent.forbids_errors(test):
