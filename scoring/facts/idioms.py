@@ -86,4 +86,6 @@ class Idioms:
     is_fixture: Callable[[Definition], bool] = lambda definition: False
     bare_states: Callable[[Definition], Mapping[str, str]] = lambda hook: {}
     state_read: Callable[[Value], str | None] = lambda value: None
+    plain_setters: Callable[[Definition, Repository], Mapping[str, str]] = lambda store, repository: {}
+    path_in_store: Callable[[Value], str] = lambda value: ""
     handed_down: Callable[[Definition], Mapping[str, Mapping[str, str]]] = lambda component: {}

@@ -8,7 +8,7 @@ from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.queries import dotted, last_name, name_of, walk
 
-_CHECKS = re.compile(r"^_*(assert|expect|verify|should|must|check|ensure|validate)|(?i:snapshot|assert)")
+_CHECKS = re.compile(r"^_*(assert|expect|verify|should|must|check|ensure|validate|raises$|warns$)|(?i:snapshot|assert)")
 _LOGS = re.compile(
     r"^(console|print|logg?(er|ing)?|LOG(GER)?|traceback|warnings|str|repr|type|String|JSON)\b|skip", re.I
 )
@@ -58,12 +58,17 @@ def reads_as_a_message(text: str) -> bool:
 
 def tells_someone(node: Node) -> bool:
     """`done`, or `errors.push`."""
-    return name_of(node) in _SETTLERS or (type(node) is n.Member and node.name in _RECORDERS)
+    return _is_a_settler(node) or (type(node) is n.Member and node.name in _RECORDERS)
 
 
 def settles(code: Node) -> bool:
     """Whether code tells the runner itself that the test is over."""
-    return any(name_of(node) in _SETTLERS for node in walk(code))
+    return any(map(_is_a_settler, walk(code)))
+
+
+def _is_a_settler(node: Node) -> bool:
+    """`done`, or `t.end`."""
+    return name_of(node) in _SETTLERS or (type(node) is n.Member and node.name == "end" and type(node.base) is n.Name)
 
 
 def ends_by_settling(block: n.Block, is_imported: Callable[[str], bool]) -> bool:

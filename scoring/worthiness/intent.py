@@ -10,10 +10,9 @@ from scoring.common.classes import lazy
 from scoring.common.words import words
 from scoring.facts.tests import TestFacts
 from scoring.syntax.nodes import Assign, Import
-from scoring.syntax.queries import holds, string_in, walk
+from scoring.syntax.queries import holds, walk
 
 _REACH_OF_A_COMMENT = 3  # lines
-_LONGEST_HEAD = 2000  # bytes
 
 
 class Phrases:
@@ -44,16 +43,6 @@ class Phrases:
         """A comment further up or down speaks of another step."""
         near = (text for at, text in test.comments if line - _REACH_OF_A_COMMENT <= at <= line + 1)
         return any(map(self.within, (test.title, test.docstring, *near)))
-
-    def stated_of_its_file(self, test: TestFacts) -> bool:
-        """In the file's name, or in the comments and docstring that open it."""
-        return self.within(test.file.rpartition("/")[2]) or self.within(_head_of(test))
-
-
-def _head_of(test: TestFacts) -> str:
-    parsed = test.site.module.parsed
-    code = (one.start for one in parsed.statements if string_in(one) is None)
-    return parsed.source.text(0, min(next(code, 0), _LONGEST_HEAD))
 
 
 # The test's point is only that a call gets through.
@@ -143,13 +132,14 @@ AWAITS = Phrases(r"(asyncio\srun|until\scomplete)$")
 MAKES_TEXT = Phrases(r"lower\w* decode read\w* render\w* format\w* text getvalue")
 LOOKS_UP = Phrases(PICKS.source, r"get\w* look\w* load\w* read\w* resolve\w* detect\w* try pop next fetch\w*")
 EITHER = Phrases("or either optional none null")
+TRIES_THE_RUNNER = Phrases(r"sanity canary jest vitest pytest runs?\stests (test|testing)\s(set\s?up|environment)")
 HOLDS_A_PLACE = Phrases(r"^(test\s)?(no|none|nothing|noop|dummy)")
 A_STAGE = Phrases(r"^(test\s)?(set\s?up|before|after|tear\s?down|clean\s?up|shut\s?down|dispose)(\s\w+)?$")
 ANSWERS_LATER = Phrases(
     r"(resolves?|settles?)(?!\s(to|with|the|an?)\b) (calls?|invokes?)(\s\w+){0,2}\scallback(?!\swith)"
 )
 ON_PURPOSE = Phrases(
-    r"intentional\w* deliberate\w* on\spurpose empty\stest ^see covered\s(by|in)",
+    r"intentional\w* deliberate\w* on\spurpose empty\stest ^see (covered|tested)\s(by|in|elsewhere|as\spart)",
     r"(no|not)\s(testable|applicable) untestable nothing\sto\s(test|check|assert)",
 )
 _EITHER_WILL_DO = Phrases(
@@ -199,11 +189,12 @@ STRUCTURE = Phrases(
 )
 PLATFORM = Phrases(
     r"\w*(platform|version|support|enabled|available|windows|linux|darwin|environ|feature|settings|config)\w* ^env$",
-    r"python py\s?\d+ pypy goos",
+    r"viewport python py\s?\d+ pypy goos",
 )
-A_MACHINE = Phrases(r"windows linux mac\s?os darwin pypy platforms?")
-ONLY_IF = Phrases(r"impl(y|ies) (if|when|where)\s(any|present|available|applicable|supported|they\sexist|it\sexists)")
-READS_SOURCE = Phrases(r"source introspect\w* wiring static(ally)? structural(ly)? pin(s|ned)? grep\w* tripwires?")
+VARIES = Phrases(r"windows linux mac\s?os darwin pypy platforms? backends? not\sall optional(ly)?")
+ONLY_IF = Phrases(
+    r"impl(y|ies) or (if|when|where)\s(any|present|available|applicable|supported|they\sexist|it\sexists)"
+)
 PRIVATE_PARTS = Phrases(r"private internal\w*")
 TRANSLATION_CODE = Phrases(r"translat\w+ i18n\w* l10n intl locali[sz]\w+ \w*gettext")
 RUNS_TWICE_ON_PURPOSE = Phrases(
@@ -417,7 +408,7 @@ def tries_its_types(test: TestFacts) -> bool:
     """It is named for a type and spells one out, so its point may be that it compiles."""
     if not test.idioms.type_checked.search(test.file):
         return False
-    return TYPE_LEVEL.in_remarks(test) or (TYPES.in_titles(test) and test.states_types)
+    return TYPE_LEVEL.in_remarks(test) or ((TYPES.in_titles(test) or is_in_a_type_suite(test)) and test.states_types)
 
 
 def tries_an_import(test: TestFacts) -> bool:

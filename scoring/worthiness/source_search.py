@@ -5,7 +5,7 @@ import re
 from scoring.facts.events import EQUALITIES, Check, Effect, Relation
 from scoring.facts.origin import MOCK, PRODUCT, REAL
 from scoring.facts.project import Project
-from scoring.facts.tests import TestFacts, Trait
+from scoring.facts.tests import TestFacts
 from scoring.facts.values import Result, Value, ancestry, constant, is_computed_by, string_of
 from scoring.report.prose import Prose, say
 from scoring.repository.modules import is_support_path
@@ -14,15 +14,18 @@ from scoring.worthiness import intent
 
 _SEARCHES = (Relation.CONTAINS, Relation.MATCHES)
 _ANSWERS = (Relation.TRUTHY, Relation.NULL, Relation.ABOVE, Relation.AT_LEAST, *EQUALITIES)
+_SEARCHES_CODE = say(
+    "searches the product's source text, which proves nothing about what it does. Run the code and assert the outcome."
+)
 _A_BUILD = re.compile(r"(^|/)(dist|build|\.?out(put)?|\.next)(/|$)")
 
 
 def search_of_source(test: TestFacts, project: Project) -> Prose | None:
     """A test that mostly forbids some text, or that goes over many files, guards a convention."""
     checks = test.real_checks
-    if test.is_black_box or not all(
-        _searches(one, test, project) or _finds_a_file(one, test, project) for one in checks
-    ):
+    if test.is_black_box:
+        return _SEARCHES_CODE if _searches_a_served_script(test, project) else None
+    if not all(_searches(one, test, project) or _finds_a_file(one, test, project) for one in checks):
         return None
     forbidden = sum(map(_forbids, checks))
     is_to_forbid = 2 * forbidden > len(checks) or (forbidden and intent.DENIES.within(test.title))
@@ -32,17 +35,19 @@ def search_of_source(test: TestFacts, project: Project) -> Prose | None:
         return say("only finds a file of this repository, which proves nothing about what it holds. Use the file.")
     if not _searches_code(test, project):
         return say("searches the text of a file, which proves nothing about how that file is used. Use the file.")
-    return say(
-        "searches the product's source text, which proves nothing about what it does. Run the code and assert "
-        "the outcome."
+    return _SEARCHES_CODE
+
+
+def _searches_a_served_script(test: TestFacts, project: Project) -> bool:
+    """Its one request is for a script that the repository keeps, and it only looks for texts in that."""
+    requests = [call for call in test.body_calls if call.effect is Effect.HTTP and call.args]
+    address = string_of(requests[0].args[0]) if len(requests) == 1 else None
+    name = address.rpartition("/")[2] if address else ""
+    is_kept = project.language(name) and any(
+        f"/{path}".endswith(f"/{name}") for path in project.files.named(name.partition(".")[0])
     )
-
-
-def may_be_all_there_is(test: TestFacts, project: Project) -> bool:
-    """Settings and documents may allow no better test, nor a text that has to stay out. Or its authors chose this."""
-    is_chosen = intent.READS_SOURCE.stated(test, suite=True) or intent.READS_SOURCE.stated_of_its_file(test)
-    is_a_convention = test.has(Trait.PARAMETRISED)
-    return is_chosen or is_a_convention or not _searches_code(test, project) or any(map(_forbids, test.real_checks))
+    searches = [one for one in test.real_checks if not one.subject.name.startswith("status")]
+    return bool(is_kept and searches) and all(one.relation in _SEARCHES and not one.negated for one in searches)
 
 
 def _searches_code(test: TestFacts, project: Project) -> bool:

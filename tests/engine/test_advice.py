@@ -198,17 +198,34 @@ def test_what_a_test_says_that_it_does_on_purpose_is_advice(test):
     assert judged(test)[1:] == ("advice", "keep")
 
 
-@pytest.mark.parametrize(
-    ("name", "head", "strength"),
-    [
-        ("test_lock.py", "", "proposal"),
-        ("test_lock_source.py", "", "advice"),
-        ("test_lock.py", '"""Static checks, since the gate cannot run here."""\n', "advice"),
-    ],
-)
-def test_a_search_of_the_source_is_advice_where_its_file_owns_up_to_it(name, head, strength):
+def test_a_search_of_the_source_is_advice():
     test = "import inspect\nfrom lock import Lock\n\ndef test_it():\n    assert 'or 1' in inspect.getsource(Lock)\n"
-    assert _strengths({name: head + test}) == [("weak-assertion", strength)]
+    assert _strengths({"test_lock.py": test}) == [("weak-assertion", "advice")]
+
+
+@pytest.mark.parametrize(("address", "found"), [("/gate.js", [("weak-assertion", "advice")]), ("/gates", [])])
+def test_a_search_of_a_script_counts_when_the_product_serves_it(address, found):
+    test = f"def test_it(client):\n    page = client.get('{address}')\n    assert page.status_code == 200\n"
+    files = {"static/gate.js": "function swing() {}", "test_lock.py": test + "    assert 'swing' in page.text\n"}
+    assert _strengths(files) == found
+
+
+def test_an_unexplained_condition_on_the_result_is_a_proposal():
+    test = "def test_it():\n    level = Lock().fill(2)\n    if level:\n        assert level == 2\n"
+    assert judged(test) == ("fix", "proposal", "fix")
+
+
+def test_a_check_in_the_handler_that_ends_a_tape_test_counts():
+    suite = """const test = require("tape");
+        const { drain } = require("./gate");
+        test("a", (t) => { drain().catch((error) => { t.equal(error.code, 7); t.end(); }); });"""
+    assert _strengths({"package.json": "{}", "gate.js": "exports.drain = async () => {};", "gate.test.js": suite}) == []
+
+
+def test_a_manager_of_a_row_may_expect_an_error():
+    test = "import pytest\nfrom cases import CASES\nfrom lock import Lock\n@pytest.mark.parametrize('case', CASES)\n"
+    test += "def test_rejects_a_depth(case):\n    with case.raises():\n        Lock().fill(case.depth)\n"
+    assert _strengths({"tests/cases.py": "CASES = list(map(make, range(2)))", "tests/test_lock.py": test}) == []
 
 
 @pytest.mark.parametrize(("title", "strength"), [("test_metres", "proposal"), ("test_issue_512", "advice")])
@@ -254,8 +271,9 @@ def test_a_test_of_the_language_is_advice_in_a_stable_library(status, strength):
     assert _strengths({"pyproject.toml": manifest, "test_lock.py": test}) == [("tests-library", strength)]
 
 
-def test_a_marker_that_is_all_of_its_file_is_advice():
-    assert _strengths({"test_lock.py": "def test_ok():\n    assert True\n"}) == [("tautology", "advice")]
+@pytest.mark.parametrize(("title", "strength"), [("test_lock", "proposal"), ("test_pytest_runs", "advice")])
+def test_a_marker_that_only_tries_the_runner_is_advice(title, strength):
+    assert _strengths({"test_lock.py": f"def {title}():\n    assert True\n"}) == [("tautology", strength)]
 
 
 def test_a_suite_that_another_file_hands_its_subject_is_no_test_of_the_language():

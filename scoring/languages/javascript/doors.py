@@ -22,7 +22,7 @@ from scoring.syntax.queries import bound_names, dotted, last_name, name_of, stri
 from scoring.tracing.environment import Environment
 
 _MOST_FILES = 12
-_ISOLATING_RUNNERS = ("jest", "vitest", "node:test")  # these load nothing but a test file and its set-up
+_ISOLATING_RUNNERS = ("jest", "vitest", "node:test", "bun:test")  # these load nothing but test files and their set-up
 _OTHER_RUNNERS = re.compile(r"karma|testem|@web/test-runner|vitest-pool-workers")
 _IN_A_TEST_FOLDER = re.compile(r"(^|/)(tests?|__tests__|__mocks__)/")
 _A_DECORATOR = re.compile(rb"(^|[({,;])\s*@\w", re.M)

@@ -5,6 +5,7 @@ import re
 from scoring.facts.idioms import Idioms
 from scoring.facts.values import Member, Own, Value
 from scoring.languages.javascript import react, vue
+from scoring.languages.javascript.libraries import zustand
 from scoring.languages.javascript.packages import GLOBALS, NODE_MODULES
 from scoring.languages.javascript.public_api import is_in_a_stable_library
 from scoring.repository.modules import Definition
@@ -76,5 +77,7 @@ IDIOMS = Idioms(
     plain_fields=lambda cls, repository: (),
     bare_states=react.bare_states,
     state_read=lambda value: value.name if ".current." in value.path else None,
+    plain_setters=zustand.plain_setters,
+    path_in_store=zustand.path_read,
     handed_down=react.handed_down,
 )

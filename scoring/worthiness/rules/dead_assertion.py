@@ -35,7 +35,8 @@ _WHY = {
     Flaw.UNREACHABLE: "never runs, because line {line} returns first. Remove the return, or skip the test openly.",
     Flaw.SWALLOWED: "cannot fail the test: line {line} catches the failure and drops it. Move it out of there.",
     Flaw.ONLY_IN_CATCH: (
-        "runs only if an error is thrown, and nothing fails the test when none is. Assert that the call throws."
+        "runs only if an error is thrown, and nothing fails the test when none is. Assert that the call throws, or "
+        "else what it gives."
     ),
     Flaw.AFTER_RAISE: "never runs, because line {line} raises first. Check it once the error is caught, or drop it.",
     Flaw.IN_FOR_EACH: "is in an async callback that its loop does not wait for, so the test ends first. Use for...of.",
@@ -111,6 +112,8 @@ def _by_cause(suspects: list[Check], test: TestFacts, context: Context) -> dict[
 
 def _weighed(found: Finding, dead: Check, test: TestFacts) -> Finding:
     """A later check may well fail where no error came. Or either outcome will do."""
+    if dead.flaw is Flaw.AFTER_RAISE:
+        return advised_if(_declares_its_error(test), found)
     if dead.flaw is Flaw.ONLY_IN_CATCH:
         only_leads_up = not intent.promises_an_error(test)
     elif dead.flaw is Flaw.SWALLOWED:
@@ -124,6 +127,13 @@ def _weighed(found: Finding, dead: Check, test: TestFacts) -> Finding:
         only_leads_up and dead.flaw is not Flaw.SWALLOWED and intent.allows_either_outcome(test)
     )
     return advised_if(may_be_meant, found)
+
+
+def _declares_its_error(test: TestFacts) -> bool:
+    """In an annotation. The test then checks what it is for, and a line after the throw is only left over."""
+    start = test.function.code.body.start if test.function else 0
+    expected = (one.site for one in test.checks if one.relation is Relation.RAISES)
+    return any(test.site.holds(site) and site.node.start < start for site in expected)
 
 
 def _is_as_meant(dead: Check, test: TestFacts) -> bool:

@@ -37,7 +37,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         return
     advice = say(
         "has the same set-up and steps, and makes all of these assertions. "
-        "Delete this one, or change it to test what its title says."
+        "Delete this one, or change whichever of the two does not test what its title says."
     )
     reason = join([say("{} on", earlier.title), place(test, earlier.site), advice])
     cited = [earlier.site.evidence, *(one.site.evidence for one in earlier.live_checks[-1:])]

@@ -15,7 +15,7 @@ from scoring.syntax.queries import bound_names, declared_names, name_of, walk
 from scoring.worthiness import intent
 from scoring.worthiness.doubles import tries_its_own_double
 from scoring.worthiness.queries import is_smoke_test, to_product
-from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, advised_if, finding, place
+from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
 
 _WHY = {
     Certainty.LITERALS: ("has only literals in {}", "Assert on what the product returned or did."),
@@ -83,13 +83,12 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         what, instead = explain(first, test)
         rest = " The other assertions are always true as well." if others else ""
         reason = join([what, say(f", so it passes whatever the product does.{rest} "), instead], "")
-        yield advised_if(_only_fills_its_file(test, context), finding(test, first, reason))
+        yield finding(test, first, reason)
 
 
-def _only_fills_its_file(test: TestFacts, context: Context) -> bool:
-    """Runners refuse a file, or a package, that has no test."""
-    is_idle = not test.calls and all(one.certainty is Certainty.LITERALS for one in test.live_checks)
-    return is_idle and not intent.promises_an_outcome(test) and len(context.project.tests(test.file)) == 1
+def _only_tries_the_runner(test: TestFacts) -> bool:
+    is_idle = not test.body_calls and all(one.certainty is Certainty.LITERALS for one in test.live_checks)
+    return is_idle and intent.TRIES_THE_RUNNER.in_titles(test)
 
 
 def applies(test: TestFacts, context: Context) -> bool:
@@ -197,5 +196,5 @@ RULE = Rule(
     cannot_fail=True,
     deleted_beside_a_twin=True,
     bearing=Bearing(Reach.ONLY_BY_CALLING),
-    only_advises=lambda test: _may_be_a_marker(test) or tries_its_own_double(test),
+    only_advises=lambda test: _may_be_a_marker(test) or _only_tries_the_runner(test) or tries_its_own_double(test),
 )

@@ -29,7 +29,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         return
     is_plain = checks[0].relation in READS_BACK and not _says(IS_ACCEPTED, test)
     proved = (_through_object(test, context.project) or _through_hook(test)) if is_plain else None
-    found = proved or _as_made(test, context.project)
+    found = proved or _as_made(test, context.project) or _through_store(test, context.project)
     if found and not is_reworked(found, context.project):
         reason = say(
             "It hands {} a value and reads the same value back, and no logic lies between the two. Delete it, or "
@@ -186,6 +186,20 @@ def _through_hook(test: TestFacts) -> Definition | None:
     held = {states[call.callee.name]: call.args[0] for call in calls[1:]}
     reads_back = (is_expected(one, held.get(test.idioms.state_read(one.subject) or "")) for one in test.real_checks)
     return hook if all(reads_back) else None
+
+
+def _through_store(test: TestFacts, project: Project) -> Definition | None:
+    paths = [test.idioms.path_in_store(one.subject) for one in test.real_checks]
+    if not test.reached or not all(paths):
+        return None
+    store, held = test.reached[0], Fields()
+    setters = project.remember(("plain setters", store), lambda: test.idioms.plain_setters(store, project))
+    for call in to_product(test.body_calls):
+        if call.callee.name in setters and len(call.args) == 1:
+            held[setters[call.callee.name]] = call.args[0]
+        elif store not in (call.definition, *(part.definition for part in call.callee.parts())):
+            return None  # another action, which may have logic
+    return store if all(map(is_expected, test.real_checks, map(held.get, paths))) else None
 
 
 def _runs_a_real_constructor(test: TestFacts) -> bool:

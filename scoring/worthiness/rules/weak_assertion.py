@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import dropwhile
 
-from scoring.facts.events import EQUALITIES, Check, Relation
+from scoring.facts.events import EQUALITIES, Check, Guard, Relation
 from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
@@ -29,7 +29,7 @@ from scoring.worthiness import intent
 from scoring.worthiness.dodging import behind_an_if, for_each_result, for_one_outcome
 from scoring.worthiness.queries import status_in
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, advised_if, finding, place
-from scoring.worthiness.source_search import may_be_all_there_is, search_of_source
+from scoring.worthiness.source_search import search_of_source
 
 _ASKS_FOR_ANY = {("toBeVisible", False), ("toBeTruthy", False), ("toBeDefined", False), ("toBeEmpty", True)}
 
@@ -44,9 +44,10 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             return
         reasons.append(reason)
     if checks:
-        found = finding(test, checks[0], join([say("The assertion on"), place(test, checks[0].site), reasons[0]]))
-        may_be_all = searches is not None and may_be_all_there_is(test, context.project)
-        yield advised_if(may_be_all or len(checks) < len(test.real_checks), found)
+        first = next((one for one in checks if searches and not one.subject.name.startswith("status")), checks[0])
+        found = finding(test, first, join([say("The assertion on"), place(test, first.site), reasons[0]]))
+        # Whoever searches source text has most often chosen to, for want of a way to run it.
+        yield advised_if(searches is not None or len(checks) < len(test.real_checks), found)
 
 
 def _only_leads_up(check: Check, test: TestFacts) -> bool:
@@ -223,9 +224,12 @@ def _is_loose_on_purpose(test: TestFacts) -> bool:
     if any(for_each_result(one, test) or for_one_outcome(one, test) for one in test.real_checks):
         return True
     sure_to_run = (one for one in test.real_checks if not one.guards)
-    if any(_only_wants_a_page(one) or _only_rules_out_a_missing_route(one) for one in sure_to_run):
+    if any(
+        _only_wants_a_page(one) or _only_rules_out_a_missing_route(one) or _accepts_nothing_too(one, test)
+        for one in sure_to_run
+    ):
         return True
-    if any(_may_be_a_fair_condition(guard.condition, test) for one in test.real_checks for guard in one.guards[:1]):
+    if any(_may_be_a_fair_condition(guard, one, test) for one in test.real_checks for guard in one.guards[:1]):
         return True
     asked = [_alternatives(check) for check in test.real_checks]
     return all(_is_either_answer(accepted) and not _is_an_answer(subject) for subject, accepted in asked)
@@ -236,10 +240,17 @@ def _lists_statuses(check: Check) -> bool:
     return any((status_in(one) or 0) >= 400 for one in _alternatives(check)[1])
 
 
-def _may_be_a_fair_condition(condition: Value, test: TestFacts) -> bool:
-    """The test owns up to it, another row of its table may meet it, or the machine has a say."""
-    is_said = intent.ONLY_IF.stated(test) or intent.A_MACHINE.in_remarks(test)
-    return is_said or bool(condition.origin & PARAMETER) or _depends_on_the_machine(condition)
+def _may_be_a_fair_condition(guard: Guard, check: Check, test: TestFacts) -> bool:
+    """Unless the test asks for its own result, unexplained, and checks that only if it is there."""
+    condition = guard.condition
+    is_explained = intent.ONLY_IF.within(test.title) or intent.VARIES.stated_of(guard.site.line, test)
+    checked = ancestry(*check.values)
+    is_of_the_result = any(type(one) is Result and one in checked for one in ancestry(condition))
+    parts = condition.operands if type(condition) is Computed else (condition,)
+    asked = {part.path for part in parts if type(part) is Member}
+    only_narrows = any(call.callee.path in asked for call in test.body_calls)  # `if (store.read) store.read()`
+    is_up_to_others = bool(condition.origin & PARAMETER) or _depends_on_the_machine(condition)
+    return is_explained or not is_of_the_result or only_narrows or is_up_to_others
 
 
 def _depends_on_the_machine(condition: Value) -> bool:

@@ -153,6 +153,8 @@ def _verify(it: Interpreter, call: Invocation) -> Value | None:
     subject = call.argument(0)
     if subject is None or "MockedStatic" in call.callee.path or "mockStatic" in call.callee.path:
         return None
+    if (written := call.node_of(0)) and it.site(written).text.endswith(".class"):
+        return None  # of a static mock, whose method is named on the next line
     return _Verifying(call, subject) if call.callee.name == "verify" or call.callee.path.count("(") == 0 else None
 
 
