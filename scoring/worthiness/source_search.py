@@ -43,11 +43,13 @@ def _searches_a_served_script(test: TestFacts, project: Project) -> bool:
     requests = [call for call in test.body_calls if call.effect is Effect.HTTP and call.args]
     address = string_of(requests[0].args[0]) if len(requests) == 1 else None
     name = address.rpartition("/")[2] if address else ""
-    is_kept = project.language(name) and any(
-        f"/{path}".endswith(f"/{name}") for path in project.files.named(name.partition(".")[0])
-    )
+    kept = (path for path in project.files.named(name.partition(".")[0]) if f"/{path}".endswith(f"/{name}"))
+    if not project.language(name) or all(map(is_support_path, kept)):
+        return False
     searches = [one for one in test.real_checks if not one.subject.name.startswith("status")]
-    return bool(is_kept and searches) and all(one.relation in _SEARCHES and not one.negated for one in searches)
+    return bool(searches) and all(
+        one.relation in _SEARCHES and not one.negated and "header" not in one.subject.path for one in searches
+    )
 
 
 def _searches_code(test: TestFacts, project: Project) -> bool:

@@ -292,3 +292,10 @@ def test_a_part_of_a_namespace_in_another_project_of_the_repository_is_no_librar
     }
     (report,) = report_on(files).tests
     assert (report.findings, report.gaps) == ((), ())
+
+
+def test_a_file_of_bun_that_imports_nothing_of_ours_runs_none_of_it():
+    suite = """import { it, expect } from "bun:test";
+        function lock(boats) { let held = boats; return { pass: () => held.shift(), held: () => held }; }
+        it("passes", () => { const gate = lock(["a"]); gate.pass(); expect(gate.held()).toEqual([]); });"""
+    assert _strengths({"package.json": "{}", "gate.test.ts": suite}) == [("tests-library", "proposal")]

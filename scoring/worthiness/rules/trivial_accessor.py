@@ -199,7 +199,8 @@ def _through_store(test: TestFacts, project: Project) -> Definition | None:
             held[setters[call.callee.name]] = call.args[0]
         elif store not in (call.definition, *(part.definition for part in call.callee.parts())):
             return None  # another action, which may have logic
-    return store if all(map(is_expected, test.real_checks, map(held.get, paths))) else None
+    is_all_read = held.keys() == set(paths)  # else the point is that one setter leaves another's field alone
+    return store if is_all_read and all(map(is_expected, test.real_checks, map(held.get, paths))) else None
 
 
 def _runs_a_real_constructor(test: TestFacts) -> bool:

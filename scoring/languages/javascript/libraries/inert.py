@@ -23,8 +23,8 @@ _TEST_DATA = """@faker-js/* @sinonjs/fake-timers cross-fetch fake-indexeddb fake
 jest-environment-jsdom jest-environment-node jest-extended
 jest-mock-extended jsdom memfs mock-fs mockdate msw regenerator-runtime vitest-mock-extended"""
 
-_OF_THE_TESTS = """test assert vitest @jest/globals chai sinon @testing-library/* @vue/test-utils react-test-renderer
-jest-axe vitest-axe fast-check supertest"""
+_OF_THE_TESTS = """test assert vitest @jest/globals bun:test chai sinon @testing-library/* @vue/test-utils
+react-test-renderer jest-axe vitest-axe fast-check supertest"""
 _OF_NODE = "buffer crypto events path perf_hooks querystring stream timers url util http"
 _OF_APPS = """react react-dom react-native react-router react-router-dom react-hook-form vue @tanstack/* zustand rxjs
 express body-parser cors jsonwebtoken bcrypt bcryptjs next/server*"""
