@@ -62,7 +62,7 @@ _OF_CALLS = _OF_TYPES | _by_name(
     TEXT="strip lower upper dumps trim toFixed toString toLowerCase toUpperCase",
     LIST="sorted split",
 )
-_ONLY_LOOK = _OF_CALLS.keys() | word_set("set tuple zip enumerate range min max keys values items entries every some")
+_ONLY_LOOK = _OF_CALLS.keys() | word_set("tuple zip enumerate range min max keys values items entries every some")
 _OF_LITERALS = {bool: Kind.ANSWER, int: Kind.NUMBER, float: Kind.NUMBER, str: Kind.TEXT}
 
 
@@ -162,7 +162,8 @@ def only_answers(function: n.Function) -> bool:
 
 
 def _declares_a_local(node: n.Assign) -> bool:
-    return type(node.target) is n.Name and node.binding is not n.Binding.EXISTING
+    is_an_update = type(node.value) is n.Operation and node.value.operator is Operator.UPDATE  # perhaps in place
+    return type(node.target) is n.Name and node.binding is not n.Binding.EXISTING and not is_an_update
 
 
 def only_counts(function: n.Function, lengths: Collection[str]) -> bool:

@@ -221,7 +221,7 @@ SOMEONE_ELSE_DEPENDS = Phrases(
     r"secur\w+ legal analytics telemetry events? (content|media)\stype order permissions? drift\w* accident\w*",
 )
 _PINS_ON_PURPOSE = Phrases(
-    r"contracts? lock(s|ed)? pin(s|ned)? frozen guards? regressions? invariants? intentional\w* deliberate\w*",
+    r"contracts? lock(s|ed) pin(s|ned)? frozen guards? regressions? invariants? intentional\w* deliberate\w*",
     r"by\sdesign must\s(not\schange|stay|remain) compat\w*",
 )
 _A_REPORT = re.compile(r"(?:\b|_)(?:issues?|gh|bug|ticket|pull)[\s_/#-]*(\d+)|#(\d{2,})\b", re.I)

@@ -85,7 +85,7 @@ class PythonResolver:
                 return found
             if found and not is_known and self._holds_code(found.path):
                 return found
-        if not is_known and (part := self._in_a_spread_namespace(relative)):
+        if not is_known and "." in dotted and (part := self._in_a_spread_namespace(relative)):
             return part
         if is_declared:
             is_own = not is_known and (

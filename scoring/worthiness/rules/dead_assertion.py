@@ -102,31 +102,25 @@ def _by_cause(suspects: list[Check], test: TestFacts, context: Context) -> dict[
         if dead.flaw is not None and not is_filler:
             at = cause if dead.flaw is Flaw.NOT_AWAITED else dead
             made = finding(test, at, _explain(dead, dead.flaw, test), fix=dead.fix)
-            found.setdefault((dead.flaw.name, cause.line), _weighed(made, dead, test))
+            found.setdefault((dead.flaw.name, cause.line), advised_if(_may_do_no_harm(dead, test), made))
         elif _is_true_by_mistake(dead, test, context):
             what, instead = tautology.explain(dead, test)
             reason = join([what, say(", so it cannot fail. "), instead], "")
-            found.setdefault((dead.certainty, dead.site.line), _weighed(finding(test, dead, reason), dead, test))
+            made = finding(test, dead, reason)
+            found.setdefault((dead.certainty, dead.site.line), advised_if(_may_do_no_harm(dead, test), made))
     return found
 
 
-def _weighed(found: Finding, dead: Check, test: TestFacts) -> Finding:
-    """A later check may well fail where no error came. Or either outcome will do."""
-    if dead.flaw is Flaw.AFTER_RAISE:
-        return advised_if(_declares_its_error(test), found)
+def _may_do_no_harm(dead: Check, test: TestFacts) -> bool:
+    """A later check may well fail where no error came, and a count's sign may be one end of a range."""
+    is_followed = any(check.order > dead.order for check in test.real_checks)
     if dead.flaw is Flaw.ONLY_IN_CATCH:
-        only_leads_up = not intent.promises_an_error(test)
-    elif dead.flaw is Flaw.SWALLOWED:
-        only_leads_up = not dead.direct
-    else:  # a count's sign is filler beside sound checks, or one end of a range
-        return advised_if(
-            dead.flaw is None and dead.certainty is Certainty.NEVER_NEGATIVE and bool(test.real_checks), found
-        )
-    is_followed = only_leads_up and any(check.order > dead.order for check in test.real_checks)
-    may_be_meant = is_followed or (
-        only_leads_up and dead.flaw is not Flaw.SWALLOWED and intent.allows_either_outcome(test)
-    )
-    return advised_if(may_be_meant, found)
+        return not intent.promises_an_error(test) and (is_followed or intent.allows_either_outcome(test))
+    if dead.flaw is Flaw.SWALLOWED:
+        return is_followed and not dead.direct
+    if dead.flaw is Flaw.AFTER_RAISE:
+        return _declares_its_error(test)
+    return dead.flaw is None and dead.certainty is Certainty.NEVER_NEGATIVE and bool(test.real_checks)
 
 
 def _declares_its_error(test: TestFacts) -> bool:

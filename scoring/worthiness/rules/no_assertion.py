@@ -102,9 +102,7 @@ def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
         return True
     if (Effect.RENDER in test.effects and Effect.INTERACT not in test.effects) or intent.is_for_a_type_checker(test):
         return True
-    if _waits_for_its_answer(test) or _leaves_it_to_a_declaration(test, project):
-        return True
-    if intent.tries_an_import(test):
+    if _waits_for_its_answer(test) or _leaves_it_to_a_declaration(test, project) or intent.tries_an_import(test):
         return True
     runs_something = bool(test.calls or test.origin & REAL) and not _only_prints(test)
     return runs_something and (intent.says_it_survives(test) or _shows_it_survives(test, project))

@@ -47,7 +47,9 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 
 def _is_a_prop(test: TestFacts) -> bool:
     """A placeholder, or input for a test of the runner. What it stands for is not in its code."""
-    return not (test.origin & PRODUCT if test.has(Trait.TESTS_FRAMEWORK) else test.origin or test.calls)
+    if test.has(Trait.TESTS_FRAMEWORK):
+        return not test.origin & PRODUCT
+    return not test.origin and not test.calls
 
 
 def _documents_something_else(test: TestFacts, other: TestFacts) -> bool:

@@ -82,8 +82,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         first, *others = test.live_checks
         what, instead = explain(first, test)
         rest = " The other assertions are always true as well." if others else ""
-        reason = join([what, say(f", so it passes whatever the product does.{rest} "), instead], "")
-        yield finding(test, first, reason)
+        yield finding(test, first, join([what, say(f", so it passes whatever the product does.{rest} "), instead], ""))
 
 
 def _only_tries_the_runner(test: TestFacts) -> bool:
@@ -127,7 +126,7 @@ def _may_be_a_marker(test: TestFacts) -> bool:
 
 
 def _only_marks(check: Check) -> bool:
-    """`assertTrue(true)`, that a null is still null, or that a call gave what its type says that it must."""
+    """`assertTrue(true)`, that a null is still null, or that a call gave what its kind of result always is."""
     if check.certainty in (Certainty.NEVER_NEGATIVE, Certainty.CONTAINER):
         return True
     if check.certainty is Certainty.WRITTEN and list(map(constant, check.values)) == [None, None]:

@@ -160,9 +160,9 @@ class Expectation(Modelled):
 
 def _has_already_run(opened: _Opened) -> bool:
     """`expect(save()).not.toThrow` needs no call of its matcher: an error has ended the test by then."""
-    made_by = plain_function(opened.subject.callee.definition) if type(opened.subject) is Result else None
     if type(opened.subject_node) is n.Await:
         return True
+    made_by = plain_function(opened.subject.callee.definition) if type(opened.subject) is Result else None
     return type(opened.subject_node) is n.Call and type(opened.subject) is Result and not (made_by and made_by.is_async)
 
 
