@@ -101,7 +101,10 @@ def is_support_path(path: str) -> bool:
 
 @lru_cache(maxsize=10_000)
 def _is_support_folder(folder: str) -> bool:
-    return bool(_SUPPORT_FOLDER.search(folder))
+    """A sample project among the tests, as in `e2e/with-vite/src/`, has a product of its own."""
+    project, found, inner = folder.rpartition("/src/")
+    is_a_project = found and not _SUPPORT_FOLDER.search(f"{project.rpartition('/')[2]}/")
+    return bool(_SUPPORT_FOLDER.search(folder) and (not is_a_project or _SUPPORT_FOLDER.search(inner)))
 
 
 @lru_cache(maxsize=10_000)

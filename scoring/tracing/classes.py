@@ -78,7 +78,7 @@ def construct(it: Interpreter, call: Invocation) -> Value:
     if has_constructor:
         it.apply(call.of(inherited(it, instance, constructor, call.node)))
     instance.origin |= _implicit_members(it, instance)
-    if any(holder.node.decorates_members for holder in cls.local_classes):  # a decorator may guard any field
+    if any(map(_may_guard_any_field, cls.local_classes)):
         it.escape(instance, UNKNOWN)
     if cls.foreign_bases or not has_constructor:
         for base in cls.foreign_bases:
@@ -87,6 +87,11 @@ def construct(it: Interpreter, call: Invocation) -> Value:
         if cls.foreign_bases or call.args or call.keywords:
             instance.origin |= it.escape(instance, instance.origin)
     return instance
+
+
+def _may_guard_any_field(cls: LocalClass) -> bool:
+    """Through a decorator, or a descriptor that its body imports."""
+    return cls.node.decorates_members or any(type(one) is n.Import for one in cls.node.body.statements)
 
 
 def _implicit_members(it: Interpreter, instance: Instance) -> Origin:

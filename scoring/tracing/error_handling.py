@@ -9,7 +9,7 @@ from scoring.facts.tests import Trait
 from scoring.facts.values import Literal, Sort, Unknown, Value, origin_of
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
-from scoring.syntax.queries import dotted, name_of, unkeyed, walk
+from scoring.syntax.queries import dotted, name_of, walk
 from scoring.tracing import naming
 from scoring.tracing.blocks import run_block, run_uncertain
 from scoring.tracing.interpreter import Interpreter
@@ -151,7 +151,7 @@ def _run_handler(it: Interpreter, handler: n.Handler, error: Unknown) -> Exit | 
 
 
 def _still_shows(it: Interpreter, node: n.Try, tried: Sequence[Check], in_handler: Sequence[Check]) -> bool:
-    """A failure that is caught may be retried, skip an `else` or a count, or leave `done` uncalled."""
+    """A failure that is caught may be retried, or skip an `else`, a count, `done` or the rest of a callback."""
     miscounts = it.log.counts_assertions and in_handler
     ends_in_a_check = any(check.site.node in node.body.statements[-1:] for check in tried)
     ends_by_throwing = ends_in_a_check and it.semantics.fail_throws
@@ -159,7 +159,8 @@ def _still_shows(it: Interpreter, node: n.Try, tried: Sequence[Check], in_handle
     retries = it.at.loops and not (ends_in_a_check and it.test and not any(map(_may_end_a_retry, walk(it.test.node))))
     stated = [check.anchor.node.end for check in tried if check.anchor]
     is_counted = bool(stated) and _sets_what_is_read_later(it, node, max(stated))
-    return bool(retries or node.otherwise.statements or miscounts or settles or is_counted)
+    stops_answering = it.at.callbacks > it.at.iterating and bool(tried) and not ends_in_a_check
+    return bool(retries or node.otherwise.statements or miscounts or settles or is_counted or stops_answering)
 
 
 def _may_end_a_retry(node: Node) -> bool:
@@ -190,7 +191,7 @@ def swallow(body: Sequence[Node], error: str, site: Site, tried: Sequence[Check]
     if any(check.certainty is None for check in in_handler) or _leaves_a_trace(body) or _returns(body):
         return False
     calls = (node for node in walk(*body) if type(node) is n.Call and not naming.only_logs(node))
-    if error and any(name_of(unkeyed(given)) == error for call in calls for given in call.arguments):
+    if error and any(error in map(name_of, walk(*call.arguments)) for call in calls):
         return False
     for check in _thrown(tried):
         if _is_stated(check):

@@ -132,7 +132,9 @@ AWAITS = Phrases(r"(asyncio\srun|until\scomplete)$")
 MAKES_TEXT = Phrases(r"lower\w* decode read\w* render\w* format\w* text getvalue")
 LOOKS_UP = Phrases(PICKS.source, r"get\w* look\w* load\w* read\w* resolve\w* detect\w* try pop next fetch\w*")
 EITHER = Phrases("or either optional none null")
-TRIES_THE_RUNNER = Phrases(r"sanity canary jest vitest pytest runs?\stests (test|testing)\s(set\s?up|environment)")
+TRIES_THE_RUNNER = Phrases(
+    r"sanity canary jest vitest pytest runs?\stests (test|testing)\s(set\s?up|environment) file\sis\snot\sempty"
+)
 HOLDS_A_PLACE = Phrases(r"^(test\s)?(no|none|nothing|noop|dummy)")
 A_STAGE = Phrases(r"^(test\s)?(set\s?up|before|after|tear\s?down|clean\s?up|shut\s?down|dispose)(\s\w+)?$")
 ANSWERS_LATER = Phrases(

@@ -255,3 +255,13 @@ def test_the_members_of_what_a_module_builds_and_exports_are_the_products():
     }
     (test,) = report_on(files).tests
     assert (test.verdict, test.gaps) == ("keep", ())
+
+
+def test_a_sample_project_among_the_tests_has_a_product_of_its_own():
+    files = {
+        "e2e/test/with-jest/package.json": '{"devDependencies": {"jest": "30"}}',
+        "e2e/test/with-jest/src/kiln.js": "export function repeat(times, step) { while (times--) step(); }",
+        "e2e/test/with-jest/src/kiln.spec.js": """import { repeat } from "./kiln";
+            it("fires", () => { const fired = []; repeat(2, () => fired.push(1)); expect(fired).toEqual([1, 1]); });""",
+    }
+    assert rules_in(files) == {"fires": []}

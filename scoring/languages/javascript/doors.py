@@ -15,7 +15,7 @@ from scoring.languages.javascript.libraries import inert
 from scoring.languages.javascript.libraries.platform import GLOBAL_OBJECTS, is_a_known_global
 from scoring.languages.javascript.manifests import manifest_in, package_folder, table
 from scoring.repository.language import Dependency, Located
-from scoring.repository.modules import Module
+from scoring.repository.modules import Module, is_support_path
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import bound_names, dotted, last_name, name_of, string_in, uncast, walk
@@ -71,10 +71,14 @@ def _reach(roots: Sequence[Module], repository: Repository, are_set_up: bool = F
             if isinstance(source, Dependency) and _stays_inside(source, are_set_up and specifier in text.bare):
                 continue
             helper = repository.module(source.path) if isinstance(source, Located) else None
-            if helper is None or not _IN_A_TEST_FOLDER.search(helper.path) or len(modules) > _MOST_FILES:
+            if helper is None or not _is_a_helper(helper.path) or len(modules) > _MOST_FILES:
                 return None
             modules += [] if helper in modules else [helper]
     return found
+
+
+def _is_a_helper(path: str) -> bool:
+    return bool(_IN_A_TEST_FOLDER.search(path)) and is_support_path(path)
 
 
 def _runs_in_isolation(test_file: Module, repository: Repository) -> bool:

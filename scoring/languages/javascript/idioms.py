@@ -39,7 +39,7 @@ IDIOMS = Idioms(
         r"|@prisma/client|@?firebase.*|@supabase.*|aws-cdk.*|i18next|eslint|typescript|webpack|vite|rollup|esbuild"
         r"|@babel.*|prettier|mongodb|@aws-sdk.*)\b"
     ),
-    raises_on_failure=re.compile(r"child_process\.exec|events\.once|execa|zx\."),
+    raises_on_failure=re.compile(r"child_process\.exec|fs.*\.(l?stat|access)(Sync)?$|events\.once|execa|zx\."),
     asks_the_kind=re.compile(r"Array\.isArray"),
     reads_file=re.compile(r"fs(-extra|/promises)?\b.*\breadFile(Sync)?"),
     finds_file=re.compile("existsSync"),

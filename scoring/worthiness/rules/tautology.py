@@ -87,7 +87,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 
 def _only_tries_the_runner(test: TestFacts) -> bool:
     is_idle = not test.body_calls and all(one.certainty is Certainty.LITERALS for one in test.live_checks)
-    return is_idle and intent.TRIES_THE_RUNNER.in_titles(test)
+    return is_idle and intent.TRIES_THE_RUNNER.stated(test, suite=True)
 
 
 def applies(test: TestFacts, context: Context) -> bool:

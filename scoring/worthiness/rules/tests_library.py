@@ -34,6 +34,7 @@ from scoring.worthiness.intent import (
     NUMBER_LIMITS,
     OF_THE_SURROUNDINGS,
     REJECTED_BY_TYPES,
+    TRIES_THE_RUNNER,
     UNPREDICTABLE,
     UNUSED_ON_PURPOSE,
     WAITS,
@@ -326,7 +327,12 @@ def _may_be_meant(test: TestFacts) -> bool:
     if any(gap.kind is GapKind.DEPENDENCY and not gap.in_set_up for gap in test.gaps) and not test.is_sealed():
         return True  # nothing shows that such a library does not load the project
     pins_defaults = test.only_builds_records and not any(call.given for call in test.calls if call.definition)
-    return pins_defaults or tries_its_types(test) or _shows_how_numbers_are_held(test)
+    return (
+        pins_defaults
+        or TRIES_THE_RUNNER.within(test.file.rpartition("/")[2])
+        or tries_its_types(test)
+        or _shows_how_numbers_are_held(test)
+    )
 
 
 def _shows_how_numbers_are_held(test: TestFacts) -> bool:

@@ -227,11 +227,18 @@ def _names_matcher(call: Invocation) -> bool:
 
 
 def _needs_no_matcher(it: Interpreter, subject: Value, written: Node | None) -> bool:
-    """A query that throws, or a helper that returns nothing, has done the checking. `expect(true)` is filler."""
+    """A query that throws has done the checking, or a helper that checks or gives nothing. `true` is filler."""
     last = it.log.checks[-1] if it.log.checks else None
     was_found = last is not None and last.subject is subject and last.relation is Relation.FINDS
     was_checked = isinstance(subject, Expectation) and bool(subject.links)
-    return was_found or was_checked or (_is_nothing(subject) and type(written) is n.Call) or literal_of(written) is True
+    in_a_helper = last is not None and last.anchor is not None and not last.direct and last.anchor.node is written
+    return (
+        was_found
+        or was_checked
+        or in_a_helper
+        or (_is_nothing(subject) and type(written) is n.Call)
+        or literal_of(written) is True
+    )
 
 
 def _is_nothing(value: Value) -> bool:
