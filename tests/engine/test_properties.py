@@ -85,6 +85,7 @@ def test_renaming_python_locals_changes_no_verdict(files):
         for position, test in enumerate(tests):
             assigned = {t.id for s in test.body if isinstance(s, ast.Assign) for t in s.targets if hasattr(t, "id")}
             assigned -= {"expected", "problems"}  # some rules read what these names say
+            assigned -= {fixture.arg for fixture in test.args.args}
             for node in ast.walk(test):
                 if isinstance(node, ast.Name) and node.id in assigned:
                     node.id = f"v{position}_{sorted(assigned).index(node.id)}"

@@ -155,12 +155,10 @@ def _calls_an_assertion(dead: Check) -> bool:
 
 
 def _tries_each_operator(dead: Check, test: TestFacts) -> bool:
-    """`a < b; a > b` on one line, or `a == 1` and then `1 == a`, is there to run the operators."""
-    others = (one.site for one in test.checks if one.flaw is dead.flaw and one.site.node is not dead.site.node)
-    mirrored = list(map(shape, reversed(dead.site.node.children())))
-    return test.idioms.overloads_operators and any(
-        one.line == dead.site.line or list(map(shape, one.node.children())) == mirrored for one in others
-    )
+    """`a < b; a > b`, or `a == 1` and then `1 == a`, is there to run the operators."""
+    others = (one.site for one in test.checks if one.flaw is dead.flaw and one.site.shape != dead.site.shape)
+    operands = set(map(shape, dead.site.node.children()))
+    return test.idioms.overloads_operators and any(set(map(shape, one.node.children())) == operands for one in others)
 
 
 def _is_true_on_purpose(idle: Check, test: TestFacts) -> bool:
