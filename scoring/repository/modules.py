@@ -102,9 +102,11 @@ def is_support_path(path: str) -> bool:
 @lru_cache(maxsize=10_000)
 def _is_support_folder(folder: str) -> bool:
     """A sample project among the tests, as in `e2e/with-vite/src/`, has a product of its own."""
+    if not _SUPPORT_FOLDER.search(folder):
+        return False
     project, found, inner = folder.rpartition("/src/")
     is_a_project = found and not _SUPPORT_FOLDER.search(f"{project.rpartition('/')[2]}/")
-    return bool(_SUPPORT_FOLDER.search(folder) and (not is_a_project or _SUPPORT_FOLDER.search(inner)))
+    return not is_a_project or bool(_SUPPORT_FOLDER.search(inner))
 
 
 @lru_cache(maxsize=10_000)

@@ -43,13 +43,21 @@ def _searches_a_served_script(test: TestFacts, project: Project) -> bool:
     requests = [call for call in test.body_calls if call.effect is Effect.HTTP and call.args]
     address = string_of(requests[0].args[0]) if len(requests) == 1 else None
     name = address.rpartition("/")[2] if address else ""
-    kept = (path for path in project.files.named(name.partition(".")[0]) if f"/{path}".endswith(f"/{name}"))
-    if not project.language(name) or all(map(is_support_path, kept)):
+    if not project.language(name) or all(map(is_support_path, _kept_as(name, project))):
         return False
-    searches = [one for one in test.real_checks if not one.subject.name.startswith("status")]
+    searches = beside_the_status(test.real_checks)
     return bool(searches) and all(
         one.relation in _SEARCHES and not one.negated and "header" not in one.subject.path for one in searches
     )
+
+
+def beside_the_status(checks: list[Check]) -> list[Check]:
+    return [one for one in checks if not one.subject.name.startswith("status")]
+
+
+def _kept_as(name: str, project: Project) -> list[str]:
+    """The repository's files of exactly this name."""
+    return [path for path in project.files.named(name.partition(".")[0]) if f"/{path}".endswith(f"/{name}")]
 
 
 def _searches_code(test: TestFacts, project: Project) -> bool:
@@ -113,8 +121,7 @@ def _names_a_kept_file(behind: list[Value], test: TestFacts, project: Project, o
     if any(map(_A_BUILD.search, texts)):  # whose files are named after their sources
         return False
     names = [text.rpartition("/")[2] for text in texts]
-    named = ((name, path) for name in names if name for path in project.files.named(name.partition(".")[0]))
-    kept = [path for name, path in named if f"/{path}".endswith(f"/{name}")]
+    kept = [path for name in names if name for path in _kept_as(name, project)]
     if any(map(project.language, kept)):
         return True
     # With a process, a helper or a temporary folder about, the file may be a new one of the same name.

@@ -26,6 +26,12 @@ def judged(test, config=None):
     return report.verdict, report.findings[0].strength, report.action
 
 
+def _strengths(files):
+    return [
+        (found.rule, found.strength) for test in report_on({"lock.py": LOCK} | files).tests for found in test.findings
+    ]
+
+
 @pytest.mark.parametrize(
     "test",
     [PRIVATE, "def test_fill():\n    Lock().fill(2)\n", "def test_fill():\n    Lock().fill(2)\n    assert True\n"],
@@ -189,7 +195,6 @@ def test_a_built_file_is_not_its_source(folder, rules):
     [
         "def test_the_depth_is_locked():\n    assert DEPTH == 4\n",
         "def test_it():\n    # See #512.\n    assert DEPTH == 4\n",
-        "def test_fill_performance():\n    assert len(Lock().fill('ab')) >= 0\n",
         "def test_it():\n    level = Lock().fill(2)\n    if level:  # none on Windows\n        assert level == 2\n",
         "def test_a_level_implies_its_depth():\n    level = Lock().fill(2)\n    if level:\n        assert level == 2\n",
     ],
@@ -251,12 +256,6 @@ def test_a_stored_field_of_a_stable_package_is_advice(manifest, strength):
     assert _strengths(files) == [("trivial-accessor", strength)]
 
 
-def _strengths(files):
-    return [
-        (found.rule, found.strength) for test in report_on({"lock.py": LOCK} | files).tests for found in test.findings
-    ]
-
-
 @pytest.mark.parametrize(("title", "strength"), [("test_it", "proposal"), ("test_metres", "advice")])
 def test_a_twin_in_another_suite_is_a_proposal_only_under_the_same_title(title, strength):
     suite = "class Test{}:\n    def {}(self):\n        assert Lock().fill(2) == 2\n"
@@ -284,18 +283,17 @@ def test_a_suite_that_another_file_hands_its_subject_is_no_test_of_the_language(
     assert _strengths({"package.json": "{}", "gates.test.js": suite}) == []
 
 
-def test_a_part_of_a_namespace_in_another_project_of_the_repository_is_no_library():
-    files = {
-        "barge/pyproject.toml": '[project]\ndependencies = ["canal.locks", "canal"]\n',
-        "barge/tests/test_barge.py": "from canal.locks import depth\ndef test_it():\n    assert depth(2) == 4\n",
-        "locks/src/canal/locks/__init__.py": "def depth(steps):\n    return steps * 2\n",
-    }
-    (report,) = report_on(files).tests
-    assert (report.findings, report.gaps) == ((), ())
-
-
 def test_a_file_of_bun_that_imports_nothing_of_ours_runs_none_of_it():
     suite = """import { it, expect } from "bun:test";
         function lock(boats) { let held = boats; return { pass: () => held.shift(), held: () => held }; }
         it("passes", () => { const gate = lock(["a"]); gate.pass(); expect(gate.held()).toEqual([]); });"""
     assert _strengths({"package.json": "{}", "gate.test.ts": suite}) == [("tests-library", "proposal")]
+
+
+def test_an_idle_count_after_a_call_that_could_throw_is_advice():
+    assert judged("def test_fill():\n    assert len(Lock().fill('ab')) >= 0\n")[1:] == ("advice", "keep")
+
+
+@pytest.mark.parametrize(("note", "strength"), [("hello", "proposal"), ("covered by the gate's suite", "advice")])
+def test_a_test_that_only_prints_where_its_subject_is_covered_is_advice(note, strength):
+    assert _strengths({"test_lock.py": f'def test_it():\n    print("{note}")\n'}) == [("no-assertion", strength)]

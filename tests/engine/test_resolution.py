@@ -265,3 +265,13 @@ def test_a_sample_project_among_the_tests_has_a_product_of_its_own():
             it("fires", () => { const fired = []; repeat(2, () => fired.push(1)); expect(fired).toEqual([1, 1]); });""",
     }
     assert rules_in(files) == {"fires": []}
+
+
+def test_a_part_of_a_namespace_in_another_project_of_the_repository_is_no_library():
+    files = {
+        "barge/pyproject.toml": '[project]\ndependencies = ["canal.locks", "canal"]\n',
+        "barge/tests/test_barge.py": "from canal.locks import depth\ndef test_it():\n    assert depth(2) == 4\n",
+        "locks/src/canal/locks/__init__.py": "def depth(steps):\n    return steps * 2\n",
+    }
+    (report,) = report_on(files).tests
+    assert (report.findings, report.gaps) == ((), ())

@@ -20,10 +20,11 @@ def is_offered(definition: Definition, repository: Repository) -> bool:
 
 def is_in_a_stable_library(path: str, repository: Repository) -> bool:
     """Its package is published, and has left behind the versions that a new one starts with."""
-    folder = package_folder(path, repository.files)
-    if folder is None or not _is_published(folder, repository):
+    folder = _published_folder(path, repository)
+    if folder is None:
         return False
-    return not _YOUNG.match(str(manifest_in(folder, repository.files).get("version", "")))
+    version = repository.remember(("version", folder), lambda: manifest_in(folder, repository.files).get("version", ""))
+    return not _YOUNG.match(str(version))
 
 
 def _exported_words(path: str, repository: Repository) -> frozenset[str]:
@@ -34,10 +35,17 @@ def _exported_words(path: str, repository: Repository) -> frozenset[str]:
 
 
 def _entry_of(path: str, repository: Repository) -> str | None:
+    folder = _published_folder(path, repository)
+    if folder is None:
+        return None
+    return next((entry for name in _ENTRY_FILES if (entry := inside(folder, name)) in repository.files.paths), None)
+
+
+def _published_folder(path: str, repository: Repository) -> str | None:
     folder = package_folder(path, repository.files)
     if folder is None or not repository.remember(("published", folder), lambda: _is_published(folder, repository)):
         return None
-    return next((entry for name in _ENTRY_FILES if (entry := inside(folder, name)) in repository.files.paths), None)
+    return folder
 
 
 def _is_published(folder: str, repository: Repository) -> bool:

@@ -98,10 +98,9 @@ class PythonResolver:
 
     def _in_a_spread_namespace(self, relative: str) -> Located | None:
         """Each project of a monorepo may keep a part of one namespace under its own `src/`."""
-        paths = (*self._files.by_stem.get("__init__", ()), *self._files.named(relative.rpartition("/")[2]))
-        endings = (f"/src/{relative}/__init__.py", f"/src/{relative}.py")
-        found = [path for path in paths if path.endswith(endings) and not is_vendored(path)]
-        return Located(found[0]) if len(found) == 1 else None
+        namespace, _, name = relative.rpartition("/")
+        found = [folder for folder in self._holders(name) if folder.endswith(f"/src/{namespace}")]
+        return self._module(inside(found[0], name)) if len(found) == 1 else None
 
     def _is_compiled_here(self, top: str) -> bool:
         return any(path.endswith((".pyx", ".c", ".cc", ".cpp", ".rs")) for path in self._files.named(top))

@@ -106,9 +106,8 @@ def _may_be_pinned_on_purpose(test: TestFacts) -> bool:
     is_a_default = any(type(link) is Member and link.definition for one in checks for link in chain(one.subject))
     only_pins = bool(checks) and all(one.relation in _PINS and not one.negated for one in checks)
     may_be_relied_on = SOMEONE_ELSE_DEPENDS.stated(test, suite=True) or any(map(_others_depend_on, test.reached))
-    declared = (one.node for one in test.reached[:1] if not one.is_class)
-    expected = (value for one in checks for value in one.expected)
-    is_a_table = any(isinstance(one, Mapping | Sequence | Collection) for one in (*declared, *expected))
+    is_a_table = any(isinstance(one.node, Mapping | Sequence) and not one.is_class for one in test.reached[:1])
+    is_a_table |= any(type(value) is Collection for one in checks for value in one.expected)
     return may_be_relied_on or is_a_part or is_a_default or is_a_table or _expects_a_text(checks) or not only_pins
 
 

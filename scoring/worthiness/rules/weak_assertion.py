@@ -29,7 +29,7 @@ from scoring.worthiness import intent
 from scoring.worthiness.dodging import behind_an_if, for_each_result, for_one_outcome
 from scoring.worthiness.queries import status_in
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, advised_if, finding, place
-from scoring.worthiness.source_search import search_of_source
+from scoring.worthiness.source_search import beside_the_status, search_of_source
 
 _ASKS_FOR_ANY = {("toBeVisible", False), ("toBeTruthy", False), ("toBeDefined", False), ("toBeEmpty", True)}
 
@@ -44,7 +44,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             return
         reasons.append(reason)
     if checks:
-        first = next((one for one in checks if searches and not one.subject.name.startswith("status")), checks[0])
+        first = next(iter(beside_the_status(checks)), checks[0]) if searches else checks[0]
         found = finding(test, first, join([say("The assertion on"), place(test, first.site), reasons[0]]))
         # Whoever searches source text has most often chosen to, for want of a way to run it.
         yield advised_if(searches is not None or len(checks) < len(test.real_checks), found)

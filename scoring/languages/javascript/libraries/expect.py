@@ -260,7 +260,9 @@ def note_unfinished_chain(it: Interpreter, chain: Value, node: Node) -> None:
     if chain.name in _CHAI_METHODS and not noted:
         flawed_check(it, Flaw.NOT_CALLED, chain.opened.subject, node, chain.name)
     elif chain.name in ("ok", "true", "false") and noted and _has_no_checking_properties(it, chain):
-        noted[0].spoil_by_misuse("ends in a property, as Chai allows, but in this library only a call checks.")
+        noted[0].spoil_by_misuse(
+            "ends in a property, which checks nothing in expect.js or should.js. End it in a call."
+        )
 
 
 def _has_no_checking_properties(it: Interpreter, chain: Expectation) -> bool:
