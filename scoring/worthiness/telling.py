@@ -60,6 +60,8 @@ class Reading(NamedTuple):
 
 
 def what_it_tells(shape: Shape, shapes: list[Shape], test: TestFacts, project: Project) -> Tells:
+    if _wants_an_error(shape, test):
+        return Tells.THE_OUTCOME
     if _only_lists_keys(shape, shapes, test):
         return Tells.TOO_LITTLE
     if _only_lists_what_a_hook_gives(shape, shapes, test):
@@ -71,6 +73,15 @@ def what_it_tells(shape: Shape, shapes: list[Shape], test: TestFacts, project: P
         return Tells.NOTHING if _is_unpredictable(shape, reading, project) else Tells.TOO_LITTLE
     is_a_step = shape.ask in (*_PRESENCE, Ask.TRUE, Ask.SOME) and any(_goes_further(other, shape) for other in shapes)
     return Tells.NOTHING if is_a_step else Tells.THE_OUTCOME
+
+
+def _wants_an_error(shape: Shape, test: TestFacts) -> bool:
+    """Where a call gives its error back, asking for one is what expecting a throw is elsewhere."""
+    if not test.idioms.returns_errors or shape.ask not in _PRESENCE:
+        return False
+    function = plain_function(shape.value.callee.definition) if type(shape.value) is Result else None
+    declared = function.returns if function else ()
+    return shape.text in test.idioms.error_names or any(map(intent.AN_ERROR.within, declared))
 
 
 def _only_lists_keys(shape: Shape, shapes: list[Shape], test: TestFacts) -> bool:

@@ -363,3 +363,9 @@ def test_a_java_class_that_no_import_names_may_be_generated():
         class MeterTest { @Test void isHidden() { assertThat(FareParser.class).isPackagePrivate(); } }
         """
     assert rules_in(PRODUCT | {JAVA: code}) == {"MeterTest.isHidden": []}
+
+
+@pytest.mark.parametrize(("note", "action"), [("This is covered by TestFare", "keep"), ("to be written", "fix")])
+def test_a_log_line_that_says_where_it_is_covered_only_draws_advice(note, action):
+    [test] = report_on(with_tests(GO, one_test(GO, f't.Log("{note}")'))).tests
+    assert (test.findings[0].rule, test.action) == ("no-assertion", action)

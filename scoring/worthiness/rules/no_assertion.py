@@ -83,7 +83,7 @@ def _report(test: TestFacts, project: Project) -> Iterator[Finding]:
         reason = say("Nothing in it, or in the helpers that it calls, checks anything. Assert what the title promises.")
         # A library may run what the test only names, as in an annotation.
         may_run_it = bool(test.body_calls) and not _only_prints(test) and project.mentions_own_code(test)
-        is_a_note = _only_prints(test) and intent.ON_PURPOSE.within(test.site.text)
+        is_a_note = (_only_prints(test) or not test.body_calls) and intent.ON_PURPOSE.within(test.site.text)
         is_meant = is_a_note or (may_run_it and not intent.promises_an_outcome(test))
         yield advised_if(is_meant, finding(test, test.site, reason))
 
