@@ -13,7 +13,7 @@ from scoring.syntax.queries import arguments_of, bound_names, dotted, last_name,
 from scoring.syntax.source import Parsed
 
 _SUPPORT_FOLDER = re.compile(
-    r"(^|/)(\.?(tests?|testing|e2e|cypress|playwright|storybook)|__\w*(test|mock|fixture)\w*__|[\w.-]+[-_]tests?"
+    r"(^|/)(\.?(tests?|testing|e2e|cypress|playwright|storybook)|__\w*(test|mock|fixture)\w*__|[\w.-]+[-_](tests?|e2e)"
     r"|tests?[-_]?(util|helper|support|lib|setup)\w*)/|^specs?/",
     re.I,
 )

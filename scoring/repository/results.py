@@ -156,6 +156,7 @@ def only_answers(function: n.Function) -> bool:
     for node in walk(function):
         is_call = type(node) is n.Call and last_name(node.callee) not in _ONLY_LOOK
         is_a_write = type(node) is n.Assign and not _declares_a_local(node)
+        is_a_write |= type(node) is n.Operation and node.operator is Operator.DELETE
         if is_call or is_a_write or isinstance(node, n.Outer | n.Raise | n.Assert | n.Unlowered):
             return False
     return result_kinds(function) == {Kind.ANSWER}

@@ -16,7 +16,7 @@ from scoring.facts.origin import (
     Origin,
 )
 from scoring.facts.site import Site
-from scoring.facts.values import Collection, External, Literal, Member, Own, Unknown, Value, origin_of
+from scoring.facts.values import Collection, External, Literal, Member, Own, Result, Unknown, Value, origin_of
 from scoring.report import GapKind
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node, Receiver
@@ -180,8 +180,17 @@ def inherited(it: Interpreter, base: Instance | LocalClass, name: str, node: Nod
             if type(found) is Literal or type(found) is Collection:  # a subclass, a base or another test may set it
                 it.escape(found, WRITTEN)
                 return unsure(found, base.origin & MAYBE_PRODUCT)
+            if type(found) is Result and found.instance_of and type(base) is Instance and not base.is_suite:
+                _read_through_descriptor(it, found, base, node)
             return it.touch(found)
     return _from_foreign_base(it, base, cls.foreign_bases, name)
+
+
+def _read_through_descriptor(it: Interpreter, held: Result, instance: Instance, node: Node) -> None:
+    """An object of the product's that a class holds may be told of each read, and is then given the instance."""
+    hook = it.semantics.descriptor_hook
+    if hook and held.instance_of and it.repository.member(held.instance_of, hook):
+        foreign(it, Invocation(it.member(held, hook, node), [instance], {}, node))
 
 
 def _from_foreign_base(it: Interpreter, base: Instance | LocalClass, holders: list[Value], name: str) -> Value:

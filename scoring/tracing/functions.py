@@ -29,11 +29,14 @@ def call_closure(it: Interpreter, call: Invocation) -> Value:
         return Unknown(closure.path)
     checks_before, calls_before = len(log.checks), len(log.calls)
     log.origin |= closure.origin
+    is_gated = False  # its decorator is the product's, and decides whether it runs
     if closure.wrapped and at.phase is Phase.BODY:
-        at.is_self_contained = False
-        if closure.origin & PRODUCT:  # its decorator is the product's, and decides whether it runs
+        at.is_self_contained, is_gated = False, bool(closure.origin & PRODUCT)
+        if is_gated:
             note_call(it, call.of(Value(PRODUCT, closure.path)))
+    at.uncertainty += is_gated
     result = follow(it, closure, call)
+    at.uncertainty -= is_gated
     if closure.function.is_async or (type(result) is Computed and result.operator is Operator.YIELDED):
         # It was read as if it ran at once, but whoever holds its result decides when it runs, and whether.
         it.seen.followed.discard(closure.function)

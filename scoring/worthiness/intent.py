@@ -63,7 +63,7 @@ GETS_THROUGH = Phrases(
     NO_ERROR.source,
     COPES.source,
     r"accept\w* allow\w* permit\w* compiles?",
-    r"returns?\s(on|after|once|immediately|promptly)",
+    r"returns?\s(on|after|once|immediately|promptly) returns$",
     r"terminates? termination endless infinite avoids? regression (issue|gh|bug)\s?\d+",
     r"(import|pickl|hash|seriali[sz]|copy)e?able",
     r"context\sloads can able possible warm\s?up cleanly (does|do)\snothing",
@@ -141,7 +141,8 @@ ANSWERS_LATER = Phrases(
     r"(resolves?|settles?)(?!\s(to|with|the|an?)\b) (calls?|invokes?)(\s\w+){0,2}\scallback(?!\swith)"
 )
 ON_PURPOSE = Phrases(
-    r"intentional\w* deliberate\w* on\spurpose empty\stest ^see (covered|tested)\s(by|in|elsewhere|as\spart)",
+    r"intentional\w* deliberate\w* on\spurpose empty\stest ^see",
+    r"(covered|tested|verified)\s(\w+ly\s)?(by|in|via|elsewhere|as\spart)",
     r"(no|not)\s(testable|applicable) untestable nothing\sto\s(test|check|assert)",
 )
 _EITHER_WILL_DO = Phrases(

@@ -1,4 +1,7 @@
-"""Reads a file of small test bodies, each under a line that names the rule it breaks, or `keep`."""
+"""Reads a file of small test bodies, each under a line that names the rule it breaks, or `keep`.
+
+`as advice` or `as proposal` after the rule pins the finding's strength too.
+"""
 
 import re
 from pathlib import Path
@@ -6,7 +9,7 @@ from pathlib import Path
 import pytest
 
 _CASES = Path(__file__).parent / "cases"
-_HEADING = re.compile(r"^=== ([\w-]+):? ?(.*)\n", re.M)
+_HEADING = re.compile(r"^=== ([\w-]+(?: as advice| as proposal)?):? ?(.*)\n", re.M)
 
 
 def snippets(name):

@@ -99,10 +99,10 @@ def test_a_check_behind_an_answer_about_the_machine_is_advice(given, strength):
     assert (test.findings[0].rule, test.findings[0].strength) == ("weak-assertion", strength)
 
 
-@pytest.mark.parametrize(("more", "strength"), [("lock.drain(1) == 1", "advice"), ("lock.fill(0) == 1", "proposal")])
-def test_a_twin_that_goes_on_to_another_subject_only_draws_advice(more, strength):
+@pytest.mark.parametrize(("more", "strength"), [("    assert lock.fill(0) == 1\n", "advice"), ("", "proposal")])
+def test_one_claim_of_a_longer_test_only_draws_advice(more, strength):
     steps = "    lock = Lock()\n    assert lock.fill(2) == 2\n"
-    code = f"from lock import Lock\ndef test_all():\n{steps}    assert {more}\ndef test_fill():\n{steps}"
+    code = f"from lock import Lock\ndef test_all():\n{steps}{more}def test_fill():\n{steps}"
     [found] = report_on({"lock.py": LOCK, "test_lock.py": code}).tests[1].findings
     assert (found.rule, found.strength) == ("redundant", strength)
 
@@ -256,11 +256,10 @@ def test_a_stored_field_of_a_stable_package_is_advice(manifest, strength):
     assert _strengths(files) == [("trivial-accessor", strength)]
 
 
-@pytest.mark.parametrize(("title", "strength"), [("test_it", "proposal"), ("test_metres", "advice")])
-def test_a_twin_in_another_suite_is_a_proposal_only_under_the_same_title(title, strength):
-    suite = "class Test{}:\n    def {}(self):\n        assert Lock().fill(2) == 2\n"
-    tests = "from lock import Lock\n" + suite.format("Lock", "test_it") + suite.format("Units", title)
-    assert _strengths({"test_lock.py": tests}) == [("redundant", strength)]
+def test_a_twin_in_another_suite_only_draws_advice():
+    suite = "class Test{}:\n    def test_it(self):\n        assert Lock().fill(2) == 2\n"
+    tests = "from lock import Lock\n" + suite.format("Lock") + suite.format("Units")
+    assert _strengths({"test_lock.py": tests}) == [("redundant", "advice")]
 
 
 @pytest.mark.parametrize(("status", "strength"), [("3 - Alpha", "proposal"), ("5 - Production/Stable", "advice")])

@@ -319,14 +319,6 @@ def test_a_note_of_how_numbers_are_held_only_draws_advice(value, action):
     assert (test.findings[0].rule, test.action) == ("tests-library", action)
 
 
-@pytest.mark.parametrize(("asked", "action"), [("meter.getRate()", "delete"), ("other.getRate()", "keep")])
-def test_a_twin_that_goes_on_to_ask_another_object_leaves_advice(asked, action):
-    steps = "Meter other = new Meter(); Meter meter = new Meter(); assertEquals(550, meter.cents(1));"
-    tests = f"@Test void rates() {{ {steps} assertEquals(2, {asked}); }} @Test void charges() {{ {steps} }}"
-    _, test = report_on(with_tests(JAVA, tests)).tests
-    assert (test.findings[0].rule, test.action) == ("redundant", action)
-
-
 @pytest.mark.parametrize(("kind", "action"), [("fakeTariff", "keep"), ("tariff", "delete")])
 def test_a_test_of_its_own_double_only_draws_advice(kind, action):
     declared = f"type {kind} struct{{}}\nfunc (f {kind}) Of(km int) int {{ return km * 2 }}\n"

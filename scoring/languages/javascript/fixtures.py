@@ -12,6 +12,7 @@ from scoring.tracing.interpreter import Interpreter, Modelled
 from scoring.tracing.values import NOTHING, Closure, Invocation, unsure
 
 _OF_THE_BROWSER = word_set("page request browser context browserName baseURL isMobile")
+_RENAMED = {"context": "browserContext"}  # to a runner, `context` is a suite
 
 
 def argument_for(runner: Runner) -> Value:
@@ -42,7 +43,7 @@ class Fixtures(Modelled):
     def _built_in(self, name: str) -> Value:
         package = self._runner.package
         if package == PLAYWRIGHT and name in _OF_THE_BROWSER:
-            return External(f"playwright.{name}", package)
+            return External(f"playwright.{_RENAMED.get(name, name)}", package)
         return External(name, package) if name == "expect" else Unknown(name)
 
 

@@ -84,9 +84,11 @@ def _unplaced_member(it: Interpreter, base: Value, name: str, at: Node) -> Value
 
 
 def _object_member(it: Interpreter, base: Collection, name: str, at: Node) -> Value:
-    only_spread = base.items[0] if base.is_map and len(base.items) == 1 and name not in base.entries else None
-    if isinstance(only_spread, Result | External | Namespace):  # `{ ...render(ui), user }`
-        return it.member(only_spread, name, at)
+    spread = base.items if base.is_map and name not in base.entries else ()
+    if len(spread) == 1 and isinstance(spread[0], Result | External | Namespace):  # `{ ...render(ui), user }`
+        return it.member(spread[0], name, at)
+    if any(type(one) is External for one in spread):  # `{ ...sinon.assert, ...chai.assert }`
+        return it.touch(Unknown(name))
     return members.collection_member(it, base, name, at)
 
 

@@ -162,7 +162,10 @@ def _note_second_try(it: Interpreter, node: n.With, raises: Check) -> None:
 
 def _may_raise(check: Check, raises: Check, cause: Node, error_names: set[str], calls: Sequence[Call]) -> bool:
     """Whether the check itself could be the line that is meant to raise."""
-    if check.subject.origin & MOCK or not error_names.isdisjoint(map(name_of, walk(check.site.node))):
+    is_about_a_mock = check.subject.origin & MOCK and not (
+        type(check.subject) is Result and check.subject.callee.definition
+    )
+    if is_about_a_mock or not error_names.isdisjoint(map(name_of, walk(check.site.node))):
         return False
     made = (call.callee for call in calls if call.anchor and check.site.holds(call.anchor))
     if any(callee.path != "str" or callee.origin != DEPENDENCY for callee in made):

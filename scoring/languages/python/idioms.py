@@ -122,6 +122,7 @@ IDIOMS = Idioms(
     ),
     lists_members=re.compile(r"(list|set|sorted|tuple)$"),
     asks_for_a_base=re.compile("issubclass"),
+    reads_declared_value=re.compile("default|default_factory|get_args"),
     reads_declaration=re.compile(
         r"inspect\.(signature|getfullargspec)|dataclasses\.fields|typing\.get_type_hints"
         r"|\w+\.(model_fields|__fields__|__dataclass_fields__)"

@@ -16,6 +16,7 @@ from scoring.facts.values import (
     ancestry,
     chain,
     is_computed_by,
+    string_of,
 )
 from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import say
@@ -108,7 +109,8 @@ def _may_be_pinned_on_purpose(test: TestFacts) -> bool:
     may_be_relied_on = SOMEONE_ELSE_DEPENDS.stated(test, suite=True) or any(map(_others_depend_on, test.reached))
     is_a_table = any(isinstance(one.node, Mapping | Sequence) and not one.is_class for one in test.reached[:1])
     is_a_table |= any(type(value) is Collection for one in checks for value in one.expected)
-    return may_be_relied_on or is_a_part or is_a_default or is_a_table or _expects_a_text(checks) or not only_pins
+    is_of_a_text = _expects_a_text(checks) or any(string_of(value) for call in test.body_calls for value in call.args)
+    return may_be_relied_on or is_a_part or is_a_default or is_a_table or is_of_a_text or not only_pins
 
 
 def _expects_a_text(checks: list[Check]) -> bool:

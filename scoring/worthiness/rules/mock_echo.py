@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from scoring.facts.events import Call, Check, Effect, Phase, Relation
+from scoring.facts.events import Call, Check, Effect, Form, Phase, Relation
 from scoring.facts.origin import HELPER, MAYBE_PRODUCT, MOCK, OBSERVED, REAL, RECORD, UNKNOWN
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Mock, Own, Result, ancestry, chain
+from scoring.facts.values import Collection, Member, Mock, Own, Result, ancestry, chain
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.report.scores import Bearing, Reach
@@ -24,7 +24,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     mock = mock_behind(checks[0].subject)
     echoes = all(one.subject.origin & MOCK and not one.origin & REAL and _echoes(one, test) for one in checks)
     echoes = echoes or (all(_hands_back(one, test) for one in checks) and _only_handles_data(test))
-    if echoes and (mock or not test.own_logic):  # a pasted copy that only uses a mock is for `tests-library`
+    # A pasted copy that only uses a mock is for `tests-library`.
+    if echoes and (mock or not test.own_logic) and _involves_a_mock(checks[0], test):
         reason = say(
             "It asserts on {}, a mock, and no product code runs between setting that up and checking it. "
             "Call the code that uses the mock, and assert on what that does.",
@@ -38,6 +39,14 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             shown.path,
         )
         yield finding(test, checks[0], reason)
+
+
+def _involves_a_mock(check: Check, test: TestFacts) -> bool:
+    """An error, or a missing field of a record, may only have a mock nearby."""
+    if check.relation is Relation.RAISES:
+        return any(type(call.callee) is Mock for call in test.body_calls)
+    is_missing = type(check.subject) is Member and type(check.subject.base) is Collection
+    return check.form is not Form.THROW and not (is_missing and not check.expected)
 
 
 def _hands_back(check: Check, test: TestFacts) -> bool:

@@ -7,14 +7,13 @@ from scoring.facts.events import Call, Check, Effect
 from scoring.facts.origin import CALLABLE, PRODUCT, REAL
 from scoring.facts.steps import Step
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import Collection, Literal, Member, Result, Value, chain
+from scoring.facts.values import Collection, Literal, Result, Value, chain
 from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node, Nodes
 from scoring.syntax.queries import dotted, holds, walk
 from scoring.worthiness.intent import ONLY_READS, RUNS_TWICE_ON_PURPOSE, documented_call, reports_named
-from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, advised_if, finding, place
 from scoring.worthiness.rules import composition
 from scoring.worthiness.turns import differs_each_turn
@@ -42,7 +41,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     reason = join([say("{} on", earlier.title), place(test, earlier.site), advice])
     cited = [earlier.site.evidence, *(one.site.evidence for one in earlier.live_checks[-1:])]
     found = finding(test, test.site, reason, proposes=Verdict.DELETE, citations=cited)
-    yield advised_if(_documents_something_else(test, earlier) or _only_opens(test, earlier), found)
+    yield advised_if(_documents_something_else(test, earlier), found)
 
 
 def _is_a_prop(test: TestFacts) -> bool:
@@ -53,24 +52,9 @@ def _is_a_prop(test: TestFacts) -> bool:
 
 
 def _documents_something_else(test: TestFacts, other: TestFacts) -> bool:
-    """One example may be a case of two subjects, or stand for a bug report too."""
-    is_of_another_subject = test.suite != other.suite and test.title != other.title
-    return is_of_another_subject or bool(reports_named(test) - reports_named(other))
-
-
-def _only_opens(test: TestFacts, other: TestFacts) -> bool:
-    """The other goes on to another subject, so this may be the only test that is about its own."""
-    shared, calls = len(to_product(test.body_calls)), to_product(other.body_calls)
-    return shared > 0 and any(_turns_from(calls[shared - 1], call) for call in calls[shared:])
-
-
-def _turns_from(last: Call, call: Call) -> bool:
-    """It acts through another function, or asks another object."""
-    before, after = last.callee, call.callee
-    if after.name == before.name:
-        return False
-    acts = call.given or (call.definition and not ONLY_READS.within(after.name))
-    return bool(acts) or (type(before) is Member and before.base not in chain(after))
+    """It may single out one claim of a longer test, be a case of two subjects, or stand for a bug report too."""
+    is_a_part = len(other.live_checks) > len(test.live_checks)
+    return is_a_part or test.suite != other.suite or bool(reports_named(test) - reports_named(other))
 
 
 def _twin_elsewhere(test: TestFacts, context: Context) -> TestFacts | None:

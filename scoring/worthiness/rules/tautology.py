@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scoring.facts.events import Certainty, Check, Effect, Phase, Relation
-from scoring.facts.origin import PARAMETER, REAL
+from scoring.facts.origin import AS_DATA, PARAMETER, REAL
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Result, ancestry, constant
 from scoring.report import Axis, Finding
@@ -118,7 +118,7 @@ def _may_be_a_marker(test: TestFacts) -> bool:
     if test.states_types and intent.CONFORMS.within(test.title):
         return True
     if intent.tries_its_types(test):
-        return not any(check.origin for check in test.live_checks)
+        return not any(check.origin & AS_DATA for check in test.live_checks)
     if Effect.RENDER in test.effects and intent.forbids_errors(test):
         return True
     says_so = intent.SURVIVES.within(test.title) and (bool(to_product(test.body_calls)) or intent.tries_an_import(test))

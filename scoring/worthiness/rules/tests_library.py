@@ -176,9 +176,10 @@ def _judges_with(test: TestFacts, helpers: list[Site], names: set[str]) -> bool:
     guarded = (check for check in test.checks if any(one.condition.origin & PRODUCT for one in check.guards))
     if any(helper.holds(check.site) for check in guarded for helper in helpers):
         return True
-    if not names or not any(check.origin & (PRODUCT | OBSERVED | RECORD) for check in test.real_checks):
+    looks_at_ours = any(check.origin & (PRODUCT | OBSERVED | RECORD) for check in test.real_checks)
+    if not names or not (looks_at_ours or not test.effects.isdisjoint((Effect.READ_FILE, Effect.PROCESS))):
         return False
-    used = {site.node.name for site in test.own_logic if type(site.node) is Function}
+    used = {function.name for function in test.followed}
     return bool(names & used or names & test.site.module.parsed.names(test.site.node.start, test.site.node.end))
 
 

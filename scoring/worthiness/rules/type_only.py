@@ -297,7 +297,13 @@ def _may_be_meant(test: TestFacts) -> bool:
         name in call.definition.members for call in test.body_calls if call.definition for name in constructors
     )
     is_said = AN_INTERFACE.in_titles(test) or AN_INTERFACE.within(test.file) or tries_its_types(test)
-    return is_made_as_it_loads or runs_a_constructor or _is_about_lineage(test) or is_said
+    return is_made_as_it_loads or runs_a_constructor or _is_about_lineage(test) or is_said or _pins_a_value(test)
+
+
+def _pins_a_value(test: TestFacts) -> bool:
+    """A default, or the text of a tag, is behaviour that a declaration happens to hold."""
+    reads = (link for one in test.real_checks if one.relation in EQUALITIES for link in chain(one.subject))
+    return any(test.idioms.reads_declared_value.fullmatch(link.name) for link in reads)
 
 
 RULE = Rule(

@@ -31,6 +31,7 @@ from scoring.worthiness.queries import status_in
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, advised_if, finding, place
 from scoring.worthiness.source_search import beside_the_status, search_of_source
 
+_OF_THE_MOMENT = {429, 503}  # a rate limit, or a service that is not up
 _ASKS_FOR_ANY = {("toBeVisible", False), ("toBeTruthy", False), ("toBeDefined", False), ("toBeEmpty", True)}
 
 
@@ -232,7 +233,14 @@ def _is_loose_on_purpose(test: TestFacts) -> bool:
     if any(_may_be_a_fair_condition(guard, one, test) for one in test.real_checks for guard in one.guards[:1]):
         return True
     asked = [_alternatives(check) for check in test.real_checks]
+    if any(map(_only_fails_by_circumstance, (accepted for _, accepted in asked))):
+        return True
     return all(_is_either_answer(accepted) and not _is_an_answer(subject) for subject, accepted in asked)
+
+
+def _only_fails_by_circumstance(accepted: list[Value]) -> bool:
+    failures = {code for code in map(status_in, accepted) if code is not None and code >= 400}
+    return bool(failures) and failures <= _OF_THE_MOMENT
 
 
 def _lists_statuses(check: Check) -> bool:

@@ -77,7 +77,8 @@ def record(it: Interpreter, claim: Claim, call: Invocation, name: str) -> list[C
     misuse, before = _misuse(claim, name, call.callee.package), len(it.log.calls)
     if claim.relation is Relation.RAISES or name == _RETRIES or name.startswith("toThrow"):
         claim = _after_calling_subject(it, claim, name)
-        misuse = misuse or (_NEVER_THROWS if claim.negated and _only_starts_a_promise(it, claim, before) else "")
+        if claim.negated and "Reject" not in name and _only_starts_a_promise(it, claim, before):
+            misuse = misuse or _NEVER_THROWS
     for value in call.args:
         if (
             value.origin & CALLABLE

@@ -127,7 +127,7 @@ def call_module(it: Interpreter, call: Invocation) -> Value:
 def _require(it: Interpreter, call: Invocation) -> Value:
     specifier, module = string_of(call.argument(0)), it.scope.module
     if specifier is None or "{}" in specifier:
-        return Unknown("import")
+        return it.touch(Unknown("import"))
     if call.callee.name.endswith("Actual") and module is it.module:
         value = _actual(it, specifier)
     else:

@@ -12,6 +12,7 @@ from scoring.tracing.library import ANY_DEPENDENCY, Library
 from scoring.tracing.values import NOTHING, Invocation, Promise
 
 _ASSERT = "assert assert/strict"
+_VALIDATORS = ("joi", "@hapi/joi", "superstruct", "valibot")  # their `assert` takes a schema
 _ASYNC = ("rejects", "doesNotReject", "isRejected", "isFulfilled", "becomes")
 _TAKES_NO_VALUE = (Relation.TRUTHY, Relation.NULL, Relation.DEFINED)
 
@@ -24,7 +25,7 @@ library.effect(Effect.READ_FILE, "read*", of="fs fs-extra")
 @library.function(_ASSERT, of=ANY_DEPENDENCY)
 @library.function("*", on=f"{_ASSERT} assert.* *.assert.* assert/strict.*", of=ANY_DEPENDENCY)
 def _assert(it: Interpreter, call: Invocation) -> Value | None:
-    if type(call.callee) is not External:
+    if type(call.callee) is not External or call.callee.package in _VALIDATORS:
         return None
     name = call.callee.name
     return assert_as(it, call, "ok" if name in (*_ASSERT.split(), "strict") else name)

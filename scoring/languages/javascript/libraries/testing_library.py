@@ -3,10 +3,11 @@
 from scoring.facts.events import Effect, Flaw, Relation
 from scoring.facts.origin import AS_DATA, OBSERVED, WRITTEN
 from scoring.facts.values import Collection, Member, Namespace, Own, Result, Sort, Value, is_computed_by
+from scoring.languages.javascript.packages import GLOBALS
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import COMPARING
-from scoring.syntax.queries import last_name
+from scoring.syntax.queries import last_name, walk
 from scoring.tracing.calls import foreign, mark, note_call
 from scoring.tracing.checks import flawed_check
 from scoring.tracing.functions import call_back
@@ -87,15 +88,26 @@ def _wait(it: Interpreter, call: Invocation) -> Value:
         it.seen.escaped.add((condition.function, condition.scope))
         answer = call_back(it, condition, NOTHING)
     result = mark(it, foreign(it, call, trusted=True), answer.origin & AS_DATA)
-    if call.callee.name != "waitFor":
+    if call.callee.name != "waitFor" or not _ignores_the_answer(call.callee.package or ""):
         finds(it, result, call)
-    elif it.log.possible_checks() == possible and it.in_test(call.node):
+    elif it.log.possible_checks() == possible and it.in_test(call.node) and _stands_alone(it, call.node):
         # `waitFor` retries until its callback stops throwing, and ignores what that returns.
         if answer.sort is Sort.NULLABLE:
             note_discarded(it, answer, call.node)
         elif is_computed_by(answer, *COMPARING):
             flawed_check(it, Flaw.DISCARDED_COMPARISON, answer, call.node)
     return Promise(result, it.log.checks[before:], result)
+
+
+def _ignores_the_answer(package: str) -> bool:
+    """Other libraries have a `waitFor` that polls until it is true."""
+    return "testing-library" in package or "storybook" in package or package in ("vitest", GLOBALS)
+
+
+def _stands_alone(it: Interpreter, call: Node) -> bool:
+    """No variable takes what it gives."""
+    assigned = (node.value for node in walk(it.test.node) if type(node) is n.Assign) if it.test else ()
+    return not any(type(value) is n.Await and value.value is call for value in assigned)
 
 
 @library.function("composeStories", of=ANYTHING)
