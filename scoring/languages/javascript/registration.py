@@ -41,6 +41,7 @@ _MAKES_RUNNER = _CONDITIONAL | word_set("each for extend")
 _SETTINGS = word_set("use configure slow setTimeout scoped")
 _DECLARES_IN_TAP = word_set("test only skip todo")  # its other methods assert, outside any test
 _MANAGES_A_SUITE = word_set("plan end autoend teardown tearDown setTimeout comment")
+_ONLY_LABELS = word_set("tags timeout disableTimeout retry pin")
 _NESTED = "never runs: line {line} declares a test inside another one. Make the outer one a describe."
 _CONTEXT = CONTEXT.path
 
@@ -74,6 +75,7 @@ class Declared:
     switches: tuple[Switch, ...]
     macro: Sequence[Value] = ()  # the function that the runner calls in the body's place, and its further arguments
     conditions: tuple[Node, ...] = ()  # the callbacks and branches around it, where other code may set it up
+    gaps: tuple[Unseen, ...] = ()  # in what is chained on to it
 
 
 class Declarations:
@@ -99,7 +101,28 @@ def call_runner(it: Interpreter, call: Invocation) -> Value:
     if it.mode is Mode.TESTING:
         return _inside_test(it, runner, call, body)
     _outside_tests(it, runner, call, body)
-    return NOTHING
+    declared = it.state(Declarations).tests.get(call.node.start) if runner.habits.is_set_by_chain else None
+    return _Chain(declared) if declared else NOTHING
+
+
+class _Chain(Modelled):
+    """`test("title", body).skip(onWindows).throws("full")`"""
+
+    def __init__(self, declared: Declared, name: str = "test") -> None:
+        super().__init__(DEPENDENCY, name)
+        self._declared = declared
+
+    def member(self, it: Interpreter, name: str, node: Node) -> Value:
+        return _Chain(self._declared, name)
+
+    def call(self, it: Interpreter, call: Invocation) -> Value:
+        declared = self._declared
+        if self.name == "skip" and _is_unconditional(call):
+            declared.traits.add(Trait.SKIPPED)
+        if self.name not in _ONLY_LABELS:
+            unseen = Unseen(GapKind.CALL, self.name, it.site(call.node), in_set_up=False)
+            declared.gaps, declared.conditions = (*declared.gaps, unseen), (*declared.conditions, call.node)
+        return self
 
 
 def _outside_tests(it: Interpreter, runner: Runner, call: Invocation, body: Closure | None) -> None:

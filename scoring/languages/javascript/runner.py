@@ -37,6 +37,7 @@ class Habits(NamedTuple):
     hands_over_hooks: bool = False  # to a suite's function
     suites_are_runners: bool = False  # `suite()` gives what declares its tests
     skips_by_statement: bool = False  # `test.skip()` among the tests is about all of them
+    is_set_by_chain: bool = False  # `test(...).skip()`, and `test.group` for a suite
 
 
 _USUAL = Habits()
@@ -44,6 +45,7 @@ _HABITS: dict[str | None, Habits] = {
     "ava": Habits(counts_assertions=True, has_macros=True),
     "qunit": Habits(counts_assertions=True, hands_over_hooks=True),
     "uvu": Habits(suites_are_runners=True),
+    "@japa/runner": Habits(is_set_by_chain=True),
     PLAYWRIGHT: Habits(skips_by_statement=True),
 }
 
@@ -67,7 +69,9 @@ class Runner(Modelled):
         return External(name, self.package) if name in ("expect", "mock") else self.then(name)
 
     def then(self, name: str = "") -> "Runner":
-        chained = Runner(name if name in NAMES else self.role, self.package, name)
+        is_a_group = name == "group" and self.habits.is_set_by_chain
+        role = "describe" if is_a_group else name if name in NAMES else self.role
+        chained = Runner(role, self.package, name)
         chained.modifiers, chained.row, chained.fixtures = self.modifiers | ({name} - {""}), self.row, self.fixtures
         chained.conditional = self.conditional
         return chained

@@ -66,6 +66,7 @@ def _declare(declared: Declared, of_file: set[Trait]) -> TestFacts:
     test.size = form.count("\0") + 1
     test.switches = (*[switch for suite in suites for switch in suite.switches], *declared.switches)
     test.gaps = [Unseen(gap.kind, gap.subject, gap.site, True) for suite in suites for gap in suite.gaps[:1]]
+    test.gaps += declared.gaps
     if any(site.node.start <= start and end <= site.node.end for start, end in site.module.parsed.errors):
         test.leave_untraced(GapKind.SYNTAX, title)
     body = _own_function(declared.body)
