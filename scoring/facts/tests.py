@@ -32,6 +32,7 @@ class Trait(Numbered):
     NEVER_AWAITED = auto()  # it is asynchronous, and its runner is not
     TESTS_FRAMEWORK = auto()  # the product is the test framework, or becomes a part of it or of the language
     PRODUCT_RUNS_AROUND = auto()  # the code that declares it calls the product, or reads its files
+    COUNTS_CHECKS = auto()  # it fails if too few of them run
     RECORDS_ERRORS = auto()  # it notes whether an error came, where a later check may look
     SHARES_STATE = auto()  # it uses an object that outlives it
     SET_UP_ONCE = auto()  # some of its set-up runs once for several tests, so each meets what the others left

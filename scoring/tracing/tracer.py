@@ -155,6 +155,8 @@ class Tracer:
             check.guards = ()  # the test fails if it is not reached
             if check.flaw in (Flaw.ONLY_IN_CATCH, Flaw.NOT_AWAITED):
                 check.flaw = None
+        if log.counts_assertions:
+            log.traits.add(Trait.COUNTS_CHECKS)
         test.checks, test.calls, test.writes, test.stubs = log.checks, log.calls, log.writes, log.stubs
         test.own_logic, test.origin, test.reached = log.own_logic, log.origin, self._reached()
         test.followed = (*self._it.seen.followed, *self._it.seen.called_back)

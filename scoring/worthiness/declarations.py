@@ -93,7 +93,11 @@ def leaves_as_it_is(name: str, cls: Definition, test: TestFacts, project: Projec
             or not (is_a_record or (is_ours and not project.code(owner).decorators))
         ):
             return False
-        owners += [base for base in bases if isinstance(base, Definition) and base not in owners]
+        owners += [
+            base
+            for base in bases
+            if isinstance(base, Definition) and base not in owners and (base.is_class or not is_a_record)
+        ]
         for code in map(project.code, filter(test.idioms.checks_fields, owner.members.values())):
             if {name, "*"} & {*code.names, *code.literals} or any(call.startswith("self.") for call in code.calls):
                 return False

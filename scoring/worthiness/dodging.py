@@ -2,14 +2,18 @@
 
 from scoring.facts.events import Call, Check, Effect, Guard, Relation
 from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT, RECORD
+from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Member, Result, Sort, Value, ancestry, chain, constant, is_computed_by
 from scoring.report.prose import Prose, say
+from scoring.syntax import nodes as n
 from scoring.syntax.operators import Operator
+from scoring.syntax.queries import holds
 from scoring.worthiness import intent
 from scoring.worthiness.queries import body_call_behind, to_product
 
 _FROM_THE_PRODUCT = PRODUCT | OBSERVED
+_MAY_FORCE = (Relation.FAILS, Relation.OTHER)  # a failure, where no error came
 
 
 def behind_an_if(check: Check, test: TestFacts) -> Prose | None:
@@ -83,11 +87,12 @@ def _answers_the_test(result: Result, guard: Guard, test: TestFacts) -> bool:
 
 
 def _is_about_circumstances(condition: Value) -> bool:
-    """The test's parameters, or the platform."""
+    """The test's parameters, or the platform. A page's `button.isEnabled()` is neither."""
     uses_a_row = any(part.origin & PARAMETER and type(part) is not Result for part in condition.parts())
     if uses_a_row or _is_a_column(condition):
         return True
-    return any(intent.PLATFORM.within(link.name) for part in (condition, *condition.parts()) for link in chain(part))
+    links = (link for part in (condition, *condition.parts()) for link in chain(part))
+    return any(intent.PLATFORM.within(link.name) for link in links if not link.origin & OBSERVED)
 
 
 def _is_a_column(value: Value) -> bool:
@@ -97,17 +102,58 @@ def _is_a_column(value: Value) -> bool:
 
 
 def for_one_outcome(check: Check, test: TestFacts) -> Prose | None:
-    """`if (saved.ok) { ... } else { ... }`, with checks on both sides."""
+    """`if (saved.ok) { ... } else { ... }`, or `try` and `catch`, with checks on both sides."""
     if check.repeated or check.relation is Relation.FAILS or _has_rounds(test):
         return None
-    for guard in check.guards:
-        if guard.either_way and test.site.holds(guard.site) and _tells_success(guard.condition, test):
+    guards = (*(guard for guard in check.guards if guard.either_way), *_early_exits(check, test))
+    for guard in guards:
+        if test.site.holds(guard.site) and _tells_success(guard.condition, test):
             return say(
                 "runs for one answer to {}, and other checks accept the other, so the test passes on success and on "
                 "failure. Assert the one that you expect.",
                 guard.site.text,
             )
+    if handler := _handler_that_also_passes(check, test):
+        return say(
+            f"stands on one of two paths: line {handler.line} accepts an error in place of the result, so the test "
+            "passes on success and on failure. Assert the one that you expect."
+        )
     return None
+
+
+def _early_exits(check: Check, test: TestFacts) -> list[Guard]:
+    """`if (!saved.ok) { ...; return; }` around or above the check. What follows that stands for its `else`."""
+    body = test.function.body if test.function else []
+    exits = {
+        node.condition: node
+        for node in body
+        if type(node) is n.If and any(type(last) is n.Return for last in node.then.statements[-1:])
+    }
+    stated = [one for one in test.real_checks if one.direct]
+    if not exits or not check.direct or any(one.relation is Relation.FAILS for one in stated):
+        return []
+    guards = (guard for one in stated for guard in one.guards[:1] if guard.site.node in exits and not guard.skips)
+    above = (guard for guard in guards if guard.site.node.start < check.site.node.start)
+    return [guard for guard in above if exits[guard.site.node].end <= stated[-1].site.node.start]
+
+
+def _handler_that_also_passes(check: Check, test: TestFacts) -> Site | None:
+    """The `try` around the check looks at a result, and its one handler describes an error."""
+    body, module = test.function.body if test.function else [], test.site.module
+    around = next((node for node in body if type(node) is n.Try and Site(module, node).holds(check.site)), None)
+    if type(around) is not n.Try or len(around.handlers) != 1 or holds(around, n.Raise):
+        return None
+    handler, tried = Site(module, around.handlers[0]), Site(module, around.body)
+    of_the_error = [one for one in test.real_checks if handler.holds(one.site)]
+    of_the_result = [one for one in test.real_checks if tried.holds(one.site)]
+    describes = all(
+        one.negated == (one.relation is Relation.NULL)
+        and any(link.sort is Sort.CAUGHT for link in ancestry(*one.values))
+        for one in of_the_error
+    )
+    looks = all(one.relation not in _MAY_FORCE and one.origin & _FROM_THE_PRODUCT for one in of_the_result)
+    is_on_a_path = check in of_the_error or check in of_the_result
+    return handler if of_the_error and of_the_result and describes and looks and is_on_a_path else None
 
 
 def _tells_success(condition: Value, test: TestFacts) -> bool:

@@ -278,6 +278,11 @@ ACCESSIBILITY_SCAN = Phrases(r"axe a11y")
 HOW_IT_WENT = Phrases(
     r"^(is\s)?(ok|success(ful)?|succeeded|valid|failed|errors?|status(\scode)?|(exit|return)\s?code)$"
 )
+LISTENS = Phrases(
+    r"^(on|once|subscribe|add(\sevent)?\slistener)$ ^(on|handle)\s\w+ (callback|listener|handler|cb)$",
+    r"^mock\simplementation(\sonce)?$ ^(fn|calls\sfake|side\seffect)$",
+)
+OPENS_A_PAGE = Phrases(r"^(go\s?to|open|visit|navigate|log\s?in|sign\s?in|set\s?up)")
 SELECTS = Phrases(r"filter\w* search\w* only by match(es|ing)? finds? detects?")
 GATHERS = Phrases(r"^(list|get|fetch|load|collect|extract|detect|scan|discover|retrieve|recommend|suggest|analy[sz]e)")
 A_SUCCESS = Phrases("^(ok|success(ful)?|succeeded)$")
@@ -309,6 +314,7 @@ _TITLED = re.compile(
 _ANNOUNCES = re.compile("return|respond|give|raise|throw")  # far cheaper, and few titles pass it
 _ONLY_STARTS_A_NAME = re.compile(r" (true|false|null|none)[A-Z_]")  # "returns trueValue"
 _CONTRAST = Phrases(r"not? never instead rather than otherwise else or unless but \w+n\s?t used previously then")
+_A_LACK = re.compile(r"\b(when|if|for|with|on)( \w+){0,2} not?\b")  # "when no order", "if it is not found"
 _ABOUT_THE_INPUT = Phrases("when if on after that which where given with")
 _COUNTED = re.compile(r" (?!(when|if|for|on|with|without|after|and|error|status|code)\b)\w+s\b")
 
@@ -321,7 +327,7 @@ def titled_outcome(test: TestFacts) -> str | None:
     match = _TITLED.search(title)
     if match is None or _TITLED.search(title, match.end()):
         return None
-    if _CONTRAST.within(title) or _ABOUT_THE_INPUT.within(title[: match.start()]):
+    if _CONTRAST.within(_A_LACK.sub("", title)) or _ABOUT_THE_INPUT.within(title[: match.start()]):
         return None
     if match["error"]:
         return next(name for name in UNRELATED_ERRORS if name.lower() == match["error"].replace(" ", ""))

@@ -227,6 +227,8 @@ def _is_alike(value: Value, other: Value) -> bool:
         return value is other
     if type(value) is Literal or type(value) is Own:
         return constant(value) == constant(other) and value.definition is other.definition
+    if type(value) is Member and type(other) is Member:  # `Size.BIG.value`
+        return value.name == other.name == "value" and type(value.base) is Own and _is_alike(value.base, other.base)
     if type(value) is Collection and type(other) is Collection:
         ours, theirs = value.parts(), other.parts()
         is_laid_out_alike = value.complete and list(value.entries) == list(other.entries) and len(ours) == len(theirs)

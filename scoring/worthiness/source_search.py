@@ -29,7 +29,7 @@ def search_of_source(test: TestFacts, project: Project) -> Prose | None:
         return None
     forbidden = sum(map(_forbids, checks))
     is_to_forbid = 2 * forbidden > len(checks) or (forbidden and intent.DENIES.within(test.title))
-    if is_to_forbid or intent.STRUCTURE.stated(test, suite=True):
+    if is_to_forbid or intent.STRUCTURE.stated(test, suite=bool(forbidden)):
         return None
     if all(_finds_a_file(one, test, project) for one in checks):
         return say("only finds a file of this repository, which proves nothing about what it holds. Use the file.")

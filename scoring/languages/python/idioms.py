@@ -17,7 +17,9 @@ _HOOKS = word_set(
     "__post_init__ model_post_init __setattr__ __getattribute__ __new__ __enter__ __aenter__ model_config Config"
 )
 _PLAIN_BASES = re.compile(r"pydantic\.BaseModel|typing\.(NamedTuple|Generic)|abc\.ABC")
-_MODEL_BASES = re.compile(r"pydantic\.BaseModel|sqlmodel\.SQLModel|sqlalchemy\.orm\.DeclarativeBase")
+_MODEL_BASES = re.compile(
+    r"pydantic\.BaseModel|sqlmodel\.SQLModel|sqlalchemy\.[\w.]*(DeclarativeBase|declarative_base)"
+)
 _PLAIN_TYPE = re.compile(r"((str|int|float|bool|None|Optional|Any|[Ll]ist|[Dd]ict|[\[\],|]) ?)+")
 _CONVERTS_TEXT = re.compile(r"(any)?str_(to_)?(lower|upper|strip_whitespace)")
 _FIELD_NOTES = ("default", "default_factory", "description", "title", "examples", "example")
@@ -52,6 +54,8 @@ def _intercepts_fields(cls: Definition) -> bool:
 def _is_record(cls: Definition, repository: Repository) -> bool:
     bases = repository.bases(cls)
     bases += [further for base in bases if isinstance(base, Definition) for further in repository.bases(base)]
+    made = (one for one in bases if isinstance(one, Definition) and type(one.node) is n.Call and one.module)
+    bases += [repository.follow(one.module, dotted(one.node)) for one in made if one.module and one.node]
     is_a_model = any(isinstance(one, Dependency) and _MODEL_BASES.fullmatch(one.path) for one in bases)
     return is_a_model or any(name.endswith("dataclass") for name in repository.code(cls).decorators)
 

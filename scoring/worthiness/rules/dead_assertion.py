@@ -94,7 +94,9 @@ def _by_cause(suspects: list[Check], test: TestFacts, context: Context) -> dict[
         is_filler = dead.certainty is Certainty.LITERALS and (dead.flaw is not Flaw.ONLY_IN_CATCH or test.live_checks)
         if dead.flaw is not None and not is_filler:
             at = cause if dead.flaw is Flaw.NOT_AWAITED else dead
-            made = finding(test, at, _explain(dead, dead.flaw, test), fix=dead.fix)
+            is_a_helpers = dead.flaw in (Flaw.NO_MATCHER, Flaw.NOT_CALLED) and not dead.direct
+            shared = f"{dead.site.file} {dead.site.line} checks nothing" if is_a_helpers else None  # one repair
+            made = finding(test, at, _explain(dead, dead.flaw, test), fix=dead.fix, cause=shared)
             found.setdefault((dead.flaw.name, cause.line), advised_if(may_do_no_harm(dead, test), made))
         elif _is_true_by_mistake(dead, test, context):
             what, instead = tautology.explain(dead, test)

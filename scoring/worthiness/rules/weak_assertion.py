@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import dropwhile
 
-from scoring.facts.events import EQUALITIES, Check, Guard, Relation
+from scoring.facts.events import EQUALITIES, Check, Effect, Guard, Relation
 from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
@@ -25,13 +25,16 @@ from scoring.report.prose import Prose, join, say
 from scoring.repository.modules import Definition
 from scoring.repository.results import response_makers
 from scoring.syntax.operators import Operator
+from scoring.syntax.queries import dotted
 from scoring.worthiness import intent
 from scoring.worthiness.dodging import behind_an_if, for_each_result, for_one_outcome
+from scoring.worthiness.listeners import in_a_listener
 from scoring.worthiness.queries import status_in
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, advised_if, finding, place
 from scoring.worthiness.source_search import beside_the_status, search_of_source
 
 _OF_THE_MOMENT = {429, 503}  # a rate limit, or a service that is not up
+_WHOLE_PAGE = ("document.body.textContent", "document.body.innerHTML")
 _ASKS_FOR_ANY = {("toBeVisible", False), ("toBeTruthy", False), ("toBeDefined", False), ("toBeEmpty", True)}
 
 
@@ -39,7 +42,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     checks, reasons = list(dropwhile(lambda one: _only_leads_up(one, test), test.real_checks)), []
     searches = search_of_source(test, context.project)
     for one in checks:
-        reason = behind_an_if(one, test) or for_one_outcome(one, test) or for_each_result(one, test)
+        reason = behind_an_if(one, test) or _may_be_dodged(one, test)
         reason = reason or _accepts_both(one, test) or _same_on_failure(one, test, context.project) or searches
         if reason is None or one.relation is Relation.TYPE:
             return
@@ -51,8 +54,15 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         yield advised_if(searches is not None or len(checks) < len(test.real_checks), found)
 
 
+def _may_be_dodged(check: Check, test: TestFacts) -> Prose | None:
+    """In a way that only draws advice."""
+    return for_one_outcome(check, test) or for_each_result(check, test) or in_a_listener(check, test)
+
+
 def _only_leads_up(check: Check, test: TestFacts) -> bool:
     """It can fail, but it only waits for the page, or finds where to look for what an `if` then asks about."""
+    if not check.direct and Effect.BROWSER in test.effects and check.anchor and not check.guards:
+        return intent.OPENS_A_PAGE.within(dotted(check.anchor.node).rpartition(".")[2])
     if check.relation is not Relation.FINDS or check.guards:
         return False
     asked = (guard.condition for one in test.real_checks for guard in one.guards)
@@ -153,11 +163,11 @@ def _only_rules_out_a_missing_route(check: Check) -> bool:
 
 def _only_wants_a_page(check: Check) -> bool:
     """That the browser has a body, with any text in it."""
-    if not check.origin & OBSERVED or check.expected:
-        return False
-    asks_for_any = (check.matcher, check.negated) in _ASKS_FOR_ANY
+    asks_for_any = not check.expected and (check.matcher, check.negated) in _ASKS_FOR_ANY
+    if not asks_for_any or not check.origin & OBSERVED:
+        return asks_for_any and check.subject.path in _WHOLE_PAGE
     queries = [link for link in chain(check.subject) if type(link) is Result and link.args]
-    return asks_for_any and [string_of(one.args[0]) for one in queries] in (["body"], ["html"])
+    return [string_of(one.args[0]) for one in queries] in (["body"], ["html"])
 
 
 def _takes_any_status(check: Check) -> bool:
@@ -222,7 +232,7 @@ def _is_loose_on_purpose(test: TestFacts) -> bool:
         return True
     if intent.allows_either_outcome(test) and not any(map(_lists_statuses, test.real_checks)):
         return True
-    if any(for_each_result(one, test) or for_one_outcome(one, test) for one in test.real_checks):
+    if any(_may_be_dodged(one, test) for one in test.real_checks):
         return True
     sure_to_run = (one for one in test.real_checks if not one.guards)
     if any(

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from scoring.common.classes import record
 from scoring.common.words import word_set
-from scoring.facts.events import Certainty, Check, Flaw, Form, Relation
+from scoring.facts.events import Certainty, Check, Flaw, Form, Phase, Relation
 from scoring.facts.origin import CALLABLE, DEPENDENCY, WRITTEN
 from scoring.facts.values import Collection, External, Own, Result, Sort, Unknown, Value, is_computed_by, string_of
 from scoring.languages.javascript.libraries import matchers
@@ -203,9 +203,14 @@ def _expect(it: Interpreter, call: Invocation) -> Value | None:
     if callee.name == _POLL:
         subject = Unknown(origin=it.escape(subject, DEPENDENCY) | it.log.origin)
     opened = _Opened(call.node, subject, written, _is_soft(it, callee))
-    if it.in_test(call.node) and not _needs_no_matcher(it, subject, written):
+    if _is_run_by_the_test(it, call.node) and not _needs_no_matcher(it, subject, written):
         opened.unfinished = flawed_check(it, Flaw.NO_MATCHER, subject, call.node, "expect")
     return Expectation(opened, callee.package, "expect", (_POLL,) if callee.name in (_POLL, "element") else ())
+
+
+def _is_run_by_the_test(it: Interpreter, node: Node) -> bool:
+    """It is written there, or in a helper of the same file."""
+    return it.in_test(node) or (it.test is not None and it.at.phase is Phase.BODY and it.scope.module is it.module)
 
 
 def _is_soft(it: Interpreter, expect: Value) -> bool:

@@ -11,7 +11,7 @@ from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import ANY_DEPENDENCY, Library
 from scoring.tracing.values import NOTHING, Invocation, Promise
 
-_ASSERT = "assert assert/strict"
+_ASSERT = "assert assert/strict power-assert"
 _VALIDATORS = ("joi", "@hapi/joi", "superstruct", "valibot")  # their `assert` takes a schema
 _ASYNC = ("rejects", "doesNotReject", "isRejected", "isFulfilled", "becomes")
 _TAKES_NO_VALUE = (Relation.TRUTHY, Relation.NULL, Relation.DEFINED)
