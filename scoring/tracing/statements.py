@@ -35,7 +35,8 @@ def _assign(it: Interpreter, node: n.Assign) -> None:
 def note_if_unused(it: Interpreter, value: Value, node: n.Assign) -> None:
     """The checks of a function or a promise that is only put in a variable."""
     if type(value) is Closure and value.function is node.value and it.at.phase is Phase.BODY:
-        _note_if_never_called(it, value, node)
+        if not value.function.decorators and _is_never_read(it, node):
+            _note_never_called(it, value, node)
     elif type(value) is Promise and value.checks and not value.path and _is_never_read(it, node):
         _float(it, value, node)
 
@@ -50,17 +51,16 @@ def _is_never_read(it: Interpreter, node: n.Assign) -> bool:
     return _VARIABLE.findall(around).count(node.target.name) == 1 and "locals()" not in text and "vars()" not in text
 
 
-def _note_if_never_called(it: Interpreter, closure: Closure, node: n.Assign) -> None:
-    """A function that the test declares, and never names again, checks nothing."""
-    if not closure.function.decorators and _is_never_read(it, node):
-        saved, it.log = it.log, it.log.copy()
-        before = len(saved.checks)
-        call_back(it, closure, Unknown())
-        inner, saved.gaps, it.log = it.log.checks[before:], it.log.gaps, saved
-        for check in inner:
-            if check.direct and check.subject.origin and check.relation not in (*_GUARDS, Relation.TYPE):
-                check.spoil(Flaw.NEVER_CALLED, it.site(node))
-                saved.checks.append(check)
+def _note_never_called(it: Interpreter, closure: Closure, node: Node) -> None:
+    """A function that the test writes, and never names again, checks nothing."""
+    saved, it.log = it.log, it.log.copy()
+    before = len(saved.checks)
+    call_back(it, closure, Unknown())
+    inner, saved.gaps, it.log = it.log.checks[before:], it.log.gaps, saved
+    for check in inner:
+        if check.direct and check.subject.origin and check.relation not in (*_GUARDS, Relation.TYPE):
+            check.spoil(Flaw.NEVER_CALLED, it.site(node))
+            saved.checks.append(check)
 
 
 def give_back(it: Interpreter, node: n.Return) -> Exit:
@@ -111,19 +111,29 @@ def discard(it: Interpreter, node: Node) -> None:
     if did_nothing_else and type(node) is n.Call and _is_a_helpers_answer(it, value, node, calls):
         flawed_check(it, Flaw.DISCARDED_ANSWER, value, node)
         return
-    if type(value) is Promise:
+    if type(value) is Closure and value.function is node:
+        _note_never_called(it, value, node)
+    elif type(value) is Promise:
         is_a_call = type(node) is n.Call and type(node.callee) is not n.Function
         is_a_checking_property = type(node) is n.Member and not did_nothing_else
         if (is_a_call or is_a_checking_property) and _is_left_waiting(it, value, node):
             _float(it, value, node)
-    elif not _may_be_there_to_raise(it, node) and not (it.at.callbacks and type(node) is n.Operation):
+    elif not _may_be_there_to_raise(it, node) and not _may_be_a_callbacks_work(it, node):
         _discard_answer(it, value, node)
 
 
+def _may_be_a_callbacks_work(it: Interpreter, node: Node) -> bool:
+    """Its caller may time an operator, or want its error. Not so among assertions."""
+    if not it.at.callbacks or type(node) is not n.Operation:
+        return False
+    return not any(type(other) is n.Assert for other in it.at.frames[-1].function.body)
+
+
 def _may_be_there_to_raise(it: Interpreter, node: Node) -> bool:
-    """A comparison with a literal states an outcome, so only a block that plainly wants an error excuses it."""
+    """Comparing a field, or with a literal, states an outcome. Only a block that plainly wants an error excuses it."""
     is_equality = type(node) is n.Operation and node.operator in (Operator.EQUAL, Operator.SAME)
-    states_an_outcome = is_equality and type(node.children()[-1]) is n.Literal
+    sides = node.children() if is_equality else ()
+    states_an_outcome = bool(sides) and (type(sides[0]) is n.Member or type(sides[-1]) is n.Literal)
     return it.at.expecting_error > (it.at.doubting_error if states_an_outcome else 0)
 
 
@@ -145,7 +155,8 @@ def _is_an_answer(value: Value) -> bool:
 
 def _discard_answer(it: Interpreter, value: Value, node: Node) -> None:
     is_answer = type(value) is Computed and value.operator in COMPARING and value.node is node
-    if is_answer and all(type(operand) is Result and operand.instance_of for operand in value.parts()):
+    operands = value.parts()[-1:] if is_computed_by(value, Operator.IN) else value.parts()
+    if is_answer and all(type(operand) is Result and operand.instance_of for operand in operands):
         return  # that runs the product's own operator, which may be the point
     if is_answer or _is_comparison(node.items[0] if type(node) is n.Sequence and node.items else node):
         check, word = flawed_check(it, Flaw.DISCARDED_COMPARISON, value, node), it.semantics.assert_word

@@ -1,6 +1,6 @@
 """Why a check that does not count may be no fault: it is meant that way, or nothing is lost by it."""
 
-from scoring.facts.events import Certainty, Check, Flaw, Relation
+from scoring.facts.events import Certainty, Check, Effect, Flaw, Relation
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Member, Own, Result, Sort, Unknown, ancestry, chain, constant, is_computed_by
@@ -12,6 +12,7 @@ from scoring.worthiness import intent
 from scoring.worthiness.queries import body_call_behind
 
 _ERRORS = (Sort.CAUGHT, Sort.ERROR_CATCHER)
+_OF_A_QUERY = (Certainty.NULL_IS_DEFINED, Certainty.WRAPPER)
 
 
 def may_do_no_harm(dead: Check, test: TestFacts) -> bool:
@@ -131,11 +132,12 @@ def _only_has_to_get_through(idle: Check) -> bool:
 
 
 def _is_then_used(idle: Check, test: TestFacts) -> bool:
-    """A later step acts on what the query found, and throws if that is null."""
+    """A later step acts on what the query found, and throws if that is nothing."""
     later = (call for call in test.body_calls if call.order > idle.order and "?." not in call.site.text)
+    later = (call for call in later if idle.certainty is not Certainty.WRAPPER or call.effect is Effect.INTERACT)
     used = (value for call in later for value in (*call.given, *chain(call.callee)))
     written_to = (write.holder for write in test.writes if write.order > idle.order)
-    return idle.certainty is Certainty.NULL_IS_DEFINED and idle.subject in (*used, *written_to)
+    return idle.certainty in _OF_A_QUERY and idle.subject in (*used, *written_to)
 
 
 def _may_be_asked_for_its_run(dead: Check, test: TestFacts) -> bool:

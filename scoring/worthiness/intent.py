@@ -65,7 +65,7 @@ GETS_THROUGH = Phrases(
     r"accept\w* allow\w* permit\w* compiles?",
     r"returns?\s(on|after|once|immediately|promptly) returns$",
     r"terminates? termination endless infinite avoids? regression (issue|gh|bug)\s?\d+",
-    r"(import|pickl|hash|seriali[sz]|copy)e?able",
+    r"(import|pickl|hash|seriali[sz]|copy|compar)e?able",
     r"context\sloads can able possible warm\s?up cleanly (does|do)\snothing",
     r"bench\w* perf performance ts\sexpect\serror",
 )
@@ -138,7 +138,8 @@ TRIES_THE_RUNNER = Phrases(
 HOLDS_A_PLACE = Phrases(r"^(test\s)?(no|none|nothing|noop|dummy)")
 A_STAGE = Phrases(r"^(test\s)?(set\s?up|before|after|tear\s?down|clean\s?up|shut\s?down|dispose)(\s\w+)?$")
 ANSWERS_LATER = Phrases(
-    r"(resolves?|settles?)(?!\s(to|with|the|an?)\b) (calls?|invokes?)(\s\w+){0,2}\scallback(?!\swith)"
+    r"(resolves?|settles?)(?!\s(to|with|the|an?)\b) (calls?|invokes?)(\s\w+){0,2}\scallback(?!\swith)",
+    r"(resolved|fulfilled|the)\spromise waits?\s(for|until)",
 )
 ON_PURPOSE = Phrases(
     r"intentional\w* deliberate\w* on\spurpose empty\stest ^see",
@@ -316,6 +317,7 @@ _ONLY_STARTS_A_NAME = re.compile(r" (true|false|null|none)[A-Z_]")  # "returns t
 _CONTRAST = Phrases(r"not? never instead rather than otherwise else or unless but \w+n\s?t used previously then")
 _A_LACK = re.compile(r"\b(when|if|for|with|on)( \w+){0,2} not?\b")  # "when no order", "if it is not found"
 _ABOUT_THE_INPUT = Phrases("when if on after that which where given with")
+_AN_ASSERTION_LINE = re.compile(r"[/#\s]*(await )?((self\.)?(expect|assert)[\w.]*\(|assert \S+ (==|!=|is|in) )")
 _COUNTED = re.compile(r" (?!(when|if|for|on|with|without|after|and|error|status|code)\b)\w+s\b")
 
 
@@ -372,6 +374,11 @@ def is_a_validator(name: str) -> bool:
     """`check_in_stock` and `full_clean` are, and `send_verification_email` is not."""
     first, *rest = words(name).split() or [""]
     return any(map(VALIDATOR.within, (first, *rest[-1:], *(word for word in rest if not word.endswith("ion")))))
+
+
+def has_an_assertion_in_a_comment(test: TestFacts) -> bool:
+    """An exception: it was written to check something, whatever its title says."""
+    return any(_AN_ASSERTION_LINE.match(text) for line, text in test.comments if line > test.site.line)
 
 
 def promises_an_outcome(test: TestFacts) -> bool:

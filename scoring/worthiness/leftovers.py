@@ -44,6 +44,8 @@ def _is_only_checked(mock: Mock, test: TestFacts) -> bool:
 def unused_expectation(test: TestFacts) -> Finding | None:
     """After its last check, the test spells out what it expects, and compares nothing with that."""
     body = test.function.body if test.function and test.real_checks else ()
+    while body and type(last := body[-1]) is n.With:
+        body = last.body.statements
     for position in reversed(range(len(body))):
         node = body[position]
         if type(node) is not n.Assign:

@@ -248,6 +248,8 @@ def is_untouched(made: Result, test: TestFacts) -> bool:
         return False
     if any(_may_act_on(made, call, test) for call in calls[1:]):
         return False
+    if any(type(node) is n.Operation for node in test.discarded):  # `key in made` is there for its effect
+        return False
     is_entered = any(type(node) is n.Managed and calls[0].site.node in node.children() for node in walk(test.site.node))
     return not is_entered and not any(made in chain(write.holder) for write in test.writes)
 

@@ -126,10 +126,10 @@ IDIOMS = Idioms(
     ),
     lists_members=re.compile(r"(list|set|sorted|tuple)$"),
     asks_for_a_base=re.compile("issubclass"),
-    reads_declared_value=re.compile("default|default_factory|get_args"),
+    reads_declared_value=re.compile(r"default|default_factory|get_args|__(table|mapper)__|inspect\(\)"),
     reads_declaration=re.compile(
         r"inspect\.(signature|getfullargspec)|dataclasses\.fields|typing\.get_type_hints"
-        r"|\w+\.(model_fields|__fields__|__dataclass_fields__)"
+        r"|\w+\.(model_fields|__fields__|__dataclass_fields__|__table__|__mapper__)|sqlalchemy\.inspect"
     ),
     plain_response=re.compile(r"(Json|JSON|Http)?Response|jsonify"),
     reads_file=re.compile(r"open|.*\.read_(text|bytes)"),

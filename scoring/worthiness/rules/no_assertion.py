@@ -11,8 +11,8 @@ from scoring.report import Axis, Finding, GapKind
 from scoring.report.prose import say
 from scoring.repository.code import CodeKind
 from scoring.repository.results import returned
-from scoring.syntax.nodes import Assert, Assign, Await, Class, Function, Import, Mapping, Return, Sequence
-from scoring.syntax.queries import holds, last_name, walk
+from scoring.syntax.nodes import Assert, Assign, Await, Class, Function, Import, Mapping, Node, Return, Sequence
+from scoring.syntax.queries import holds, last_name, name_of, walk
 from scoring.worthiness import intent
 from scoring.worthiness.queries import is_smoke_test, to_product
 from scoring.worthiness.rule import Context, Rule, Tolerance, advised_if, finding
@@ -105,6 +105,8 @@ def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
     if _waits_for_its_answer(test) or _leaves_it_to_a_declaration(test, project) or intent.tries_an_import(test):
         return True
     runs_something = bool(test.calls or test.origin & REAL) and not _only_prints(test)
+    if intent.has_an_assertion_in_a_comment(test):
+        return False
     return runs_something and (intent.says_it_survives(test) or _shows_it_survives(test, project))
 
 
@@ -129,7 +131,14 @@ def _waits_for_its_answer(test: TestFacts) -> bool:
 def _leaves_it_to_a_declaration(test: TestFacts, project: Project) -> bool:
     """Defining a class runs the product code in its body, and a type checker reads annotations. Neither is traced."""
     declares = holds(test.site.node, Class) or intent.TYPES.within(test.title)
+    if not test.body_calls and test.function and all(map(_is_left_to_the_compiler, test.function.body)):
+        return project.mentions_own_code(test) or bool(test.origin & PRODUCT)
     return declares and not test.origin & PRODUCT and project.mentions_own_code(test)
+
+
+def _is_left_to_the_compiler(statement: Node) -> bool:
+    """`_ = map[Key]bool{}`"""
+    return type(statement) is Assign and name_of(statement.target) == "_"
 
 
 def _gives_back_a_function(test: TestFacts) -> bool:

@@ -121,7 +121,9 @@ def _may_be_a_marker(test: TestFacts) -> bool:
         return not any(check.origin & AS_DATA for check in test.live_checks)
     if Effect.RENDER in test.effects and intent.forbids_errors(test):
         return True
-    says_so = intent.SURVIVES.within(test.title) and (bool(to_product(test.body_calls)) or intent.tries_an_import(test))
+    has_steps = test.function is not None and len(test.function.body) > 1 and bool(test.origin & REAL)
+    acts = has_steps or bool(to_product(test.body_calls)) or intent.tries_an_import(test)
+    says_so = acts and intent.SURVIVES.within(test.title)
     return all(map(_only_marks, test.live_checks)) and (says_so or is_smoke_test(test))
 
 

@@ -9,11 +9,9 @@ from scoring.facts.origin import (
     HELPER,
     MAYBE_PRODUCT,
     MOCK,
-    OBSERVED,
     PARAMETER,
     PRODUCT,
     REAL,
-    RECORD,
     UNKNOWN,
 )
 from scoring.facts.project import Project
@@ -44,6 +42,7 @@ from scoring.worthiness.intent import (
 )
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import UNFOLLOWED_CODE, Context, Rule, Tolerance, advised_if, finding
+from scoring.worthiness.tools import checks_a_checker, checks_shared_data
 
 _SETTINGS = re.compile(r"config\.\w+$|\.(ya?ml|toml|ini|cfg)$")
 _FILE_NAME = re.compile(r"[\w{}*./-]*\.([a-z]\w+)?")  # or a pattern of them; a build may make the file
@@ -54,7 +53,8 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     if test.real_checks and (reason := _why_nothing_of_ours_runs(test, context.project)):
         # In a mature library such a test is most often a canary, whether or not it says so.
         is_mature = test.idioms.is_in_a_stable_library(test.file, context.project)
-        yield advised_if(is_mature, finding(test, test.real_checks[0], reason, proposes=Verdict.DELETE))
+        may_be_meant = is_mature or checks_shared_data(test, context.project)
+        yield advised_if(may_be_meant, finding(test, test.real_checks[0], reason, proposes=Verdict.DELETE))
 
 
 def _why_nothing_of_ours_runs(test: TestFacts, project: Project) -> Prose | None:
@@ -87,7 +87,7 @@ def _why_nothing_of_ours_runs(test: TestFacts, project: Project) -> Prose | None
 
 def _is_on_purpose(test: TestFacts, project: Project) -> bool:
     is_said = REJECTED_BY_TYPES.in_remarks(test) or _is_a_canary(test) or checks_its_own_tool(test)
-    return is_said or tries_an_import(test) or _checks_a_checker(test, project)
+    return is_said or tries_an_import(test) or checks_a_checker(test, project)
 
 
 def _has_no_way_to_the_product(test: TestFacts) -> bool:
@@ -128,7 +128,7 @@ def _only_fills_in_records(test: TestFacts, project: Project) -> bool:
         and not (test.origin & (MOCK | HELPER) or test.gaps or test.has(Trait.TESTS_FRAMEWORK))
         and all(test.idioms.is_bare_record(one.top, project) for one in test.reached)
         and not any(one.relation in (*_NO_RELATION, Relation.INSTANCE) for one in test.checks)
-        and not (CANARY.stated(test, suite=True) or _checks_a_checker(test, project))
+        and not (CANARY.stated(test, suite=True) or checks_a_checker(test, project))
     )
 
 
@@ -162,25 +162,6 @@ def _only_works_on_literals(asked: list[Value], test: TestFacts) -> bool:
     """With operators, and the methods of texts and lists."""
     values = (*asked, *(call.callee for call in test.body_calls))
     return not any(value.package is not None or value.origin & (REAL | MOCK) for value in values)
-
-
-def _checks_a_checker(test: TestFacts, project: Project) -> bool:
-    """Another test judges the product with a function that this one runs."""
-    helpers = [site for site in (*test.own_logic, *(check.site for check in test.checks)) if not test.site.holds(site)]
-    names = {site.node.name for site in helpers if type(site.node) is Function}
-    names &= test.site.module.parsed.names(test.site.node.start, test.site.node.end)
-    return any(_judges_with(other, helpers, names) for other in (project.tests(test.file) if helpers else ()))
-
-
-def _judges_with(test: TestFacts, helpers: list[Site], names: set[str]) -> bool:
-    guarded = (check for check in test.checks if any(one.condition.origin & PRODUCT for one in check.guards))
-    if any(helper.holds(check.site) for check in guarded for helper in helpers):
-        return True
-    looks_at_ours = any(check.origin & (PRODUCT | OBSERVED | RECORD) for check in test.real_checks)
-    if not names or not (looks_at_ours or not test.effects.isdisjoint((Effect.READ_FILE, Effect.PROCESS))):
-        return False
-    used = {function.name for function in test.followed}
-    return bool(names & used or names & test.site.module.parsed.names(test.site.node.start, test.site.node.end))
 
 
 def _touches_nothing_of_ours(test: TestFacts) -> bool:

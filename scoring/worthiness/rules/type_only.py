@@ -301,8 +301,8 @@ def _may_be_meant(test: TestFacts) -> bool:
 
 
 def _pins_a_value(test: TestFacts) -> bool:
-    """A default, or the text of a tag, is behaviour that a declaration happens to hold."""
-    reads = (link for one in test.real_checks if one.relation in EQUALITIES for link in chain(one.subject))
+    """A default, the text of a tag or the layout of a table is behaviour that a declaration happens to hold."""
+    reads = ancestry(*(one.subject for one in test.real_checks), limit=30)
     return any(test.idioms.reads_declared_value.fullmatch(link.name) for link in reads)
 
 

@@ -268,7 +268,9 @@ def _may_be_a_fair_condition(guard: Guard, check: Check, test: TestFacts) -> boo
     asked = {part.path for part in parts if type(part) is Member}
     only_narrows = any(call.callee.path in asked for call in test.body_calls)  # `if (store.read) store.read()`
     is_up_to_others = bool(condition.origin & PARAMETER) or _depends_on_the_machine(condition)
-    return is_explained or not is_of_the_result or only_narrows or is_up_to_others
+    # `if key in counts: assert counts[key] == 0` wants none, in either of two forms.
+    wants_none = is_computed_by(condition, Operator.IN) and list(map(constant, check.expected)) in ([0], [None], [[]])
+    return is_explained or not is_of_the_result or only_narrows or is_up_to_others or (wants_none and not check.negated)
 
 
 def _depends_on_the_machine(condition: Value) -> bool:

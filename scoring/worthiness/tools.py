@@ -1,0 +1,40 @@
+"""Tests of the functions and tables with which the other tests of their file judge the product."""
+
+from scoring.facts.events import Effect
+from scoring.facts.origin import OBSERVED, PRODUCT, RECORD
+from scoring.facts.project import Project
+from scoring.facts.site import Site
+from scoring.facts.tests import TestFacts
+from scoring.syntax.nodes import Function
+
+
+def checks_a_checker(test: TestFacts, project: Project) -> bool:
+    """Another test judges the product with a function that this one runs."""
+    helpers = [site for site in (*test.own_logic, *(check.site for check in test.checks)) if not test.site.holds(site)]
+    names = {site.node.name for site in helpers if type(site.node) is Function}
+    names &= test.site.module.parsed.names(test.site.node.start, test.site.node.end)
+    return any(_judges_with(other, helpers, names) for other in (project.tests(test.file) if helpers else ()))
+
+
+def _judges_with(test: TestFacts, helpers: list[Site], names: set[str]) -> bool:
+    guarded = (check for check in test.checks if any(one.condition.origin & PRODUCT for one in check.guards))
+    if any(helper.holds(check.site) for check in guarded for helper in helpers):
+        return True
+    if not names or not _looks_at_ours(test):
+        return False
+    used = {function.name for function in test.followed}
+    return bool(names & used or names & test.site.module.parsed.names(test.site.node.start, test.site.node.end))
+
+
+def checks_shared_data(test: TestFacts, project: Project) -> bool:
+    """It reads a table or a pattern of its file with which other tests judge the product."""
+    module = test.site.module
+    named = module.parsed.names(test.site.node.start, test.site.node.end)
+    tables = {name for name in named & module.bindings.keys() if name.isupper()}
+    others = (one for one in (project.tests(test.file) if tables else ()) if one is not test and _looks_at_ours(one))
+    return any(tables & module.parsed.names(one.site.node.start, one.site.node.end) for one in others)
+
+
+def _looks_at_ours(test: TestFacts) -> bool:
+    reads_outside = not test.effects.isdisjoint((Effect.READ_FILE, Effect.PROCESS))
+    return reads_outside or any(check.origin & (PRODUCT | OBSERVED | RECORD) for check in test.real_checks)
