@@ -1,5 +1,6 @@
 """A repository together with the facts about its tests."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 
@@ -13,8 +14,8 @@ from scoring.repository.language import Dependency, Language
 from scoring.repository.modules import Definition, Imported, Module
 from scoring.repository.repository import Repository
 from scoring.snapshot import Unreadable
-from scoring.syntax.nodes import Assign, Class, Function
-from scoring.syntax.queries import declared_names
+from scoring.syntax.nodes import Assign, Class, Function, Node
+from scoring.syntax.queries import declared_names, name_of, walk
 
 ByFile = Mapping[str, Sequence[TestFacts]]
 
@@ -89,8 +90,10 @@ class Project(Repository):
             ):
                 seen.add(name)
                 binding = module.bindings.get(name)
-                if binding is None and module.language.packages_span_files and self.lookup(module, name):
-                    return True
+                if binding is None and module.language.packages_span_files:
+                    if self.lookup(module, name):
+                        return True
+                    spans += self._inner_classes(module).get(name, ())
                 if isinstance(binding, Imported) and not self.is_dependency(module, binding.specifier):
                     return True
                 is_loaded = (
@@ -103,6 +106,18 @@ class Project(Repository):
                 if isinstance(binding, Definition) and binding.statement and not test.idioms.is_fixture(binding):
                     spans.append(binding.statement)
         return False
+
+    def _inner_classes(self, module: Module) -> dict[str, list[Node]]:
+        """Those in other classes and in functions, by name. A library that is handed one may run what it names."""
+
+        def find() -> dict[str, list[Node]]:
+            found = defaultdict[str, list[Node]](list)
+            for node in walk(*module.parsed.statements):
+                if type(node) is Assign and type(node.value) is Class:
+                    found[name_of(node.target)].append(node)
+            return found
+
+        return self.about(module.path, "inner classes", find)
 
     def is_dependency(self, importer: Module, specifier: str) -> bool:
         return isinstance(self.locate(importer, specifier), Dependency)

@@ -51,7 +51,8 @@ def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
     is_what_it_checks = type(whole) is Result and whole in checked and not whole.origin & PARAMETER
     if not is_what_it_checks and _is_about_circumstances(condition):
         return False
-    if any(value.package in test.idioms.file_systems for value in results):
+    owners = {owner for value in results for owner in (value.package, value.path.rpartition(".")[0])}
+    if not owners.isdisjoint(test.idioms.file_systems):
         return False
     return any(
         (

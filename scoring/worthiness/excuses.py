@@ -21,7 +21,7 @@ def may_do_no_harm(dead: Check, test: TestFacts) -> bool:
     if dead.flaw is Flaw.ONLY_IN_CATCH:
         return not intent.promises_an_error(test) and (is_followed or intent.allows_either_outcome(test))
     if dead.flaw is Flaw.SWALLOWED:
-        return is_followed and not dead.direct
+        return is_followed and (not dead.direct or dead.deferred or dead.relation is Relation.FAILS)
     if dead.flaw is Flaw.AFTER_RAISE:
         return _declares_its_error(test) or _only_wants_a_variable(dead)
     if dead.flaw in (Flaw.NO_MATCHER, Flaw.DISCARDED_QUERY):
@@ -75,10 +75,10 @@ def _only_uses_up_an_object(idle: Check) -> bool:
 
 
 def _declares_its_error(test: TestFacts) -> bool:
-    """In an annotation. The test then checks what it is for, and a line after the throw is only left over."""
+    """In an annotation, or to a rule. The test then checks what it is for, and a later line is only left over."""
     start = test.function.code.body.start if test.function else 0
-    expected = (one.site for one in test.checks if one.relation is Relation.RAISES)
-    return any(test.site.holds(site) and site.node.start < start for site in expected)
+    expected = (one for one in test.checks if one.relation is Relation.RAISES and test.site.holds(one.site))
+    return any(one.site.node.start < start or one.matcher == "expect" for one in expected)
 
 
 def is_as_meant(dead: Check, test: TestFacts) -> bool:

@@ -142,8 +142,8 @@ ANSWERS_LATER = Phrases(
     r"(resolved|fulfilled|the)\spromise waits?\s(for|until)",
 )
 ON_PURPOSE = Phrases(
-    r"intentional\w* deliberate\w* on\spurpose empty\stest ^see",
-    r"(covered|tested|verified)\s(\w+ly\s)?(by|in|via|elsewhere|as\spart)",
+    r"intentional\w* deliberate\w* on\spurpose empty\stest ^see see\stest",
+    r"(covered|coverage|tested|verified)\s(\w+ly\s)?(by|in|via|elsewhere|as\spart)",
     r"(no|not)\s(testable|applicable) untestable nothing\sto\s(test|check|assert)",
 )
 _EITHER_WILL_DO = Phrases(
@@ -179,7 +179,9 @@ RETIRED = Phrases(
 # What looks idle is the very subject.
 TYPES = Phrases(r"types? typed typings? type\s?check\w* inference infers? inferred assignab\w+ readonly")
 _FOLDER_OF_TYPE_TESTS = Phrases(r"tests?\s(type\s?script|typings?|d|mypy|pyright) (types?|typing)\s?(tests?|checks?)")
-TYPE_LEVEL = Phrases(r"type\s(level|only) compile\stime ts\sexpect\serror infers? inference (not|to)\scompile")
+TYPE_LEVEL = Phrases(
+    r"type\s(level|only) compile\stime ts\sexpect\serror infers? inference (not|to)\scompile comparable"
+)
 REJECTED_BY_TYPES = Phrases(r"^ts\sexpect\serror")
 AN_ANSWER = Phrases("^(true|false)$")
 EQUALITY = Phrases(
@@ -195,7 +197,9 @@ PLATFORM = Phrases(
     r"\w*(platform|version|support|enabled|available|windows|linux|darwin|environ|feature|settings|config)\w* ^env$",
     r"viewport python py\s?\d+ pypy goos",
 )
-VARIES = Phrases(r"windows linux mac\s?os darwin pypy platforms? backends? not\sall optional(ly)?")
+VARIES = Phrases(
+    r"windows linux mac\s?os darwin pypy platforms? backends? optional(ly)? not\s(all|installed|available) in\sci"
+)
 ONLY_IF = Phrases(
     r"impl(y|ies) or (if|when|where)\s(any|present|available|applicable|supported|they\sexist|it\sexists)"
 )
@@ -341,6 +345,12 @@ def documented_call(test: TestFacts) -> str | None:
     called = {words(call.callee.name) for call in test.body_calls}
     names = (words(title).removeprefix("test ") for title in (test.title, *test.suite[-1:]))
     return next((name for name in names if name in called), None)
+
+
+def calls_named(test: TestFacts) -> set[str]:
+    """The product's functions that it calls and that its title names."""
+    called = {words(call.callee.name) for call in test.body_calls if call.definition and not call.definition.is_class}
+    return {name for name in called if f" {name} " in f" {words(test.title)} "}
 
 
 def reports_named(test: TestFacts) -> set[str]:

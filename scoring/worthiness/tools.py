@@ -1,7 +1,7 @@
-"""Tests of the functions and tables with which the other tests of their file judge the product."""
+"""Tests of the functions and tables with which other tests judge the product."""
 
 from scoring.facts.events import Effect
-from scoring.facts.origin import OBSERVED, PRODUCT, RECORD
+from scoring.facts.origin import HELPER, OBSERVED, PRODUCT, RECORD
 from scoring.facts.project import Project
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
@@ -38,3 +38,13 @@ def checks_shared_data(test: TestFacts, project: Project) -> bool:
 def _looks_at_ours(test: TestFacts) -> bool:
     reads_outside = not test.effects.isdisjoint((Effect.READ_FILE, Effect.PROCESS))
     return reads_outside or any(check.origin & (PRODUCT | OBSERVED | RECORD) for check in test.real_checks)
+
+
+def is_named_for_a_helper(test: TestFacts) -> bool:
+    """`shots.test.js` runs the `shots.js` that it imports."""
+    imported = (one.module for one in test.site.module.imports if one.module.startswith("."))
+    return bool(test.origin & HELPER) and _stem(test.file) in map(_stem, imported)
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]

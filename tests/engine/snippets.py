@@ -29,3 +29,8 @@ def snippets(name):
 
 def every_snippet():
     return [snippet for path in sorted(_CASES.iterdir()) for snippet in snippets(path.name)]
+
+
+def named_as(headings, findings):
+    pins_strength = any(" as " in heading for heading in headings)
+    return [f"{found.rule} as {found.strength}" if pins_strength else found.rule for found in findings]

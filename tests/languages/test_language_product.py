@@ -55,6 +55,7 @@ def test_java_tests_are_named_after_their_classes_and_inherited():
 
 def test_files_that_no_build_runs_are_left_out():
     paths = ["vendor/a/a_test.go", "a/testdata/a_test.go", "_old/a_test.go", "src/test/resources/ATest.java"]
+    paths.append("plugin/src/it/sample/src/test/java/ATest.java")
     assert find_test_files(snapshot(dict.fromkeys([*paths, "src/main/java/ATest.java"], "@Test")), Config()) == []
 
 

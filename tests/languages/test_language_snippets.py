@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from tests.engine.repo import report_on
-from tests.engine.snippets import snippets
+from tests.engine.snippets import named_as, snippets
 
 NAMES = sorted(path.name for path in (Path(__file__).parent / "cases").iterdir())
 SNIPPETS = [one for name in NAMES for one in snippets(f"../../languages/cases/{name}")]
@@ -17,7 +17,7 @@ def test_a_snippet_breaks_the_rule_that_heads_it(files, rules):
     report = report_on(files)
     assert report.tests
     assert not report.skipped
-    assert [test.findings[0].rule for test in report.tests if test.findings] == rules
+    assert named_as(rules, [test.findings[0] for test in report.tests if test.findings]) == rules
 
 
 def outcomes(files):

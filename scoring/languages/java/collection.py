@@ -18,6 +18,7 @@ from scoring.tracing.values import LocalClass
 
 _MAKES_A_TEST = re.compile(r"(?!Before|After|Not|Disabled|Ignore)\w*Test$|(TestFactory|TestTemplate|Theory|Property)$")
 _READS_AS_A_TEST = re.compile(r"^(test|should)|^(?!assert|verify|check|expect).*(When|Then|Should|Returns|Throws)[A-Z]")
+_SWITCHED_OFF = re.compile(rb"//\s*@\w*Test\b.*(\n\s*//.*)*\s*$")
 _ASSERTS = re.compile(rb"\b(assert\w+|verify\w*|fail)\s*\(")
 
 
@@ -157,5 +158,5 @@ def _lacks_its_annotation(holder: LocalClass, function: n.Function) -> bool:
         return False
     is_inherited = any(function.name in base.declared for base in holder.local_classes[1:]) or holder.foreign_bases
     is_named_so = bool(_READS_AS_A_TEST.search(function.name))
-    is_switched_off = re.search(rb"//\s*@\w*Test\b[^\n]*\s*$", data[max(0, function.start - 200) : function.start])
+    is_switched_off = _SWITCHED_OFF.search(data, max(0, function.start - 200), function.start)
     return is_named_so and not (is_inherited or is_switched_off or _is_mentioned_again(module, function.name))

@@ -58,6 +58,7 @@ IDIOMS = Idioms(
     runners=_TOOLS,
     pure_packages=(JDK, "org.hamcrest"),
     passive_packages=(JDK, *_TOOLS),
+    file_systems=("java.nio.file.Files",),
     frameworks=("org.junit.runner", "org.junit.jupiter.api", "org.testng"),
     has_open_builtins=False,
     pins_constants=True,

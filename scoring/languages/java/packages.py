@@ -13,7 +13,10 @@ from scoring.repository.language import Dependency, Located
 TEST_FRAMEWORKS = re.compile(r"(org\.(junit|testng|assertj|hamcrest)|junit\.framework|com\.google\.common\.truth)\.")
 JDK = "java"
 _TEST_SOURCES = re.compile(r"(^|/)(src/(it|[\w-]*[tT]est[\w-]*)|(java)?tests?)/")
-_NOT_COMPILED = re.compile(r"(^|/)(node_modules|src/[\w-]+/resources|src/main|(target|build)/generated[\w-]*)/")
+_NOT_COMPILED = re.compile(
+    r"(^|/)(node_modules|src/[\w-]+/resources|src/main|(target|build)/generated[\w-]*"
+    r"|src/it/.+/src/test)/"  # the last is in a sample project, which Maven's invoker builds
+)
 _NAMED_AS_A_TEST = re.compile(r"(Tests?|TestCase|IT|ITCase)\.java$")
 _HAS_A_TEST = re.compile(r"@([\w.]*Test|TestFactory)\b|extends TestCase\b")
 _PACKAGE = re.compile(r"^\s*package\s+([\w.]+)", re.M)

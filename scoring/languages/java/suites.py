@@ -33,7 +33,6 @@ from scoring.tracing.values import Closure, Invocation, LocalClass
 _FOR_OTHER_CLASSES = re.compile(r"public static [^(={;]*?(\w+)\(")
 _SKIPS = ("Disabled", "Ignore")
 _ONLY_DESCRIBE = ("Test", "DisplayName", "Tag")
-_RUNS_IN_ROUNDS = ("RepeatedTest", "ParameterizedTest", "Property", "Theory")
 
 
 def collect(repository: Repository, module: Module) -> list[TestFacts]:
@@ -129,7 +128,7 @@ class _File:
         it.escape(follow(it, method, call), DEPENDENCY)  # a factory's tests are in what it returns
         self._note_expected_error(test, found, expected, before)
         spare_what_sets_the_scene(it.log.checks[before:], it.log.calls)
-        for noted in it.log.checks[before:] if not marks.keys().isdisjoint(_RUNS_IN_ROUNDS) else ():
+        for noted in it.log.checks[before:] if function.parameters or "RepeatedTest" in marks else ():
             noted.repeated |= bool(noted.guards)  # as in a loop, only some rounds may be meant to reach it
         if suite.has_strict_stubs and any(stub.phase is Phase.BODY for stub in it.log.stubs):
             stand_in(it, test.site.node, "strict stubs")

@@ -43,6 +43,20 @@ def _forces_it(guard: Guard, noted: Check) -> bool:
     return bool(is_opposed) and {*map(_key, noted.values)} <= {*map(_key, ancestry(guard.condition, limit=12))}
 
 
+def _opposes_it(guard: Guard, noted: Check) -> bool:
+    """`if err == nil { Error(err) }` and `if len(a) != 0 { Len(a, 0) }` fail whenever they are reached."""
+    sides, source = guard.condition.parts(), guard.site.module.source
+    opens_the_branch = source.text(guard.site.node.end, noted.site.node.start).strip(") \t\r\n") == "{"
+    if len(sides) != 2 or noted.site.module is not guard.site.module or not opens_the_branch:
+        return False
+    if is_computed_by(guard.condition, Operator.EQUAL, Operator.SAME):
+        wants_one = noted.relation is Relation.RAISES or (noted.relation is Relation.NULL and noted.negated)
+        return wants_one and sides[0] is noted.subject and constant(sides[1]) is None
+    is_of_one_size = all(is_computed_by(one, Operator.LENGTH) for one in (sides[0], noted.subject))
+    wants_it = not noted.negated and [constant(sides[1])] == list(map(constant, noted.expected)) == [0]
+    return is_of_one_size and wants_it and sides[0].parts()[0] is noted.subject.parts()[0]
+
+
 def _key(value: Value) -> Hashable:
     """Each mention of a name of the product's, or of a library's, makes a value of its own."""
     return value.path if isinstance(value, External | Own) else value
@@ -119,4 +133,4 @@ def _is_made_from(given: Sequence[Value], asked: list[Value]) -> bool:
     return any(type(one) is Result and one in asked for one in ancestry(*given, limit=20))
 
 
-_IDLE_GUARDS = (_forces_it, _only_fails_sooner, _tells_errors_apart, _comes_before_the_act)
+_IDLE_GUARDS = (_forces_it, _opposes_it, _only_fails_sooner, _tells_errors_apart, _comes_before_the_act)

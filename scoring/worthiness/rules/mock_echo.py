@@ -102,6 +102,7 @@ def _calls_it_itself(check: Check, test: TestFacts, acting: list[Call]) -> bool:
     if check.relation is Relation.CALLED and any(type(link) is Result for link in chain(check.subject)) and acting:
         return False  # the test only fetched the stand-in that the product had used
     own = [call for call in test.calls if call.callee is mock and not call.deferred and call.anchor]
+    own = [call for call in own if call.site.module is test.site.module]  # another file may be what is tested
     # A call of its own that is sure to be made satisfies "was called", whatever came before.
     is_enough = check.relation is Relation.CALLED and _ANY_CALL.fullmatch(check.matcher)
     since = max((call.order for call in own if is_enough and not call.conditional), default=0)

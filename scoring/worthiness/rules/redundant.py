@@ -13,7 +13,7 @@ from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node, Nodes
 from scoring.syntax.queries import dotted, holds, walk
-from scoring.worthiness.intent import ONLY_READS, RUNS_TWICE_ON_PURPOSE, documented_call, reports_named
+from scoring.worthiness.intent import ONLY_READS, RUNS_TWICE_ON_PURPOSE, calls_named, documented_call, reports_named
 from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, advised_if, finding, place
 from scoring.worthiness.rules import composition
 from scoring.worthiness.turns import differs_each_turn
@@ -54,7 +54,11 @@ def _is_a_prop(test: TestFacts) -> bool:
 def _documents_something_else(test: TestFacts, other: TestFacts) -> bool:
     """It may single out one claim of a longer test, be a case of two subjects, or stand for a bug report too."""
     is_a_part = len(other.live_checks) > len(test.live_checks)
-    return is_a_part or test.suite != other.suite or bool(reports_named(test) - reports_named(other))
+    ours, theirs = calls_named(test), calls_named(other)
+    is_of_another_call = bool(ours - theirs and theirs - ours)
+    return (
+        is_a_part or is_of_another_call or test.suite != other.suite or bool(reports_named(test) - reports_named(other))
+    )
 
 
 def _twin_elsewhere(test: TestFacts, context: Context) -> TestFacts | None:

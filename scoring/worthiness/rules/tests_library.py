@@ -33,6 +33,7 @@ from scoring.worthiness.intent import (
     OF_THE_SURROUNDINGS,
     REJECTED_BY_TYPES,
     TRIES_THE_RUNNER,
+    TYPE_LEVEL,
     UNPREDICTABLE,
     UNUSED_ON_PURPOSE,
     WAITS,
@@ -42,7 +43,7 @@ from scoring.worthiness.intent import (
 )
 from scoring.worthiness.queries import to_product
 from scoring.worthiness.rule import UNFOLLOWED_CODE, Context, Rule, Tolerance, advised_if, finding
-from scoring.worthiness.tools import checks_a_checker, checks_shared_data
+from scoring.worthiness.tools import checks_a_checker, checks_shared_data, is_named_for_a_helper
 
 _SETTINGS = re.compile(r"config\.\w+$|\.(ya?ml|toml|ini|cfg)$")
 _FILE_NAME = re.compile(r"[\w{}*./-]*\.([a-z]\w+)?")  # or a pattern of them; a build may make the file
@@ -87,7 +88,7 @@ def _why_nothing_of_ours_runs(test: TestFacts, project: Project) -> Prose | None
 
 def _is_on_purpose(test: TestFacts, project: Project) -> bool:
     is_said = REJECTED_BY_TYPES.in_remarks(test) or _is_a_canary(test) or checks_its_own_tool(test)
-    return is_said or tries_an_import(test) or checks_a_checker(test, project)
+    return is_said or tries_an_import(test) or checks_a_checker(test, project) or is_named_for_a_helper(test)
 
 
 def _has_no_way_to_the_product(test: TestFacts) -> bool:
@@ -304,6 +305,8 @@ def _named_on_its_line(function: Site, text: str) -> bool:
 
 
 def _may_be_meant(test: TestFacts) -> bool:
+    if TYPE_LEVEL.stated(test):
+        return True
     if test.own_logic:
         return tries_its_own_double(test)
     if any(gap.kind is GapKind.DEPENDENCY and not gap.in_set_up for gap in test.gaps) and not test.is_sealed():
