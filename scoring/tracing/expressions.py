@@ -172,6 +172,11 @@ def _comprehension(it: Interpreter, node: n.Comprehension) -> Value:
     return made
 
 
+def _is_a_local(it: Interpreter, name: str) -> bool:
+    holder = it.scope.holder(name)
+    return holder is not None and holder.function is not None
+
+
 def assignment(it: Interpreter, node: n.Assign) -> Value:
     target, written = node.target, node.value
     if written is None:  # `let x;` makes a variable, and `x: int` does not
@@ -180,7 +185,8 @@ def assignment(it: Interpreter, node: n.Assign) -> Value:
         return NOTHING
     value = it.expressions[type(written)](it, written)
     if type(value) is Result:
-        if type(written) is n.Name and type(target) is n.Name:
+        # Other code may set a global anew, and a copy is then what puts it back.
+        if type(written) is n.Name and type(target) is n.Name and _is_a_local(it, written.name):
             it.seen.aliases.add(frozenset((target.name, written.name)))
     elif type(value) is Closure or type(value) is Mock:
         name_if_unnamed(value, last_name(target))

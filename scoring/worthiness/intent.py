@@ -180,7 +180,7 @@ RETIRED = Phrases(
 TYPES = Phrases(r"types? typed typings? type\s?check\w* inference infers? inferred assignab\w+ readonly")
 _FOLDER_OF_TYPE_TESTS = Phrases(r"tests?\s(type\s?script|typings?|d|mypy|pyright) (types?|typing)\s?(tests?|checks?)")
 TYPE_LEVEL = Phrases(
-    r"type\s(level|only) compile\stime ts\sexpect\serror infers? inference (not|to)\scompile comparable"
+    r"type\s(level|only) compile\stime ts\sexpect\serror infers? inference (not|to)\scompile comparable compiles$"
 )
 REJECTED_BY_TYPES = Phrases(r"^ts\sexpect\serror")
 AN_ANSWER = Phrases("^(true|false)$")

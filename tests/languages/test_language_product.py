@@ -362,3 +362,21 @@ def test_a_java_class_that_no_import_names_may_be_generated():
 def test_a_log_line_that_says_where_it_is_covered_only_draws_advice(note, action):
     [test] = report_on(with_tests(GO, one_test(GO, f't.Log("{note}")'))).tests
     assert (test.findings[0].rule, test.action) == ("no-assertion", action)
+
+
+POM = "<project><parent><version>3</version></parent><version>{}</version><connection>scm:git:x</connection></project>"
+
+
+@pytest.mark.parametrize(
+    ("path", "manifest", "action"),
+    [
+        (GO, {"go.mod": "module example.com/ferry\r\n"}, "delete"),
+        (GO, {"go.mod": "module example.com/ferry/v4\r\n"}, "keep"),
+        (JAVA, {"pom.xml": POM.format("0.3")}, "delete"),
+        (JAVA, {"pom.xml": POM.format("2.1")}, "keep"),
+    ],
+)
+def test_a_test_of_the_language_is_advice_in_a_stable_library(path, manifest, action):
+    body = "if len(append([]int{1}, 2)) != 2 { t.Fail() }" if path == GO else 'assertEquals("A", "a".toUpperCase());'
+    (test,) = report_on(with_tests(path, one_test(path, body)) | manifest).tests
+    assert (test.findings[0].rule, test.action) == ("tests-library", action)

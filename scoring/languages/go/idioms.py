@@ -8,6 +8,7 @@ from scoring.languages.go.libraries.ginkgo import GOMEGA
 from scoring.languages.go.libraries.mocking import GOMOCK, TESTIFY_MOCK
 from scoring.languages.go.libraries.testify import TESTIFY
 from scoring.languages.go.syntax.declarations import UNDERLYING
+from scoring.repository.files import ancestors, inside
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
@@ -16,6 +17,7 @@ _PURE = word_set("bytes context errors fmt maps math regexp slices sort strconv 
 _CALLED_UNSEEN = word_set("Error String Unwrap")  # the standard library relies on what these give
 _CALLED_BY_LIBRARIES = _CALLED_UNSEEN | word_set("Equal Is As Format GoString Scan Read Write Lock Value")
 _TOOLS = ("testing", f"{TESTIFY}/assert", f"{TESTIFY}/require", TESTIFY_MOCK, GOMEGA, *GOMOCK)
+_LATER_MAJOR = re.compile(r"^\W?module\s+\S+/v([2-9]|\d\d)\s*$", re.M)
 _STATELESS = "|".join(
     (*_PURE, "assert", "gomega", "atomic", "json", "base64", "hex", "url", "cmp", "httptest", "io", "path", "filepath")
 )
@@ -29,6 +31,12 @@ def _is_bare_record(cls: Definition, repository: Repository) -> bool:
     """A struct with no method that an assertion or one of the pure packages would call for itself."""
     has_hooks = any(repository.member(cls, name) for name in _CALLED_BY_LIBRARIES)
     return UNDERLYING not in cls.members and not has_hooks and not repository.bases(cls)
+
+
+def _is_in_a_stable_library(path: str, repository: Repository) -> bool:
+    """Only the path of a module past its first major version shows that."""
+    manifests = (inside(folder, "go.mod") for folder in ancestors(path))
+    return any(_LATER_MAJOR.search(repository.files.text(one)) for one in manifests if one in repository.files.paths)
 
 
 IDIOMS = Idioms(
@@ -54,6 +62,7 @@ IDIOMS = Idioms(
     entry_file=NEVER,
     is_reassigned=_is_variable,
     is_plain_class=lambda cls, repository: not repository.bases(cls) and _CALLED_UNSEEN.isdisjoint(cls.members),
+    is_in_a_stable_library=_is_in_a_stable_library,
     is_bare_record=_is_bare_record,
     may_deserve_a_test=lambda accessor: True,
     plain_fields=lambda cls, repository: [name for name, member in cls.members.items() if not member.is_code],

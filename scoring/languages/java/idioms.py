@@ -8,6 +8,7 @@ from scoring.languages.java.packages import JDK
 from scoring.languages.java.syntax.declarations import header_of
 from scoring.languages.java.syntax.expressions import CONSTRUCTOR
 from scoring.languages.typed.paraphrases import can_be_counted, listed
+from scoring.repository.files import ancestors, inside
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
@@ -23,6 +24,8 @@ _STATELESS = (
     r"|org\.(junit|testng|assertj|hamcrest|mockito|apache\.commons\.(lang|collections))|junit\.|com\.google\.(common|gson)"
     r"|com\.fasterxml"
 )
+_PARENT = re.compile(r"<parent>.*?</parent>", re.S)
+_VERSION = re.compile(r"<version>\s*(\d+)")
 _LISTS = ("java.util.List.of()", "java.util.Arrays.asList()")
 _UNCHECKED = re.compile(
     r"java\.lang\.(Illegal(Argument|State)|NullPointer|\w*OutOfBounds|Unsupported\w+|NumberFormat)Ex"
@@ -54,6 +57,14 @@ def _is_written_out(method: Definition) -> bool:
     return method.module.source.data[method.node.end - 1] == ord("}")
 
 
+def _is_in_a_stable_library(path: str, repository: Repository) -> bool:
+    """A `pom.xml` above it names its sources, as a published one must, and its own version is 1 or more."""
+    manifests = (inside(folder, "pom.xml") for folder in ancestors(path))
+    texts = (_PARENT.sub("", repository.files.text(one)) for one in manifests if one in repository.files.paths)
+    versions = (_VERSION.search(text) for text in texts if "<connection>scm:" in text)
+    return any(version and version[1] != "0" for version in versions)
+
+
 IDIOMS = Idioms(
     runners=_TOOLS,
     pure_packages=(JDK, "org.hamcrest"),
@@ -72,6 +83,7 @@ IDIOMS = Idioms(
     spelt_out=_spelt_out,
     library_bases=lambda cls: ("RuntimeException",) if _UNCHECKED.match(cls.path) else (),
     is_enumeration=_is_enumeration,
+    is_in_a_stable_library=_is_in_a_stable_library,
     is_plain_class=_is_plain_class,
     may_deserve_a_test=_is_written_out,
     plain_fields=lambda cls, repository: (),

@@ -85,6 +85,7 @@ def _report(test: TestFacts, project: Project) -> Iterator[Finding]:
         may_run_it = bool(test.body_calls) and not _only_prints(test) and project.mentions_own_code(test)
         is_a_note = (_only_prints(test) or not test.body_calls) and intent.ON_PURPOSE.within(test.site.text)
         is_meant = is_a_note or (may_run_it and not intent.promises_an_outcome(test))
+        is_meant = is_meant or intent.TYPE_LEVEL.within(test.title)
         yield advised_if(is_meant, finding(test, test.site, reason))
 
 

@@ -115,7 +115,7 @@ def _is_only_a_marker(test: TestFacts) -> bool:
 
 def _may_be_a_marker(test: TestFacts) -> bool:
     """Of a call that has to get through, or of a declaration that has to compile."""
-    if test.states_types and intent.CONFORMS.within(test.title):
+    if intent.TYPE_LEVEL.within(test.title) or (test.states_types and intent.CONFORMS.within(test.title)):
         return True
     if intent.tries_its_types(test):
         return not any(check.origin & AS_DATA for check in test.live_checks)
