@@ -532,3 +532,10 @@ def test_a_check_may_go_with_the_version_that_it_was_for(condition, count):
 def test_a_check_for_a_version_may_not_be_loosened_while_that_is_still_asked_for():
     body = "if sys.version_info < (3, 9):\n    assert postage(100) {}"
     assert len(of_body(PYTHON, body.format("== 90"), body.format("> 0"))) == 1
+
+
+def test_the_outcome_of_a_lost_search_is_a_value_of_the_text():
+    checked = "const { to } = label('ada');\nexpect(%s).toBeTruthy();"
+    (found,) = of_body(SCRIPT, checked % "to.includes('DA')", checked % "to")
+    assert found.rule == "weakened-test"
+    assert "includes" not in str(found.now_passes)

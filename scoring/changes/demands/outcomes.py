@@ -11,8 +11,11 @@ from scoring.changes.demands.views import is_a_view
 from scoring.changes.demands.witness import witnesses
 from scoring.facts.events import Relation
 from scoring.report.prose import Prose, say
+from scoring.syntax.nodes import Call, Node
+from scoring.syntax.queries import last_name
 
 _LONGEST_NAME = 60
+_SEARCHES = ("includes", "contains", "startswith", "endswith")
 
 
 def now_passing(term: Term, lost: Demand, remaining: Sequence[Demand]) -> Prose | None:
@@ -33,6 +36,11 @@ def _in_general(lost: Demand) -> str:
     return "when the value has other fields as well" if lost.kind is Kind.KEYS else ""
 
 
+def _asks_about_a_text(written: Node) -> bool:
+    """`text.includes("a")` is a yes or a no, where the value that passes is one of the text."""
+    return type(written) is Call and last_name(written.callee).lower() in _SEARCHES
+
+
 def _with_value(value: object, subject: Subject, term: Term) -> Prose | None:
     path, site = subject.path, term.check.subject_site
     if path[-2:] == (CALLS, LENGTH) or (subject.source.startswith(FOUND) and path == (LENGTH,)):
@@ -40,7 +48,13 @@ def _with_value(value: object, subject: Subject, term: Term) -> Prose | None:
         return say(f"It now passes with {value} {one if value == 1 else many}.") if is_number(value) else None
     written = json.dumps(value, ensure_ascii=False)
     is_whole = len({demand.subject for demand in term.demands}) == 1 and term.check.relation is not Relation.HAS_MEMBER
-    if site and is_whole and not is_a_view(term.check.subject) and len(site.text) <= _LONGEST_NAME:
+    if (
+        site
+        and is_whole
+        and not _asks_about_a_text(site.node)
+        and not is_a_view(term.check.subject)
+        and len(site.text) <= _LONGEST_NAME
+    ):
         is_length = path[-1:] == (LENGTH,) and "len" not in site.text
         return say(f"It now passes when {'the length of ' * is_length}{{}} is {{}}.", site.text, written)
     is_a_name = path not in ((), (LENGTH,)) and path[0].isidentifier() and path[-1].isidentifier()
