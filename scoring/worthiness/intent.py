@@ -157,6 +157,7 @@ UNPREDICTABLE = Phrases(
 )
 CONVERTS = Phrases(r"^(format|parse|convert|to)")  # a time that it is given, which the test can predict
 LOGGING = Phrases(r"console log logs logg\w+ print\w* warn\w* echo debug")
+A_LOGGER = Phrases(r"^(mock\s)?(console|logger|logging)")
 HOW_OFTEN = Phrases(r"once twice times each every only retr\w+ again cach\w+ debounc\w+ throttl\w+ when if")
 ABOUT_ARGUMENTS = Phrases(r"with\w* any\s(call|await) has\s(calls|awaits)")
 EXIT_STATUS = Phrases(r"(exit|return)\s?(code|status)")

@@ -539,3 +539,31 @@ def test_the_outcome_of_a_lost_search_is_a_value_of_the_text():
     (found,) = of_body(SCRIPT, checked % "to.includes('DA')", checked % "to")
     assert found.rule == "weakened-test"
     assert "includes" not in str(found.now_passes)
+
+
+def test_more_matches_are_spared_where_the_product_changes_too():
+    one, some = (
+        "expect(screen.getByText('AL')).toBeInTheDocument()",
+        "expect(screen.getAllByText('AL').length).toBeGreaterThan(0)",
+    )
+    before, after = (suite(SCRIPT, as_a_test(SCRIPT, f"label('al'); {check}")) for check in (one, some))
+    altered = {"src/parcels.ts": PRODUCT["src/parcels.ts"].replace("'Depot'", "'Depot', name")}
+    assert [len(changes(before, after | product)) for product in ({}, altered)] == [1, 0]
+
+
+@pytest.mark.parametrize(("watched", "count"), [("console.error", 0), ("notify", 1)])
+def test_the_wording_of_a_logged_line_may_go(watched, count):
+    steps = f"const notify = vi.fn(); vi.spyOn(console, 'error'); label('al', notify); expect({watched})."
+    assert len(of_body(SCRIPT, steps + "toHaveBeenCalledWith('al');", steps + "toHaveBeenCalled();")) == count
+
+
+def test_a_condition_that_was_there_before_is_not_new():
+    body = "const made = label(%s);\nif (made.lines) { expect(made.lines[1]).toBe('Depot'); }"
+    assert not of_body(SCRIPT, body % "'al'", body % "'al', () => {}")
+
+
+@pytest.mark.parametrize(("way_out", "count"), [("other", 0), ("made", 1)])
+def test_a_helper_may_ask_about_something_else_than_it_checks(way_out, count):
+    code = "def is_for_al(made, other):\n%s    assert made['to'] == 'AL'\n\n"
+    test = as_a_test(PYTHON, "is_for_al(label('al'), postage(100))")
+    assert len(of_file(PYTHON, code % "" + test, code % f"    if not {way_out}:\n        return\n" + test)) == count

@@ -120,6 +120,8 @@ class Terms:
         needed, checked = self._reader.of_condition(condition, answer, check), self.namer.subject(check.subject, check)
         if _is_about_circumstances(condition) and all(demand.subject != checked for demand in needed):
             return False
+        if not self.test.site.holds(guard.site) and all(one.subject.source != checked.source for one in needed):
+            return False  # a helper asks about something else than it checks, to tell its callers apart
         return not all(certain.implies(one) or certain.implies(_as_narrowing(one)) for one in needed)
 
 

@@ -173,6 +173,9 @@ class Features:
         changed = (one.full_name for one in touched if any(map(self._differs, Tested((one,), self._sides).parts)))
         return tuple(islice(changed, MOST_NAMED))
 
+    def alters_the_product(self) -> bool:
+        return bool(self._cuts)
+
     def _differs(self, old: Definition) -> bool:
         return (new := self._sides.successor(old)) is None or differs(old, new)
 

@@ -25,6 +25,7 @@ from scoring.report.changes import WEAKENED, Side
 from scoring.report.prose import Prose, join, say
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import walk
+from scoring.worthiness.intent import A_LOGGER
 
 _ABOUT_WHAT_HAPPENED = (Relation.FAILS, Relation.RAISES, Relation.CALLED)
 _WHY_DEAD = {
@@ -77,11 +78,20 @@ class Weakening:
         firm, lost = {term.wording for term in self._new.all if not term.excuse}, Lost()
         every = {term.wording for term in self._new.all}
         for term in self._old.own:
-            if term.wording not in (every if term.excuse else firm):
+            if term.wording not in (every if term.excuse else firm) and not self._stands_as_written(term.check):
                 known = Knowledge(self._new.demands(optional=True), self._source_of) if term.excuse else self._kept
                 if missed := [one for one in term.demands if not one.incidental and not known.implies(one)]:
                     lost[term] = missed
         return lost
+
+    @lazy
+    def _written_now(self) -> dict[tuple[object, ...], Check]:
+        return {_as_written(check, self._new): check for check in self._new.test.checks}
+
+    def _stands_as_written(self, check: Check) -> bool:
+        """Behind the same conditions, so only the reading of it differs. New steps may have made it always true."""
+        now = self._written_now.get(_as_written(check, self._old))
+        return now is not None and (now.certainty is None or self._old.test.signal == self._new.test.signal)
 
     def _may_refuse_more(self) -> bool:
         """It has a demand, a row, or code that was not followed, which the old one lacked."""
@@ -134,7 +144,9 @@ class Weakening:
             return True
         if check.deferred and check.anchor is None:
             return True  # it is in a fake that the product calls, and says which calls that has an answer for
-        if self._went_with_its_platform(check):
+        if self._takes_more_matches(demands):
+            return True
+        if self._went_with_its_platform(check) or self._only_lost_a_wording(check):
             return True
         if self._was_restated(term, demands) or self._went_with_its_feature(check, demands):
             return True
@@ -163,6 +175,19 @@ class Weakening:
         """It was made only on some platform or version, and the test no longer asks for that one."""
         asked, still = self._old.circumstances, self._new.circumstances.values()
         return any(guard in asked and asked[guard] not in still for guard in check.guards)
+
+    def _takes_more_matches(self, demands: list[Demand]) -> bool:
+        """A query for one element throws on a second, which a change to the product may well add on purpose."""
+        of_a_query = all(one.subject.source.startswith(FOUND) and one.subject.path == (LENGTH,) for one in demands)
+        still_finds = all(one.wish == (Kind.IS, 1, False) and self._kept.about(one.subject) for one in demands)
+        return of_a_query and still_finds and self._features.alters_the_product()
+
+    def _only_lost_a_wording(self, check: Check) -> bool:
+        """It still wants the line to be logged, and no longer says in which words."""
+        watched = check.subject_site.text if check.subject_site else ""
+        is_logged = check.relation is Relation.CALLED and not check.negated and A_LOGGER.within(watched)
+        still = (one for one in self._rewritten if one.relation is Relation.CALLED and not one.negated)
+        return is_logged and any(one.subject.path == check.subject.path for one in still)
 
     def _went_with_its_feature(self, check: Check, demands: list[Demand]) -> bool:
         """A name that it used is gone, or a text that it looked for, and nothing is asked of that value any more."""
@@ -307,6 +332,11 @@ def _encloses(outer: Check, inner: Check) -> bool:
 def _standing(check: Check, terms: Terms) -> tuple[object, ...]:
     is_optional = bool(check.guards) and any(term.check is check and term.excuse for term in terms.all)
     return _written(check).shape, check.flaw, check.certainty, is_optional, *terms.namer.expectations(check)
+
+
+def _as_written(check: Check, terms: Terms) -> tuple[object, ...]:
+    conditions = tuple(guard.site.shape for guard in check.guards)
+    return check.site.shape, check.relation, check.flaw, conditions, *terms.namer.expectations(check)
 
 
 def _reason(guard: Guard | None, dead: Check | None, is_rewritten: bool, count: int, where: str) -> Prose:
