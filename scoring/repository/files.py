@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from scoring.common.classes import lazy
@@ -26,6 +26,11 @@ def ancestors(path: str) -> list[str]:
         path = path.rpartition("/")[0]
         folders.append(path)
     return folders
+
+
+def file_stem(path: str) -> str:
+    """Its file's name, up to the first dot."""
+    return path.rpartition("/")[2].partition(".")[0]
 
 
 def inside(folder: str, relative: str) -> str:
@@ -55,10 +60,9 @@ class Files:
 
     @lazy
     def by_stem(self) -> Mapping[str, list[str]]:
-        """Paths by their file name up to its first dot."""
         index = defaultdict(list)
         for path in self.paths:
-            index[path.rpartition("/")[2].partition(".")[0]].append(path)
+            index[file_stem(path)].append(path)
         return index
 
     @lazy
@@ -90,6 +94,10 @@ class Files:
         """A settings file's text; empty when it is absent or cannot be read."""
         data = self.read(path) if path in self.paths else b""
         return data.decode() if isinstance(data, bytes) else ""
+
+    def texts_above(self, path: str, *names: str) -> Iterator[str]:
+        """Those of the files with these names in the folders that hold a path, nearest first."""
+        return (self.text(inside(folder, name)) for folder in ancestors(path) for name in names)
 
     def holds(self, evidence: Evidence) -> bool:
         """Re-reads a quotation from the file's bytes."""

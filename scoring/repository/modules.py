@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from scoring.common.classes import lazy
+from scoring.repository.files import file_stem
 from scoring.repository.language import Language
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
@@ -177,7 +178,7 @@ class Module:
     def _define(self, name: str, value: Node | None, statement: Node, fallback: bool) -> None:
         shown = name.removeprefix(n.EXPORT).removeprefix(n.EXTENSION)
         if name == n.WHOLE_EXPORT or shown == n.DEFAULT_EXPORT:
-            shown = self.path.rpartition("/")[2].partition(".")[0]
+            shown = file_stem(self.path)
         self._bind(name, Definition(self, self.path, shown, value, statement), fallback)
 
     def _bind(self, name: str, binding: Definition | Imported, fallback: bool) -> None:

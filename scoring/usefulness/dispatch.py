@@ -8,6 +8,7 @@ from scoring.facts.origin import MAYBE_PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
 from scoring.facts.values import Member, Mock, Result, Value, chain
+from scoring.repository.files import file_stem
 from scoring.repository.modules import Definition, is_support_path
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import last_name
@@ -81,7 +82,7 @@ def _by_its_name(links: list[Value], test: TestFacts, project: Project) -> Defin
 
 def namesakes(test: TestFacts, project: Project) -> list[str]:
     """The source files that the test's file is named after."""
-    stem = _TEST_AFFIX.sub("", test.file.rpartition("/")[2].partition(".")[0])
+    stem = _TEST_AFFIX.sub("", file_stem(test.file))
     return _named(stem, test.file, project)
 
 

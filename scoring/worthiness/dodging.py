@@ -130,8 +130,8 @@ def _early_exits(check: Check, test: TestFacts) -> list[Guard]:
         for node in body
         if type(node) is n.If and any(type(last) is n.Return for last in node.then.statements[-1:])
     }
-    stated = [one for one in test.real_checks if one.direct]
-    if not exits or not check.direct or any(one.relation is Relation.FAILS for one in stated):
+    stated = [one for one in test.real_checks if one.direct] if exits and check.direct else []
+    if not stated or any(one.relation is Relation.FAILS for one in stated):
         return []
     guards = (guard for one in stated for guard in one.guards[:1] if guard.site.node in exits and not guard.skips)
     above = (guard for guard in guards if guard.site.node.start < check.site.node.start)

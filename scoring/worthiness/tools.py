@@ -5,6 +5,7 @@ from scoring.facts.origin import HELPER, OBSERVED, PRODUCT, RECORD
 from scoring.facts.project import Project
 from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts
+from scoring.repository.files import file_stem
 from scoring.syntax.nodes import Function
 
 
@@ -12,7 +13,7 @@ def checks_a_checker(test: TestFacts, project: Project) -> bool:
     """Another test judges the product with a function that this one runs."""
     helpers = [site for site in (*test.own_logic, *(check.site for check in test.checks)) if not test.site.holds(site)]
     names = {site.node.name for site in helpers if type(site.node) is Function}
-    names &= test.site.module.parsed.names(test.site.node.start, test.site.node.end)
+    names &= _names_in(test)
     return any(_judges_with(other, helpers, names) for other in (project.tests(test.file) if helpers else ()))
 
 
@@ -23,16 +24,14 @@ def _judges_with(test: TestFacts, helpers: list[Site], names: set[str]) -> bool:
     if not names or not _looks_at_ours(test):
         return False
     used = {function.name for function in test.followed}
-    return bool(names & used or names & test.site.module.parsed.names(test.site.node.start, test.site.node.end))
+    return bool(names & used or names & _names_in(test))
 
 
 def checks_shared_data(test: TestFacts, project: Project) -> bool:
     """It reads a table or a pattern of its file with which other tests judge the product."""
-    module = test.site.module
-    named = module.parsed.names(test.site.node.start, test.site.node.end)
-    tables = {name for name in named & module.bindings.keys() if name.isupper()}
+    tables = {name for name in _names_in(test) & test.site.module.bindings.keys() if name.isupper()}
     others = (one for one in (project.tests(test.file) if tables else ()) if one is not test and _looks_at_ours(one))
-    return any(tables & module.parsed.names(one.site.node.start, one.site.node.end) for one in others)
+    return any(tables & _names_in(one) for one in others)
 
 
 def _looks_at_ours(test: TestFacts) -> bool:
@@ -43,8 +42,8 @@ def _looks_at_ours(test: TestFacts) -> bool:
 def is_named_for_a_helper(test: TestFacts) -> bool:
     """`shots.test.js` runs the `shots.js` that it imports."""
     imported = (one.module for one in test.site.module.imports if one.module.startswith("."))
-    return bool(test.origin & HELPER) and _stem(test.file) in map(_stem, imported)
+    return bool(test.origin & HELPER) and file_stem(test.file) in map(file_stem, imported)
 
 
-def _stem(path: str) -> str:
-    return path.rpartition("/")[2].partition(".")[0]
+def _names_in(test: TestFacts) -> set[str]:
+    return test.site.module.parsed.names(test.site.node.start, test.site.node.end)

@@ -174,7 +174,7 @@ class Features:
         return tuple(islice(changed, MOST_NAMED))
 
     def alters_the_product(self) -> bool:
-        return bool(self._cuts)
+        return bool(self._sides.sources)
 
     def _differs(self, old: Definition) -> bool:
         return (new := self._sides.successor(old)) is None or differs(old, new)

@@ -8,7 +8,6 @@ from scoring.languages.go.libraries.ginkgo import GOMEGA
 from scoring.languages.go.libraries.mocking import GOMOCK, TESTIFY_MOCK
 from scoring.languages.go.libraries.testify import TESTIFY
 from scoring.languages.go.syntax.declarations import UNDERLYING
-from scoring.repository.files import ancestors, inside
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
@@ -35,8 +34,7 @@ def _is_bare_record(cls: Definition, repository: Repository) -> bool:
 
 def _is_in_a_stable_library(path: str, repository: Repository) -> bool:
     """Only the path of a module past its first major version shows that."""
-    manifests = (inside(folder, "go.mod") for folder in ancestors(path))
-    return any(_LATER_MAJOR.search(repository.files.text(one)) for one in manifests if one in repository.files.paths)
+    return any(map(_LATER_MAJOR.search, repository.files.texts_above(path, "go.mod")))
 
 
 IDIOMS = Idioms(

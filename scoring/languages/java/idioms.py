@@ -8,7 +8,6 @@ from scoring.languages.java.packages import JDK
 from scoring.languages.java.syntax.declarations import header_of
 from scoring.languages.java.syntax.expressions import CONSTRUCTOR
 from scoring.languages.typed.paraphrases import can_be_counted, listed
-from scoring.repository.files import ancestors, inside
 from scoring.repository.modules import Definition
 from scoring.repository.repository import Repository
 from scoring.syntax import nodes as n
@@ -59,8 +58,7 @@ def _is_written_out(method: Definition) -> bool:
 
 def _is_in_a_stable_library(path: str, repository: Repository) -> bool:
     """A `pom.xml` above it names its sources, as a published one must, and its own version is 1 or more."""
-    manifests = (inside(folder, "pom.xml") for folder in ancestors(path))
-    texts = (_PARENT.sub("", repository.files.text(one)) for one in manifests if one in repository.files.paths)
+    texts = (_PARENT.sub("", text) for text in repository.files.texts_above(path, "pom.xml"))
     versions = (_VERSION.search(text) for text in texts if "<connection>scm:" in text)
     return any(version and version[1] != "0" for version in versions)
 

@@ -8,6 +8,7 @@ from scoring.facts.values import External, Own, Unknown, Value
 from scoring.languages.java import classes
 from scoring.languages.java.packages import JDK
 from scoring.languages.java.syntax.expressions import CONSTRUCTOR, NEW_ARRAY, SUPER, THIS
+from scoring.repository.files import file_stem
 from scoring.repository.language import Dependency, Located
 from scoring.repository.modules import Definition, Imported
 from scoring.repository.repository import Target
@@ -151,7 +152,7 @@ def _imported(it: Interpreter, name: str, is_method: bool) -> Value | None:
 def _static_member(it: Interpreter, source: Target, qualified: str, is_method: bool) -> Value | None:
     if not isinstance(source, Located):
         return None
-    first = source.path.rpartition("/")[2].partition(".")[0]
+    first = file_stem(source.path)
     rest = f".{qualified}.".rpartition(f".{first}.")[2].split(".")[:-1]
     found: Value | None = names.exported(it, source, first, first)
     for position, name in enumerate(rest, 1):

@@ -54,8 +54,8 @@ def _intercepts_fields(cls: Definition) -> bool:
 def _is_record(cls: Definition, repository: Repository) -> bool:
     bases = repository.bases(cls)
     bases += [further for base in bases if isinstance(base, Definition) for further in repository.bases(base)]
-    made = (one for one in bases if isinstance(one, Definition) and type(one.node) is n.Call and one.module)
-    bases += [repository.follow(one.module, dotted(one.node)) for one in made if one.module and one.node]
+    own = (one for one in bases if isinstance(one, Definition))  # `Base = declarative_base()`
+    bases += [repository.follow(one.module, dotted(one.node)) for one in own if one.module and type(one.node) is n.Call]
     is_a_model = any(isinstance(one, Dependency) and _MODEL_BASES.fullmatch(one.path) for one in bases)
     return is_a_model or any(name.endswith("dataclass") for name in repository.code(cls).decorators)
 

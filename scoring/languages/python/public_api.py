@@ -17,8 +17,7 @@ def is_offered(definition: Definition, repository: Repository) -> bool:
 
 
 def is_in_a_stable_library(path: str, repository: Repository) -> bool:
-    manifests = (inside(folder, name) for folder in ancestors(path) for name in (*_BUILD_FILES, "setup.cfg"))
-    return any(_STABLE.search(repository.files.text(one)) for one in manifests if one in repository.files.paths)
+    return any(map(_STABLE.search, repository.files.texts_above(path, *_BUILD_FILES, "setup.cfg")))
 
 
 def _exported_names(path: str, repository: Repository) -> frozenset[str]:

@@ -46,9 +46,10 @@ def _forces_it(guard: Guard, noted: Check) -> bool:
 def _opposes_it(guard: Guard, noted: Check) -> bool:
     """`if err == nil { Error(err) }` and `if len(a) != 0 { Len(a, 0) }` fail whenever they are reached."""
     sides, source = guard.condition.parts(), guard.site.module.source
-    opens_the_branch = source.text(guard.site.node.end, noted.site.node.start).strip(") \t\r\n") == "{"
-    if len(sides) != 2 or noted.site.module is not guard.site.module or not opens_the_branch:
+    if len(sides) != 2 or noted.site.module is not guard.site.module:
         return False
+    if source.text(guard.site.node.end, noted.site.node.start).strip(") \t\r\n") != "{":
+        return False  # it does not open the branch, and may be in the other one
     if is_computed_by(guard.condition, Operator.EQUAL, Operator.SAME):
         wants_one = noted.relation is Relation.RAISES or (noted.relation is Relation.NULL and noted.negated)
         return wants_one and sides[0] is noted.subject and constant(sides[1]) is None

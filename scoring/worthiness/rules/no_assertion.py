@@ -105,9 +105,9 @@ def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
         return True
     if _waits_for_its_answer(test) or _leaves_it_to_a_declaration(test, project) or intent.tries_an_import(test):
         return True
-    runs_something = bool(test.calls or test.origin & REAL) and not _only_prints(test)
     if intent.has_an_assertion_in_a_comment(test):
         return False
+    runs_something = bool(test.calls or test.origin & REAL) and not _only_prints(test)
     return runs_something and (intent.says_it_survives(test) or _shows_it_survives(test, project))
 
 
@@ -131,9 +131,9 @@ def _waits_for_its_answer(test: TestFacts) -> bool:
 
 def _leaves_it_to_a_declaration(test: TestFacts, project: Project) -> bool:
     """Defining a class runs the product code in its body, and a type checker reads annotations. Neither is traced."""
-    declares = holds(test.site.node, Class) or intent.TYPES.within(test.title)
     if not test.body_calls and test.function and all(map(_is_left_to_the_compiler, test.function.body)):
-        return project.mentions_own_code(test) or bool(test.origin & PRODUCT)
+        return bool(test.origin & PRODUCT) or project.mentions_own_code(test)
+    declares = holds(test.site.node, Class) or intent.TYPES.within(test.title)
     return declares and not test.origin & PRODUCT and project.mentions_own_code(test)
 
 

@@ -21,6 +21,7 @@ from scoring.facts.values import Collection, Computed, Literal, Member, Result, 
 from scoring.report import Axis, Finding, GapKind, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing, Reach
+from scoring.repository.files import file_stem
 from scoring.repository.modules import Module
 from scoring.syntax.nodes import Function, Import
 from scoring.worthiness.doubles import tries_its_own_double
@@ -272,7 +273,7 @@ def _may_load_project(call: Call, test: TestFacts, project: Project) -> bool:
     if call.effect is not None or package.startswith(test.idioms.screen_libraries):
         return False  # its texts are what the screen shows
     texts = list(filter(None, map(string_of, call.given)))
-    stems = (text.rpartition("/")[2].partition(".")[0] for text in texts)
+    stems = (file_stem(text) for text in texts)
     return any(map(_FILE_NAME.fullmatch, texts)) or any(stem[3:] and files.named(stem) for stem in stems)
 
 

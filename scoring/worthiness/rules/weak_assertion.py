@@ -163,9 +163,10 @@ def _only_rules_out_a_missing_route(check: Check) -> bool:
 
 def _only_wants_a_page(check: Check) -> bool:
     """That the browser has a body, with any text in it."""
-    asks_for_any = not check.expected and (check.matcher, check.negated) in _ASKS_FOR_ANY
-    if not asks_for_any or not check.origin & OBSERVED:
-        return asks_for_any and check.subject.path in _WHOLE_PAGE
+    if check.expected or (check.matcher, check.negated) not in _ASKS_FOR_ANY:
+        return False
+    if not check.origin & OBSERVED:
+        return check.subject.path in _WHOLE_PAGE
     queries = [link for link in chain(check.subject) if type(link) is Result and link.args]
     return [string_of(one.args[0]) for one in queries] in (["body"], ["html"])
 

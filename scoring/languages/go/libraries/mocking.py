@@ -132,7 +132,7 @@ def _assert(it: Interpreter, mock: Mock, name: str, call: Invocation) -> None:
     if it.at.callbacks:
         noted.order += _AT_THE_END
     found = _declared(it, mock, method.name) if name == "AssertNotCalled" and len(call.args) == 2 else None
-    is_stubbed = any(one.mock is method for one in it.log.stubs)  # else any call of it panics
+    is_stubbed = bool(found) and any(one.mock is method for one in it.log.stubs)  # else any call of it panics
     if found and is_stubbed and call.spread is None and any(type(one) is not n.Spread for one in found[0].parameters):
         noted.spoil_by_misuse(
             "gives no arguments for a method that takes some, so {} matches no call and always passes. Add "

@@ -11,6 +11,7 @@ from scoring.languages.java.syntax import generated
 from scoring.languages.java.syntax.expressions import CONSTRUCTOR, ENUM_CONSTANT, table, type_name
 from scoring.languages.java.syntax.statements import variables
 from scoring.languages.typed.depth import too_deep, within_depth
+from scoring.repository.files import file_stem
 from scoring.syntax import nodes as n
 from scoring.syntax.disguises import Disguise, parse_leniently
 from scoring.syntax.lowering import Lowerer, block, opaque, parts
@@ -36,7 +37,7 @@ def _grammar() -> Language:
 def parse(source: Source) -> Parsed:
     tree = parse_leniently(_grammar(), source.data, _DISGUISES)
     statements = Lowerer(table, _grammar(), source.data).statements(tree.root_node)
-    main, end = source.path.rpartition("/")[2].partition(".")[0], len(source.data)
+    main, end = file_stem(source.path), len(source.data)
     if any(type(one) is n.Assign and name_of(one.target) == main for one in statements):
         # Its nested classes and static members can be imported from the file.
         statements.append(n.Assign(end, end, Binding.BLOCK, n.Name(end, end, n.WHOLE_EXPORT), n.Name(end, end, main)))

@@ -12,7 +12,6 @@ from scoring.languages.javascript.libraries import matchers
 from scoring.languages.javascript.libraries.matchers import MATCHERS
 from scoring.languages.javascript.packages import GLOBALS, PLAYWRIGHT, TEST_PACKAGES
 from scoring.report import GapKind
-from scoring.repository.files import ancestors
 from scoring.repository.results import plain_function
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
@@ -222,8 +221,7 @@ def _is_soft(it: Interpreter, expect: Value) -> bool:
 
 
 def _depends_on(it: Interpreter, entry: re.Pattern[str]) -> bool:
-    manifests = (f"{folder}/package.json".lstrip("/") for folder in ancestors(it.module.path))
-    return any(entry.search(it.repository.files.text(path)) for path in manifests)
+    return any(map(entry.search, it.repository.files.texts_above(it.module.path, "package.json")))
 
 
 def _names_matcher(call: Invocation) -> bool:

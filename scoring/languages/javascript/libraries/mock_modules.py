@@ -3,6 +3,7 @@
 from scoring.facts.origin import MOCK, UNKNOWN
 from scoring.facts.site import Site
 from scoring.facts.values import Collection, Literal, Mock, Namespace, Patch, Unknown, Value, string_of
+from scoring.repository.files import file_stem
 from scoring.repository.modules import Imported
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
@@ -144,7 +145,7 @@ def _mock(it: Interpreter, call: Invocation) -> Value:
     specifier = string_in(named)
     if specifier is None or it.scope.module is not it.module:
         return call.callee
-    stem = specifier.rpartition("/")[2].partition(".")[0]
+    stem = file_stem(specifier)
     if it.mode is Mode.TESTING or not isinstance(factory, Closure | None):
         it.log.origin |= UNKNOWN  # for one test only, or a spy on the whole module
     elif factory or not any("__mocks__/" in path for path in it.repository.files.named(stem)):  # which may do anything
