@@ -4,6 +4,7 @@ import re
 
 from scoring.common.words import word_set
 from scoring.facts.idioms import NEVER, Idioms
+from scoring.languages.go.libraries.checkers import GOCHECK, QUICKTEST
 from scoring.languages.go.libraries.ginkgo import GOMEGA
 from scoring.languages.go.libraries.mocking import GOMOCK, TESTIFY_MOCK
 from scoring.languages.go.libraries.testify import TESTIFY
@@ -15,7 +16,7 @@ from scoring.syntax import nodes as n
 _PURE = word_set("bytes context errors fmt maps math regexp slices sort strconv strings sync time unicode")
 _CALLED_UNSEEN = word_set("Error String Unwrap")  # the standard library relies on what these give
 _CALLED_BY_LIBRARIES = _CALLED_UNSEEN | word_set("Equal Is As Format GoString Scan Read Write Lock Value")
-_TOOLS = ("testing", f"{TESTIFY}/assert", f"{TESTIFY}/require", TESTIFY_MOCK, GOMEGA, *GOMOCK)
+_TOOLS = ("testing", GOCHECK, QUICKTEST, f"{TESTIFY}/assert", f"{TESTIFY}/require", TESTIFY_MOCK, GOMEGA, *GOMOCK)
 _LATER_MAJOR = re.compile(r"^\W?module\s+\S+/v([2-9]|\d\d)\s*$", re.M)
 _STATELESS = "|".join(
     (*_PURE, "assert", "gomega", "atomic", "json", "base64", "hex", "url", "cmp", "httptest", "io", "path", "filepath")

@@ -10,7 +10,7 @@ from scoring.repository.files import NOT_FETCHED, Files, ancestors, inside
 from scoring.repository.language import Dependency, Located
 
 TEST_FRAMEWORKS = re.compile(
-    r"testing$|github\.com/(stretchr/testify|onsi/(ginkgo|gomega)|golang/mock|smartystreets/goconvey)\b"
+    r"testing$|github\.com/(stretchr/testify|onsi/(ginkgo|gomega)|golang/mock|frankban/quicktest|smartystreets/goconvey)\b"
     r"|go\.uber\.org/mock/|gopkg\.in/check\.|gotest\.tools\b"
 )
 _IGNORED = re.compile(r"(^|/)((vendor|testdata|node_modules)/|[._])")  # as by the `go` command

@@ -5,7 +5,7 @@ import re
 from scoring.common.words import word_set
 from scoring.facts.values import Computed, External, Literal, Member, Mock, Own, Result, Unknown, Value
 from scoring.languages.go import branches, flow, structs
-from scoring.languages.go.libraries import ginkgo, mocking, standard, testify, testing
+from scoring.languages.go.libraries import checkers, ginkgo, mocking, standard, testify, testing
 from scoring.languages.go.packages import GoResolver, package_name
 from scoring.languages.go.syntax.declarations import RECEIVER
 from scoring.languages.typed.assertions import call_statement
@@ -96,7 +96,13 @@ SEMANTICS = Semantics(
         escapes={Result: escape_result},
     ),
     libraries=Catalogue(
-        _allocation, testify.library, mocking.library, ginkgo.library, testing.library, standard.library
+        _allocation,
+        testify.library,
+        checkers.library,
+        mocking.library,
+        ginkgo.library,
+        testing.library,
+        standard.library,
     ),
     global_value=_global_value,
     mutators=(),

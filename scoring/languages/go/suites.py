@@ -11,10 +11,11 @@ from scoring.facts.origin import AS_DATA, HELPER, MAYBE_PRODUCT, OBSERVED, PRODU
 from scoring.facts.site import Site
 from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import TestFacts, Trait
-from scoring.facts.values import External, Literal, Unknown, Value
+from scoring.facts.values import Literal, Unknown, Value
 from scoring.languages.go import structs
 from scoring.languages.go.collection import Case, Collected, collect_cases
 from scoring.languages.go.idioms import IDIOMS
+from scoring.languages.go.libraries.checkers import Checking
 from scoring.languages.go.libraries.ginkgo import GINKGO, Spec, Specs
 from scoring.languages.go.libraries.mocking import is_the_subject, note_unexpected_calls
 from scoring.languages.go.libraries.testing import NAME_OF_THE_TEST, Reporter, Subtests
@@ -156,7 +157,8 @@ class _Functions:
         for name in names:
             hook = structs.method_of(self._it, suite, name, _NOWHERE) if type(suite) is Instance else None
             if type(hook) is Closure:
-                follow(self._it, hook, Invocation(hook, [], {}, _NOWHERE, Unknown()))
+                given: list[Value] = [Checking()] if len(hook.function.parameters) == 1 else []  # as gocheck's get
+                follow(self._it, hook, Invocation(hook, given, {}, _NOWHERE, Unknown()))
 
     def _run(self, found: Collected, case: Case, receiver: Value | None) -> None:
         it, function, lineage = self._it, found.case.function, case.lineage
@@ -166,9 +168,7 @@ class _Functions:
             runners.update({one.node: partial(self._pass_over, one) for one in around.subtests})
         runners.update({one.node: partial(self._enter, is_target=one is case) for one in lineage[1:]})
         closure = Closure(function, it.root(self._module), receiver)
-        # Only gocheck hands a suite's method something else than `t`.
-        given = Reporter() if not found.suite else External("check.C", "gopkg.in/check.v1")
-        call = Invocation(closure, [given], {}, found.case.node)
+        call = Invocation(closure, [Checking() if found.suite else Reporter()], {}, found.case.node)
         if case is found.case:
             self._enter(call, is_target=True)
         else:

@@ -123,7 +123,7 @@ def _logger(it: Interpreter, call: Invocation) -> Value:
 @library.function("*")
 def _assertion_by_name(it: Interpreter, call: Invocation) -> Value | None:
     """Of a library without a model: `assert.Equal(t, got, want)`, `qt.Assert(t, got, qt.Equals, want)`."""
-    if not call.args[1:] or type(call.args[0]) is not Reporter or not _ASSERTS.search(call.callee.path):
+    if not call.args[1:] or not isinstance(call.args[0], Reporter) or not _ASSERTS.search(call.callee.path):
         return None
     result = foreign(it, Invocation(call.callee, call.args[1:], {}, call.node, call.spread), trusted=True)
     opaque_check(it, Relation.OTHER, [result], call.node, call.callee.path)
