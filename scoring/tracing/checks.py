@@ -9,6 +9,7 @@ from scoring.facts.tests import Trait
 from scoring.facts.values import Value
 from scoring.report import Edit
 from scoring.syntax.nodes import Node
+from scoring.syntax.queries import walk
 from scoring.tracing.certainty import certainty, compares_with_itself
 from scoring.tracing.claims import Claim, claims_of
 from scoring.tracing.interpreter import Interpreter
@@ -20,10 +21,20 @@ def check(it: Interpreter, claim: Claim, node: Node, matcher: str) -> list[Check
     for part in claims_of(claim):
         noted = it.note_check(part.relation, part.subject, part.expected, node, matcher)
         noted.negated, noted.certainty = part.negated, certainty(it, part)
-        if part.subject_node is not None:
-            noted.subject_site = Site(noted.site.module, part.subject_node)
+        if (written := part.subject_node) is not None:
+            is_here = written is claim.subject_node or written is claim.expected_node
+            noted.subject_site = it.site(written) if is_here else _written_at(it, written, claim.subject_node or node)
         checks.append(noted)
     return checks
+
+
+def _written_at(it: Interpreter, operand: Node, asserted: Node) -> Site | None:
+    """A comparison that is asserted here may have been made earlier, or by a caller in another file."""
+    if operand in asserted.children():
+        return it.site(operand)
+    frames = it.at.frames
+    places = it.site(asserted), *(frame.call for frame in frames[1:]), *(it.site(one.function) for one in frames[-1:])
+    return next((Site(one.module, operand) for one in (*places, it.test) if one and operand in walk(one.node)), None)
 
 
 def opaque_check(it: Interpreter, relation: Relation, values: Sequence[Value], node: Node, matcher: str) -> Check:

@@ -380,3 +380,33 @@ def test_a_test_of_the_language_is_advice_in_a_stable_library(path, manifest, ac
     body = "if len(append([]int{1}, 2)) != 2 { t.Fail() }" if path == GO else 'assertEquals("A", "a".toUpperCase());'
     (test,) = report_on(with_tests(path, one_test(path, body)) | manifest).tests
     assert (test.findings[0].rule, test.action) == ("tests-library", action)
+
+
+BASE_OF_TESTNG = """
+    package fares;
+    @org.testng.annotations.Test
+    public abstract class Base {
+        protected void assertTrue(String why, boolean holds) { org.testng.Assert.assertTrue(holds, why); }
+    }
+"""
+TILL = 'package fares; public class Till { public String slip(int km) { return "km " + km; } }'
+
+
+def report_under_a_testng_base(body):
+    files = {
+        "src/main/java/fares/Till.java": TILL,
+        "src/test/java/fares/Base.java": BASE_OF_TESTNG,
+        "src/test/java/fares/TillTest.java": f"package fares; public class TillTest extends Base {{ {body} }}",
+    }
+    return report_on(files)
+
+
+def test_testngs_mark_on_a_base_class_makes_tests_of_public_methods():
+    report = report_under_a_testng_base("public void printsASlip() { new Till().slip(1); } void helps() {}")
+    assert [test.full_name for test in report.tests] == ["TillTest.printsASlip"]
+
+
+def test_a_comparison_that_a_helper_asserts_is_quoted_from_its_own_file():
+    body = 'public void printsTheWay() { String slip = new Till().slip(1); assertTrue("a slip", slip != null); }'
+    [test] = report_under_a_testng_base(body).tests
+    assert "`slip`" in str(test.findings[0].rationale)

@@ -98,9 +98,8 @@ def _is_test(cls: LocalClass, holder: LocalClass, function: n.Function) -> bool:
     if any(map(_MAKES_A_TEST.match, marks)):
         return True
     is_case = function.name.startswith("test") and any(base.name.endswith("TestCase") for base in cls.foreign_bases)
-    if not is_case and (
-        "Test" not in marks_of(holder.node) or any(re.match("Before|After|Data|Fac", m) for m in marks)
-    ):
+    is_marked = any("Test" in marks_of(one.node) for one in holder.local_classes)  # TestNG's, which is inherited
+    if not is_case and (not is_marked or any(re.match("Before|After|Data|Fac", m) for m in marks)):
         return False
     words = header(holder, function).words
     return "public" in words and "static" not in words and function.returns == VOID and not function.parameters
