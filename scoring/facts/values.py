@@ -11,6 +11,7 @@ from scoring.common.classes import Numbered, record
 from scoring.facts.origin import DEPENDENCY, MOCK, PRODUCT, UNKNOWN, WRITTEN, Origin
 from scoring.facts.site import Site
 from scoring.repository.modules import Definition
+from scoring.repository.repository import Repository
 from scoring.syntax.nodes import Container, Node
 from scoring.syntax.operators import Operator
 
@@ -283,3 +284,9 @@ def chain(value: Value) -> Iterator[Value]:
             value = value.operands[0]
         else:
             return
+
+
+def class_of(made: Result, repository: Repository) -> Definition | None:
+    """Of what a constructor or a factory of the product's gave."""
+    maker = made.callee.definition
+    return made.instance_of or (maker and repository.class_made_by(maker))

@@ -8,6 +8,7 @@ from scoring.repository.code import CodeFacts, summarise
 from scoring.repository.files import NOT_FETCHED, Files
 from scoring.repository.language import Dependency, Language, Located, PackageResolver
 from scoring.repository.modules import Definition, Imported, Module
+from scoring.repository.results import called_for_its_results, plain_function
 from scoring.repository.shelf import Languages, Shelf
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import dotted, name_of
@@ -198,6 +199,19 @@ class Repository(Shelf):
             holders = [made_by] if isinstance(made_by, Definition) and made_by.is_class else []
         inherited = (self.member(holder, name) for holder in holders if isinstance(holder, Definition))
         return next(filter(None, inherited), None)
+
+    def class_made_by(self, factory: Definition) -> Definition | None:
+        """The one class whose new object each `return` of a function gives."""
+        return self.remember(("makes", factory), lambda: self._class_made_by(factory))
+
+    def _class_made_by(self, factory: Definition) -> Definition | None:
+        function, module = plain_function(factory), factory.module
+        names = called_for_its_results(function) if function else set()
+        if len(names) != 1 or module is None:
+            return None
+        name = names.pop()
+        made = factory.owner if name in ("cls", "this") else self.follow(module, name)
+        return made if isinstance(made, Definition) and made.is_class and name.endswith((made.name, "cls")) else None
 
     def references(self, definition: Definition) -> tuple[list[Definition], list[Dependency]]:
         """The definitions and the dependencies that a definition's code names."""

@@ -12,6 +12,7 @@ from scoring.syntax.operators import ARITHMETIC_SYMBOLS, COMPARING, Operator
 from scoring.syntax.queries import (
     bound_names,
     dotted,
+    holds,
     keywords_of,
     last_name,
     literal_of,
@@ -75,6 +76,13 @@ def returned(function: n.Function) -> list[Node]:
 def results_of(function: n.Function) -> list[Node]:
     """The same, with all that a local variable is given in its place."""
     return [value for node in returned(function) for value in _values_of(node, function)]
+
+
+def called_for_its_results(function: n.Function) -> set[str]:
+    """What it calls to make each thing that it gives. Empty unless all come straight from calls."""
+    results = results_of(function)
+    is_direct = all(type(node) is n.Call and not holds(node.callee, n.Call) for node in results)
+    return set(map(dotted, results)) if is_direct else set()
 
 
 def plain_function(definition: Definition | None) -> n.Function | None:
@@ -235,9 +243,9 @@ def _may_be_a_status(node: Node) -> bool:
     return "status" in name.lower() or literal_of(node) in range(100, 600) or type(node) is n.Spread
 
 
-def _always(function: n.Function, holds: Callable[[Node], bool]) -> bool:
+def _always(function: n.Function, is_so: Callable[[Node], bool]) -> bool:
     results = returned(function)
-    return bool(results) and _always_leaves(function.body) and all(map(holds, results))
+    return bool(results) and _always_leaves(function.body) and all(map(is_so, results))
 
 
 def _name_read(node: Node) -> str:

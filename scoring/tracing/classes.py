@@ -118,8 +118,16 @@ def class_member(it: Interpreter, holder: LocalClass, name: str) -> Value:
             it.owners.update(dict.fromkeys((made.function, *made.function.overloads), holder))
             if holder.node.decorates_members:
                 made.wrapped, made.origin = True, made.origin | UNKNOWN
+            elif _is_shown_to_its_base(it, holder):
+                made.wrapped, made.origin = True, made.origin | PRODUCT
         holder.members[name] = made
     return holder.members[name]
+
+
+def _is_shown_to_its_base(it: Interpreter, cls: LocalClass) -> bool:
+    """A base of the product's is told of each subclass, and may wrap its methods."""
+    hook, bases = it.semantics.subclass_hook, () if cls.is_suite else cls.foreign_bases
+    return bool(hook) and any(type(base) is Own and it.repository.member(base.definition, hook) for base in bases)
 
 
 def read_member(it: Interpreter, base: Instance | LocalClass, name: str, node: Node) -> Value:

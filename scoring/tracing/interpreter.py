@@ -103,6 +103,7 @@ class Semantics:
     read_hook: str | None = None  # the method that makes up any member which is asked for
     write_hook: str | None = None  # the method that takes over every assignment to a member
     descriptor_hook: str | None = None  # the method of a class's attribute that answers for it
+    subclass_hook: str = ""  # the method of a class that is run for each subclass
     assert_word: str | None = None
     empty_is_true: bool = False
     entries_are_members: bool = False

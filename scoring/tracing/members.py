@@ -16,6 +16,7 @@ from scoring.facts.values import (
     Result,
     Unknown,
     Value,
+    class_of,
     constant,
 )
 from scoring.repository.language import Located
@@ -32,7 +33,7 @@ _ANY_KEY = "[]"
 
 def plain_member(it: Interpreter, base: Value, name: str, node: Node) -> Value:
     found = Member(base, name, base.origin)
-    owner = base.instance_of if type(base) is Result else base.definition
+    owner = class_of(base, it.repository) if type(base) is Result else base.definition
     if owner is not None and (definition := it.repository.member(owner, name)):
         found.definition = definition
         it.touch(found)

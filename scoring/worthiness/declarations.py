@@ -23,7 +23,9 @@ def is_fixed(top: Definition, test: TestFacts, project: Project) -> bool:
         return False
     if top.is_class:
         return not is_reworked(top, project) and (not project.bases(top) or test.idioms.is_enumeration(top, project))
-    return (top.name[:1].isupper() or _is_a_table_of_texts(top, test)) and not _is_filled_later(top, top.module)
+    return (top.name.lstrip("_")[:1].isupper() or _is_a_table_of_texts(top, test)) and not _is_filled_later(
+        top, top.module
+    )
 
 
 def _is_a_table_of_texts(top: Definition, test: TestFacts) -> bool:

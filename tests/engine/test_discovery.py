@@ -120,6 +120,10 @@ def test_javascript_tests_are_named_by_their_titles_as_written():
         ({"conftest.py": "if old:\n    collect_ignore = ['test_a.py']"}, "test_a.py"),
         ({"jest.config.slow.js": "module.exports = { rootDir: 'lib', testMatch: ['<rootDir>/*.js'] }"}, "lib/a.js"),
         ({"package.json": '{"jest": {"projects": [{"testMatch": ["**/*.it.js"]}]}}'}, "lib/a.it.js"),
+        (
+            {"ui/jest.config.js": "module.exports = { rootDir: top(), testMatch: ['<rootDir>/ui/*.it.js'] }"},
+            "ui/a.it.js",
+        ),
         ({".mocharc.yml": "spec: 'lib/*.js'"}, "lib/a.js"),
         (
             {"playwright.config.ts": "export default { testDir: 'ui', projects: [{ testMatch: '*.pw.ts' }] }"},

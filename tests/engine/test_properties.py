@@ -71,7 +71,11 @@ def test_python_printed_anew_has_the_same_verdicts_and_signals(files):
 def test_javascript_laid_out_anew_has_the_same_verdicts_and_signals(files):
     def lay_out(text):
         requoted = re.sub(r"""(['"])([\w ./@-]*)\1""", lambda m: f'"{m[2]}"' if m[1] == "'" else f"'{m[2]}'", text)
-        return requoted.replace("expect(", "expect(\n\t").replace("=> {", "=>\n{\n").replace("  ", "\t")
+        lines = (line if "//" in line else break_up(line) for line in requoted.split("\n"))
+        return "\n".join(lines).replace("  ", "\t")
+
+    def break_up(line):
+        return line.replace("expect(", "expect(\n\t").replace("=> {", "=>\n{\n")
 
     assert judgements(with_test_file(files, lay_out)) == judgements(files)
 

@@ -24,6 +24,7 @@ class _Suite:
 
     def __init__(self, section: Section) -> None:
         self.runner, self._root, keys = section.runner, section.root, KEYS[section.runner]
+        self._is_root_computed = None in section.given(keys.root)
         given, regexes = section.given(keys.globs), section.given(keys.regexes)
         globs = list(filter(None, given))
         self._takes = [self._glob(one) for one in globs if one[0] != "!"] + list(map(_regex, filter(None, regexes)))
@@ -49,6 +50,7 @@ class _Suite:
         from wcmatch import glob
 
         whole = inside(self._root, f"**/{pattern}" if self.runner == "playwright" else without_root(pattern))
+        whole = f"**/{without_root(pattern)}" if self._is_root_computed else whole
         flags = glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.DOTGLOB | glob.FORCEUNIX
         try:
             return glob.compile([whole, f"{whole}/**"], flags=flags).match

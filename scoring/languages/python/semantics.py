@@ -64,6 +64,7 @@ SEMANTICS = Semantics(
     lengths=("len", "abs", "count"),
     class_method="classmethod",
     read_hook="__getattr__",
+    subclass_hook="__init_subclass__",
     descriptor_hook="__get__",
     write_hook="__setattr__",
     operators_are_calls=True,

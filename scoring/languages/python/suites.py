@@ -18,7 +18,7 @@ from scoring.languages.python.idioms import IDIOMS
 from scoring.languages.python.library_bases import hand_to_library_base
 from scoring.languages.python.marks import Mark
 from scoring.languages.python.semantics import SEMANTICS
-from scoring.languages.python.top_level import acting_in, doubt_changed_variables
+from scoring.languages.python.top_level import acting_in, doubt_changed_variables, runs_the_product
 from scoring.report import GapKind
 from scoring.repository.modules import Module
 from scoring.repository.repository import Repository
@@ -71,9 +71,11 @@ class _File:
         runs, environment = Counter(one.function for one in collected), environment_of(repository, module)
         doubt_changed_variables(self._it)
         tests = [self._declare(one, is_repeated=one.holder is not None and runs[one.function] > 1) for one in collected]
+        around = [Trait.PRODUCT_RUNS_AROUND] if runs_the_product(self._it) else []
         with Tracer(self._it) as tracer:
             for one, test in zip(collected, tests, strict=True):
                 repository.work_on(module.path)
+                test.traits.update(around)
                 self._trace(tracer, test, one)
                 environment.surround(test, repository)
         return sorted(tests, key=lambda test: test.site.node.start)

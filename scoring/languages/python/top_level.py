@@ -1,12 +1,12 @@
 """A test file's statements that declare nothing. They are not read, so what they may change is not known."""
 
-from scoring.facts.origin import MAYBE_PRODUCT, UNKNOWN
+from scoring.facts.origin import MAYBE_PRODUCT, PRODUCT, UNKNOWN
 from scoring.facts.values import Collection, Computed, Literal, Result
 from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import arguments_of, name_of, string_in, unkeyed, walk
+from scoring.syntax.queries import arguments_of, dotted, name_of, string_in, unkeyed, walk
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.names import top_level
 from scoring.tracing.values import Instance, unsure
@@ -22,6 +22,13 @@ def _is_for_scripts(statement: Node) -> bool:
     if type(condition) is not n.Operation or condition.operator is not Operator.EQUAL:
         return False
     return "__main__" in map(string_in, condition.operands)
+
+
+def runs_the_product(it: Interpreter) -> bool:
+    """As `monkey.patch_all()` does, after which a library may be the product in disguise."""
+    calls = (call for one in run_on_import(it.module) for call in acting_in(one) if type(call) is n.Call)
+    heads = {dotted(call).partition(".")[0] for call in calls} & it.module.bindings.keys()
+    return any(top_level(it, it.module, name).origin & PRODUCT for name in sorted(heads))
 
 
 def doubt_changed_variables(it: Interpreter) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scoring.facts.events import Check, Effect, Relation
 from scoring.facts.origin import MOCK, RECORD
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Member, Result, chain
+from scoring.facts.values import Member, Result, chain, class_of
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.worthiness import intent
@@ -64,7 +64,7 @@ def _is_private_field(field: Member, test: TestFacts, context: Context) -> bool:
         return False
     if field.definition is not None and field.definition.is_declared_private:
         return True
-    owner = field.base.instance_of
+    owner = class_of(field.base, context.project)
     if owner is None or not test.idioms.private_name.match(field.name):
         return False
     name = field.name.removeprefix(f"_{owner.name}")

@@ -258,4 +258,8 @@ def _ends_the_test(it: Interpreter, node: Node) -> bool:
 
 
 def may_finish_in_time(it: Interpreter, promise: Promise, node: Node) -> bool:
-    return promise.is_continuation and (not _ends_the_test(it, node) or _may_call_done(it))
+    if promise.is_continuation:
+        return not _ends_the_test(it, node) or _may_call_done(it)
+    # A helper that only starts the work, in a test that ends when some callback says so.
+    test = it.at.frames[0].function if _may_call_done(it) and promise.package is None and promise.path else None
+    return test is not None and naming.settles(test) and not any(map(_is_a_bare_done, test.body))
