@@ -79,6 +79,7 @@ class Language:
     packages_span_files: bool = False  # they share their top-level names, which a `PackageResolver` finds
     receiver_is_implicit: bool = False  # a method names its class's members without it
     declared_by: Callable[[Node], Iterable[Node]] = lambda statement: (statement,)  # for imports written as calls
+    declared_apart: Callable[[Parsed], Sequence[Node]] = lambda parsed: ()  # what several statements make together
     test_calls: tuple[str, ...] = ()  # the usual names of the functions that declare a test by its title
     words_of_token: Callable[["tree_sitter.Node", str], list[str] | None] = lambda token, text: None  # if not its text
     shed_tree: Callable[[Parsed], bool] = lambda parsed: False  # frees the parser's tree, if it can

@@ -127,6 +127,7 @@ class Module:
         self.imports: list[n.Import] = []
         self.unlowered: list[n.Unlowered] = []  # top-level statements, which may declare anything
         self._index(parsed.statements, fallback=False)
+        self._index(language.declared_apart(parsed), fallback=False)
 
     @lazy
     def is_support(self) -> bool:

@@ -185,7 +185,7 @@ class Repository(Shelf):
             is_alias = type(found.node) is n.Name and not definition.is_class
             aliased = self.lookup(module, name_of(found.node)) if is_alias else None
             return aliased if isinstance(aliased, Definition) else found
-        holders = self.bases(definition)
+        holders = [*self.bases(definition), _class_behind(definition)]
         if definition.is_class and module.language.packages_span_files:
             parts = self.declared_in_package(
                 module.language, module.path, f"{definition.name}.{name}", n.EXTENSION + definition.name
@@ -201,8 +201,8 @@ class Repository(Shelf):
         return next(filter(None, inherited), None)
 
     def class_made_by(self, factory: Definition) -> Definition | None:
-        """The one class whose new object each `return` of a function gives."""
-        return self.remember(("makes", factory), lambda: self._class_made_by(factory))
+        """The one that a function is the constructor of, or whose new object each of its `return`s gives."""
+        return self.remember(("makes", factory), lambda: _class_behind(factory) or self._class_made_by(factory))
 
     def _class_made_by(self, factory: Definition) -> Definition | None:
         function, module = plain_function(factory), factory.module
@@ -235,6 +235,13 @@ class Repository(Shelf):
             [target for target in targets if isinstance(target, Definition) and target is not definition],
             [target for target in targets if isinstance(target, Dependency)],
         )
+
+
+def _class_behind(constructor: Definition) -> Definition | None:
+    """Of a function that its file gives methods."""
+    module = constructor.module if constructor.is_code and not constructor.owner else None
+    found = module and module.bindings.get(n.EXTENSION + constructor.name)
+    return found if isinstance(found, Definition) else None
 
 
 def _exported_as(module: Module, name: str) -> str | None:

@@ -10,6 +10,7 @@ from scoring.languages.javascript.resolver import JavaScriptResolver
 from scoring.languages.javascript.suites import collect
 from scoring.languages.javascript.syntax.common_js import declared_by
 from scoring.languages.javascript.syntax.components import ENDINGS, parse_component
+from scoring.languages.javascript.syntax.prototypes import classes_of_prototypes
 from scoring.languages.javascript.syntax.statements import parse
 from scoring.languages.javascript.syntax.tokens import words_of_token
 from scoring.repository.language import Language, Tidying
@@ -42,6 +43,7 @@ JAVASCRIPT = FrontEnd(
         line_comment="//",
         statement_lists=("program", "statement_block"),
         declared_by=declared_by,
+        declared_apart=classes_of_prototypes,
         test_calls=("it", "test"),
         words_of_token=words_of_token,
         tidying=_TIDYING,

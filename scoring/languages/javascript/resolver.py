@@ -1,13 +1,13 @@
-"""Finds the file behind an import: relative paths, tsconfig, Vite's aliases, package manifests and workspaces."""
+"""Finds the file behind an import: relative paths, tsconfig, a runner's aliases, package manifests and workspaces."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from scoring.languages.javascript.aliases import jest_aliases, vite_aliases
 from scoring.languages.javascript.manifests import read_json, strings, table
 from scoring.languages.javascript.packages import NODE_MODULES, TEST_PACKAGES
-from scoring.languages.javascript.settings import vite_aliases
 from scoring.repository.files import Files, ancestors, inside
 from scoring.repository.language import Dependency, Located
 from scoring.repository.modules import is_support_path
@@ -29,7 +29,7 @@ class JavaScriptResolver:
         self._json = cache(lambda path: read_json(files.text(path)))
         self._resolve = cache(self._resolve_from)
         self._aliases = cache(self._read_aliases)
-        self._vite_aliases = cache(lambda folder: vite_aliases(files, folder))
+        self._runners_aliases = cache(lambda folder: vite_aliases(files, folder) | jest_aliases(files, folder))
         self._workspace = cache(self._find_workspace)
 
     def resolve(self, importer: str, specifier: str) -> Located | Dependency | None:
@@ -106,7 +106,7 @@ class JavaScriptResolver:
             for name in ("tsconfig.json", "jsconfig.json"):
                 for base, paths in self._aliases(inside(home, name)):
                     yield from (_placed(target, base, home) for target in _expand(paths, specifier))
-            yield from (inside(home, target) for target in _expand(self._vite_aliases(home), specifier))
+            yield from (inside(home, target) for target in _expand(self._runners_aliases(home), specifier))
 
     def _read_aliases(self, path: str) -> list[tuple[str, dict[str, Any]]]:
         """A tsconfig's `paths` and `baseUrl`, and those of the projects that it refers to."""

@@ -23,7 +23,6 @@ _OPTION = re.compile(r"(?<!\S)(--(require|import|file|config|ignore|exclude|opts
 _LOADS_A_FILE = re.compile(r"""(?<!\S)(?:--(?:require|import|file)|-r)[\s=]+["']?((?:\.|tests?|src|lib)/[^\s"']*)""")
 _MOCHA_OPTIONS = "test/mocha.opts"
 _CONFIG_STEM = re.compile(r"((jest|vitest|vite|playwright|cypress|ava|karma)(-.*)?|package|)")
-_SCRIPT_ENDINGS = ("ts", "js", "mts", "mjs")
 # Karma lists the product's files among the tests, or one file that imports them all.
 _KARMA_FILES = {"files": ("tests/**", "spec/**")}
 
@@ -127,30 +126,6 @@ class RunnerSettings:
         return [Section(config, runner, values) for values in found or [{}] * (runner != "vite")]
 
 
-def vite_aliases(files: Files, folder: str) -> dict[str, str]:
-    """Those that are written out in a folder's settings for Vitest or Vite, as patterns like tsconfig's `paths`."""
-    configs = (inside(folder, f"{tool}.config.{ending}") for tool in ("vite", "vitest") for ending in _SCRIPT_ENDINGS)
-    patterns = dict[str, str]()
-    for config in configs:
-        if config in files.paths and "alias" in (text := files.text(config)):
-            nodes = walk(*parse(Source(config, text.encode())).statements)
-            tables = (node.value for node in nodes if type(node) is n.Pair and node.key == "alias")
-            for name, target in (entry for node in tables for entry in _alias_entries(node)):
-                if name and (path := _path(target)):
-                    name, path = name.rstrip("/"), f"./{path.strip('/')}"  # a leading slash is the project's root
-                    patterns |= {name: path, f"{name}/*": f"{path}/*"}
-    return patterns
-
-
-def _alias_entries(aliases: n.Node) -> Iterator[tuple[str | None, n.Node]]:
-    """`{ name: target }`, or `[{ find: name, replacement: target }]`"""
-    for entry in aliases.children():
-        if type(entry) is n.Pair:
-            yield entry.key, entry.value
-        elif "replacement" in (parts := {one.key: one.value for one in entry.children() if type(one) is n.Pair}):
-            yield string_in(parts.get("find")), parts["replacement"]
-
-
 def without_root(path: str) -> str:
     return path.removeprefix("<rootDir>/")
 
@@ -209,13 +184,13 @@ def _amendments(node: n.Node) -> Iterator[tuple[str, n.Node]]:
 
 def _values(node: n.Node) -> list[str | None]:
     items = node.items if type(node) is n.Sequence else [node]
-    return [_path(item) for item in items if type(item) is not n.Literal or isinstance(item.value, str | n.Marker)]
+    return [path_in(item) for item in items if type(item) is not n.Literal or isinstance(item.value, str | n.Marker)]
 
 
-def _path(node: n.Node) -> str | None:
+def path_in(node: n.Node) -> str | None:
     """A string, or strings that `path.join` and its like put together from the file's own folder."""
     if type(node) is n.Call and dotted(node).rpartition(".")[2] in ("resolve", "join", "fileURLToPath", "URL"):
-        return "/".join(filter(None, map(_path, node.arguments))) or None
+        return "/".join(filter(None, map(path_in, node.arguments))) or None
     if type(node) is n.Literal and isinstance(node.value, n.Marker) and node.value.text.startswith("/"):
         return Regex(node.value.text[1:].rpartition("/")[0])
     return string_in(node)

@@ -6,11 +6,11 @@ from functools import lru_cache
 from scoring.common.words import word_set
 from scoring.facts.events import Flaw
 from scoring.facts.origin import HELPER, REAL, UNKNOWN, WRITTEN
-from scoring.facts.values import Collection, External, Literal, Member, Namespace, Sort, Unknown, Value
+from scoring.facts.values import Collection, External, Literal, Member, Namespace, Own, Sort, Unknown, Value
 from scoring.languages.javascript.packages import GLOBALS
 from scoring.languages.javascript.runner import NAMES as RUNNER_NAMES
 from scoring.repository.results import returned
-from scoring.syntax.nodes import Function, Node, Operation
+from scoring.syntax.nodes import DEFAULT_EXPORT, Function, Node, Operation
 from scoring.syntax.operators import COMPARING, Operator
 from scoring.tracing.calls import foreign, mark
 from scoring.tracing.certainty import is_a_list
@@ -82,6 +82,17 @@ def _own_exports(it: Interpreter) -> Value:
 @library.member(["exports"])
 def _exports(it: Interpreter, base: Value, name: str, node: Node) -> Value | None:
     return _own_exports(it) if type(base) is Unknown and base.path == "module" else None
+
+
+@library.member(["prototype"])
+def _prototype(it: Interpreter, base: Value, name: str, node: Node) -> Value | None:
+    """It has the methods of its class, which may be all that a module exports."""
+    cls = it.member(base, DEFAULT_EXPORT, node) if type(base) is Namespace else base
+    if type(cls) is not Own:
+        return None
+    shared = Member(cls, name, cls.origin)
+    shared.definition = cls.definition
+    return shared
 
 
 @library.member(["length"])
