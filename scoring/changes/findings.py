@@ -11,7 +11,7 @@ from scoring.changes.demands.terms import terms_of
 from scoring.changes.excluded import exclusions
 from scoring.changes.marks import values_in
 from scoring.changes.product.features import Fate, Features
-from scoring.changes.rules.disabled import is_called_retired, stop_of, switched_off
+from scoring.changes.rules.disabled import is_called_retired, may_never_have_run_there, stop_of, switched_off
 from scoring.changes.rules.dropped import Drop, misses_an_import
 from scoring.changes.rules.escapes import new_escape
 from scoring.changes.rules.hidden import hidden, left_out
@@ -19,7 +19,7 @@ from scoring.changes.rules.loss import Loss
 from scoring.changes.rules.moves import Moves
 from scoring.changes.rules.rows import muted_rows, passed_over
 from scoring.changes.rules.weakened import Weakening
-from scoring.facts.origin import OBSERVED, PRODUCT
+from scoring.facts.origin import HELPER, MAYBE_PRODUCT, OBSERVED, PRODUCT
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.report.changes import DISABLED, DROPPED, ChangeFinding, Side, ranked
@@ -62,7 +62,8 @@ class _Rules:
         """It guarded something. One that is called retired is as good as removed, so its feature must remain."""
         old = switched.old
         is_adrift = misses_an_import(old) and not any(one.origin & (PRODUCT | OBSERVED) for one in old.real_checks)
-        if is_adrift or not (old.checks or old.gaps):
+        may_check = bool(old.checks) or any(not gap.in_set_up for gap in old.gaps)
+        if is_adrift or not may_check or not (old.gaps or old.origin & (MAYBE_PRODUCT | OBSERVED | HELPER)):
             return False
         if not is_called_retired(old, switched.at, self._head):
             return True
@@ -85,7 +86,8 @@ class _Rules:
         if new.has(Trait.UNTRACED) or not self._ran(old):
             return None
         if stop := stop_of(new, self._head.tests(new.file), self._head) or new_escape(old, new, self._base, self._head):
-            return None if self._features.lost_code(old.reached) else switched_off(old, new, stop)
+            is_lost = self._features.lost_code(old.reached) or may_never_have_run_there(old, stop)
+            return None if is_lost else switched_off(old, new, stop)
         loss = Weakening(old, new, self._comparison, self._features, self._moves).loss() or muted_rows(old, new)
         return loss or passed_over(terms_of(old, self._base), terms_of(new, self._head))
 
@@ -96,7 +98,7 @@ class _Rules:
                 continue
             self._head.work_on(old.path or old.test.file)
             drop = Drop(old.test, self._comparison, self._features)
-            if (heir := drop.heir()) and heir not in heirs:
+            if (heir := drop.succession.heir()) and heir not in heirs:
                 heirs.add(heir)
                 yield from filter(None, [self._compare(old.test, heir)])
             elif loss := hidden(old, self._comparison) or (self.is_wanted(DROPPED, old.test) and drop.loss()):

@@ -9,9 +9,12 @@ from scoring.facts.events import BLACK_BOX, EQUALITIES, Call, Check, Relation
 from scoring.facts.origin import OBSERVED, REAL, RECORD
 from scoring.facts.tests import TestFacts
 from scoring.syntax.nodes import Marker
+from scoring.syntax.operators import Operator
 from scoring.syntax.queries import keywords_of
+from scoring.tracing.values import Closure
 
 _TOKEN = re.compile(r"\w+")
+_SWITCH = re.compile(r"(?<![\w-])--[a-z][\w-]+|\b[A-Z]+(?:_[A-Z0-9]+)+\b")
 # What texts, lists, maps, promises and errors have without the product's saying so.
 _OF_THE_LANGUAGE = {*dir(str), *dir(list), *dir(dict), *dir(set), "value", "args", "kwargs", "message"} | word_set(
     "length size map filter some every includes indexOf slice trim match at has then catch forEach toString json text"
@@ -59,6 +62,11 @@ def options_in_title(test: TestFacts) -> set[str]:
     maps = (one.entries for call in calls for one in call.args if type(one) is v.Collection)
     keys = set[str]().union(*maps, *(call.keywords for call in calls))
     return {key for key in keys if len(stems(key)) > 1 and holds(stems(test.title), stems(key))}
+
+
+def switches_in_title(test: TestFacts) -> set[str]:
+    """The flags and environment variables that its title names."""
+    return set(_SWITCH.findall(test.title)) if " " in test.title else set()
 
 
 def routes_in(test: TestFacts) -> set[str]:
@@ -110,11 +118,27 @@ def members_needed(check: Check) -> Iterator[v.Value]:
 
 def texts_sought(check: Check, test: TestFacts) -> set[str]:
     """Those that a check expects the product to give, raise, log or show."""
-    if check.relation is Relation.FAILS or (check.negated and check.relation is not Relation.NULL):
+    if check.relation is Relation.FAILS:
+        return _searched_for(check.guards[-1].condition) if check.guards else set()
+    if check.negated and check.relation is not Relation.NULL:
         return set()
     handed = [value for call in test.calls if call.site.node is check.site.node for value in call.keywords.values()]
     is_a_query = check.origin & OBSERVED and type(check.subject) is v.Result and "Role" not in check.subject.name
     sought = [*check.expected, *handed, *(check.subject.parts()[1:] if is_a_query else ())]
-    patterns = [link for link in v.chain(check.subject) if type(link) is v.Literal]
+    patterns: list[v.Value] = [link for link in v.chain(check.subject) if type(link) is v.Literal]
+    patterns += [v.Literal(text) for picker in _pickers(check) for text in picker.literals() if type(text) is str]
+    patterns += [part for part in v.ancestry(check.subject) if _SWITCH.fullmatch(v.string_of(part) or "")]
     written = (value for value in (*sought, *patterns) if not value.origin & REAL or not value.parts())
     return marks_of(written) | (keywords_of(check.site.node).keys() if check.relation is Relation.CALLED else set())
+
+
+def _pickers(check: Check) -> list[v.Value]:
+    """As in `items.some((item) => item.name === "rye")`."""
+    searches = (link for link in v.chain(check.subject) if type(link) is v.Result and not link.callee.definition)
+    return [given for search in searches for given in search.args if type(given) is Closure]
+
+
+def _searched_for(condition: v.Value) -> set[str]:
+    """The text in `if !strings.Contains(got, "text")`, which fails the test."""
+    denied = condition.parts()[0] if v.is_computed_by(condition, Operator.NOT) else v.Value()
+    return marks_of(one for one in denied.parts() if type(one) is v.Literal)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import takewhile
 
+from scoring.changes.marks import tokens
 from scoring.facts.project import Project
 from scoring.repository.files import is_vendored
 from scoring.repository.modules import is_support_path
@@ -58,6 +59,15 @@ def _support_near(project: Project, near: str) -> list[str]:
 def support_that_mentions(project: Project, names: Collection[str], near: str) -> list[str]:
     """The test files and helpers that have all of these names."""
     return [path for path in _support_near(project, near) if words_in(project, path).issuperset(names)]
+
+
+def support_with_words(project: Project, words: Collection[str], near: str) -> list[str]:
+    """The same for the words of a text, in any case: those that have at least half of them."""
+
+    def lowered(path: str) -> frozenset[str]:
+        return project.remember(("tokens in", path), lambda: frozenset(tokens(project.files.text(path))))
+
+    return [path for path in _support_near(project, near) if 2 * len(lowered(path).intersection(words)) >= len(words)]
 
 
 def tests_that_mention(project: Project, names: Collection[str], near: str) -> list[str]:

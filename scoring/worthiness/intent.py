@@ -172,6 +172,10 @@ _GENERATED = re.compile(r"@generated|do not edit|(file|code) (is |was )?generate
 _NOT_ITS_SUBJECT = re.compile(r"^tests? | tests?( case)?$")
 _TEST_TOOL = Phrases(r"stand\sin helper fake stub double")
 A_DOUBLE = Phrases("mock fake stub spy dummy")
+OUT_OF_REACH = Phrases(
+    r"unavailable unreachable offline quota rate\slimit\w* network docker credentials api\skey",
+    r"not\s(installed|running|reachable|configured|available\sin)",
+)
 RETIRED = Phrases(
     r"removed deleted retired obsolete deprecated superseded no\slonger (moved|migrated)\sto replaced\s(by|with)",
     r"now\s(handled|done) (covered|tested)\s(by|in)",

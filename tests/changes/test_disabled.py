@@ -264,3 +264,15 @@ def test_a_module_that_a_test_writes_itself_has_not_gone():
 def test_a_test_inside_a_long_comment_is_quoted_with_what_opens_that():
     (finding,) = of_file(SCRIPT, PLAIN[SCRIPT], f"/* later\n{PLAIN[SCRIPT]}*/")
     assert finding.after == f"/* later\n{finding.before}"
+
+
+@pytest.mark.parametrize(("why", "count"), [("too dear today", 1), ("the tariff service is unavailable", 0)])
+def test_a_skip_on_a_result_may_be_for_a_service_that_is_out_of_reach(why, count):
+    body = "price = postage(100)\n%sassert price == 90"
+    assert len(of_body(PYTHON, body % "", body % f"if price == 0:\n    pytest.skip('{why}')\n")) == count
+
+
+@pytest.mark.parametrize(("guard", "count"), [("", 1), ("@pytest.mark.skipif(not os.path.exists('scales'))\n", 0)])
+def test_a_skip_on_ci_is_no_news_for_a_test_that_needed_what_ci_lacks(guard, count):
+    on_ci = "@pytest.mark.skipif(os.environ.get('CI'), reason='scales are not installed')\n"
+    assert len(of_file(PYTHON, guard + PLAIN[PYTHON], on_ci + guard + PLAIN[PYTHON])) == count

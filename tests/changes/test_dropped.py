@@ -253,3 +253,70 @@ def test_a_gap_in_the_tests_of_a_page_needs_a_phrase_that_it_still_shows(text, c
     start += as_a_test(SCRIPT, "render(Sign()); expect(document.body.children.length).toBe(1);", "is one block")
     test = as_a_test(SCRIPT, f"render(Sign()); expect(screen.getByText('{text}')).toBeVisible();", "says where")
     assert len(changes(suite(SCRIPT, start + test) | sign, suite(SCRIPT, start) | sign)) == count
+
+
+EMPTY = as_a_test(PYTHON, "assert postage(0) == 80", "empty_envelope")
+
+
+def test_an_option_that_no_test_gives_now_is_missed_though_its_code_is_reworked():
+    old = product("def postage(grams):", "def postage(grams, air_mail=False):")
+    new = {"depot/parcels.py": "def postage(grams, air_mail=False):\n    return 95 + air_mail\n"}
+    option = as_a_test(PYTHON, "assert postage(10, air_mail=True) == 181", "air_mail_costs_more")
+    [found] = changes(suite(PYTHON, EMPTY + option) | old, suite(PYTHON, EMPTY) | new)
+    assert "`postage` still takes `air_mail`" in str(found.rationale)
+
+
+@pytest.mark.parametrize(("sibling", "count"), [("['to'] == 'AL'", 1), ("['weight'] == 2 / 3", 0)])
+def test_a_staged_test_is_missed_only_for_an_outcome_that_its_siblings_do_not_look_for(sibling, count):
+    stays = as_a_test(PYTHON, f"assert label('al'){sibling}", "short_name")
+    body = "bell = Mock()\nassert label('ida', bell)['weight'] == 1\nassert bell.call_count == 1"
+    assert len(of_file(PYTHON, stays + as_a_test(PYTHON, body, "rings"), stays)) == count
+
+
+def test_a_phrase_that_any_other_test_looks_for_is_not_unsought():
+    outside = {"tests/test_counter.py": as_a_test(PYTHON, "assert 'over the limit' in input()", "counter")}
+    assert (
+        changes(
+            suite(PYTHON, staged(LIMIT)) | outside | {"tests/test_b.py": EMPTY}, outside | {"tests/test_b.py": EMPTY}
+        )
+        == ()
+    )
+
+
+def test_a_file_that_is_overwritten_with_tests_of_other_code_drops_its_own():
+    vans = {
+        "depot/vans.py": "def load(crates):\n    return crates * 40\n",
+        "tests/test_other.py": suite(PYTHON, EMPTY)[PYTHON],
+    }
+    old = "".join(as_a_test(PYTHON, f"assert postage({at}0) == {80 + at}", f"old_{at}") for at in range(1, 5))
+    new = "".join(as_a_test(PYTHON, f"kilos = load({at})\nassert kilos > {at}", f"van_{at}") for at in range(5, 10))
+    assert len(changes(suite(PYTHON, old) | vans, suite(PYTHON, "from depot.vans import load\n" + new) | vans)) == 4
+
+
+def test_a_test_may_go_when_its_code_grows_a_new_way():
+    zones = "".join(f"            if grams == {at}:\n                return {at}\n" for at in range(1995, 2000))
+    grown = product("            return min(900", zones + "            return min(900")
+    assert changes(suite(PYTHON, EMPTY + CAP), suite(PYTHON, EMPTY) | grown) == ()
+
+
+@pytest.mark.parametrize(
+    ("title", "body"),
+    [
+        ("reads POSTAGE_ZONE", "vi.stubEnv('POSTAGE_ZONE', 'north'); expect(postage(100)).toBe(95);"),
+        ("names the sender", "expect(label('al').lines.some((line) => line === 'sent_from_home')).toBe(true);"),
+        ("passes it on", "const { lines } = label('al'); expect(lines[lines.indexOf('--by-air') + 1]).toBe('al');"),
+    ],
+)
+def test_a_test_may_follow_a_name_that_the_code_lost_earlier(title, body):
+    stays = as_a_test(SCRIPT, "expect(postage(0)).toBe(80); expect(label('bo').to).toBe('BO');", "starts")
+    assert of_file(SCRIPT, stays + as_a_test(SCRIPT, body, title), stays) == ()
+
+
+def test_a_test_of_what_a_constructor_stores_may_go():
+    stored = as_a_test(PYTHON, "error = TooHeavy('no')\nassert error.args[0] == 'no'\nassert error.__cause__ is None")
+    assert of_file(PYTHON, STAYS + stored, STAYS) == ()
+
+
+def test_a_test_may_become_a_row_under_its_title():
+    test = as_a_test(SCRIPT, "expect(postage(100)).toBe(90);", "prices a letter")
+    assert of_file(SCRIPT, test, "import { tariff } from 'elsewhere';\ntariff([{ name: 'prices a letter' }]);") == ()

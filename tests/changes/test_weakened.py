@@ -567,3 +567,9 @@ def test_a_helper_may_ask_about_something_else_than_it_checks(way_out, count):
     code = "def is_for_al(made, other):\n%s    assert made['to'] == 'AL'\n\n"
     test = as_a_test(PYTHON, "is_for_al(label('al'), postage(100))")
     assert len(of_file(PYTHON, code % "" + test, code % f"    if not {way_out}:\n        return\n" + test)) == count
+
+
+@pytest.mark.parametrize(("given", "count"), [("'al'", 0), ("'al', notify='courier'", 1)])
+def test_a_check_may_loosen_where_the_value_that_it_read_back_is_no_longer_handed_in(given, count):
+    before = "assert label('al', notify='courier')['by'] == 'courier'"
+    assert len(of_body(PYTHON, before, f"assert label({given})['by']")) == count

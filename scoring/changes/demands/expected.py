@@ -69,7 +69,7 @@ class Expected:
             return None
         name, first = value.callee.name, value.args[0] if value.args else None
         if first is None:
-            return [Demand(subject, Kind.PRESENT)] if name == "anything" else None
+            return [Demand(subject, Kind.PRESENT)] if name in ("anything", "any") else None
         if name == "approx":
             return self._approximately(subject, value)
         if name == "closeTo":

@@ -8,6 +8,7 @@ from scoring.changes.marks import tokens
 from scoring.common.classes import lazy
 
 REWORK = 3  # lines; where a file loses fewer, one that was only edited may be a slip, and excuses nothing
+GROWTH = 10  # lines; a slip seldom adds so many
 _MOST_ADDED, _MOST_WORDS = 300, 40
 
 
@@ -31,6 +32,10 @@ class Cut:
             if words
         }
         return {line: share < 0.5 for line, share in left.items() if share < 1}
+
+    @property
+    def growth(self) -> int:
+        return self.new.count("\n") - self.old.count("\n")
 
     @lazy
     def _words(self) -> set[object]:

@@ -20,11 +20,12 @@ from scoring.changes.marks import (
     options_in_title,
     routes_in,
     supplied,
+    switches_in_title,
     texts_sought,
     tokens,
     worked_out,
 )
-from scoring.changes.product.cuts import REWORK, Cut
+from scoring.changes.product.cuts import GROWTH, REWORK, Cut
 from scoring.changes.product.tested import Tested, Wording, whole_product
 from scoring.changes.sides import differs
 from scoring.common.classes import lazy
@@ -63,9 +64,10 @@ class Features:
         marks = set().union(*(marks_of([value]) for value in values)) - staying
         members = {one.name: one for check in checks for one in members_needed(check) if one.name not in staying}
         signs = marks.union(members, *map(causes_of, checks))
-        if self._went(signs, test) or (_size(self._near(test)) >= REWORK and self.changed_code(test)):
+        if self._went(signs, test) or self._is_reworked(test):
             return Evidence(Fate.WENT)
-        if not all(map(self._wording(test).has, (options_in_title(test) - staying) | routes_in(test))):
+        named = (options_in_title(test) - staying) | switches_in_title(test) | routes_in(test)
+        if not all(map(self._wording(test).has, named)):
             return Evidence(Fate.UNKNOWN)
         texts = {text for check in checks for text in texts_sought(check, test)} - staying if checks else marks
         return self._by_its_words(test, checks, texts, members)
@@ -90,7 +92,7 @@ class Features:
             return Evidence(Fate.UNKNOWN)
         phrases = list(filter(code.has, _phrases_among(telling, checks, members)))
         feels_any_cut = not phrases and is_staged(test)
-        is_shaken = _size(self._near(test)) >= REWORK or (feels_any_cut and _size(self._cuts) >= LARGE)
+        is_shaken = _size(self._near(test)) >= REWORK or (feels_any_cut and self.is_sweeping)
         return Evidence(Fate.SHAKEN if is_shaken else Fate.REMAINS, phrases)
 
     def _telling(self, test: TestFacts, witnesses: Sequence[str], members: Collection[str]) -> list[str]:
@@ -141,6 +143,16 @@ class Features:
         near = self._near(test)
         return any(cut.had(mark) for mark in sorted(marks)[:MOST_MARKS] for cut in near)
 
+    def _is_reworked(self, test: TestFacts) -> bool:
+        """What it does can change by lines that are added as much as by lines that are cut."""
+        near = self._near(test)
+        own = (cut for cut in near if cut.path in self._tested(test).own_files)
+        return (_size(near) >= REWORK or sum(cut.growth for cut in own) >= GROWTH) and bool(self.changed_code(test))
+
+    @property
+    def is_sweeping(self) -> bool:
+        return _size(self._cuts) >= LARGE
+
     def _is_at_rest(self, test: TestFacts) -> bool:
         """Nothing says that what the code does has moved. A line or two of its own may be edited, as a slip is."""
         subjects, own_files = _subjects(test), self._tested(test).own_files
@@ -159,6 +171,9 @@ class Features:
         return {
             one for old, new in edited if _has_more(old, new) and _has_more(new, old) for one in _subjects(old.test)
         }
+
+    def still_has(self, text: str, test: TestFacts) -> bool:
+        return self._wording(test).has(text)
 
     def gain_of(self, text: str) -> int:
         """How much more often the product's files have it than they did."""

@@ -15,10 +15,11 @@ from scoring.facts.tests import TestFacts, Trait
 from scoring.report.changes import DISABLED, Place, Side
 from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
-from scoring.worthiness.intent import RETIRED
+from scoring.worthiness.intent import OUT_OF_REACH, RETIRED
 
 _FOCUSED = "With this focus, the other tests of the file do not run."
 _SO = "so a failure no longer fails the build."
+_ON_CI = " whenever CI is set"
 _AROUND = 3  # lines on each side of a switch in which its reason may stand
 
 
@@ -64,7 +65,7 @@ def by_environment(test: TestFacts, project: Project, opt_ins: bool = False) -> 
 def _when(on_ci: OnCi) -> str:
     if opt_in := next((name for name in on_ci.read if name != CI), None):
         return f" unless {opt_in} is set, which no workflow or script was found to do"
-    return " whenever CI is set" if on_ci.read else ""
+    return _ON_CI if on_ci.read else ""
 
 
 def _applies(switch: Switch, on_ci: OnCi) -> bool:
@@ -85,6 +86,11 @@ def _conditions(test: TestFacts) -> Iterator[tuple[Site, bool, bool]]:
             yield guard.site, leads_to(guard, checks[0]), False
     for node, needed in (*branches(test.site), *returns_before(test.site)):
         yield Site(test.site.module, node), needed, True
+
+
+def may_never_have_run_there(old: TestFacts, stop: Stop) -> bool:
+    """It already skipped where something was missing, and its new skip on CI says that CI lacks that."""
+    return _ON_CI in stop.reason and bool(old.switches) and OUT_OF_REACH.within(stop.site.text)
 
 
 def is_called_retired(old: TestFacts, switch: Place, head: Project) -> bool:

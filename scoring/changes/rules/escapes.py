@@ -13,6 +13,7 @@ from scoring.facts.tests import TestFacts
 from scoring.syntax import nodes as n
 from scoring.syntax.queries import bound_names, holds, last_name, name_of, walk
 from scoring.syntax.shape import shape
+from scoring.worthiness.intent import OUT_OF_REACH
 
 _REQUESTS = BLACK_BOX - {Effect.PROCESS}  # a process may be a tool that the test needs
 
@@ -31,7 +32,7 @@ def _escapes(test: TestFacts, old: TestFacts) -> Iterator[Stop]:
     for switch in (one for one in test.switches if one.turn is not Turn.FOCUS):
         if _catches_a_failure(switch.site, test):
             yield Stop(switch.site, "Skipped whenever a check above it fails, so that no longer fails the build.")
-        elif _is_on_a_result(switch, test, old):
+        elif _is_on_a_result(switch, test, old) and not OUT_OF_REACH.within(switch.site.text):
             yield Stop(switch.site, "Skipped whenever the product gives a certain result, right or wrong.")
 
 

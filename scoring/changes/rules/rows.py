@@ -9,7 +9,7 @@ from scoring.changes.marks import marks_of
 from scoring.changes.product.features import Fate, Features
 from scoring.changes.rules.loss import MEND, RESTORE, Loss, place, quote, shortened
 from scoring.facts.site import Site
-from scoring.facts.tests import TestFacts
+from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Value
 from scoring.report.changes import WEAKENED, Side
 from scoring.report.prose import join, say
@@ -22,8 +22,8 @@ from scoring.syntax.shape import shape
 def lost_rows(old: Terms, new: Terms, comparison: Comparison, features: Features) -> Loss | None:
     rows = _missed(old, new, comparison, features)
     sites = [site for row in rows.values() if (site := _written(row, old.test))]
-    if not sites and not any(row.literals() for row in rows.values()):  # there is nothing to quote
-        return None
+    if not sites and not (rows and new.test.has(Trait.PARAMETRISED) and any(row.literals() for row in rows.values())):
+        return None  # a list that a helper goes over is no table of cases
     count = "a row" if len(rows) == 1 else f"{len(rows)} rows"
     before = [line for site in sites for line in site.text.split("\n")] or list(rows)
     is_shared = not any(old.test.site.holds(site) for site in sites)
@@ -43,7 +43,8 @@ def lost_rows(old: Terms, new: Terms, comparison: Comparison, features: Features
 
 def _missed(old: Terms, new: Terms, comparison: Comparison, features: Features) -> dict[str, Value]:
     """The rows that are gone, less those that went with their feature or to another test."""
-    if not new.rows:  # whatever stands in the table's place cannot be compared with it
+    # Whatever stands in a table's place cannot be compared with it, and a row names too little to be traced far.
+    if not new.rows or features.is_sweeping or comparison.reshuffles:
         return {}
     staying, gone = marks_of(new.rows.values()), (pair for pair in old.rows.items() if pair[0] not in new.rows)
     rows = {name: row for name, row in gone if features.fate(old.test, (), [row], staying).fate is Fate.REMAINS}

@@ -4,7 +4,7 @@ from collections import Counter
 
 from scoring.changes.comparison import Comparison
 from scoring.changes.demands.demand import Bound, Demand, Kind
-from scoring.changes.demands.order import Knowledge
+from scoring.changes.demands.order import Knowledge, is_number
 from scoring.changes.demands.outcomes import now_passing
 from scoring.changes.demands.subjects import CALLS, FOUND, LENGTH, RAISED, Subject, Symbol, digest
 from scoring.changes.demands.terms import MOST_CHECKS, Term, Terms, terms_of
@@ -148,6 +148,8 @@ class Weakening:
             return True
         if self._went_with_its_platform(check) or self._only_lost_a_wording(check):
             return True
+        if self._lost_its_input(check, demands):
+            return True
         if self._was_restated(term, demands) or self._went_with_its_feature(check, demands):
             return True
         if self._gave_way(term, demands):
@@ -175,6 +177,16 @@ class Weakening:
         """It was made only on some platform or version, and the test no longer asks for that one."""
         asked, still = self._old.circumstances, self._new.circumstances.values()
         return any(guard in asked and asked[guard] not in still for guard in check.guards)
+
+    def _lost_its_input(self, check: Check, demands: list[Demand]) -> bool:
+        """It read back a value, or a field, that the test no longer hands in."""
+        sought = {word for text in texts_sought(check, self._old.test) for word in tokens(text) if not word.isdigit()}
+        fields = {one.subject.path[-1].lower() for one in demands if one.subject.path and not is_number(one.operand)}
+        return any(words and words <= self._withdrawn for words in (sought, fields))
+
+    @lazy
+    def _withdrawn(self) -> set[str]:
+        return supplied(self._old.test) - supplied(self._new.test)
 
     def _takes_more_matches(self, demands: list[Demand]) -> bool:
         """A query for one element throws on a second, which a change to the product may well add on purpose."""
@@ -216,7 +228,7 @@ class Weakening:
         """What these checks were about. They share one fate, and may not hold in a scene that is set anew."""
         test, staying = self._old.test, marks_in(self._new.test)
         sought = (word for one in gone for text in texts_sought(one.check, test) for word in tokens(text))
-        if not self._keeps_its_steps or not (supplied(test) - supplied(self._new.test)).isdisjoint(sought):
+        if not self._keeps_its_steps or not self._withdrawn.isdisjoint(sought):
             return False
         fates = {self._features.fate(test, [one.check], one.check.values, staying).fate for one in gone}
         return Fate.REMAINS in fates and Fate.WENT not in fates
@@ -250,7 +262,9 @@ class Weakening:
         shown = (_as_changed(term.check, old, self._new.test) for term in lost)
         before = list({site.node: site for site in shown}.values())
         in_helper = not any(old.site.holds(site) for site in before)
-        guard = next((term.excuse for term in self._new.own if term.excuse and term.check in rewritten), None)
+        asked = {guard.site.shape for check in old.checks for guard in check.guards}
+        excuses = (term.excuse for term in self._new.own if term.excuse and term.check in rewritten)
+        guard = next((one for one in excuses if one.site.shape not in asked), None)
         dead = next((check for check in rewritten if check.flaw or check.certainty), None)
         cause = guard.site if guard else dead.flaw_site if dead else None
         after = self._in_their_place(lost, cause)
