@@ -44,6 +44,7 @@ class _Hazards(NamedTuple):
 
 _NONE = (0.0, 0.0, 0.0)
 _UNREAD = _Hazards(_NONE, 1, say("no branches or layers could be read"))
+_USUAL = _UNREAD._replace(doublings=w.USUAL_DOUBLINGS)  # a black box has its own points for what is behind it
 _ROUNDED = {
     1: say("it is rounded up, as the impact is on the low side"),
     -1: say("it is rounded down, as the impact is on the high side"),
@@ -74,7 +75,7 @@ def probability_of(exercise: Exercise, subjects: Sequence[Footprint], wording: W
 def hazards_of(exercise: Exercise, subjects: Sequence[Footprint]) -> _Hazards:
     """Of several pieces of code, the most intricate."""
     if len(subjects) < 2:
-        return _in_this_test(subjects[0], exercise) if subjects else _UNREAD
+        return _in_this_test(subjects[0], exercise) if subjects else _UNREAD if exercise.is_black_box else _USUAL
     return max([_in_this_test(code, exercise) for code in subjects], key=lambda each: (each.least, sum(each.doublings)))
 
 

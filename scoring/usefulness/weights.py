@@ -14,6 +14,7 @@ TOPIC_BAR = 3
 USUAL_STEPS, MOST_STEPS = 8, 128
 USUAL_WORDS, MOST_WORDS = 16, 128
 SMALLEST_CASE, USUAL_SIZE, LARGEST_CASE = 24, 64, 400
+USUAL_DOUBLINGS = (4.0, 2.5, 1.5)  # of statements, branches and collaborators, for code that cannot be read
 MOST_STATEMENTS, MOST_BRANCHES, MOST_COLLABORATORS = 63, 31, 15
 
 # The points at which levels 2, 3, 4 and 5 begin.

@@ -219,6 +219,11 @@ def test_a_test_of_unresolved_code_is_unknown_and_stays_out_of_the_compliance_sc
     assert (compliance_score([unknown, kept]), compliance_score([unknown])) == (10, None)
 
 
+def test_code_that_cannot_be_read_is_not_taken_for_code_without_logic():
+    (unread,) = audited({"a.test.ts": "import { a } from './a';\nit('a', () => { expect(a(1)).toBe(2); });\n"})
+    assert (unread.usefulness.known, unread.usefulness.probability) == (False, 2)
+
+
 @pytest.mark.parametrize(("method", "impact", "known"), [("apply_discount", 5, True), ("rearrange", 2, False)])
 def test_a_method_of_an_object_that_was_only_loaded_is_scored_by_its_name_or_not_at_all(method, impact, known):
     files = python_test(f"assert made().{method}(1) == 2", header="from helpers_for_tests import made")
