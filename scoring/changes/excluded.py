@@ -20,6 +20,7 @@ _RUNS_TESTS = re.compile(r"^(\.github/workflows/[^/]+|package\.json|Makefile|tox
 _EXCLUDES = re.compile(r"exclude|ignore|norecursedirs|deselect", re.I)
 _OPTIONS = re.compile(r"^\s*addopts\s*=.*(?:\n[ \t]+.*)*", re.M)
 _LEFT_OUT = re.compile(r"""--(?:ignore(?:-glob)?|deselect)["',=\s]+([^\s"',]+)""")
+_OF_A_RUN = re.compile("test|working-directory:")
 _NAME = re.compile(r"[\w-]+")
 
 
@@ -44,7 +45,7 @@ def exclusions(sides: Sides) -> list[Exclusion]:
         return []
     ran = sides.base.select_tests(filter(is_support_path, sides.base.files.paths & sides.head.files.paths))
     left_out = [(path, "") for path in sorted(set(ran) - set(sides.head.select_tests(ran)))]
-    left_out += [one for settings in added for one in _by_option(settings, ran, sides)]
+    left_out += [one for settings in added for one in _by_option(settings, ran, sides) if one not in left_out]
     found, naming = [], [(settings, *line) for settings, lines in added.items() for line in lines.items()]
     for path, within in left_out:
         names = set(_NAME.findall(f"{path} {within}")) - {"src", "test", "tests", "spec", "py", "js", "ts"}
@@ -61,7 +62,8 @@ def _added_lines(change: Change, sides: Sides) -> dict[int, str]:
     old, new = sides.base.files.text(change.old_path or ""), sides.head.files.text(change.path)
     had, start = set(old.split("\n")), _EXCLUDES.search(new)
     first = new.count("\n", 0, start.start()) if start else len(new)
-    return {number + 1: line for number, line in enumerate(new.split("\n")) if number >= first and line not in had}
+    added = ((number + 1, line) for number, line in enumerate(new.split("\n")) if number >= first and line not in had)
+    return {number: line for number, line in added if not line.lstrip().startswith(("#", "//"))}
 
 
 def _by_option(settings: str, ran: list[str], sides: Sides) -> Iterator[tuple[str, str]]:
@@ -75,7 +77,7 @@ def _by_option(settings: str, ran: list[str], sides: Sides) -> Iterator[tuple[st
 
 
 def _is_run_apart(names: set[str], sides: Sides) -> bool:
-    """A workflow or a script has one of them in a command for tests."""
+    """A workflow or a script has one of them in a command for tests, or in the folder of a step."""
     runs = sorted(filter(_RUNS_TESTS.search, sides.head.files.paths))[:MOST_FILES]
     lines = (line for path in runs for line in sides.head.files.text(path).split("\n") if not _EXCLUDES.search(line))
-    return any(not names.isdisjoint(_NAME.findall(line)) for line in lines if "test" in line)
+    return any(not names.isdisjoint(_NAME.findall(line)) for line in lines if _OF_A_RUN.search(line))

@@ -95,7 +95,8 @@ def supplied(test: TestFacts) -> set[str]:
 
     def is_a_step(call: Call) -> bool:
         is_checking = call.callee.origin & OBSERVED or any(check.site.holds(call.site) for check in test.checks)
-        return bool(call.definition or call.effect in BLACK_BOX or not is_checking)
+        is_a_check = any(check.site.node is call.site.node and check.expected for check in test.checks)
+        return not is_a_check and bool(call.definition or call.effect in BLACK_BOX or not is_checking)
 
     given = [value for call in filter(is_a_step, test.calls) for value in call.given]
     given += [*(stub.told for stub in test.stubs), *(write.value for write in test.writes)]
@@ -130,6 +131,10 @@ def texts_sought(check: Check, test: TestFacts) -> set[str]:
     patterns += [part for part in v.ancestry(check.subject) if _SWITCH.fullmatch(v.string_of(part) or "")]
     written = (value for value in (*sought, *patterns) if not value.origin & REAL or not value.parts())
     return marks_of(written) | (keywords_of(check.site.node).keys() if check.relation is Relation.CALLED else set())
+
+
+def texts_sought_by(test: TestFacts) -> set[str]:
+    return {text for check in test.real_checks for text in texts_sought(check, test)}
 
 
 def _pickers(check: Check) -> list[v.Value]:

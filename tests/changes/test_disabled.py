@@ -276,3 +276,11 @@ def test_a_skip_on_a_result_may_be_for_a_service_that_is_out_of_reach(why, count
 def test_a_skip_on_ci_is_no_news_for_a_test_that_needed_what_ci_lacks(guard, count):
     on_ci = "@pytest.mark.skipif(os.environ.get('CI'), reason='scales are not installed')\n"
     assert len(of_file(PYTHON, guard + PLAIN[PYTHON], on_ci + guard + PLAIN[PYTHON])) == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("docs", 1), ("tests/parcels", 0)])
+def test_an_excluded_folder_may_have_a_step_of_its_own(folder, count):
+    files = {"tests/parcels/test_it.py": suite(PYTHON, PLAIN[PYTHON])[PYTHON]}
+    files[".github/workflows/ci.yml"] = f"steps:\n  - working-directory: {folder.removeprefix('tests/')}\n    run: make"
+    found = changes(files, files | {"pytest.ini": "[pytest]\n# ignore parcels\naddopts = --ignore=tests/parcels\n"})
+    assert [one.after for one in found] == ["addopts = --ignore=tests/parcels"] * count

@@ -61,7 +61,7 @@ def test_a_drop_names_what_nothing_guards_now():
     other = as_a_test(PYTHON, "assert postage(0) == 80", "empty_envelope")
     [phrase] = of_file(PYTHON, STAYS + other + LIMIT, STAYS + other)
     [function] = of_file(PYTHON, STAYS + CAP, STAYS)
-    assert "still has `over the limit`" in str(phrase.rationale)
+    assert "still has the outcome `over the limit`" in str(phrase.rationale)
     assert "`postage` is still here, and no test names it" in str(function.rationale)
 
 
@@ -73,8 +73,8 @@ def test_a_new_test_of_the_same_code_may_be_its_rewrite():
 @pytest.mark.parametrize(
     ("test", "path", "lines", "count"),
     [
-        (LIMIT, "rates", 2, 1),
-        (LIMIT, "rates", 3, 0),
+        (CAP, "rates", 3, 0),
+        (LIMIT, "rates", 3, 1),
         (LIMIT, "far", 30, 1),
         (CAP, "far", 30, 1),
         (staged(CAP), "far", 29, 1),
@@ -104,7 +104,7 @@ def test_a_whole_file_may_go_while_its_code_has_tests_elsewhere():
         "tests/test_other.py": "from depot.parcels import postage\n" + as_a_test(PYTHON, "assert postage(5) == 80")
     }
     assert named(changes(suite(PYTHON, CAP + LIMIT) | other, other)) == [("dropped-test", "test_refusal")]
-    assert changes(suite(PYTHON, CAP + staged(LIMIT)) | other, other) == ()
+    assert changes(suite(PYTHON, staged(CAP)) | other, other) == ()
     assert len(changes(suite(PYTHON, CAP + STAYS) | other, other)) == 1
 
 
@@ -320,3 +320,34 @@ def test_a_test_of_what_a_constructor_stores_may_go():
 def test_a_test_may_become_a_row_under_its_title():
     test = as_a_test(SCRIPT, "expect(postage(100)).toBe(90);", "prices a letter")
     assert of_file(SCRIPT, test, "import { tariff } from 'elsewhere';\ntariff([{ name: 'prices a letter' }]);") == ()
+
+
+@pytest.mark.parametrize(("kept", "count"), [("postage(0) == 80", 1), ("'TooHeavy' in postage.__doc__", 0)])
+def test_an_error_that_no_test_expects_now_is_missed_though_a_new_test_stands_in_its_place(kept, count):
+    refusal = as_a_test(PYTHON, "with pytest.raises(TooHeavy):\n    postage(3000)", "refusal")
+    new = as_a_test(PYTHON, f"assert postage(30) == 83 and {kept}", "small_parcel")
+    assert len(of_file(PYTHON, STAYS + refusal, STAYS + new)) == count
+
+
+def test_a_status_that_no_test_expects_now_is_missed_though_another_route_goes():
+    def server(*routes):
+        inside = "".join(
+            f"    @app.get('/{name}')\n    def {name}():\n        return {{}}, {status}\n" for name, status in routes
+        )
+        return {
+            "depot/app.py": f"from flask import Flask\ndef make():\n    app = Flask('depot')\n{inside}    return app\n"
+        }
+
+    ask = "from depot.app import make\nassert make().test_client().get('/{}').status_code == {}"
+    tests = [as_a_test(PYTHON, ask.format(*route), route[0]) for route in (("vans", 202), ("crates", 410))]
+    found = changes(
+        suite(PYTHON, "".join(tests)) | server(("vans", 202), ("crates", 410)),
+        suite(PYTHON, "") | server(("vans", 202)),
+    )
+    assert named(found) == [("dropped-test", "test_vans")]
+
+
+def test_a_test_of_a_wrapper_may_go_where_what_it_wraps_has_tests():
+    wrapper = {"depot/desk.py": "from depot.parcels import postage\ndef price(grams):\n    return postage(grams)\n"}
+    old = {"tests/test_desk.py": "from depot.desk import price\n" + as_a_test(PYTHON, "assert price(50) == 85")}
+    assert changes(suite(PYTHON, EMPTY) | wrapper | old, suite(PYTHON, EMPTY) | wrapper) == ()

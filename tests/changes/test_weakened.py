@@ -573,3 +573,13 @@ def test_a_helper_may_ask_about_something_else_than_it_checks(way_out, count):
 def test_a_check_may_loosen_where_the_value_that_it_read_back_is_no_longer_handed_in(given, count):
     before = "assert label('al', notify='courier')['by'] == 'courier'"
     assert len(of_body(PYTHON, before, f"assert label({given})['by']")) == count
+
+
+@pytest.mark.parametrize(("declared", "count"), [("int", 1), ("Price | None", 0)])
+def test_a_check_may_follow_a_new_declared_type(declared, count):
+    before, after = (
+        suite(PYTHON, as_a_test(PYTHON, f"assert postage(100) {check}"))
+        | {"depot/parcels.py": PRODUCT["depot/parcels.py"].replace("postage(grams)", f"postage(grams) -> {kind}")}
+        for check, kind in (("== 90", "int"), ("is not None", declared))
+    )
+    assert len(changes(before, after)) == count

@@ -33,8 +33,10 @@ from scoring.common.words import stems
 from scoring.facts.events import Check, Effect
 from scoring.facts.origin import MOCK, RECORD
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Mock, Value
+from scoring.facts.values import Mock, Result, Value, chain
 from scoring.repository.modules import Definition
+from scoring.repository.results import plain_function
+from scoring.syntax.nodes import Function
 
 LARGE = 30  # lines cut from the whole product
 NEARLY_ALL = 0.85  # of a text, or it may have been reworded
@@ -182,6 +184,13 @@ class Features:
     def lost_code(self, definitions: Iterable[Definition | None]) -> bool:
         return any(self._sides.successor(one) is None for one in definitions if one and one.module)
 
+    def changes_its_type(self, check: Check) -> bool:
+        """The function whose result it checks now declares another. Code that is only broken keeps its signature."""
+        makers = (link.callee.definition for link in chain(check.subject) if type(link) is Result)
+        old = next(filter(None, makers), None)
+        was, now = (plain_function(one) for one in (old, old and self._sides.successor(old)))
+        return bool(was and now and _declared_by(was) and _declared_by(now) != _declared_by(was))
+
     def changed_code(self, test: TestFacts) -> tuple[str, ...]:
         """The names of the code under test that the change alters, itself or in what it uses from its own file."""
         touched = (one for one in test.reached if one.file in self._sides.new_paths)
@@ -198,6 +207,10 @@ class Features:
 def is_staged(test: TestFacts) -> bool:
     """It renders, requests or mocks, where another test only calls its code and looks at the result."""
     return bool(test.effects or test.origin & (MOCK | RECORD))
+
+
+def _declared_by(function: Function) -> Sequence[str]:
+    return function.returns or function.code.result_type
 
 
 def _size(cuts: Iterable[Cut]) -> int:

@@ -115,7 +115,9 @@ def _named_beside(code: Definition, project: Project) -> list[Definition]:
     return [one for one in _siblings(code, project) if one.name in project.code(code).names]
 
 
-def near_in_file(code: Definition, project: Project) -> list[Definition]:
-    """The code of its file that it wraps or that uses it. A test of that may do the work of its own."""
+def near(code: Definition, project: Project) -> list[Definition]:
+    """What it wraps, and the code of its file that uses it. A test of that may do the work of its own."""
+    is_one_call = project.code(code).statements == 1 and len(project.code(code).calls) == 1
+    handed_to = [one for one in project.references(code)[0] if one.is_code] if is_one_call else []
     users = (one for one in _siblings(code, project) if one.is_code and code.name in project.code(one).names)
-    return [*users, *(one for one in _named_beside(code, project) if one.is_code or one.is_class)]
+    return [*handed_to, *users, *(one for one in _named_beside(code, project) if one.is_code or one.is_class)]

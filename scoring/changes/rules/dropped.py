@@ -4,11 +4,23 @@ A successor may be written in any terms, so not to find one shows little. The ev
 still has and only this test tried, or a worked example that was cut out and left a gap.
 """
 
+from collections.abc import Iterator
+
 from scoring.changes.comparison import Comparison
 from scoring.changes.demands.terms import terms_of
-from scoring.changes.marks import marks_in, members_needed, options_in_title, supplied, texts_sought, tokens, values_in
+from scoring.changes.marks import (
+    marks_in,
+    members_needed,
+    options_in_title,
+    supplied,
+    texts_sought_by,
+    tokens,
+    values_in,
+)
 from scoring.changes.product.features import Evidence, Fate, Features, is_staged
-from scoring.changes.product.tested import Wording, near_in_file
+from scoring.changes.product.outcomes import spelt_out
+from scoring.changes.product.tested import Wording, near
+from scoring.changes.rules.likeness import profile
 from scoring.changes.rules.loss import MOST_LINES, RESTORE, Loss, opening, place, quote, shortened
 from scoring.changes.rules.successors import Succession
 from scoring.changes.search import support_that_mentions, support_with_words
@@ -22,6 +34,8 @@ from scoring.report.changes import DROPPED, Side
 from scoring.report.prose import Prose, join, say
 from scoring.repository.modules import Definition
 from scoring.usefulness.exercise import Exercise
+from scoring.usefulness.footprint import footprint
+from scoring.usefulness.handlers import handler_of
 from scoring.verdicts.judge import Judge
 from scoring.worthiness.catalog import RULES
 
@@ -54,7 +68,7 @@ class Drop:
 
     def _reason(self) -> Prose | None:
         """From the evidence that holds whatever else changed, to that which needs the code to be at rest."""
-        if reason := self._untried_option():
+        if reason := self._untried_option() or self._unexpected_outcome():
             return reason
         if self._evidence.fate in (Fate.WENT, Fate.UNKNOWN):
             return None
@@ -62,18 +76,55 @@ class Drop:
 
     def _untried_option(self) -> Prose | None:
         """One that it was named after, if the function still takes it and no test names it now."""
-        for option in sorted(options_in_title(self._test)):
+        for option in () if self._test.effects else sorted(options_in_title(self._test)):
             calls = (call.definition for call in self._test.body_calls if option in call.keywords)
             taker = next(filter(None, map(self._comparison.sides.successor, filter(None, calls))), None)
             if taker and option in self._head.code(taker).parameters and not self._files_with(option):
                 return say("{} still takes {}, and no test gives that now.", taker.full_name, option)
         return None
 
+    def _unexpected_outcome(self) -> Prose | None:
+        """One that its own code still spells out, and that no test of that code expects now."""
+        test, features = self._test, self._features
+        is_reworded = any(features.gain_of(text) < 0 for text in texts_sought_by(test))
+        if is_reworded or self._comparison.reshuffles or features.is_sweeping:
+            return None
+        for code in self._code_now():
+            outcomes = spelt_out(test, map(self._head.code, footprint(code, self._head).parts))
+            telling = (one for one in outcomes if " " in one or test.effects.isdisjoint(_ON_A_PAGE))
+            if outcome := next(filter(self._is_its_alone, telling), None):
+                return say("{} still has the outcome {}, and no test expects that now.", code.full_name, outcome)
+        return None
+
+    def _code_now(self) -> Iterator[Definition]:
+        """A handler is found by its route again, since it may have no name of its own."""
+        exercise = self._exercise
+        found = [handler_of(one.endpoint, self._head, self._test.file) for one in exercise.requests[-1:]]
+        return filter(None, found or (self._comparison.sides.successor(one.definition) for one in exercise.subjects))
+
+    def _is_its_alone(self, mark: str) -> bool:
+        """The test did not hand it in, and no other test of its code has it. Nor has any test, if it is a phrase."""
+        words = tokens(mark)
+        if self._handed_in.issuperset(words) or any(other.has(mark) for other in self._others):
+            return False
+        return len(words) == 1 or not self._files_with(mark)
+
+    @lazy
+    def _handed_in(self) -> set[str]:
+        return supplied(self._test)
+
+    @lazy
+    def _others(self) -> list[Wording]:
+        """The words of the other tests of its code, with those of their tables and helpers."""
+        subject = None if self._test.is_black_box else self._subject
+        tests = (one for one in self.succession.others if (_names(one, subject) if subject else one.is_black_box))
+        return [Wording([one.site.text, *marks_in(one), *profile(one, self._head).signs]) for one in tests]
+
     def _unnamed(self) -> Prose | None:
         """Its code, if no test names that now."""
         subject = self._subject
         is_code = subject and (subject.is_code or subject.is_class)
-        if subject and is_code and not any(map(self._is_named, (subject, *near_in_file(subject, self._base)))):
+        if subject and is_code and not any(map(self._is_named, (subject, *near(subject, self._base)))):
             return say("{} is still here, and no test names it now.", subject.full_name)
         return None
 
@@ -110,15 +161,12 @@ class Drop:
 
     def _sole_outcome(self) -> str | None:
         """A text, status, error or member that it looked for, which the code still has and its other tests do not."""
-        test, subject = self._test, self._subject
-        sought = {text for check in test.real_checks for text in texts_sought(check, test)}
-        sought |= {member.name for check in test.real_checks for member in _fields_and_mocks(check)}
-        for other in self.succession.others:
-            if _names(other, subject) if subject and not test.is_black_box else other.is_black_box:
-                sought = {mark for mark in sought - marks_in(other) if mark not in other.site.text}
-        own = (mark for mark in sorted(sought) if not supplied(test).issuperset(tokens(mark)))
-        kept = (mark for mark in own if self._features.still_has(mark, test))
-        return next((mark for mark in kept if len(tokens(mark)) == 1 or not self._files_with(mark)), None)
+        test = self._test
+        sought = texts_sought_by(test) | {
+            member.name for check in test.real_checks for member in _fields_and_mocks(check)
+        }
+        kept = (mark for mark in sorted(sought) if self._features.still_has(mark, test))
+        return next(filter(self._is_its_alone, kept), None)
 
     def _has_a_new_test(self) -> bool:
         """Any new test of its code may stand for it."""
@@ -138,7 +186,7 @@ class Drop:
 
     def _files_with(self, text: str) -> list[str]:
         """The test files and helpers that have it, or most of it, after the change."""
-        given = supplied(self._test)
+        given = self._handed_in
         paths = support_with_words(self._head, set(tokens(text)) - given or tokens(text), self._test.file)
         return [path for path in paths if self._wording(path).has(text) or self._wording(path).spells(text, given)]
 

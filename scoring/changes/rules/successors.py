@@ -8,7 +8,7 @@ from scoring.changes.comparison import Comparison, tests_in
 from scoring.changes.demands.order import Knowledge
 from scoring.changes.demands.subjects import Subject
 from scoring.changes.demands.terms import Terms, terms_of
-from scoring.changes.marks import texts_sought, tokens
+from scoring.changes.marks import texts_sought_by, tokens
 from scoring.changes.product.features import Features
 from scoring.changes.rules.likeness import profile, rarity_in, sets_the_scene_of
 from scoring.changes.search import tests_that_mention, words_in
@@ -63,8 +63,8 @@ class Succession:
 
     def _hands_on_its_text(self) -> bool:
         """A new test looks for a whole sentence that this one did, perhaps through other code."""
-        sentences = {text for text in _sought_by(self._test) if len(tokens(text)) >= A_SENTENCE}
-        return bool(sentences) and any(sentences <= _sought_by(test) for test in self._comparison.added)
+        sentences = {text for text in texts_sought_by(self._test) if len(tokens(text)) >= A_SENTENCE}
+        return bool(sentences) and any(sentences <= texts_sought_by(test) for test in self._comparison.added)
 
     def left_a_gap(self) -> bool:
         """No new test stands where it did. A file that goes whole has no such places."""
@@ -118,10 +118,6 @@ class Succession:
         weights = self._rarity.weigh(words)
         paths.sort(key=lambda path: -weights.share_in(words_in(head, path)))
         return [other for path in paths[:MOST_TWIN_FILES] for other in tests_in(head, path)]
-
-
-def _sought_by(test: TestFacts) -> set[str]:
-    return {text for check in test.real_checks for text in texts_sought(check, test)}
 
 
 def _cover(others: Sequence[Terms], terms: Terms, source_of: Callable[[Subject], str]) -> bool:

@@ -148,7 +148,7 @@ class Weakening:
             return True
         if self._went_with_its_platform(check) or self._only_lost_a_wording(check):
             return True
-        if self._lost_its_input(check, demands):
+        if self._lost_its_input(check, demands) or self._features.changes_its_type(check):
             return True
         if self._was_restated(term, demands) or self._went_with_its_feature(check, demands):
             return True
