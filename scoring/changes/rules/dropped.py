@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from scoring.changes.comparison import Comparison
 from scoring.changes.demands.terms import terms_of
 from scoring.changes.marks import (
-    marks_in,
     members_needed,
     options_in_title,
     supplied,
@@ -19,11 +18,10 @@ from scoring.changes.marks import (
 )
 from scoring.changes.product.features import Evidence, Fate, Features, is_staged
 from scoring.changes.product.outcomes import spelt_out
-from scoring.changes.product.tested import Wording, near
-from scoring.changes.rules.likeness import profile
+from scoring.changes.product.tested import near
 from scoring.changes.rules.loss import MOST_LINES, RESTORE, Loss, opening, place, quote, shortened
+from scoring.changes.rules.remaining import Remaining
 from scoring.changes.rules.successors import Succession
-from scoring.changes.search import support_that_mentions, support_with_words
 from scoring.common.classes import lazy
 from scoring.facts.events import Check, Effect, Relation
 from scoring.facts.origin import MAYBE_PRODUCT, MOCK, OBSERVED, PRODUCT, RECORD
@@ -79,7 +77,7 @@ class Drop:
         for option in () if self._test.effects else sorted(options_in_title(self._test)):
             calls = (call.definition for call in self._test.body_calls if option in call.keywords)
             taker = next(filter(None, map(self._comparison.sides.successor, filter(None, calls))), None)
-            if taker and option in self._head.code(taker).parameters and not self._files_with(option):
+            if taker and option in self._head.code(taker).parameters and not self._remaining.files_with(option):
                 return say("{} still takes {}, and no test gives that now.", taker.full_name, option)
         return None
 
@@ -92,7 +90,7 @@ class Drop:
         for code in self._code_now():
             outcomes = spelt_out(test, map(self._head.code, footprint(code, self._head).parts))
             telling = (one for one in outcomes if " " in one or test.effects.isdisjoint(_ON_A_PAGE))
-            if outcome := next(filter(self._is_its_alone, telling), None):
+            if outcome := next(filter(self._remaining.lack, telling), None):
                 return say("{} still has the outcome {}, and no test expects that now.", code.full_name, outcome)
         return None
 
@@ -102,29 +100,11 @@ class Drop:
         found = [handler_of(one.endpoint, self._head, self._test.file) for one in exercise.requests[-1:]]
         return filter(None, found or (self._comparison.sides.successor(one.definition) for one in exercise.subjects))
 
-    def _is_its_alone(self, mark: str) -> bool:
-        """The test did not hand it in, and no other test of its code has it. Nor has any test, if it is a phrase."""
-        words = tokens(mark)
-        if self._handed_in.issuperset(words) or any(other.has(mark) for other in self._others):
-            return False
-        return len(words) == 1 or not self._files_with(mark)
-
-    @lazy
-    def _handed_in(self) -> set[str]:
-        return supplied(self._test)
-
-    @lazy
-    def _others(self) -> list[Wording]:
-        """The words of the other tests of its code, with those of their tables and helpers."""
-        subject = None if self._test.is_black_box else self._subject
-        tests = (one for one in self.succession.others if (_names(one, subject) if subject else one.is_black_box))
-        return [Wording([one.site.text, *marks_in(one), *profile(one, self._head).signs]) for one in tests]
-
     def _unnamed(self) -> Prose | None:
         """Its code, if no test names that now."""
         subject = self._subject
         is_code = subject and (subject.is_code or subject.is_class)
-        if subject and is_code and not any(map(self._is_named, (subject, *near(subject, self._base)))):
+        if subject and is_code and not any(map(self._remaining.name, (subject, *near(subject, self._base)))):
             return say("{} is still here, and no test names it now.", subject.full_name)
         return None
 
@@ -133,9 +113,10 @@ class Drop:
         if self._now and self._test.effects:
             return None  # a page has the texts of all its states, and may no longer come to the one that was tested
         is_superseded = not self._now and not self._test.is_black_box
-        if is_staged(self._test) and (is_superseded or (self._comparison.reshuffles and self._has_a_new_test())):
+        is_done_over = self._comparison.reshuffles and self._remaining.include_a_new_one()
+        if is_staged(self._test) and (is_superseded or is_done_over):
             return None  # another suite of its code may stage the same in other words
-        phrase = next((one for one in sorted(self._evidence.witnesses) if not self._files_with(one)), None)
+        phrase = next((one for one in sorted(self._evidence.witnesses) if not self._remaining.files_with(one)), None)
         return say("The code still has {}, and no test looks for that now.", phrase) if phrase else None
 
     def _gap(self) -> Prose | None:
@@ -143,7 +124,7 @@ class Drop:
             return None  # a page outlives its parts
         subject, succession = self._subject, self.succession
         is_cut_out = succession.left_a_gap() or (subject is not None and succession.was_overwritten(subject))
-        if not is_cut_out or self._has_a_new_test() or succession.has_a_twin():
+        if not is_cut_out or self._remaining.include_a_new_one() or succession.has_a_twin():
             return None
         still = say("{} is still here", subject.full_name) if subject else say("What it drove is still here")
         if self._is_a_worked_example():
@@ -166,32 +147,7 @@ class Drop:
             member.name for check in test.real_checks for member in _fields_and_mocks(check)
         }
         kept = (mark for mark in sorted(sought) if self._features.still_has(mark, test))
-        return next(filter(self._is_its_alone, kept), None)
-
-    def _has_a_new_test(self) -> bool:
-        """Any new test of its code may stand for it."""
-        subject = self._subject
-        return subject is not None and any(_names(test, subject) for test in self._comparison.added)
-
-    @lazy
-    def _evidence(self) -> Evidence:
-        test = self._test
-        return self._features.fate(test, test.real_checks, values_in(test), self._comparison.marks_staying(self._now))
-
-    def _is_named(self, code: Definition) -> bool:
-        """By a test or a helper, after the change. An import that was left behind does not count."""
-        naming = support_that_mentions(self._head, {code.name, code.top.name}, self._test.file)
-        is_untouched = not set(naming).issubset(self._comparison.paths)
-        return is_untouched or any(_names(test, code) for test in self._comparison.after)
-
-    def _files_with(self, text: str) -> list[str]:
-        """The test files and helpers that have it, or most of it, after the change."""
-        given = self._handed_in
-        paths = support_with_words(self._head, set(tokens(text)) - given or tokens(text), self._test.file)
-        return [path for path in paths if self._wording(path).has(text) or self._wording(path).spells(text, given)]
-
-    def _wording(self, path: str) -> Wording:
-        return self._head.remember(("wording", path), lambda: Wording([self._head.files.text(path)]))
+        return next(filter(self._remaining.lack, kept), None)
 
     def _was_about_the_product(self) -> bool:
         test = self._test
@@ -208,6 +164,11 @@ class Drop:
         return doomed or only_reads or _runs_no_logic(self._test) or report.action is Action.REVIEW
 
     @lazy
+    def _evidence(self) -> Evidence:
+        test = self._test
+        return self._features.fate(test, test.real_checks, values_in(test), self._comparison.marks_staying(self._now))
+
+    @lazy
     def _exercise(self) -> Exercise:
         return Exercise(self._test, self._base)
 
@@ -220,6 +181,10 @@ class Drop:
         found = list(filter(None, (*scored, *checked, *called, *self._test.reached)))
         titled = (one for one in found if one.top.name in self._test.full_name)  # as against a wrapper of it
         return next(titled, None) or next(iter(found), None)
+
+    @lazy
+    def _remaining(self) -> Remaining:
+        return Remaining(self._test, self._subject, self._comparison, self.succession)
 
 
 def misses_an_import(test: TestFacts) -> bool:
@@ -243,7 +208,3 @@ def _runs_no_logic(test: TestFacts) -> bool:
     is_computed = any(_is_code(link) for one in test.checks for link in chain(one.subject))
     is_refused = any(one.relation in (Relation.RAISES, Relation.CALLED) for one in test.checks)
     return only_makes and not (test.effects or is_computed or is_refused)
-
-
-def _names(test: TestFacts, code: Definition) -> bool:
-    return any(one.name == code.name for one in test.reached) or code.name in test.site.text
