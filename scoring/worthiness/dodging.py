@@ -54,7 +54,7 @@ def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
     owners = {owner for value in results for owner in (value.package, value.path.rpartition(".")[0])}
     if not owners.isdisjoint(test.idioms.file_systems):
         return False
-    return any(
+    return any(map(_was_recorded, ancestry(condition))) or any(
         (
             (value.origin & OBSERVED or (value.origin & PRODUCT and value in checked))
             and not _only_prepares(value, guard, test)
@@ -62,6 +62,11 @@ def _on_result(guard: Guard, check: Check, test: TestFacts) -> bool:
         or (value.origin & PRODUCT and _answers_the_test(value, guard, test))
         for value in results
     )
+
+
+def _was_recorded(value: Value) -> bool:
+    """The product wrote it into a library's object, as a handler does its status."""
+    return type(value) is Member and bool(value.origin & OBSERVED & ~value.base.origin)
 
 
 def _looks_at_what_was_rendered(condition: Value, test: TestFacts) -> bool:

@@ -172,6 +172,8 @@ def _guards_a_stronger_check(dead: Check, test: TestFacts) -> bool:
     elif dead.certainty is Certainty.SELF:
         return False
     following = next((check for check in test.real_checks if check.order > dead.order), None)
+    if following and dead.certainty is Certainty.NEVER_NEGATIVE and _pins_what_was_counted(following, dead):
+        return True
     if following is None or following.negated or (dead.expected and dead.certainty is not Certainty.ASKS_NOTHING):
         return False
     if is_computed_by(dead.subject, Operator.TYPE_OF):
@@ -179,6 +181,13 @@ def _guards_a_stronger_check(dead: Check, test: TestFacts) -> bool:
     if dead.flaw is Flaw.NO_MATCHER:  # reading a member throws where the value is missing
         return type(following.subject) is Member and following.subject.base is dead.subject
     return dead.flaw is None and dead.subject in ancestry(*following.values, limit=20)
+
+
+def _pins_what_was_counted(check: Check, count: Check) -> bool:
+    """`len(rows) >= 0`, and then `sorted(rows) == [...]`."""
+    is_exact = check.relation is Relation.EQUAL and not check.negated and count.flaw is None
+    whole = check.subject.args if type(check.subject) is Result and check.subject.package == "" else [check.subject]
+    return is_exact and is_computed_by(count.subject, Operator.LENGTH) and count.subject.parts()[0] in whole
 
 
 def _is_only_shown(dead: Check, test: TestFacts) -> bool:

@@ -77,6 +77,8 @@ def shape_of(check: Check, test: TestFacts) -> Shape | None:
     if relation is Relation.CALLED and not check.negated:
         is_bare = not intent.ABOUT_ARGUMENTS.within(f"{check.matcher} {subject.name}")
         return Shape(check, Ask.A_CALL, subject) if is_bare else None
+    if relation in EQUALITIES and check.negated and list(map(constant, check.expected)) == [""]:
+        return Shape(check, Ask.TRUE, subject)
     if check.negated or len(check.expected) != 1:
         return None
     if relation in (Relation.HAS_MEMBER, Relation.CONTAINS):

@@ -6,11 +6,12 @@ from scoring.facts.events import EQUALITIES, Check, Effect, Relation
 from scoring.facts.origin import MOCK, PRODUCT, REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Result, Value, ancestry, constant, is_computed_by, string_of
+from scoring.facts.values import Member, Result, Value, ancestry, constant, is_computed_by, string_of
 from scoring.report.prose import Prose, say
 from scoring.repository.modules import is_support_path
 from scoring.syntax.operators import Operator
 from scoring.worthiness import intent
+from scoring.worthiness.shapes import each_of
 
 _SEARCHES = (Relation.CONTAINS, Relation.MATCHES)
 _ANSWERS = (Relation.TRUTHY, Relation.NULL, Relation.ABOVE, Relation.AT_LEAST, *EQUALITIES)
@@ -22,10 +23,10 @@ _A_BUILD = re.compile(r"(^|/)(dist|build|\.?out(put)?|\.next)(/|$)")
 
 def search_of_source(test: TestFacts, project: Project) -> Prose | None:
     """A test that mostly forbids some text, or that goes over many files, guards a convention."""
-    checks = test.real_checks
+    checks = [one for one in test.real_checks if not _only_gets_the_text(one, test)]
     if test.is_black_box:
         return _SEARCHES_CODE if _searches_a_served_script(test, project) else None
-    if not all(_searches(one, test, project) or _finds_a_file(one, test, project) for one in checks):
+    if not checks or not all(_searches(one, test, project) or _finds_a_file(one, test, project) for one in checks):
         return None
     forbidden = sum(map(_forbids, checks))
     is_to_forbid = 2 * forbidden > len(checks) or (forbidden and intent.DENIES.within(test.title))
@@ -38,6 +39,13 @@ def search_of_source(test: TestFacts, project: Project) -> Prose | None:
     return _SEARCHES_CODE
 
 
+def _only_gets_the_text(check: Check, test: TestFacts) -> bool:
+    """That reading the file gave no error."""
+    asked = check.subject
+    is_of_a_call = check.relation is Relation.NULL and not check.negated and test.idioms.returns_errors
+    return is_of_a_call and type(asked) is Member and type(asked.base) is Result and _was_read(asked.base, test)
+
+
 def _searches_a_served_script(test: TestFacts, project: Project) -> bool:
     """Its one request is for a script that the repository keeps, and it only looks for texts in that."""
     requests = [call for call in test.body_calls if call.effect is Effect.HTTP and call.args]
@@ -45,14 +53,14 @@ def _searches_a_served_script(test: TestFacts, project: Project) -> bool:
     name = address.rpartition("/")[2] if address else ""
     if not project.language(name) or all(map(is_support_path, _kept_as(name, project))):
         return False
-    searches = beside_the_status(test.real_checks)
+    searches = the_searches(test.real_checks, test)
     return bool(searches) and all(
         one.relation in _SEARCHES and not one.negated and "header" not in one.subject.path for one in searches
     )
 
 
-def beside_the_status(checks: list[Check]) -> list[Check]:
-    return [one for one in checks if not one.subject.name.startswith("status")]
+def the_searches(checks: list[Check], test: TestFacts) -> list[Check]:
+    return [one for one in checks if not one.subject.name.startswith("status") and not _only_gets_the_text(one, test)]
 
 
 def _kept_as(name: str, project: Project) -> list[str]:
@@ -77,13 +85,15 @@ def _forbids(check: Check) -> bool:
 
 
 def _searches(check: Check, test: TestFacts, project: Project, only_code: bool = False) -> bool:
-    if check.relation not in (*_SEARCHES, *_ANSWERS) or check.repeated or check.origin & MOCK:
+    if check.relation not in (*_SEARCHES, *_ANSWERS) or check.origin & MOCK:
         return False
     is_a_search = check.relation in _SEARCHES or (check.relation is Relation.TRUTHY and _has_either_text(check.subject))
     if not is_a_search and (check.origin & PRODUCT or any(one.origin for one in check.expected)):
         return False
     behind, idioms = ancestry(check.subject, limit=80), test.idioms
     made = [value for value in behind if type(value) is Result]
+    if check.repeated and (len(each_of(next(iter(check.expected), check.subject))) < 2 or _are_many(behind)):
+        return False
     if not is_a_search and not any(intent.A_SEARCH.within(one.callee.name) for one in made):
         return False
     if any(idioms.reads_source.fullmatch(one.callee.path) or idioms.prints_function(one.callee) for one in made):
@@ -94,6 +104,10 @@ def _searches(check: Check, test: TestFacts, project: Project, only_code: bool =
     files = (file for read in reads for file in read.args[:1])
     is_a_module = any(file.name == idioms.own_file_member and file.package is None for file in files)
     return is_a_module or _names_a_kept_file(behind, test, project, only_code)
+
+
+def _are_many(behind: list[Value]) -> bool:
+    return any(is_computed_by(value, Operator.ITEM) for value in behind)
 
 
 def _has_either_text(answer: Value) -> bool:

@@ -130,7 +130,7 @@ class _Functions:
             test.context = suite, found.kind, *with_state
         test.traits.update([Trait.SHARES_STATE] if with_state else [])
         test.traits.update([Trait.SHARED] if case.shares_its_function else [])
-        test.traits.update([Trait.ON_REQUEST] if found.kind == "Benchmark" else [])
+        test.traits.update([Trait.ON_REQUEST] if found.kind == "Benchmark" or self._is_a_child_process(test) else [])
         if "Mock" in test.full_name and any(is_the_subject(self._it, stub.mock, test.full_name) for stub in test.stubs):
             test.traits.add(Trait.TESTS_FRAMEWORK)
         if suite and not test.origin & PRODUCT and _only_sets_fields(case):
@@ -138,6 +138,10 @@ class _Functions:
         if runner == (suite,) and self._package.never_makes(suite) and (declared := self._declaration(suite)):
             test.never_runs = say("no test function runs the suite {}. Add one that does.", suite), declared
         return test
+
+    def _is_a_child_process(self, test: TestFacts) -> bool:
+        """Another test starts the binary with `-test.run=TestHelper`, and checks how that ends."""
+        return not test.real_checks and f'-test.run={test.title}"'.encode() in self._module.source.data
 
     def _suite(self, name: str) -> Value:
         if name not in self._suites:

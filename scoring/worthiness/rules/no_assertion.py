@@ -99,7 +99,7 @@ def _leaves_it_to_the_set_up(test: TestFacts) -> bool:
 def _needs_no_assertion(test: TestFacts, project: Project) -> bool:
     if any(map(_may_stand_in, test.checks)) or _has_an_assertion_that_was_not_read(test):
         return True
-    if _gives_back_a_function(test) or _stands_for_a_hook(test):
+    if test.has(Trait.ON_REQUEST) or _gives_back_a_function(test) or _stands_for_a_hook(test):
         return True
     if (Effect.RENDER in test.effects and Effect.INTERACT not in test.effects) or intent.is_for_a_type_checker(test):
         return True

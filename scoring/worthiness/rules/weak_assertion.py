@@ -31,7 +31,7 @@ from scoring.worthiness.dodging import behind_an_if, for_each_result, for_one_ou
 from scoring.worthiness.listeners import in_a_listener
 from scoring.worthiness.queries import status_in
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, advised_if, finding, place
-from scoring.worthiness.source_search import beside_the_status, search_of_source
+from scoring.worthiness.source_search import search_of_source, the_searches
 
 _OF_THE_MOMENT = {429, 503}  # a rate limit, or a service that is not up
 _WHOLE_PAGE = ("document.body.textContent", "document.body.innerHTML")
@@ -48,7 +48,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             return
         reasons.append(reason)
     if checks:
-        first = next(iter(beside_the_status(checks)), checks[0]) if searches else checks[0]
+        first = next(iter(the_searches(checks, test)), checks[0]) if searches else checks[0]
         found = finding(test, first, join([say("The assertion on"), place(test, first.site), reasons[0]]))
         # Whoever searches source text has most often chosen to, for want of a way to run it.
         yield advised_if(searches is not None or len(checks) < len(test.real_checks), found)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from http import HTTPStatus
 
 from scoring.facts.events import Effect, Flaw, Form, Relation
-from scoring.facts.origin import AS_DATA, DEPENDENCY, REAL, UNKNOWN
+from scoring.facts.origin import AS_DATA, DEPENDENCY, MAYBE_PRODUCT, OBSERVED, REAL, UNKNOWN, WRITTEN
 from scoring.facts.values import External, Literal, Member, Unknown, Value, origin_of, string_of
 from scoring.languages.typed.assertions import stand_in
 from scoring.languages.typed.objects import typed_member
@@ -66,7 +66,9 @@ def on_discard(it: Interpreter, value: Value, node: Node) -> None:
 
 @library.member(["Code"])
 def _status(it: Interpreter, base: Value, name: str, node: Node) -> Value | None:
-    return Member(base, "StatusCode", base.origin) if base.path == "httptest.NewRecorder()" else None
+    """A recorder holds the answer of whatever the test has run."""
+    written_by = OBSERVED if it.log.origin & MAYBE_PRODUCT else WRITTEN
+    return Member(base, "StatusCode", base.origin | written_by) if base.path == "httptest.NewRecorder()" else None
 
 
 @library.function("len", on=TOP)

@@ -3,7 +3,7 @@
 from scoring.common.words import word_set
 from scoring.facts.events import Effect, Form, Relation
 from scoring.facts.origin import WRITTEN
-from scoring.facts.values import External, Member, Sort, Value
+from scoring.facts.values import External, Member, Sort, Value, constant
 from scoring.languages.javascript.libraries.testing_library import finds
 from scoring.languages.javascript.packages import PLAYWRIGHT
 from scoring.tracing.calls import foreign, mark
@@ -53,9 +53,15 @@ def _cypress(it: Interpreter, call: Invocation) -> Value:
     name, result = call.callee.name, foreign(it, call, trusted=True)
     if name in ("should", "and"):
         it.note_check(Relation.OTHER, result, call.args, call.node, name).form = Form.CHAINED
-    elif name not in _CYPRESS_IDLE:  # a query, an action or the project's own command
+    elif name not in _CYPRESS_IDLE and not _cannot_miss(call):  # a query, an action or the project's own command
         finds(it, result, call)
     return result
+
+
+def _cannot_miss(call: Invocation) -> bool:
+    """`cy.wait(500)` only sleeps, and `cy.get("body")` finds any page."""
+    given = constant(call.args[0]) if len(call.args) == 1 else None
+    return type(given) is int if call.callee.name == "wait" else (call.callee.name, given) == ("get", "body")
 
 
 def is_answer(value: Value) -> bool:
