@@ -583,3 +583,9 @@ def test_a_check_may_follow_a_new_declared_type(declared, count):
         for check, kind in (("== 90", "int"), ("is not None", declared))
     )
     assert len(changes(before, after)) == count
+
+
+@pytest.mark.parametrize(("later", "count"), [(16, 1), (15, 0)])
+def test_a_tolerance_around_another_value_is_no_loosening(later, count):
+    start = "const made = label('al'); expect(made.weight).toBeCloseTo(15, 1); made.grow(); expect(made.weight)."
+    assert len(of_body(SCRIPT, f"{start}toBe(16)", f"{start}toBeCloseTo({later}, 0)")) == count

@@ -53,6 +53,9 @@ def rules(path, before, after):
             "weakened-test",
         ),
         (JAVA, VERIFY % ("", '"total"'), VERIFY % ("", "any()"), "weakened-test"),
+        (JAVA, VERIFY % ("", '"total"'), VERIFY % ("", "anyString()"), "weakened-test"),
+        (JAVA, VERIFY % ("", "anyString()"), VERIFY % ("", "any(String.class)"), None),
+        (JAVA, "assertNotEquals(Meter.FLAG, Meter.cents(1));", "assertNotEquals(300, Meter.cents(1));", None),
         (JAVA, VERIFY % ("", '"total"'), VERIFY % (", atLeastOnce()", '"total"'), "weakened-test"),
         (JAVA, VERIFY % ("", '"total"'), VERIFY % (", times(1)", 'eq("total")'), None),
         (JAVA, EXACT[JAVA], f'Assumptions.assumeTrue(System.getenv("CI") == null);\n{EXACT[JAVA]}', "disabled-test"),
@@ -104,6 +107,8 @@ def with_a_route(path, body):
         (GO, 'assert.Equal(t, "km 2", Label(2))', 'assert.True(t, strings.HasPrefix(Label(2), "km"))', True),
         (GO, 'assert.Equal(t, "", Label(2))', "assert.Empty(t, Label(2))", False),
         (GO, 'assert.ElementsMatch(t, []string{"a", "b"}, Stops(2))', "assert.NotEmpty(t, Stops(2))", True),
+        (GO, 'if Label(2) == "" {\nt.Error()\n}', "assert.NotEmpty(t, Label(2))", False),
+        (GO, 'assert.Equal(t, "km 2", Label(2))', 'assert.NotEqual(t, "", Label(2))', True),
         (GO, LEG, "assert.Equal(t, 2, First(2).Km)", True),
         (GO, LEG, "assert.Equal(t, 2, First(2).Km)\nassert.Equal(t, 4, First(2).Cents)", False),
         (GO, LEG, "assert.Equal(t, Leg{Km: 2}, First(2))", False),
@@ -178,3 +183,9 @@ def test_the_size_of_the_products_own_collection_may_be_asked_in_other_words():
         for check in ("assertThat(rank.size()).isZero()", "assertThat(rank).isEmpty()")
     )
     assert report_on_change(before, after).changes == ()
+
+
+def test_a_subtest_without_a_title_that_moves_is_not_commented_out():
+    subtest = f't.Run("", func(t *testing.T) {{\n{EXACT[GO]}\n}})'
+    before, after = (f"func Test{name}(t *testing.T) {{\n{subtest}\n}}\n" for name in ("Near", "Far"))
+    assert "disabled-test" not in rules(GO, before + after, after)

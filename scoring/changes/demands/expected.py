@@ -17,6 +17,7 @@ _DEEPEST = 6
 _ANY_ERROR = frozenset({"Error", "Exception", "BaseException", "Throwable"})
 _REGEX_LITERAL = re.compile(r"/(.*)/\w*", re.S)
 _SPELT_OUT = re.compile(r"(?<!\\)\\n| \{(\d\d?)\}")  # a line break, or so many spaces
+_ANYTHING = re.compile(r"any(thing|[A-Z]\w*)?")
 _PLAIN_PATTERN = re.compile(r"(?:[^\\.*+?()\[\]{}|^$]|\\\W|\.(?![*+?{]))*")
 
 
@@ -69,7 +70,7 @@ class Expected:
             return None
         name, first = value.callee.name, value.args[0] if value.args else None
         if first is None:
-            return [Demand(subject, Kind.PRESENT)] if name in ("anything", "any") else None
+            return [Demand(subject, Kind.PRESENT)] if _ANYTHING.fullmatch(name) else None
         if name == "approx":
             return self._approximately(subject, value)
         if name == "closeTo":

@@ -180,8 +180,11 @@ class Knowledge:
         return self._by_parts(wanted) or self._by_whole(wanted)
 
     def denies(self, wanted: Demand) -> bool:
-        """The opposite is demanded, or another exact value."""
+        """The opposite is demanded, another exact value, or one that lies elsewhere."""
         rivals = self.about(wanted.subject)
+        sides = ([meets(wanted.operand, one) for one in rivals if one.asks(kind)] for kind in (Kind.OVER, Kind.UNDER))
+        if wanted.asks(Kind.IS) and is_number(wanted.operand) and any(side and not any(side) for side in sides):
+            return True
         if wanted.asks(Kind.IS) and any(one.asks(Kind.IS) and one.operand != wanted.operand for one in rivals):
             return True
         return wanted.kind is Kind.CONTAINS and any(one.wish == wanted.opposite().wish for one in rivals)

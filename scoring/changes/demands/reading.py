@@ -322,6 +322,8 @@ def _as_compared(demand: Demand) -> list[Demand]:
             return [Demand(count, Kind.OVER, Bound(1), incidental=incidental)]
         if kind in (Kind.PRESENT, Kind.TRUTHY) or (kind is Kind.IS and operand is None):
             return [Demand(count, Kind.IS, int(kind is not Kind.IS and not negated), incidental=incidental)]
+    if demand.wish == (Kind.IS, "", True):
+        return [Demand(subject.then(LENGTH), Kind.OVER, Bound(1), incidental=incidental)]
     if subject.path[-1:] == (_SHOWN,) and kind is Kind.IS and operand and isinstance(operand, str):
         return [demand._replace(kind=Kind.CONTAINS)]  # as the matcher that linters put in its place does
     return _as_a_count(demand) if subject.path[-1:] == (LENGTH,) else [demand]

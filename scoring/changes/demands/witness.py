@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from scoring.changes.demands.demand import Bound, Demand, Kind
 from scoring.changes.demands.order import is_number, meets
-from scoring.changes.demands.subjects import LENGTH
+from scoring.changes.demands.subjects import LENGTH, Symbol
 
 _MOST_SLIPS = 200
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
@@ -24,6 +24,8 @@ def is_given_up(lost: Demand, remaining: Sequence[Demand]) -> bool:
     if all(one.is_vague for one in remaining):  # a matcher that is not read may itself only ask for a type
         return lost.kind is not Kind.OTHER or all(one.kind is not Kind.TYPE for one in remaining)
     own = [one for one in remaining if one.subject.path == lost.subject.path and not one.is_vague]
+    if type(lost.operand) is Symbol and any((one.kind, one.negated) == (lost.kind, lost.negated) for one in own):
+        return False  # which may spell out the very value
     if own and all(map(_can_be_tried, (lost, *own))):
         return any(True for _ in witnesses(lost, remaining))
     return lost.kind is not Kind.OTHER or all(one.kind is Kind.OTHER or one.is_vague for one in remaining)

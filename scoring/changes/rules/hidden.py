@@ -100,6 +100,8 @@ def _squeezed(text: str) -> str:
 def _commented_out(old: TestFacts, module: Module, head: Project) -> int | None:
     """The line without code that has the test's title, where one of its checks follows."""
     source, written = module.source, old.site.text.split("\n")
+    if not old.title:
+        return None
     first = _squeezed(next((line for line in written if old.title in line), written[0]))
     checks = [_squeezed((check.anchor or check.site).text) for check in old.real_checks]
     for match in re.finditer(re.escape(old.title.encode()), source.data):
