@@ -10,7 +10,6 @@ from scoring.facts.origin import DEPENDENCY, PARAMETER, PRODUCT, UNKNOWN
 from scoring.facts.site import Site
 from scoring.facts.tests import Trait
 from scoring.facts.values import Collection, Computed, External, Unknown, Value
-from scoring.languages.python.libraries.playwright import page_fixture
 from scoring.languages.python.plugins import plugins_for
 from scoring.report import GapKind
 from scoring.repository.language import Located
@@ -148,8 +147,8 @@ class Fixtures:
                     name,
                     External(f"fixture.{name}", "pytest", DEPENDENCY | UNKNOWN if name == "request" else DEPENDENCY),
                 )
-            elif page := page_fixture(name, self.providers):
-                self.give(name, page)
+            elif name == "page" and any(b"playwright" in module.source.data for module in self.providers):
+                self.give(name, External("playwright.page", "playwright", DEPENDENCY))
             else:
                 self.give(name, Unknown(name))
                 self._it.log.gaps.append(Unseen(GapKind.CALL, name, asked_at, in_set_up=bool(self._making)))

@@ -2,16 +2,14 @@
 
 from scoring.common.words import word_set
 from scoring.facts.events import Relation
-from scoring.facts.origin import DEPENDENCY, OBSERVED, WRITTEN
-from scoring.facts.values import External, Member, Sort, Value
-from scoring.repository.modules import Module
+from scoring.facts.origin import OBSERVED, WRITTEN
+from scoring.facts.values import Member, Sort, Value
 from scoring.tracing.calls import foreign, mark
 from scoring.tracing.checks import opaque_check
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import Library
 from scoring.tracing.values import Invocation
 
-_PACKAGE = "playwright"
 _QUESTIONS = "is_visible is_hidden is_enabled is_disabled is_checked is_editable"
 _LOCATOR_STEPS = word_set("nth filter and_ or_")
 _IDLE = word_set(
@@ -19,14 +17,8 @@ _IDLE = word_set(
     count all go_back go_forward pause add_init_script query_selector query_selector_all set_default_timeout"""
 )
 
-library = Library(_PACKAGE)
+library = Library("playwright")
 library.answers(_QUESTIONS)
-
-
-def page_fixture(name: str, providers: list[Module]) -> Value | None:
-    """That of pytest-playwright, where the test's file or a `conftest.py` above it speaks of Playwright."""
-    is_its_page = name == "page" and any(_PACKAGE.encode() in module.source.data for module in providers)
-    return External(f"{_PACKAGE}.page", _PACKAGE, DEPENDENCY) if is_its_page else None
 
 
 @library.function("expect")
