@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from scoring.common.words import words
 from scoring.facts.events import EQUALITIES, Call, Check, Form, Relation
 from scoring.facts.origin import PRODUCT
 from scoring.facts.project import Project
@@ -10,24 +11,32 @@ from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Collection, Result, constant, string_of
 from scoring.report import Axis, Finding
 from scoring.report.prose import join, say
+from scoring.repository.modules import Definition
+from scoring.syntax.nodes import Class
+from scoring.syntax.queries import dotted
 from scoring.worthiness import intent
 from scoring.worthiness.queries import status_in
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
 
 Asserted = list[tuple[Check, str | None]]  # each check of the thing, with the outcome that it wants, if that is known
 _A_VALUE = "a value"
+_ROOTS = ("Exception", "Error", "RuntimeException")
+_UNRELATED_ERRORS = (
+    *(f"{kind}Error" for kind in ("Type", "Value", "Key", "Index", "Attribute", "Range")),
+    *(f"{kind}Exception" for kind in ("IllegalArgument", "IllegalState", "NullPointer", "UnsupportedOperation")),
+)
+_BUILT_IN = {name.lower(): name for name in _UNRELATED_ERRORS}
 
 
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     if not test.real_checks or test.has(Trait.PARAMETRISED, Trait.SHARED):
         return
-    titled = intent.titled_outcome(test)
-    if titled is None:
-        return
-    if titled.isdigit():
-        asserted = _statuses(test)
+    if titled := intent.titled_outcome(test):
+        asserted = _statuses(test) if titled.isdigit() else _answers(test, context.project)
+    elif lineage := _titled_class(test, context.project):
+        titled, asserted = lineage[0], _errors(lineage, test, context.project)
     else:
-        asserted = _errors(test) if titled in intent.UNRELATED_ERRORS else _answers(test, context.project)
+        return
     outcomes = {outcome for _, outcome in asserted}
     if outcomes and None not in outcomes and titled not in outcomes and not _is_spoken_of(titled, test):
         check, outcome = asserted[-1]
@@ -61,11 +70,42 @@ def _is_about_a_status(check: Check) -> bool:
     return "status" in check.subject.name.lower()
 
 
-def _errors(test: TestFacts) -> Asserted:
+def _titled_class(test: TestFacts, project: Project) -> list[str]:
+    """Its name and those of its bases. One of the project's is declared beside the error that the test wants."""
+    name = intent.titled_error(test)
+    if name is None or name in _BUILT_IN:
+        return [_BUILT_IN[name]] if name else []
+    wanted = (one.definition for check in test.real_checks for one in check.expected[:1] if one.definition)
+    beside = (one for error in wanted for one in project.definitions(error.file))
+    declared = next((one for one in beside if one.is_class and one.name.lower() == name), None)
+    if declared is None or declared.name in test.site.text.replace(test.title, ""):  # as what a mock raises
+        return []
+    return _lineage(declared, project)
+
+
+def _lineage(error: Definition, project: Project) -> list[str]:
+    """Empty unless it is known up to one of the language's own errors."""
+    names: list[str] = []
+    while type(error.node) is Class and len(error.node.bases) == 1 and error.name not in names:
+        names.append(error.name)
+        base, written = next(iter(project.bases(error)), None), dotted(error.node.bases[0])
+        if not isinstance(base, Definition):
+            return [*names, written] if written in (*_ROOTS, *_BUILT_IN.values()) else []
+        error = base
+    return []
+
+
+def _errors(titled: list[str], test: TestFacts, project: Project) -> Asserted:
     def wanted(check: Check) -> str | None:
         error = check.expected[0] if check.expected and not check.negated else None
-        is_built_in = error is not None and error.package in ("", *test.idioms.pure_packages)
-        return error.name if error and is_built_in and error.name in intent.UNRELATED_ERRORS else None
+        if error is None or error.name in titled[1:]:  # which only asks for less
+            return None
+        if error.definition is None:
+            is_built_in = error.package in ("", *test.idioms.pure_packages) and error.name.lower() in _BUILT_IN
+            return error.name if is_built_in else None
+        lineage, told = _lineage(error.definition, project), words(titled[0]).split()[:-1]
+        is_alike = not set(told).isdisjoint(words(error.name).split())  # the title may only describe it
+        return error.name if lineage and titled[0] not in lineage and not is_alike else None
 
     return [(check, wanted(check)) for check in test.real_checks if check.relation is Relation.RAISES]
 
