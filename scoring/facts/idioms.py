@@ -49,6 +49,7 @@ class Idioms:
     # Patterns for names.
     standard_matcher: re.Pattern[str] = NEVER  # beside those with a relation of their own
     reads_declared_value: re.Pattern[str] = NEVER  # of a field, a parameter or a type
+    reads_private: re.Pattern[str] = NEVER  # a call whose last argument names a field that only reflection can read
     private_name: re.Pattern[str] = NEVER
     names_the_test: re.Pattern[str] = NEVER  # in test code, as written: it tells which test is running
     advances: re.Pattern[str] = NEVER  # a call, as written, that leaves its object or its argument changed

@@ -17,6 +17,7 @@ from scoring.syntax.queries import (
     last_name,
     literal_of,
     name_of,
+    pointee,
     uncast,
     unkeyed,
     walk,
@@ -80,7 +81,7 @@ def results_of(function: n.Function) -> list[Node]:
 
 def called_for_its_results(function: n.Function) -> set[str]:
     """What it calls to make each thing that it gives. Empty unless all come straight from calls."""
-    results = results_of(function)
+    results = list(map(pointee, results_of(function)))
     is_direct = all(type(node) is n.Call and not holds(node.callee, n.Call) for node in results)
     return set(map(dotted, results)) if is_direct else set()
 

@@ -9,7 +9,7 @@ from scoring.repository.code import own_path
 from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-from scoring.syntax.queries import dotted, name_of, walk
+from scoring.syntax.queries import dotted, keywords_of, name_of, pointee, walk
 
 _LOGS = re.compile(r"(^|\.)_?(log|logger|logging|console)\.", re.I)
 
@@ -34,6 +34,15 @@ def storage(definition: Definition) -> Storage:
         return Storage(returns_field=_field(body[0].value, module))
     stores = _stores(body, module)
     return Storage(stores, only_stores=len(stores) == len(body))
+
+
+def fields_filled(definition: Definition | None) -> dict[str, str]:
+    """For a function that only gives `Made(field=parameter)`: each parameter with the field that gets it, untouched."""
+    body = definition.node.body if definition and type(definition.node) is n.Function else []
+    made = pointee(body[0].value) if len(body) == 1 and type(body[0]) is n.Return and body[0].value else None
+    given = keywords_of(made) if type(made) is n.Call else {}
+    uses = Counter(map(name_of, walk(*given.values())))
+    return {name_of(value): name for name, value in given.items() if name_of(value) and uses[name_of(value)] == 1}
 
 
 def _may_be_another_overload(definition: Definition, function: n.Function) -> bool:

@@ -14,6 +14,7 @@ DEFAULT_EXPORT: Final = "default"
 WHOLE_EXPORT: Final = "export ="  # a module that is one value
 EVERYTHING: Final = "*"  # as an imported name, the whole module; as a local one, each name that it has
 EXTENSION: Final = "methods of "  # prefixes the name of a class that only adds to one that is declared apart
+ADDRESS: Final = "address of"  # the symbol of `&value`
 SETTER: Final = "set "  # prefixes the name under which a class declares a setter
 
 

@@ -21,6 +21,11 @@ def holds(root: Node, *kinds: type[Node]) -> bool:
     return any(isinstance(node, kinds) for node in walk(root))
 
 
+def pointee(node: Node) -> Node:
+    """Less the `&` before it."""
+    return node.operands[0] if type(node) is n.Operation and node.symbol == n.ADDRESS else node
+
+
 def dotted(node: Node) -> str:
     """`a.b.c` for a chain of members and calls, with an empty head when it does not start at a name."""
     tail = ""

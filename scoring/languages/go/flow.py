@@ -8,7 +8,7 @@ from scoring.facts.values import Collection, Computed, Literal, Mock, Own, Resul
 from scoring.languages.go import structs
 from scoring.languages.go.libraries.standard import Difference
 from scoring.languages.go.libraries.testing import reporter_for
-from scoring.languages.go.syntax.expressions import ADDRESS, POINTEE, RECEIVE
+from scoring.languages.go.syntax.expressions import POINTEE, RECEIVE
 from scoring.languages.go.syntax.statements import GO, SEND
 from scoring.languages.typed.assertions import stand_in
 from scoring.languages.typed.helpers import is_too_deep, pass_over
@@ -146,7 +146,7 @@ def _slice(it: Interpreter, node: n.Operation) -> Value:
 
 
 _OPERATIONS: Mapping[str, Evaluate] = {
-    ADDRESS: _address,
+    n.ADDRESS: _address,
     POINTEE: lambda it, node: it.evaluate(node.operands[0]),
     RECEIVE: _receive,
     SEND: _send,

@@ -73,6 +73,7 @@ IDIOMS = Idioms(
     pins_constants=True,
     ambient=re.compile(rf"(?!{_STATELESS})[a-z]+\.\w"),
     standard_matcher=re.compile(r"assert|is|has|contains"),
+    reads_private=re.compile(r"get(Declared)?Field|getInternalState|read(Declared)?Field"),
     failure_types=("AssertionError", "AssertionFailedError", "Throwable"),
     equality_methods=("equals",),
     locale_call=re.compile(r"NumberFormat\.get\w*Instance|DateTimeFormatter\.ofLocalized\w+"),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from scoring.facts.events import EQUALITIES, Check
+from scoring.facts.events import EQUALITIES, Check, Relation
 from scoring.facts.idioms import Idioms
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
@@ -25,7 +25,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     wrapper = _wrapper(checks[0]) if checks else None
     if wrapper is None or any(_wrapper(one) is not wrapper for one in checks):
         return
-    expected = [string_of(one.expected[0]) or "" for one in checks]
+    expected = [(string_of(one.expected[0]) or "").strip('"') for one in checks]
     platform = _platform(wrapper, test.idioms, project) if any(map(_LOCALISED.search, expected)) else None
     if platform is None or _is_the_wrappers_own(expected, project.code(wrapper), platform, test.idioms):
         return
@@ -43,7 +43,7 @@ def _wrapper(check: Check) -> Definition | None:
     if type(subject) is not Result or type(subject.callee) is not Own or check.negated:
         return None
     pins_text = [type(value) is Literal and isinstance(value.value, str) for value in check.expected] == [True]
-    return subject.callee.definition if pins_text and check.relation in EQUALITIES else None
+    return subject.callee.definition if pins_text and check.relation in (*EQUALITIES, Relation.SNAPSHOT) else None
 
 
 def _is_the_wrappers_own(expected: list[str], code: CodeFacts, platform: str, idioms: Idioms) -> bool:

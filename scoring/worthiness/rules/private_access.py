@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from scoring.facts.events import Check, Effect, Relation
-from scoring.facts.origin import MOCK, RECORD
+from scoring.facts.origin import MOCK, PRODUCT, RECORD
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Member, Result, chain, class_of
+from scoring.facts.values import Member, Result, chain, class_of, string_of
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.worthiness import intent
@@ -36,6 +36,8 @@ def _hidden_state(check: Check, test: TestFacts, context: Context) -> str:
     """The name of what it looks at, or nothing when a caller could see that too."""
     if check.relation is Relation.CALLED or check.origin & RECORD or ".mock." in f".{check.subject.path}.":
         return ""  # a private handle on a stand-in, which shows what went out
+    if field := _read_by_reflection(check, test):
+        return field
     called, read = None, ""
     for link in chain(check.subject):
         if test.idioms.is_component_state(link):
@@ -48,6 +50,18 @@ def _hidden_state(check: Check, test: TestFacts, context: Context) -> str:
         elif type(link) is Member and link is not called and _is_private_field(link, test, context):
             return "" if _may_hold_a_mock(link, check, test) else link.name
     return ""
+
+
+def _read_by_reflection(check: Check, test: TestFacts) -> str:
+    """`ReflectionTestUtils.getField(cart, "items")`, or `get` on a declared field."""
+    read = check.subject
+    if type(read) is not Result or not read.args or not read.args[0].origin & PRODUCT or check.origin & MOCK:
+        return ""
+    is_a_handle = type(read.callee) is Member and read.callee.name == "get"
+    lookup = read.callee.parts()[0] if is_a_handle else read
+    if type(lookup) is not Result or lookup.callee.definition or len(lookup.args) != 2 - is_a_handle:
+        return ""
+    return (test.idioms.reads_private.fullmatch(lookup.callee.name) and string_of(lookup.args[-1])) or ""
 
 
 def _may_hold_a_mock(field: Member, check: Check, test: TestFacts) -> bool:

@@ -1,18 +1,18 @@
 """It stores a value and reads it back through code with no logic."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
-from scoring.facts.events import Call, Check
+from scoring.facts.events import Call, Check, Phase, Relation
 from scoring.facts.origin import REAL
 from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts
-from scoring.facts.values import Member, Own, Result, Value, chain
+from scoring.facts.values import Member, Own, Result, Value, chain, class_of
 from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import say
 from scoring.report.scores import Bearing
 from scoring.repository.modules import Definition
-from scoring.repository.storage import storage
+from scoring.repository.storage import fields_filled, storage
 from scoring.syntax.nodes import SETTER
 from scoring.worthiness.declarations import advised_if_promised, is_reworked
 from scoring.worthiness.intent import IS_ACCEPTED, TAKEN_AS_GIVEN, Phrases, is_named_after, pins_a_type
@@ -44,7 +44,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
 
 def _may_be_meant(test: TestFacts) -> bool:
     """An accessor that is written out can name the wrong field, and a compiler checks the type of what is stored."""
-    called = (call.definition for call in test.body_calls)
+    called = (call.definition for call in test.calls if call.phase is Phase.BODY or fields_filled(call.definition))
     return any(one and one.is_code and test.idioms.may_deserve_a_test(one) for one in called) or pins_a_type(test)
 
 
@@ -71,20 +71,39 @@ def _read_from(value: Value) -> Member | None:
 
 
 def _through_object(test: TestFacts, project: Project) -> Definition | None:
-    made = next(
-        (link for link in chain(test.real_checks[0].subject) if type(link) is Result and link.instance_of), None
-    )
-    if type(made) is not Result or type(made.callee) is not Own or (cls := made.instance_of) is None:
+    results = (link for link in chain(test.real_checks[0].subject) if type(link) is Result)
+    made = next((one for one in results if one.instance_of or _is_from_a_builder(one, test)), None)
+    if made is None or type(made.callee) is not Own or (cls := class_of(made, project)) is None:
         return None
     if not test.idioms.is_plain_class(cls, project) or (later := _stored_later(cls, made, test, project)) is None:
         return None
-    if (fields := _constructed(cls, made, test, project)) is None:
+    fields = _constructed(cls, made, test, project) if made.instance_of else _built(made, project)
+    if fields is None:
         return None
-    for one in test.real_checks:
+    for one in dropwhile(lambda check: not made.instance_of and _only_wants(made, check), test.real_checks):
         held = fields | {name: value for order, name, value in later if order < one.order}
         if not is_expected(one, held.get(_field_read(one.subject, made) or "")) and not _looks_into(one, held, made):
             return None
     return cls
+
+
+def _is_from_a_builder(made: Result, test: TestFacts) -> bool:
+    """A function that is only a struct's literal, as Go has in place of a constructor."""
+    builder = made.callee.definition
+    is_checked_here = all(check.direct for check in test.real_checks)  # else the helper may be what is tested
+    return bool(builder and test.idioms.may_deserve_a_test(builder) and fields_filled(builder) and is_checked_here)
+
+
+def _built(made: Result, project: Project) -> Fields | None:
+    builder = made.callee.definition
+    if builder is None:
+        return None
+    filled, given = fields_filled(builder), zip(project.code(builder).parameters, made.args, strict=False)
+    return {filled[name]: value for name, value in given if name in filled}
+
+
+def _only_wants(made: Result, check: Check) -> bool:
+    return check.subject is made and check.relation is Relation.NULL and check.negated
 
 
 def _looks_into(check: Check, held: Fields, made: Result) -> bool:

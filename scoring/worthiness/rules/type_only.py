@@ -56,7 +56,7 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
         or _only_lineage(test, project)
     ):
         declared: list[str | None] = [hollow]
-    elif not (calls := to_product(test.body_calls)) or _only_make_objects(calls, test, project):
+    elif not (calls := _runs(test)) or _only_make_objects(calls, test, project):
         declared = [_declared(one, test, project) or _of_an_instance(one, test, project) for one in test.real_checks]
     else:
         return
@@ -69,6 +69,12 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             declared[0] or "",
         )
         yield advised_if_promised(finding(test, test.real_checks[0], reason, proposes=Verdict.DELETE), test, project)
+
+
+def _runs(test: TestFacts) -> list[Call]:
+    """Its calls into the product. To go over a list of the product's functions is none."""
+    calls = to_product(test.body_calls)
+    return [call for call in calls if call.callee.name != "forEach" or Collection not in map(type, call.callee.parts())]
 
 
 def _is_a_contract(test: TestFacts) -> bool:
@@ -192,7 +198,8 @@ def _declared(check: Check, test: TestFacts, project: Project) -> str | None:
     if type(asked_about) is Member and len(holders := each_of(asked_about.base)) > 1:
         members = [_declared_member(holder, asked_about.name, test, project) for holder in holders]
         return members[0] if all(members) else None
-    return _plain(asked_about, test, project) if asked_about else None
+    plain = [_plain(one, test, project) for one in each_of(asked_about)] if asked_about else []
+    return plain[0] if plain and all(plain) else None
 
 
 def _is_an_imported_object(value: Value, test: TestFacts) -> bool:

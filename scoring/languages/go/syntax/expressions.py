@@ -11,8 +11,8 @@ from scoring.syntax.queries import string_in
 
 table = Table()
 
-ADDRESS, POINTEE, RECEIVE = "address of", "pointee of", "<-"
-_UNARY = {"!": "not", "&": ADDRESS, "*": POINTEE}
+POINTEE, RECEIVE = "pointee of", "<-"
+_UNARY = {"!": "not", "&": n.ADDRESS, "*": POINTEE}
 _LOGICAL = {"&&": "and", "||": "or"}
 _WRAPPED_TYPES = ("pointer_type", "parenthesized_type", "generic_type")
 _NAMED_TYPES = ("type_identifier", "qualified_type")
