@@ -9,7 +9,7 @@ from scoring.facts.tests import Trait
 from scoring.facts.values import Literal, Sort, Unknown, Value, origin_of
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Binding, Node
-from scoring.syntax.queries import dotted, name_of, walk
+from scoring.syntax.queries import bound_names, dotted, name_of, walk
 from scoring.tracing import naming
 from scoring.tracing.blocks import run_block, run_uncertain
 from scoring.tracing.interpreter import Interpreter
@@ -51,11 +51,22 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
             # After a handler's `return`, the lines below the `try` can fail the test.
             if needs_no_error and not _returns(handler.body.statements):
                 catch_only(handler.body.statements, it.site(handler), in_handler)
+        elif needs_no_error and _only_tries_a_callback(it, node) and not _returns(handler.body.statements):
+            catch_only(handler.body.statements, it.site(handler), log.checks[start:])
     is_unforced = any(one.flaw is Flaw.ONLY_IN_CATCH for one in log.checks[checks_before:])
     if is_unforced and _sets_what_is_read_later(it, node, node.start):
         log.traits.add(Trait.RECORDS_ERRORS)
     _return_past_failures(it, node, log.checks[checks_before:])
     return run_block(it, node.final) or (None if None in exits else exits[0])
+
+
+def _only_tries_a_callback(it: Interpreter, node: n.Try) -> bool:
+    """It is all of a helper that the test calls, and runs just the function that this is given."""
+    helper = it.at.frames[-1].function if len(it.at.frames) == 2 and not it.at.callbacks else None
+    if helper is None or helper.body != [node] or len(node.body.statements) != 1 or node.otherwise.statements:
+        return False
+    calls = [part for part in walk(*node.body.statements) if type(part) is n.Call]
+    return len(calls) == 1 and name_of(calls[0].callee) in bound_names(*helper.parameters)
 
 
 def _thrown(checks: Sequence[Check]) -> list[Check]:

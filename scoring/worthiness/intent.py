@@ -322,7 +322,8 @@ _CONTRAST = Phrases(
     r"not? never instead rather than otherwise else or unless but used previously then",
     r"(do|does|did|is|was|are|were|has|have|should|would|could|must|wo|ca)n\s?t",
 )
-_A_LACK = re.compile(r"\b(when|if|for|with|on)( \w+){0,2} not?\b")  # "when no order", "if it is not found"
+# "when no order", "for a loaf that we do not bake"
+_A_LACK = re.compile(r"\b(when|if|for|with|on)(( \w+){0,2}|( (?!and )\w+){0,5} (do|does|is|are|was|has)) not?\b")
 _ABOUT_THE_INPUT = Phrases("when if on after that which where given with")
 _AN_ASSERTION_LINE = re.compile(r"[/#\s]*(await )?((self\.)?(expect|assert)[\w.]*\(|assert \S+ (==|!=|is|in) )")
 _COUNTED = re.compile(r" (?!(when|if|for|on|with|without|after|and|error|status|code)\b)\w+s\b")

@@ -25,6 +25,8 @@ _UNRELATED_ERRORS = (
     *(f"{kind}Error" for kind in ("Type", "Value", "Key", "Index", "Attribute", "Range")),
     *(f"{kind}Exception" for kind in ("IllegalArgument", "IllegalState", "NullPointer", "UnsupportedOperation")),
 )
+# In a title these may be mere words.
+_ALSO_UNRELATED = ("SyntaxError", "RuntimeError", "ZeroDivisionError", "PermissionError", "FileNotFoundError")
 _BUILT_IN = {name.lower(): name for name in _UNRELATED_ERRORS}
 
 
@@ -101,8 +103,8 @@ def _errors(titled: list[str], test: TestFacts, project: Project) -> Asserted:
         if error is None or error.name in titled[1:]:  # which only asks for less
             return None
         if error.definition is None:
-            is_built_in = error.package in ("", *test.idioms.pure_packages) and error.name.lower() in _BUILT_IN
-            return error.name if is_built_in else None
+            is_built_in = error.package in ("", *test.idioms.pure_packages)
+            return error.name if is_built_in and error.name in (*_UNRELATED_ERRORS, *_ALSO_UNRELATED) else None
         lineage, told = _lineage(error.definition, project), words(titled[0]).split()[:-1]
         is_alike = not set(told).isdisjoint(words(error.name).split())  # the title may only describe it
         return error.name if lineage and titled[0] not in lineage and not is_alike else None

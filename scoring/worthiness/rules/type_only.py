@@ -262,7 +262,8 @@ def _annotated(subject: Value, test: TestFacts, project: Project) -> str | None:
     is_direct = reads and type(reads[-1]) is Member and reads[-1].name == test.idioms.annotations_member
     if not is_direct or type(owner) is not Own or any(type(link) is Result for link in reads):
         return None
-    return None if any(project.bases(owner.definition)) else owner.path
+    may_be_rewritten = any(project.bases(owner.definition)) and not test.idioms.is_record(owner.definition, project)
+    return None if may_be_rewritten else owner.path
 
 
 def _typed(check: Check, typed: Value, test: TestFacts, project: Project) -> str | None:
