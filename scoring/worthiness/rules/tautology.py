@@ -44,7 +44,7 @@ _WHY = {
     Certainty.PROMISE: ("checks {}, a promise, which exists whatever it settles to", "Await it first."),
     Certainty.LOCATOR: (
         "checks {}, a locator, which exists whether or not the element does",
-        "Use a matcher that looks at the page, such as the one for being visible.",
+        "Use a matcher that looks at the page, such as toBeVisible or to_be_visible.",
     ),
     Certainty.GENERATOR: (
         "asserts {}, a generator, which is true whatever it would yield",
