@@ -149,6 +149,12 @@ def mark(it: Interpreter, result: Result, origin: Origin, sort: Sort | None = No
     return result
 
 
+def finds(it: Interpreter, result: Result, call: Invocation) -> Result:
+    """For a call that throws unless its target is there."""
+    it.note_check(Relation.FINDS, mark(it, result, OBSERVED), call.args, call.node, call.callee.name)
+    return result
+
+
 def _has_url(call: Invocation) -> bool:
     address = string_of(call.args[0]) if call.args and "." in call.callee.path else None
     return address is not None and address.removeprefix("{}").startswith(("/", "http://", "https://"))

@@ -40,19 +40,21 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
     for handler in node.handlers:
         start, gaps = len(log.checks), len(log.gaps)
         exits.append(_run_handler(it, handler, error))
-        if it.in_test(node):
+        in_handler, is_in_test = log.checks[start:], it.in_test(node)
+        if is_in_test:
             caught = [check for check in tried if it.semantics.catches(handler.types, check)]
-            in_handler = log.checks[start:]
             is_lost = len(log.gaps) == gaps and not _still_shows(it, node, tried, in_handler)
             if is_lost and _lose_failures(it, node, handler, error, caught, in_handler) and not in_handler:
                 _note_caught(it, node, called)
                 _note_imported(it, node, handler, tried)
             tried = [check for check in tried if check not in caught]
-            # After a handler's `return`, the lines below the `try` can fail the test.
-            if needs_no_error and not _returns(handler.body.statements):
-                catch_only(handler.body.statements, it.site(handler), in_handler)
-        elif needs_no_error and _only_tries_a_callback(it, node) and not _returns(handler.body.statements):
-            catch_only(handler.body.statements, it.site(handler), log.checks[start:])
+        # After a handler's `return`, the lines below the `try` can fail the test.
+        if (
+            needs_no_error
+            and (is_in_test or _only_tries_a_callback(it, node))
+            and not _returns(handler.body.statements)
+        ):
+            catch_only(handler.body.statements, it.site(handler), in_handler)
     is_unforced = any(one.flaw is Flaw.ONLY_IN_CATCH for one in log.checks[checks_before:])
     if is_unforced and _sets_what_is_read_later(it, node, node.start):
         log.traits.add(Trait.RECORDS_ERRORS)

@@ -311,45 +311,11 @@ CONTROLS = Phrases(
     r"buttons? textbox checkbox radio slider switch combobox toggles? click\w* handles? handlers? callbacks? axe",
     r"a11y accessib\w+",
 )
-_TITLED = re.compile(
-    r"\b(?:(?:returns?|responds?(?: with)?|gives?)(?: an?| http| status| code)* "
-    r"(?P<value>[1-5]\d\d|true|false|(none|null)(?= (when|if|for|on|without)\b|$))"
-    r"|(?:raises?|throws?)(?: an?)? (?P<error>(?!an? |error |exception )(?:\w+ ){0,3}?\w+ ?(?:error|exception)))\b"
-)
-_ANNOUNCES = re.compile("return|respond|give|raise|throw")  # far cheaper, and few titles pass it
-_ONLY_STARTS_A_NAME = re.compile(r" (true|false|null|none)[A-Z_]")  # "returns trueValue"
-_CONTRAST = Phrases(
+CONTRAST = Phrases(
     r"not? never instead rather than otherwise else or unless but used previously then",
     r"(do|does|did|is|was|are|were|has|have|should|would|could|must|wo|ca)n\s?t",
 )
-# "when no order", "for a loaf that we do not bake"
-_A_LACK = re.compile(r"\b(when|if|for|with|on)(( \w+){0,2}|( (?!and )\w+){0,5} (do|does|is|are|was|has)) not?\b")
-_ABOUT_THE_INPUT = Phrases("when if on after that which where given with")
 _AN_ASSERTION_LINE = re.compile(r"[/#\s]*(await )?((self\.)?(expect|assert)[\w.]*\(|assert \S+ (==|!=|is|in) )")
-_COUNTED = re.compile(r" (?!(when|if|for|on|with|without|after|and|error|status|code)\b)\w+s\b")
-
-
-def titled_outcome(test: TestFacts) -> str | None:
-    """The one status, boolean or null that the title says outright will come."""
-    match = _announced(test)
-    return None if match is None or _COUNTED.match(match.string, match.end()) else match["value"]  # "returns 100 rows"
-
-
-def titled_error(test: TestFacts) -> str | None:
-    """What may be the name of its class, in lower case."""
-    match = _announced(test)
-    return match["error"].replace(" ", "") if match and match["error"] else None
-
-
-def _announced(test: TestFacts) -> re.Match[str] | None:
-    if not _ANNOUNCES.search(test.title.lower()) or _ONLY_STARTS_A_NAME.search(test.title):
-        return None
-    title = " ".join(re.findall(r"[a-z]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", test.title).lower()))
-    match = _TITLED.search(title)
-    if match is None or _TITLED.search(title, match.end()):
-        return None
-    is_in_doubt = _CONTRAST.within(_A_LACK.sub("", title)) or _ABOUT_THE_INPUT.within(title[: match.start()])
-    return None if is_in_doubt else match
 
 
 def documented_call(test: TestFacts) -> str | None:
@@ -409,7 +375,7 @@ def promises_an_outcome(test: TestFacts) -> bool:
 
 
 def promises_an_error(test: TestFacts) -> bool:
-    return _AN_ERROR_COMES.within(test.title) and not _CONTRAST.within(test.title) and not denies_errors(test)
+    return _AN_ERROR_COMES.within(test.title) and not CONTRAST.within(test.title) and not denies_errors(test)
 
 
 def denies_errors(test: TestFacts) -> bool:

@@ -23,9 +23,9 @@ _A_BUILD = re.compile(r"(^|/)(dist|build|\.?out(put)?|\.next)(/|$)")
 
 def search_of_source(test: TestFacts, project: Project) -> Prose | None:
     """A test that mostly forbids some text, or that goes over many files, guards a convention."""
-    checks = [one for one in test.real_checks if not _only_gets_the_text(one, test)]
     if test.is_black_box:
         return _SEARCHES_CODE if _searches_a_served_script(test, project) else None
+    checks = [one for one in test.real_checks if not _only_gets_the_text(one, test)]
     if not checks or not all(_searches(one, test, project) or _finds_a_file(one, test, project) for one in checks):
         return None
     forbidden = sum(map(_forbids, checks))

@@ -14,9 +14,9 @@ from scoring.report.prose import join, say
 from scoring.repository.modules import Definition
 from scoring.syntax.nodes import Class
 from scoring.syntax.queries import dotted
-from scoring.worthiness import intent
 from scoring.worthiness.queries import status_in
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding, place
+from scoring.worthiness.titled import titled_outcome
 
 Asserted = list[tuple[Check, str | None]]  # each check of the thing, with the outcome that it wants, if that is known
 _A_VALUE = "a value"
@@ -33,9 +33,10 @@ _BUILT_IN = {name.lower(): name for name in _UNRELATED_ERRORS}
 def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
     if not test.real_checks or test.has(Trait.PARAMETRISED, Trait.SHARED):
         return
-    if titled := intent.titled_outcome(test):
-        asserted = _statuses(test) if titled.isdigit() else _answers(test, context.project)
-    elif lineage := _titled_class(test, context.project):
+    titled, error = titled_outcome(test.title)
+    if titled:
+        asserted = _statuses(test) if titled.isdigit() else _answers(titled, test, context.project)
+    elif error and (lineage := _titled_class(error, test, context.project)):
         titled, asserted = lineage[0], _errors(lineage, test, context.project)
     else:
         return
@@ -72,11 +73,10 @@ def _is_about_a_status(check: Check) -> bool:
     return "status" in check.subject.name.lower()
 
 
-def _titled_class(test: TestFacts, project: Project) -> list[str]:
+def _titled_class(name: str, test: TestFacts, project: Project) -> list[str]:
     """Its name and those of its bases. One of the project's is declared beside the error that the test wants."""
-    name = intent.titled_error(test)
-    if name is None or name in _BUILT_IN:
-        return [_BUILT_IN[name]] if name else []
+    if name in _BUILT_IN:
+        return [_BUILT_IN[name]]
     wanted = (one.definition for check in test.real_checks for one in check.expected[:1] if one.definition)
     beside = (one for error in wanted for one in project.definitions(error.file))
     declared = next((one for one in beside if one.is_class and one.name.lower() == name), None)
@@ -112,13 +112,13 @@ def _errors(titled: list[str], test: TestFacts, project: Project) -> Asserted:
     return [(check, wanted(check)) for check in test.real_checks if check.relation is Relation.RAISES]
 
 
-def _answers(test: TestFacts, project: Project) -> Asserted:
+def _answers(titled: str, test: TestFacts, project: Project) -> Asserted:
     """Only where one call gives anything back, and the test looks at nothing else."""
     check, *others = test.real_checks
     calls = [call for call in test.body_calls if call.callee.origin & PRODUCT and _may_answer(call, project)]
     if others or len(calls) != 1 or type(check.subject) is not Result or check.subject.order != calls[0].order:
         return []
-    if intent.titled_outcome(test) in ("none", "null"):
+    if titled in ("none", "null"):
         is_something = check.negated if check.relation is Relation.NULL else _wants_a_value(check)
         return [(check, _A_VALUE)] if is_something else []
     if check.relation is Relation.TRUTHY:

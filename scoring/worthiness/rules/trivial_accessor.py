@@ -77,7 +77,9 @@ def _through_object(test: TestFacts, project: Project) -> Definition | None:
         return None
     if not test.idioms.is_plain_class(cls, project) or (later := _stored_later(cls, made, test, project)) is None:
         return None
-    fields = _constructed(cls, made, test, project) if made.instance_of else _built(made, project)
+    fields = (
+        _constructed(cls, made, test, project) if made.instance_of else _built(made.callee.definition, made, project)
+    )
     if fields is None:
         return None
     for one in dropwhile(lambda check: not made.instance_of and _only_wants(made, check), test.real_checks):
@@ -94,10 +96,7 @@ def _is_from_a_builder(made: Result, test: TestFacts) -> bool:
     return bool(builder and test.idioms.may_deserve_a_test(builder) and fields_filled(builder) and is_checked_here)
 
 
-def _built(made: Result, project: Project) -> Fields | None:
-    builder = made.callee.definition
-    if builder is None:
-        return None
+def _built(builder: Definition, made: Result, project: Project) -> Fields:
     filled, given = fields_filled(builder), zip(project.code(builder).parameters, made.args, strict=False)
     return {filled[name]: value for name, value in given if name in filled}
 

@@ -4,9 +4,8 @@ from scoring.common.words import word_set
 from scoring.facts.events import Effect, Form, Relation
 from scoring.facts.origin import WRITTEN
 from scoring.facts.values import External, Member, Sort, Value, constant
-from scoring.languages.javascript.libraries.testing_library import finds
 from scoring.languages.javascript.packages import PLAYWRIGHT
-from scoring.tracing.calls import foreign, mark
+from scoring.tracing.calls import finds, foreign, mark
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import Library
 from scoring.tracing.values import Invocation, Promise

@@ -6,14 +6,13 @@ from scoring.facts.events import Check, Flaw, Form, Relation
 from scoring.facts.origin import DEPENDENCY
 from scoring.facts.tests import Trait
 from scoring.facts.values import External, Literal, Member, Result, Sort, Unknown, Value
-from scoring.languages.javascript.libraries.testing_library import finds
 from scoring.report import GapKind
 from scoring.repository.results import only_calls_later, plain_function, returned
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.queries import arguments_of, dotted, last_name, name_of, walk
 from scoring.tracing import naming
-from scoring.tracing.calls import foreign
+from scoring.tracing.calls import finds, foreign
 from scoring.tracing.certainty import is_a_list
 from scoring.tracing.error_handling import catch_only, holds_for_any, note_failure_taken, swallow
 from scoring.tracing.interpreter import Interpreter

@@ -1,14 +1,14 @@
 """Testing Library and the other ways to render and drive a component."""
 
-from scoring.facts.events import Effect, Flaw, Relation
+from scoring.facts.events import Effect, Flaw
 from scoring.facts.origin import AS_DATA, OBSERVED, WRITTEN
-from scoring.facts.values import Collection, Member, Namespace, Own, Result, Sort, Value, is_computed_by
+from scoring.facts.values import Collection, Member, Namespace, Own, Sort, Value, is_computed_by
 from scoring.languages.javascript.packages import GLOBALS
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
 from scoring.syntax.operators import COMPARING
 from scoring.syntax.queries import last_name, walk
-from scoring.tracing.calls import foreign, mark, note_call
+from scoring.tracing.calls import finds, foreign, mark, note_call
 from scoring.tracing.checks import flawed_check
 from scoring.tracing.functions import call_back
 from scoring.tracing.interpreter import Interpreter
@@ -34,12 +34,6 @@ library.effect(Effect.INTERACT, of="@testing-library/user-event")
 library.effect(Effect.INTERACT, _DRIVERS, of=ANY_OBJECT)
 library.effect(Effect.INTERACT, on=" ".join(f"{one} {one}.* *.{one}.*" for one in _DRIVERS.split()), of=ANY_OBJECT)
 library.effect(Effect.INTERACT, _EVENTS, on="*", of=ANY_OBJECT)
-
-
-def finds(it: Interpreter, result: Result, call: Invocation) -> Result:
-    """For a call that throws unless its target is there."""
-    it.note_check(Relation.FINDS, mark(it, result, OBSERVED), call.args, call.node, call.callee.name)
-    return result
 
 
 @library.function(_QUERIES, of=ANYTHING)

@@ -2,9 +2,9 @@
 
 from scoring.common.words import word_set
 from scoring.facts.events import Relation
-from scoring.facts.origin import OBSERVED, WRITTEN
+from scoring.facts.origin import WRITTEN
 from scoring.facts.values import Member, Sort, Value
-from scoring.tracing.calls import foreign, mark
+from scoring.tracing.calls import finds, foreign, mark
 from scoring.tracing.checks import opaque_check
 from scoring.tracing.interpreter import Interpreter
 from scoring.tracing.library import Library
@@ -39,7 +39,7 @@ def _step(it: Interpreter, call: Invocation) -> Value:
     on_locator = type(callee) is Member and callee.base.sort is Sort.LOCATOR
     if name == "locator" or name.startswith("get_by_") or (on_locator and name in _LOCATOR_STEPS):
         return mark(it, result, WRITTEN, Sort.LOCATOR)
-    if name not in _IDLE and result.sort is not Sort.ANSWER:  # it throws unless its target is there
-        found = it.note_check(Relation.FINDS, mark(it, result, OBSERVED), call.args, call.node, name)
-        found.incidental = not name.startswith(("wait_for", "expect_"))
+    if name not in _IDLE and result.sort is not Sort.ANSWER:
+        finds(it, result, call)
+        it.log.checks[-1].incidental = not name.startswith(("wait_for", "expect_"))
     return result
