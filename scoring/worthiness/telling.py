@@ -80,7 +80,7 @@ def _wants_an_error(shape: Shape, test: TestFacts) -> bool:
     if not test.idioms.returns_errors or shape.ask not in _PRESENCE:
         return False
     function = plain_function(shape.value.callee.definition) if type(shape.value) is Result else None
-    declared = function.returns if function else ()
+    declared = function.returns[:1] if function else ()
     return shape.text in test.idioms.error_names or any(map(intent.AN_ERROR.within, declared))
 
 

@@ -41,6 +41,7 @@ STRICT_THEN_LOOSE = {
         ("assert label('al')['lines'] == ['al', 'Depot']", "assert label('al')['lines'] != []"),
         ("assert label('al')['lines'] == ['al', 'Depot']", "assert label('al')['lines'] == ['al', ANY]"),
         ("assert 'Depot 7' in label('al')['to']", "assert 'Depot' in label('al')['to']"),
+        ("assert label('al')['to'] == 'Not Known'", "assert 'known' in label('al')['to'].lower()"),
         ("assert 'x' not in label('al')['to']", "assert 'xy' not in label('al')['to']"),
         ("if postage(100) != 90:\n    pytest.fail('no')", "if postage(100) < 1:\n    pytest.fail('no')"),
         (RAISES.format("TooHeavy"), RAISES.format("ValueError")),
@@ -54,6 +55,7 @@ STRICT_THEN_LOOSE = {
     SCRIPT: [
         ("expect(postage(100)).toBe(90)", "expect(postage(100)).toBeTruthy()"),
         ("expect(postage(100)).toBe(90)", "expect(postage(100) ?? 90).toBe(90)"),
+        ("expect(label('al').to).toBe('Not Known')", "expect(label('al').to).toMatch(/known/i)"),
         ("expect(postage(100)).toBe(90)", "expect([90, 0]).toContain(postage(100))"),
         ("expect(postage(100)).toBe(90)", "expect(postage(100)).toBeCloseTo(90, -1)"),
         ("expect(postage(100)).toBe(90)", "expect(typeof postage(100)).toBe('number')"),
@@ -126,6 +128,15 @@ UNORDERED = {
         (NOTIFIED + "notify.assert_any_call('al', urgent=False)", NOTIFIED + "notify.assert_any_call('al')"),
         ("assert label('al') == {'to': 'AL'}", "assert label('al')['to'] == 'AL'\nassert label('al')['due'] is None"),
         (RAISES.format("IOError"), RAISES.format("OSError")),
+        ("assert label('al')['to'] == 'Not Known'", "assert 'not known' in label('al')['to']"),
+        (
+            "import six\nassert isinstance(label('al')['to'], six.string_types)",
+            "assert isinstance(label('al')['to'], str)",
+        ),
+        tuple(
+            f"for line in label('al')['lines']:\n    if {sieve}:\n        assert line.istitle()"
+            for sieve in ("'o' in line", "postage(len(line))")
+        ),
         ("assert label('al')['to'] == 'to AL'", "assert label('al')['to'] in ('to AL', 'to \"AL\"')"),
         ("assert label('al')['to'] is None", "assert label('al')['to'] in (None, 'None')"),
         ("assert label('al')['to'] in ('A', 'B', 'C')", "assert label('al')['to'] in ('A', 'B', 'C', 'D')"),
@@ -142,6 +153,8 @@ UNORDERED = {
         ("expect(() => postage(1)).not.toThrow()", "postage(1)"),
         ("expect(() => postage(1)).not.toThrow()", "try { postage(1) } catch { expect.fail() }"),
         (THROWS + "toThrow()", THROWS + "not.toThrow()"),
+        (THROWS + "toThrow('Far over the limit')", THROWS + "toThrow('Over the limit')"),
+        (SPIED + "toHaveBeenCalledTimes(2)", SPIED.replace("(notify).", "(notify.mock.calls).") + "toHaveLength(n)"),
         (SHOWN % "'Postage: 90'", SHOWN % "/postage: 90/i"),
         (SHOWN % "'Postage: 90'", SHOWN % "'Postage'"),
         (SHOWN % "'Postage: 90'", SHOWN % r"/Postage:\s+90/"),
@@ -589,3 +602,37 @@ def test_a_check_may_follow_a_new_declared_type(declared, count):
 def test_a_tolerance_around_another_value_is_no_loosening(later, count):
     start = "const made = label('al'); expect(made.weight).toBeCloseTo(15, 1); made.grow(); expect(made.weight)."
     assert len(of_body(SCRIPT, f"{start}toBe(16)", f"{start}toBeCloseTo({later}, 0)")) == count
+
+
+@pytest.mark.parametrize(
+    ("step", "count"),
+    [
+        ("await expect(page.locator('#paid')).toBeAttached()", 1),
+        ("await expect(page.locator('#receipt')).toBeAttached()", 0),
+        ("await page.waitForURL((url) => url.pathname === '/receipt')", 0),
+    ],
+)
+def test_another_part_of_a_page_may_be_waited_for(step, count):
+    start = "import { expect, test } from '@playwright/test';\ntest('pays', async ({ page }) => { await page.goto('/');"
+    checks = ("await expect(page.locator('#paid')).toHaveText('Paid')", step)
+    assert len(changes(*({"e2e/pay.spec.ts": f"{start} {check} }});"} for check in checks))) == count
+
+
+GO_TEST = (
+    'package depot\n\nimport ("os"; "testing")\n\nfunc TestPostage(t *testing.T) {\n%s\nif got != 90 { t.Fail() }\n}\n'
+)
+
+
+def in_go(results, steps):
+    code = f"package depot\n\nfunc Postage(grams int) {results} {{ return price(grams) }}\n"
+    return {"go.mod": "module depot\n", "depot.go": code, "depot_test.go": GO_TEST % steps}
+
+
+def test_a_check_of_an_error_may_go_with_that_result():
+    before = in_go("(int, error)", "got, err := Postage(100)\nif err != nil { t.Fatal(err) }")
+    assert changes(before, in_go("int", "got := Postage(100)")) == ()
+
+
+def test_a_check_of_the_machine_may_go():
+    step = "got := Postage(100)"
+    assert changes(in_go("int", f'if os.Getenv("TZ") == "" {{ t.Fatal() }}\n{step}'), in_go("int", step)) == ()

@@ -46,6 +46,7 @@ class Demand(NamedTuple):
     operand: Any = None
     negated: bool = False
     incidental: bool = False  # it follows from others, or is a step on the test's way, so it is never missed
+    any_case: bool = False  # of a text that it searches for
 
     @property
     def is_loose(self) -> bool:

@@ -15,7 +15,7 @@ from scoring.syntax.nodes import Container, Marker
 NOISE = 1e-6  # a tolerance this small only allows for floating point
 _DEEPEST = 6
 _ANY_ERROR = frozenset({"Error", "Exception", "BaseException", "Throwable"})
-_REGEX_LITERAL = re.compile(r"/(.*)/\w*", re.S)
+_REGEX_LITERAL = re.compile(r"/(.*)/(\w*)", re.S)
 _SPELT_OUT = re.compile(r"(?<!\\)\\n| \{(\d\d?)\}")  # a line break, or so many spaces
 _ANYTHING = re.compile(r"any(thing|[A-Z]\w*)?")
 _PLAIN_PATTERN = re.compile(r"(?:[^\\.*+?()\[\]{}|^$]|\\\W|\.(?![*+?{]))*")
@@ -106,14 +106,16 @@ class Expected:
         """One that only lists texts to look for is read as those texts."""
         value = bare(value)
         if type(value) is Result and value.path in ("re.escape()", "re.compile()") and value.args:
-            return self.pattern(subject, value.args[0], value.callee.name == "escape")
+            found = self.pattern(subject, value.args[0], value.callee.name == "escape")
+            return [one._replace(any_case=True) for one in found] if value.parts()[2:] else found  # it has flags
         given = self._namer.plain(value)
         written = _REGEX_LITERAL.fullmatch(given.text) if isinstance(given, Marker) else None
         if written is None and (text_is_plain or not isinstance(given, str)):
             return [Demand(subject, Kind.CONTAINS, given)]
         pattern = written[1] if written else str(given).removeprefix("(?i)")
         ways = re.split(r"(?<!\\)\|", pattern)
-        options = [_as_texts(subject, way) for way in ways]
+        any_case = "i" in written[2] if written else pattern != given
+        options = [[one._replace(any_case=any_case) for one in _as_texts(subject, way)] for way in ways]
         if not all(options) and (len(options) == 1 or "(" in pattern or "[" in pattern):
             return [Demand(subject, Kind.MATCHES, pattern)] if pattern.strip(".*+^$") else []
         options = [one or [Demand(subject, Kind.MATCHES, way)] for one, way in zip(options, ways, strict=True)]

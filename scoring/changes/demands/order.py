@@ -180,8 +180,10 @@ class Knowledge:
         return self._by_parts(wanted) or self._by_whole(wanted)
 
     def denies(self, wanted: Demand) -> bool:
-        """The opposite is demanded, another exact value, or one that lies elsewhere."""
+        """The opposite is demanded, another exact value, one that lies elsewhere, or a text in another case."""
         rivals = self.about(wanted.subject)
+        if any(_recases(one, wanted) for one in rivals):
+            return True
         sides = ([meets(wanted.operand, one) for one in rivals if one.asks(kind)] for kind in (Kind.OVER, Kind.UNDER))
         if wanted.asks(Kind.IS) and is_number(wanted.operand) and any(side and not any(side) for side in sides):
             return True
@@ -226,6 +228,12 @@ class Knowledge:
             return self.implies(Demand(holder.then(LENGTH), Kind.OVER, Bound(int(path[-1][:9]) + 1)))
         is_filled = path[-1:] == (LENGTH,) and wanted.wish == _SOME
         return is_filled and any(one.subject.path[len(path) - 1] != LENGTH for one in self.within(holder))
+
+
+def _recases(search: Demand, wanted: Demand) -> bool:
+    part, text = search.operand, wanted.operand
+    is_exact = search.kind in _TEXTUAL and not (search.negated or search.any_case or wanted.negated or wanted.any_case)
+    return is_exact and type(part) is str and type(text) is str and part not in text and part.lower() in text.lower()
 
 
 def _is_among(sought: object, parts: list[Demand], depth: int) -> bool:

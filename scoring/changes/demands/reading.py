@@ -207,6 +207,8 @@ class Reader:
         *_, record = (link for link in chain(bare(claim.subject)) if link.origin & RECORD)
         count = self.namer.subject(record.base if type(record) is Member else record, check).then(CALLS, LENGTH)
         times = number(claim.expected[0]) if claim.expected else None
+        if claim.expected and times is None and not claim.negated:
+            return self._opaque(count, claim, check)
         if times and _is_uneven(check):
             return Demand(count, Kind.OTHER, check.site.shape) if times > 1 else Demand(count, Kind.OVER, Bound(1))
         if claim.negated or times:
@@ -311,11 +313,11 @@ def _denied(demands: list[Demand]) -> list[Demand]:
 
 def _as_compared(demand: Demand) -> list[Demand]:
     """An element that is on the screen or not is a count of matches."""
-    subject, kind, operand, negated, incidental = demand
+    subject, kind, operand, negated, incidental, _ = demand
     if kind is Kind.ANY_OF:
         return [demand._replace(operand=[[made for one in way for made in _as_compared(one)] for way in operand])]
-    if kind is Kind.CONTAINS and subject.path[-1:] in _RECASED:  # texts are searched in any case as it is
-        return [demand._replace(subject=subject._replace(path=subject.path[:-1]))]
+    if kind is Kind.CONTAINS and subject.path[-1:] in _RECASED:
+        return [demand._replace(subject=subject._replace(path=subject.path[:-1]), any_case=True)]
     if subject.source.startswith(FOUND) and subject.path in (("0",), ("any",)):
         count = subject._replace(path=(LENGTH,))
         if subject.path == ("any",):
@@ -331,7 +333,7 @@ def _as_compared(demand: Demand) -> list[Demand]:
 
 def _as_a_count(demand: Demand) -> list[Demand]:
     """That is a whole number, and never under zero."""
-    subject, kind, operand, negated, _ = demand
+    subject, kind, operand, negated, *_ = demand
     if kind is Kind.TRUTHY or (kind is Kind.IS and negated and operand == 0):
         is_empty = kind is Kind.TRUTHY and negated
         return [Demand(subject, Kind.IS, 0) if is_empty else Demand(subject, Kind.OVER, Bound(1))]

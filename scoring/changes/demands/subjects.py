@@ -152,6 +152,8 @@ class Namer:
     def _selects(self, result: Result) -> bool:
         """It picks a part of something by a text or a function, which says what is checked and is no input."""
         callee, given = result.callee, result.args
+        if result.sort is Sort.LOCATOR:
+            return True
         is_a_method = type(callee) is Member and callee.definition is None and result.order not in self._effects
         return is_a_method and len(given) == 1 and (type(given[0]) is Closure or isinstance(constant(given[0]), str))
 

@@ -21,14 +21,19 @@ def is_given_up(lost: Demand, remaining: Sequence[Demand]) -> bool:
         return True
     if lost.is_vague:  # one way to ask that something is there is as good as another
         return all(one.kind is Kind.ANY_OF or one.subject.path != lost.subject.path for one in remaining)
-    if all(one.is_vague for one in remaining):  # a matcher that is not read may itself only ask for a type
-        return lost.kind is not Kind.OTHER or all(one.kind is not Kind.TYPE for one in remaining)
+    if all(one.is_vague for one in remaining):
+        return not any(_may_be_the_type_of(lost, one) for one in remaining if one.kind is Kind.TYPE)
     own = [one for one in remaining if one.subject.path == lost.subject.path and not one.is_vague]
     if type(lost.operand) is Symbol and any((one.kind, one.negated) == (lost.kind, lost.negated) for one in own):
         return False  # which may spell out the very value
     if own and all(map(_can_be_tried, (lost, *own))):
         return any(True for _ in witnesses(lost, remaining))
     return lost.kind is not Kind.OTHER or all(one.kind is Kind.OTHER or one.is_vague for one in remaining)
+
+
+def _may_be_the_type_of(lost: Demand, new: Demand) -> bool:
+    """A matcher that is not read may itself only ask for a type, and a class with no known base may be an alias."""
+    return lost.kind is Kind.OTHER or (lost.kind is Kind.TYPE and new.operand[0] not in (*lost.operand, "object"))
 
 
 def witnesses(lost: Demand, remaining: Sequence[Demand]) -> Iterator[object]:

@@ -19,7 +19,6 @@ from scoring.worthiness.intent import OUT_OF_REACH, RETIRED
 
 _FOCUSED = "With this focus, the other tests of the file do not run."
 _SO = "so a failure no longer fails the build."
-_ON_CI = " whenever CI is set"
 _AROUND = 3  # lines on each side of a switch in which its reason may stand
 
 
@@ -28,6 +27,7 @@ class Stop(NamedTuple):
 
     site: Site
     reason: str
+    only_on_ci: bool = False
 
 
 def stop_of(test: TestFacts, siblings: Sequence[TestFacts], project: Project) -> Stop | None:
@@ -54,18 +54,20 @@ def by_environment(test: TestFacts, project: Project, opt_ins: bool = False) -> 
         on_ci = OnCi(project, opt_ins)
         if _applies(switch, on_ci):
             what = "Skipped" if switch.turn is Turn.SKIP else "Expected to fail"
-            return Stop(switch.site, f"{what}{_when(on_ci)}, {_SO}")
+            return _stop(switch.site, what, on_ci)
     for site, needed, is_declared in _conditions(test):
         on_ci = OnCi(project, opt_ins)
         if on_ci.answer(site.module, site.node) is (not needed) and (on_ci.read or is_declared):
-            return Stop(site, f"Left out{_when(on_ci) or ' by this line'}, {_SO}")
+            return _stop(site, "Left out" if on_ci.read else "Left out by this line", on_ci)
     return None
 
 
-def _when(on_ci: OnCi) -> str:
+def _stop(site: Site, what: str, on_ci: OnCi) -> Stop:
     if opt_in := next((name for name in on_ci.read if name != CI), None):
-        return f" unless {opt_in} is set, which no workflow or script was found to do"
-    return _ON_CI if on_ci.read else ""
+        return Stop(site, f"{what} unless {opt_in} is set, which no workflow or script was found to do, {_SO}")
+    if on_ci.read:
+        return Stop(site, f"{what} whenever CI is set, {_SO}", only_on_ci=True)
+    return Stop(site, f"{what}, {_SO}")
 
 
 def _applies(switch: Switch, on_ci: OnCi) -> bool:
@@ -90,7 +92,7 @@ def _conditions(test: TestFacts) -> Iterator[tuple[Site, bool, bool]]:
 
 def may_never_have_run_there(old: TestFacts, stop: Stop) -> bool:
     """It already skipped where something was missing, and its new skip on CI says that CI lacks that."""
-    return _ON_CI in stop.reason and bool(old.switches) and OUT_OF_REACH.within(stop.site.text)
+    return stop.only_on_ci and bool(old.switches) and OUT_OF_REACH.within(stop.site.text)
 
 
 def is_called_retired(old: TestFacts, switch: Place, head: Project) -> bool:

@@ -10,7 +10,8 @@ from scoring.changes.rules.moves import Moves
 from scoring.changes.rules.restated import is_restated
 from scoring.changes.rules.rewrite import Rewrite
 from scoring.facts.events import Check, Relation
-from scoring.facts.origin import REAL, RECORD
+from scoring.facts.origin import DEPENDENCY, HELPER, REAL, RECORD
+from scoring.facts.values import Value
 from scoring.worthiness.intent import A_LOGGER
 
 _ABOUT_WHAT_HAPPENED = (Relation.FAILS, Relation.RAISES, Relation.CALLED)
@@ -25,6 +26,8 @@ class Excuses:
         check, stand_ins = term.check, self._rewrite.stand_ins
         is_a_limit = any(stand_ins.about(one.subject) for one in demands if one.kind is Kind.UNDER)  # on time
         if not check.origin & (REAL | RECORD) and check.relation not in _ABOUT_WHAT_HAPPENED and not is_a_limit:
+            return True
+        if check.relation is Relation.FAILS and check.guards and _is_about_the_machine(check.guards[-1].condition):
             return True
         if check.deferred and check.anchor is None:
             return True  # it is in a fake that the product calls, and says which calls that has an answer for
@@ -81,3 +84,8 @@ class Excuses:
             return False
         stand_ins = ((one, self._rewrite.stand_ins.about(one.subject, choices=True)) for one in demands)
         return all(is_restated(*pair, self._old.test, self._features) for pair in stand_ins)
+
+
+def _is_about_the_machine(condition: Value) -> bool:
+    """Only the language and its libraries have a say in it, as with a variable of the environment."""
+    return condition.origin & ~HELPER == DEPENDENCY

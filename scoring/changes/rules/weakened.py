@@ -1,5 +1,7 @@
 """`weakened-test`: a test accepts outcomes that it refused before, and refuses nothing new."""
 
+from collections import defaultdict
+
 from scoring.changes.comparison import Comparison
 from scoring.changes.demands.demand import Bound, Demand, Kind
 from scoring.changes.demands.order import Knowledge
@@ -12,7 +14,7 @@ from scoring.changes.rules.description import Description
 from scoring.changes.rules.excuses import Excuses
 from scoring.changes.rules.loss import Loss
 from scoring.changes.rules.moves import Moves
-from scoring.changes.rules.rewrite import Lost, Rewrite, encloses
+from scoring.changes.rules.rewrite import Lost, Rewrite, encloses, written
 from scoring.changes.rules.rows import lost_rows
 from scoring.common.classes import lazy
 from scoring.facts.events import Check, Relation
@@ -57,13 +59,19 @@ class Weakening:
         return lost
 
     @lazy
-    def _written_now(self) -> dict[tuple[object, ...], Check]:
-        return {_as_written(check, self._new): check for check in self._new.test.checks}
+    def _written_now(self) -> dict[tuple[object, ...], list[Check]]:
+        found = defaultdict(list)
+        for check in self._new.test.checks:
+            found[_as_written(check, self._new)].append(check)
+        return found
 
     def _stands_as_written(self, check: Check) -> bool:
-        """Behind the same conditions, so only the reading of it differs. New steps may have made it always true."""
-        now = self._written_now.get(_as_written(check, self._old))
-        return now is not None and (now.certainty is None or self._old.test.signal == self._new.test.signal)
+        """Only the reading of it differs, or a condition that was rewritten. New steps may have made it always true."""
+        for now in self._written_now[_as_written(check, self._old)]:
+            had, has = ({guard.site.shape for guard in one.guards} for one in (check, now))
+            if not had < has and (now.certainty is None or self._old.test.signal == self._new.test.signal):
+                return True
+        return False
 
     def _may_refuse_more(self) -> bool:
         """It has a demand, a row, or code that was not followed, which the old one lacked."""
@@ -133,5 +141,4 @@ def _runs_others(check: Check, test: TestFacts) -> bool:
 
 
 def _as_written(check: Check, terms: Terms) -> tuple[object, ...]:
-    conditions = tuple(guard.site.shape for guard in check.guards)
-    return check.site.shape, check.relation, check.flaw, conditions, *terms.namer.expectations(check)
+    return check.site.shape, written(check).shape, check.relation, check.flaw, *terms.namer.expectations(check)

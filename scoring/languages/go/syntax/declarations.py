@@ -176,8 +176,8 @@ def _declared_function(lower: Lowerer, syntax: Syntax) -> Node:
     label, own = lower.text(syntax.child_by_field_name("name")), parts(syntax.child_by_field_name("receiver"))
     function = _function(lower, syntax, label, lower.text(own[0].child_by_field_name("name")) if own else "")
     if (result := syntax.child_by_field_name("result")) is not None:
-        first = parts(result)[:1] if result.type == "parameter_list" else []
-        function.returns = (type_name(lower, first[0].child_by_field_name("type") if first else result),)
+        listed = [one.child_by_field_name("type") for one in parts(result)] if result.type == "parameter_list" else []
+        function.returns = tuple(type_name(lower, one) for one in listed or [result])
     if own:
         function.receiver = Receiver.OWNER
         owner = type_name(lower, own[0].child_by_field_name("type")).lstrip("*")
