@@ -25,6 +25,7 @@ from scoring.proof.record import LEFT_OUT, Record
 from scoring.proof.runs import Ending, Suite
 from scoring.proof.subjects import subjects_of, with_proof
 from scoring.proof.suites import may_reach, speaks, suite_of
+from scoring.proof.territory import Territory
 from scoring.report.proof import ProofRun
 from scoring.repository.files import Files
 
@@ -151,8 +152,8 @@ class Session:
         if self._options.command:  # the user chose the tests, so the others raise no doubt
             self.record.unrun = {file: why for file, why in self.record.unrun.items() if why != LEFT_OUT}
         doubts = Doubts(self._project, self.record, self.planner.breaks, unused)
-        plans, config = self.planner.plans, self._audited.config
-        return judge_lines(plans, self.record, doubts, config, test_files=self._test_files, old=self._old_lines)
+        plans, config, territory = self.planner.plans, self._audited.config, Territory(self._project, self._test_files)
+        return judge_lines(plans, self.record, doubts, config, territory=territory, old=self._old_lines)
 
     def _troubles(self, clock: Clock) -> list[str]:
         found = []

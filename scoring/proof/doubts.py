@@ -9,7 +9,8 @@ from scoring.facts.project import Project
 from scoring.facts.tests import TestFacts, Trait
 from scoring.proof.breaks import grammar as g
 from scoring.proof.breaks.grammar import Dialect, dialect_of
-from scoring.proof.breaks.plan import Planned, Unit
+from scoring.proof.breaks.plan import Planned
+from scoring.proof.breaks.units import Unit
 from scoring.proof.record import LEFT_OUT, Case, Record
 from scoring.proof.runs import Ending, Result
 from scoring.repository.language import Located

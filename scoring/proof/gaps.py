@@ -6,8 +6,9 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from scoring.proof.breaks.evidence import Evidence
-from scoring.proof.breaks.plan import MOST_LINES_SHOWN, Plan, Planned, Unit
-from scoring.proof.record import Case, Record
+from scoring.proof.breaks.plan import MOST_LINES_SHOWN, Plan, Planned
+from scoring.proof.breaks.units import Unit
+from scoring.proof.record import Case
 
 MUCH_WORK = 3  # breaks that call, compute, decide or store
 
@@ -35,13 +36,13 @@ class Gap:
 
 
 def gaps_of(
-    plan: Plan, survivors: Sequence[Planned], idle: Sequence[Planned], record: Record, callers: Mapping[Unit, set[Case]]
+    plan: Plan, survivors: Sequence[Planned], idle: Sequence[Planned], callers: Mapping[Unit, set[Case]]
 ) -> list[Gap]:
     """`idle` are the breaks that no test runs. In the order of the file."""
     taken = {line for one in survivors for line in one.lines}
     idle = [one for one in idle if taken.isdisjoint(one.lines)]
     barriers = {*plan.spared, *(one.lines[0] for one in plan.breaks)} - {line for one in idle for line in one.lines}
-    gaps = [Gap(one, one.lines, _for_a_survivor(one, record), is_run=True) for one in survivors]
+    gaps = [Gap(one, one.lines, one.if_it_survives, is_run=True) for one in survivors]
     is_tested = any(callers.values())
     for lines, group in _stretches(idle, barriers):
         leading = min(group, key=lambda one: (not one.telling, -one.if_it_survives, one.rank))
@@ -50,17 +51,13 @@ def gaps_of(
     return sorted(gaps, key=lambda gap: gap.lines.start)
 
 
-def _for_a_survivor(survivor: Planned, record: Record) -> Evidence:
-    """Where a test does take the case, and gets the same without it, the branch may make no difference."""
-    is_taken = survivor.branch is not None and record.is_run(survivor.branch.other_way.id)
-    return min(survivor.if_it_survives, Evidence.SOME) if is_taken else survivor.if_it_survives
-
-
 def _for_a_stretch(group: Sequence[Planned], is_tested: bool, is_left_out: bool) -> Evidence:
     """`is_left_out`: no test calls its function. A file that none runs may be out of reach: only size counts."""
     work = sum(one.does_work for one in group)
-    by_size = Evidence.SOME if work >= (1 if is_left_out else MUCH_WORK) else Evidence.NONE
-    return max([by_size, *(one.if_it_is_not_run for one in group if is_tested)])
+    is_a_case = is_tested and any(one.is_a_case for one in group)
+    if work >= (1 if is_left_out or is_a_case else MUCH_WORK):
+        return Evidence.UNTRIED
+    return Evidence.AN_OUTPUT if is_a_case else Evidence.NONE
 
 
 def _stretches(idle: Sequence[Planned], barriers: set[int]) -> list[tuple[range, list[Planned]]]:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from scoring.common.words import first_mention
 from scoring.config import Config, matches
 from scoring.proof.breaks.evidence import Evidence
-from scoring.proof.breaks.grammar import dialect_of, has_markup
-from scoring.proof.breaks.plan import Plan, Planned, Unit
+from scoring.proof.breaks.plan import Plan, Planned
+from scoring.proof.breaks.units import Unit
 from scoring.proof.edits import was_moved
 from scoring.proof.gaps import Gap, foremost, gaps_of
 from scoring.proof.record import Case, Record
+from scoring.proof.territory import Territory
 from scoring.report.proof import NotReached, Unguarded, UnguardedKind
 from scoring.risk.calculator import raw_score
 from scoring.syntax.source import Source
@@ -74,7 +75,7 @@ def judge_lines(
     doubt: Doubt,
     config: Config,
     *,
-    test_files: Collection[str],
+    territory: Territory,
     old: Container[bytes] = (),
 ) -> Judgement:
     gaps, unknown, unguarded, wanted = dict[Gap, Source](), list[NotReached](), list[Planned](), list[Gap]()
@@ -89,10 +90,11 @@ def judge_lines(
         survivors = [one for one in survivors if one not in doubts and one.unit not in uncalled]
         idle = [one for one in idle if one not in doubts]
         unguarded += [*survivors, *idle]
-        for gap in gaps_of(plan, survivors, idle, record, tests):
+        is_tested_code = territory.holds(source.path, is_run=any(tests.values()))
+        for gap in gaps_of(plan, survivors, idle, tests):
             gaps[gap] = source
-            is_beside_the_point = _is_left_alone(source.path, test_files) or was_moved(map(source.line, gap.lines), old)
-            if gap.evidence >= _needed(gap.planned.unit, tests[gap.planned.unit], config) and not is_beside_the_point:
+            unit, is_new = gap.planned.unit, not was_moved(map(source.line, gap.lines), old)
+            if is_tested_code and is_new and _is_enough(gap.evidence, unit, tests[unit], config):
                 wanted.append(gap)
     shown = foremost(wanted, unguarded, {path for path, tests in callers.items() if not any(tests.values())})
     found = [
@@ -110,15 +112,11 @@ def _callers(plan: Plan, record: Record) -> dict[Unit, set[Case]]:
     return tests
 
 
-def _needed(unit: Unit, tests: Collection[Case], config: Config) -> Evidence:
-    """The more tests a function has, the likelier that what they all miss cannot happen, or changes nothing."""
-    return Evidence.SOME if len(tests) <= FEW_TESTS or _impact(unit, config) >= GRAVE else Evidence.NAMED
-
-
-def _is_left_alone(path: str, test_files: Collection[str]) -> bool:
-    """The project has tests, and none for code of this sort: for its components, or a Python site's scripts."""
-    alike = (test for test in test_files if dialect_of(test) is dialect_of(path))
-    return bool(test_files) and not any(has_markup(test) or not has_markup(path) for test in alike)
+def _is_enough(evidence: Evidence, unit: Unit, tests: Collection[Case], config: Config) -> bool:
+    """What many tests all miss, or what only a private function's callers could bring about, often cannot happen."""
+    if _impact(unit, config) >= GRAVE:
+        return evidence > Evidence.NONE
+    return not unit.is_private and evidence >= (Evidence.AN_OUTPUT if len(tests) <= FEW_TESTS else Evidence.UNTRIED)
 
 
 def _unguarded(gap: Gap, source: Source, record: Record, config: Config, *, is_minor: bool) -> Unguarded:

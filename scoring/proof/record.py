@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from scoring.proof.breaks.plan import Planned, Unit
+from scoring.proof.breaks.plan import Planned
+from scoring.proof.breaks.units import Unit
 from scoring.proof.runs import Result, Run, Suite, Turn
 from scoring.report.proof import Break
 

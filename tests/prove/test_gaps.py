@@ -8,6 +8,7 @@ from textwrap import dedent, indent
 
 import pytest
 
+from scoring.audit import open_project
 from scoring.config import Config
 from scoring.config_file import parse_config
 from scoring.proof.breaks.evidence import Evidence
@@ -17,9 +18,12 @@ from scoring.proof.edits import old_lines
 from scoring.proof.lines import judge_lines
 from scoring.proof.record import Record
 from scoring.proof.runs import Result, Run, Runner, Suite, Turn
+from scoring.proof.territory import Territory
+from scoring.snapshot import MemorySnapshot
 from tests.prove.project import PYTEST_SETTINGS, Project
 from tests.prove.test_breaks import EVERY_LINE, module_of
 
+TESTS = {"test_a.py": b"import a"}
 WORK = "a.open()\na.add()\na.save()"
 
 
@@ -28,7 +32,7 @@ def function(path, body):
     return f"def f(a, b=None):\n{inside}\n" if path.endswith(".py") else f"async function f(a, b) {{\n{inside}\n}}\n"
 
 
-def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",), below="", old=(), tests=1, config=None):
+def gaps(body, check, changed=EVERY_LINE, files=TESTS, below="", old=(), tests=1, config=None):
     """The first and last line of each gap that is shown, and of each minor one. The body starts on line 2."""
     module, record, reached = module_of("a.py", function("a.py", body) + below), Record(), set()
     planned = plan(module, changed, count(1))
@@ -49,7 +53,9 @@ def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",), below="", o
         else:
             record.note_catch(one, turn)
     plans, config = {module.source: planned}, config or Config()
-    found = judge_lines(plans, record, lambda one: "", config, test_files=test_files, old=old)
+    project = open_project(MemorySnapshot({"a.py": module.source.data} | files), config)
+    territory = Territory(project, project.select_tests(files))
+    found = judge_lines(plans, record, lambda one: "", config, territory=territory, old=old)
     spans = [(one.minor, (one.change.start_line, one.change.end_line)) for one in found.unguarded]
     return tuple(sorted(span for minor, span in spans if minor is wanted) for wanted in (False, True))
 
@@ -65,37 +71,73 @@ def gaps(body, check, changed=EVERY_LINE, test_files=("test_a.py",), below="", o
         pytest.param("if a is None:\n  raise KeyError\nreturn a", "f(1) == 1", [(3, 3)], [(2, 2)], id="one refused"),
         pytest.param(
             "sent.append(a)\na = abs(a)\nsent.append(a)\nreturn a",
-            "f(-1) == 1",
+            "f(-1) == 1 and len(sent) == 2",
             [(2, 2)],
             [(4, 4)],
             id="the same again",
         ),
-        pytest.param("if a < 9:\n  return a\nreturn a * 2", "f(1) == 1", [(2, 2)], [(4, 4)], id="and what follows it"),
+        pytest.param("if a < 9:\n  return a\nreturn a * 2", "f(1) == 1", [], [(2, 2), (4, 4)], id="what is left over"),
     ],
 )
 def test_the_gaps_of_a_function(body, check, shown, minor):
     assert gaps(body, check) == (shown, minor)
 
 
-def test_a_gap_in_a_function_that_many_tests_run_is_minor_unless_the_code_is_grave():
-    body, check = "sent.append(a)\nreturn a", "f(1) == 1"
-    grave = parse_config(b"context: {business_priorities: [{name: Lending, impact: 5, paths: [a.py]}]}")
+GRAVE = parse_config(b"context: {business_priorities: [{name: Lending, impact: 5, paths: [a.py]}]}")
 
-    assert gaps(body, check, tests=5) == ([(2, 2)], [])
-    assert gaps(body, check, tests=6) == ([], [(2, 2)])
-    assert gaps(body, check, tests=6, config=grave) == ([(2, 2)], [])
+
+@pytest.mark.parametrize(
+    ("check", "tests", "config", "is_shown"),
+    [
+        pytest.param("f(1) and len(sent) == 1", 5, None, True, id="what is sent, of few tests"),
+        pytest.param("f(1) and len(sent) == 1", 6, None, False, id="what is sent, of many"),
+        pytest.param("f(1) and len(sent) == 1", 6, GRAVE, True, id="what grave code sends"),
+        pytest.param("f(1)", 1, None, False, id="a step"),
+        pytest.param("f(1)", 6, GRAVE, True, id="a step of grave code"),
+    ],
+)
+def test_weaker_evidence_needs_few_tests_or_grave_code(check, tests, config, is_shown):
+    shown, minor = gaps("sent.append(a)\nreturn a", check, tests=tests, config=config)
+
+    assert (shown, minor) == (([(2, 2)], []) if is_shown else ([], [(2, 2)]))
+
+
+def test_a_result_that_no_test_looks_at_is_shown_however_many_there_are():
+    assert gaps("return abs(a)", "[f(1)]", tests=50) == ([(2, 2)], [])
+
+
+@pytest.mark.parametrize(("config", "shown"), [(None, []), (GRAVE, [(4, 4)])])
+def test_a_private_function_is_shown_only_in_grave_code(config, shown):
+    assert gaps("return a", "f(1) == 1", below="def _g(a):\n    a.pay()\n", config=config)[0] == shown
+
+
+@pytest.mark.parametrize(
+    ("code", "is_private"),
+    [
+        ("export function f(a) { a.pay() }", False),
+        ("function f(a) { a.pay() }\nexport const g = () => f", True),
+        ("function f(a) { a.pay() }\nexport { f as pay }", False),
+        ("function f(a) { a.pay() }\nmodule.exports = f", False),
+        ("const api = { f(a) { a.pay() } }\nexport default api", False),
+        ("export class Till { f(a) { a.pay() } }", False),
+        ("export class Till { private f(a) { a.pay() } }", True),
+        ("export class Till { #f(a) { a.pay() } }", True),
+    ],
+)
+def test_what_a_script_keeps_to_itself_is_private(code, is_private):
+    assert plan(module_of("a.ts", code), EVERY_LINE, count()).breaks[0].unit.is_private is is_private
 
 
 @pytest.mark.parametrize(
     ("body", "shown"),
     [
-        pytest.param("if a == 'git':\n  return 2\nreturn a", [(3, 3)], id="spelt out"),
+        pytest.param("if a == 'git':\n  return a.url()\nreturn a", [(3, 3)], id="with work"),
         pytest.param("if a > 9:\n  raise KeyError\nreturn a", [(3, 3)], id="refused"),
-        pytest.param("if b:\n  return 2\nreturn a", [], id="only picked out"),
+        pytest.param("if b:\n  return 2\nreturn a", [], id="with no work"),
         pytest.param("if a in (1, 2):\n  return a\nreturn a", [], id="taken, to no effect"),
     ],
 )
-def test_a_named_case_that_no_test_takes_is_shown_however_many_tests_there_are(body, shown):
+def test_a_case_that_no_test_takes_is_shown_however_many_tests_there_are(body, shown):
     assert gaps(body, "f(1) == 1", tests=50)[0] == shown
 
 
@@ -126,7 +168,7 @@ def test_a_function_is_shown_by_its_best_evidence():
 
 
 def test_a_condition_stands_for_a_branch_that_only_gives_up():
-    assert gaps("if a == 9:\n  return\nreturn a", "f(1) == 1") == ([(2, 2)], [(3, 3)])
+    assert gaps("if a == 9:\n  return\nreturn a", "f(1) == 1", config=GRAVE) == ([(2, 2)], [(3, 3)])
 
 
 def test_a_file_that_no_test_runs_is_shown_once_and_only_if_it_does_much():
@@ -161,8 +203,15 @@ def test_a_function_under_a_condition_of_its_file_is_not_routine():
 
 
 def test_code_in_a_language_that_the_project_does_not_test_is_minor():
-    assert gaps(WORK, "True", test_files=["a.test.js"]) == ([], [(2, 4)])
-    assert gaps(WORK, "True", test_files=[]) == ([(2, 4)], [])
+    assert gaps(WORK, "True", files={"a.test.js": b""}) == ([], [(2, 4)])
+    assert gaps(WORK, "True", files={}) == ([(2, 4)], [])
+
+
+@pytest.mark.parametrize(
+    ("test", "shown"), [(b"import shop.cart", []), (b"import b", [(2, 4)]), (b"import os", [(2, 4)])]
+)
+def test_a_file_that_no_test_runs_is_minor_in_a_folder_that_they_leave_alone(test, shown):
+    assert gaps(WORK, "True", files={"test_a.py": test, "b.py": b"", "shop/cart.py": b""})[0] == shown
 
 
 def test_a_gap_does_not_take_in_unchanged_lines():

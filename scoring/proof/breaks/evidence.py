@@ -22,39 +22,47 @@ _OTHERWISE = ("elif_clause", "else_clause", "switch_default", "except_clause", "
 
 class Evidence(IntEnum):
     NONE = auto()
-    SOME = auto()  # a result, an effect, or a case that the code picks out
-    NAMED = auto()  # a case that the code spells out or refuses, so that its author expects it to occur
+    A_STEP = auto()  # as often as not, other code makes up for it
+    AN_OUTPUT = auto()  # a part of what the function gives, sends or refuses
+    UNTRIED = auto()  # a case that no test takes, or a result that none looks at
 
 
 def if_it_survives(operator: str, swap: Swap) -> Evidence:
+    node, is_returned = swap.node, swap.node.parent is not None and swap.node.parent.type == "return_statement"
     if swap.branch is not None:
-        return _only(not _chooses_wording(swap.branch), _case(swap.node, holds=swap.text.lower() == "false"))
+        is_meant = _is_picked_out(node, holds=swap.text.lower() == "false")
+        return _only(is_meant and not _chooses_wording(swap.branch), Evidence.A_STEP)
     match operator:
-        case "constant":  # any other is mostly a default, a position or a limit, which a test could only repeat
-            matters = swap.node.parent is not None and swap.node.parent.type == "return_statement"
+        case "returned-value":
+            return Evidence.UNTRIED if is_returned else Evidence.AN_OUTPUT
+        case "argument" | "declared-bound":
+            return Evidence.AN_OUTPUT
+        case "arithmetic":
+            return Evidence.AN_OUTPUT if _statement_of(node).type == "return_statement" else Evidence.A_STEP
         case "boundary":
-            matters = _gives_an_answer(swap.node)
+            return _only(_gives_an_answer(node), Evidence.AN_OUTPUT)
         case "dropped-raise":
-            matters = _refuses(swap.node)
-        case _:  # an operand is mostly a fallback, or a check that is made twice
-            matters = operator != "dropped-operand"
-    return Evidence.SOME if matters else Evidence.NONE
+            return _only(_refuses(node), Evidence.AN_OUTPUT)
+        case "constant":  # any other is mostly a default, a position or a limit, which a test could only repeat
+            return _only(is_returned, Evidence.A_STEP)
+    # An operand is mostly a fallback, or a check that is made twice.
+    return _only(operator != "dropped-operand", Evidence.A_STEP)
 
 
-def if_it_is_not_run(swap: Swap) -> Evidence:
-    """By the nearest branch that leads to it."""
+def is_a_case(swap: Swap) -> bool:
+    """The nearest branch that leads to it is one that the code expects to be taken."""
     inner = swap.node
     if inner.type == "return_statement":  # it only gives up, and its condition says more
-        return Evidence.NONE
+        return False
     for outer in g.ancestors(inner):
         if outer.type in _GUARDS and inner == g.field(outer, "consequence"):
-            return Evidence.NAMED if _refuses(swap.node) else _case(g.condition_of(outer) or outer, holds=True)
+            return _refuses(swap.node) or _is_picked_out(g.condition_of(outer) or outer, holds=True)
         if outer.type in _CASES or (outer.type in _LOOPS and inner == g.field(outer, "body")):
-            return Evidence.NAMED if outer.type in _CASES else Evidence.SOME
+            return True
         if outer.type in _OTHERWISE:
             break
         inner = outer
-    return Evidence.NONE
+    return False
 
 
 def does_work(swap: Swap) -> bool:
@@ -63,8 +71,8 @@ def does_work(swap: Swap) -> bool:
     return acts or any(part.type in _WORK for part in g.walk(swap.node))
 
 
-def _case(test: Node, *, holds: bool) -> Evidence:
-    """For the inputs on which a condition holds, or fails.
+def _is_picked_out(test: Node, *, holds: bool) -> bool:
+    """Of the inputs on which a condition holds, or fails.
 
     One side of most conditions is what the code is for: the option is set, the kind is "git". The other side is all
     the rest: nothing there, another type, any other kind. That is mostly a defence, or comes to the same further on.
@@ -72,34 +80,31 @@ def _case(test: Node, *, holds: bool) -> Evidence:
     test = g.bare(test)
     sign = " ".join(g.text(child) for child in test.children if not child.is_named)
     if sign in ("not", "!"):
-        return _case(g.parts(test)[0], holds=not holds)
+        return _is_picked_out(g.parts(test)[0], holds=not holds)
     if test.type in g.BINARIES:
         sides = g.parts(test)
         if sign in g.LOGICAL:
-            return max(_case(side, holds=holds) for side in sides)
+            return any(_is_picked_out(side, holds=holds) for side in sides)
         return _compared(sides[0], sign, sides[-1], holds=holds != (sign in ("!=", "!==", "is not", "not in")))
     if test.type not in g.CALLS:
-        return _only(holds or _is_a_flag(test), Evidence.SOME)
-    if _PROBES.fullmatch(g.callee(test)):
-        return _only(holds, Evidence.SOME)
+        return holds or _is_a_flag(test)
     is_spelt_out = any(map(_is_spelt_out, g.parts(g.field(test, "arguments"))))
-    return _only(holds, Evidence.NAMED) if is_spelt_out else Evidence.SOME
+    return holds or not (is_spelt_out or _PROBES.fullmatch(g.callee(test)))
 
 
-def _compared(left: Node, sign: str, right: Node, *, holds: bool) -> Evidence:
+def _compared(left: Node, sign: str, right: Node, *, holds: bool) -> bool:
     """With `holds` for the plain form of a negated sign: for `==` in place of `!=`."""
     if right.type in g.NOTHINGS or g.text(right) in _EMPTY:
-        return _only(not holds, Evidence.SOME)
+        return not holds
     if g.text(right) == "0" and (sign == ">" or _SIZE.fullmatch(g.text(left))):
-        return _only(holds == (sign == ">"), Evidence.SOME)
-    if sign == "instanceof" or g.text(left).startswith("typeof "):
-        return _only(holds, Evidence.SOME)
+        return holds == (sign == ">")
+    is_of_a_type = sign == "instanceof" or g.text(left).startswith("typeof ")
     is_spelt_out = sign[0] not in "<>" and (_is_spelt_out(left) or _is_spelt_out(right))
-    return _only(holds, Evidence.NAMED) if is_spelt_out else Evidence.SOME
+    return holds or not (is_of_a_type or is_spelt_out)
 
 
-def _only(is_picked_out: bool, evidence: Evidence) -> Evidence:
-    return evidence if is_picked_out else Evidence.NONE
+def _only(matters: bool, evidence: Evidence) -> Evidence:
+    return evidence if matters else Evidence.NONE
 
 
 def _chooses_wording(branch: Node) -> bool:
@@ -129,7 +134,11 @@ def _gives_an_answer(comparison: Node) -> bool:
     is_joined = comparison.parent is not None and comparison.parent.type in g.BINARIES
     if any(map(_SIZE.fullmatch, sides)) and (is_joined or "0" in sides):
         return False
-    around = (outer for outer in g.ancestors(comparison) if outer.type.endswith(("statement", "clause", *g.TERNARIES)))
-    statement = next(around, comparison)
+    statement = _statement_of(comparison)
     last = (g.statements_of(g.field(statement, "consequence")) or [statement])[-1]
     return last.type in (*g.THROWS, "return_statement")
+
+
+def _statement_of(node: Node) -> Node:
+    around = (outer for outer in g.ancestors(node) if outer.type.endswith(("statement", "clause", *g.TERNARIES)))
+    return next(around, node)

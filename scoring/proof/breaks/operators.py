@@ -237,7 +237,7 @@ def argument(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
             value = (given.type == "keyword_argument" and g.field(given, "value")) or given
             for one in (_fields(value) or [value]) if _is_computed(value) else ():
                 if not is_wording(one):
-                    yield _emptied(one, dialect, telling=g.text(one) not in _PLUMBING)
+                    yield _emptied(one, dialect, telling=g.text(one) not in _PLUMBING and g.label(one) != "help")
 
 
 def is_outward(call: Node) -> bool:

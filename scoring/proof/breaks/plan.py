@@ -7,11 +7,12 @@ from enum import IntEnum, auto
 from tree_sitter import Node
 
 from scoring.proof.breaks import grammar as g
-from scoring.proof.breaks.evidence import Evidence, does_work, if_it_is_not_run, if_it_survives
+from scoring.proof.breaks.evidence import Evidence, does_work, if_it_survives, is_a_case
 from scoring.proof.breaks.operators import OPERATORS, Swap
 from scoring.proof.breaks.routine import is_routine
 from scoring.proof.breaks.spared import is_built, is_excused, is_never_broken, is_tooling
 from scoring.proof.breaks.switches import Form, Switch
+from scoring.proof.breaks.units import Unit
 from scoring.report.proof import Break
 from scoring.repository.modules import Module
 from scoring.syntax.source import Source
@@ -19,23 +20,12 @@ from scoring.syntax.source import Source
 MOST_LINES_SHOWN = 15
 _LONGEST_COPY = 2000  # bytes of an expression, which is written out once more for each break inside it
 _DEEPEST = 60  # Python refuses more than 200 nested brackets
-_BRANCHES = ("if_statement", "elif_clause", "while_statement", "for_statement", "for_in_statement", *g.TERNARIES)
 
 
 class _Place(IntEnum):
     EXCUSED = auto()
     ROUTINE = auto()
     ORDINARY = auto()
-
-
-@dataclass(frozen=True)
-class Unit:
-    """The function around a break, or the top of its file."""
-
-    file: str
-    line: int
-    names: tuple[str, ...]  # from the outside in
-    branches: int
 
 
 @dataclass(frozen=True)
@@ -58,7 +48,7 @@ class Planned:
     telling: bool  # or else it only serves to prove a test, or to stand for a line that none runs
     branch: Branch | None
     if_it_survives: Evidence = Evidence.NONE
-    if_it_is_not_run: Evidence = Evidence.NONE
+    is_a_case: bool = False
     does_work: bool = False
 
     @property
@@ -88,7 +78,7 @@ class Plan:
 def plan(module: Module, lines: Container[int], ids: Iterator[int]) -> Plan:
     source, found, spared = module.source, dict[Break, Planned](), set[int]()
     place = _Place.EXCUSED if is_tooling(module.path) or is_built(module.path, source.data) else _Place.ORDINARY
-    stack = [(module.parsed.tree.root_node, Unit(module.path, 0, (), 0), place, 0)]
+    stack = [(module.parsed.tree.root_node, Unit(module.path), place, 0)]
     while stack:
         node, unit, place, depth = stack.pop()
         first = node.start_point.row + 1
@@ -103,7 +93,7 @@ def plan(module: Module, lines: Container[int], ids: Iterator[int]) -> Plan:
             place = _Place.EXCUSED
         elif place is _Place.ORDINARY and is_routine(node):
             place = _Place.ROUTINE
-        unit = _unit_of(node, unit)
+        unit = unit.at(node)
         for planned in _breaks_of(node, source, unit, place, ids):
             if any(line in lines for line in planned.lines):
                 found.setdefault(replace(planned.shown, operator=""), planned)
@@ -129,8 +119,8 @@ def _with_evidence(planned: Planned, swap: Swap) -> Planned:
     operator = planned.shown.operator
     if g.function_around(swap.node) is None and operator != "declared-bound":
         return planned
-    survives, is_not_run = if_it_survives(operator, swap), if_it_is_not_run(swap)
-    return replace(planned, if_it_survives=survives, if_it_is_not_run=is_not_run, does_work=does_work(swap))
+    survives = if_it_survives(operator, swap)
+    return replace(planned, if_it_survives=survives, is_a_case=is_a_case(swap), does_work=does_work(swap))
 
 
 def _branch(swap: Swap, switch: Switch, dialect: g.Dialect, ids: Iterator[int]) -> Branch | None:
@@ -142,13 +132,6 @@ def _branch(swap: Swap, switch: Switch, dialect: g.Dialect, ids: Iterator[int]) 
     return Branch(
         span, swap.branch.end_point.row + 1, other_way, any(part.type in g.NOTHINGS for part in g.walk(swap.node))
     )
-
-
-def _unit_of(node: Node, outer: Unit) -> Unit:
-    if node.type not in (*g.FUNCTIONS, *g.CLASSES) or not (name := g.name_of(node)):
-        return outer
-    branches = sum(part.type in _BRANCHES for part in g.walk(node)) if node.type in g.FUNCTIONS else 0
-    return Unit(outer.file, node.start_point.row + 1, (*outer.names, name), branches)
 
 
 def _span(swap: Swap) -> tuple[int, int]:
