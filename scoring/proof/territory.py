@@ -17,7 +17,7 @@ class Territory:
         alike = [test for test in self._test_files if dialect_of(test) is dialect_of(path)]
         if self._test_files and not any(has_markup(test) or not has_markup(path) for test in alike):
             return False
-        return is_run or self._may_be_for(_top_folder(path), alike)
+        return is_run or self._may_be_for(self._top_folder(path), alike)
 
     def _may_be_for(self, folder: str, tests: Collection[str]) -> bool:
         """Tests that import none of the product may be for any of it."""
@@ -33,8 +33,8 @@ class Territory:
         module = self._project.module(test)
         sources = [self._project.locate(module, one.module) for one in module.imports] if module else []
         paths = (one.path for one in sources if isinstance(one, Located))
-        return {_top_folder(path) for path in paths if not is_support_path(path)}
+        return {self._top_folder(path) for path in paths if not is_support_path(path)}
 
-
-def _top_folder(path: str) -> str:
-    return path.partition("/")[0] if "/" in path else ""
+    def _top_folder(self, path: str) -> str:
+        """Empty for a file at the root."""
+        return "" if "/" not in path and path in self._project.files.paths else path.partition("/")[0]
