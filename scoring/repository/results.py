@@ -65,6 +65,7 @@ _OF_CALLS = _OF_TYPES | _by_name(
     LIST="sorted split",
 )
 _ONLY_LOOK = _OF_CALLS.keys() | word_set("tuple zip enumerate range min max keys values items entries every some")
+_DEEPEST_LOOK = 2  # calls
 _OF_LITERALS = {bool: Kind.ANSWER, int: Kind.NUMBER, float: Kind.NUMBER, str: Kind.TEXT}
 
 
@@ -160,15 +161,27 @@ def is_something(node: Node) -> bool:
     return _kind(node) not in (Kind.UNKNOWN, Kind.NOTHING)
 
 
-def only_answers(function: n.Function) -> bool:
+def only_answers(code: Definition) -> bool:
     """It gives a yes or a no, and does nothing else."""
+    function = plain_function(code)
+    return function is not None and result_kinds(function) == {Kind.ANSWER} and _only_looks(code, frozenset())
+
+
+def _only_looks(code: Definition, callers: frozenset[Definition]) -> bool:
+    """So do the methods of its own class that it calls."""
+    function, siblings = plain_function(code), code.owner.members if code.owner else {}
+    if function is None or code.module is None or code in callers or len(callers) > _DEEPEST_LOOK:
+        return False
     for node in walk(function):
         is_call = type(node) is n.Call and last_name(node.callee) not in _ONLY_LOOK
+        if type(node) is n.Call and dotted(node.callee).rpartition(".")[0] in code.module.language.receivers:
+            sibling = siblings.get(last_name(node.callee))
+            is_call = sibling is None or not _only_looks(sibling, callers | {code})
         is_a_write = type(node) is n.Assign and not _declares_a_local(node)
         is_a_write |= type(node) is n.Operation and node.operator is Operator.DELETE
         if is_call or is_a_write or isinstance(node, n.Outer | n.Raise | n.Assert | n.Unlowered):
             return False
-    return result_kinds(function) == {Kind.ANSWER}
+    return True
 
 
 def _declares_a_local(node: n.Assign) -> bool:

@@ -48,10 +48,7 @@ _PASSES_ONLY: dict[Sort | None, tuple[Certainty, tuple[Relation, ...]]] = {
     Sort.CALL_COUNT: (Certainty.BOOLEAN, (Relation.DEFINED, Relation.NULL)),
     Sort.CALL_LIST: (Certainty.LIST, (Relation.DEFINED, Relation.NULL)),
     Sort.NEVER_NULL: (Certainty.NEVER_NULL, (Relation.DEFINED, Relation.NULL)),
-    Sort.WRAPPER: (
-        Certainty.WRAPPER,
-        (Relation.DEFINED, Relation.TRUTHY),
-    ),  # a plugin makes Chai's `exist` a real check
+    Sort.WRAPPER: (Certainty.WRAPPER, (Relation.DEFINED, Relation.TRUTHY, Relation.NULL)),
 }
 _FOLDS: dict[Relation, Callable[[Any, Any], Any]] = {
     Relation.EQUAL: operator.eq,

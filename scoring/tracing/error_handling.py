@@ -43,7 +43,8 @@ def attempt(it: Interpreter, node: n.Try) -> Exit | None:
         in_handler, is_in_test = log.checks[start:], it.in_test(node)
         if is_in_test:
             caught = [check for check in tried if it.semantics.catches(handler.types, check)]
-            is_lost = len(log.gaps) == gaps and not _still_shows(it, node, tried, in_handler)
+            is_read = len(log.gaps) == gaps or _only_says_done(handler.body.statements)
+            is_lost = is_read and not _still_shows(it, node, tried, in_handler)
             if is_lost and _lose_failures(it, node, handler, error, caught, in_handler) and not in_handler:
                 _note_caught(it, node, called)
                 _note_imported(it, node, handler, tried)
@@ -201,7 +202,8 @@ def _leaves_a_trace(body: Sequence[Node]) -> bool:
 def swallow(body: Sequence[Node], error: str, site: Site, tried: Sequence[Check], in_handler: Sequence[Check]) -> bool:
     """Whether a handler does nothing about what it catches. If so, the checks that it guards do not count."""
     # A `return` says "it failed, as it should"; the lines below then fail the test.
-    if any(check.certainty is None for check in in_handler) or _leaves_a_trace(body) or _returns(body):
+    is_heard = (_leaves_a_trace(body) or _returns(body)) and not _only_says_done(body)
+    if is_heard or any(check.certainty is None for check in in_handler):
         return False
     calls = (node for node in walk(*body) if type(node) is n.Call and not naming.only_logs(node))
     if error and any(error in map(name_of, walk(*call.arguments)) for call in calls):
@@ -212,6 +214,11 @@ def swallow(body: Sequence[Node], error: str, site: Site, tried: Sequence[Check]
         else:
             check.incidental = True
     return True
+
+
+def _only_says_done(body: Sequence[Node]) -> bool:
+    """With no error, which passes the test."""
+    return len(body) == 1 and type(body[0]) is n.Call and name_of(body[0].callee) == "done" and not body[0].arguments
 
 
 def catch_only(body: Sequence[Node], site: Site, in_handler: Sequence[Check]) -> None:

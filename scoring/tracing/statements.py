@@ -176,11 +176,11 @@ def _is_only_an_answer(it: Interpreter, value: Result, node: Node) -> bool:
         return False  # a helper that ends by returning one is called for its work
     if value.sort is Sort.ANSWER or callee.sort is Sort.METHOD:
         return bool(value.origin & REAL)
-    function = plain_function(callee.definition)
-    if function is None or it.log.origin & MOCK:  # a mock's members may count how often they are read
+    code, function = callee.definition, plain_function(callee.definition)
+    if code is None or function is None or it.log.origin & MOCK:  # a mock's members may count how often they are read
         return False
     return _is_a_question(it, value, function) or it.repository.remember(
-        ("only answers", function), lambda: only_answers(function)
+        ("only answers", function), lambda: only_answers(code)
     )
 
 

@@ -11,7 +11,7 @@ from scoring.worthiness.intent import EDGE_OF_THE_SYSTEM
 MAX_DEFINITIONS = 12
 
 
-def is_boundary(patch: Patch, project: Project, through_code: bool = True) -> bool:
+def is_boundary(patch: Patch, project: Project, through_code: bool = True, by_its_place: bool = True) -> bool:
     """Anything that is not certainly the project's own inside counts as one."""
     definition = patch.target.definition
     if definition is None or definition.module is None:
@@ -19,7 +19,8 @@ def is_boundary(patch: Patch, project: Project, through_code: bool = True) -> bo
     names = (definition.file, definition.name, definition.full_name)
     if any(fnmatchcase(name, glob) for glob in project.config.boundaries for name in names):
         return True
-    if EDGE_OF_THE_SYSTEM.within(" ".join((*definition.file.rsplit(".", 1)[0].split("/")[-2:], definition.full_name))):
+    place = (*definition.file.rsplit(".", 1)[0].split("/")[-2:], definition.full_name) if by_its_place else ()
+    if EDGE_OF_THE_SYSTEM.within(" ".join((*place, definition.name))):
         return True
     if _only_passes_on(definition, project):
         return True

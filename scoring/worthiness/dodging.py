@@ -8,7 +8,7 @@ from scoring.facts.values import Member, Result, Sort, Value, ancestry, chain, c
 from scoring.report.prose import Prose, say
 from scoring.syntax import nodes as n
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import holds
+from scoring.syntax.queries import holds, last_name, walk
 from scoring.worthiness import intent
 from scoring.worthiness.queries import body_call_behind, to_product
 
@@ -22,7 +22,8 @@ def behind_an_if(check: Check, test: TestFacts) -> Prose | None:
     if check.negated and check.relation is Relation.CONTAINS:  # what is not there holds nothing either
         return None
     has_rounds = _has_rounds(test)
-    guards = (guard for guard in check.guards if not check.repeated or (guard.is_around_a_loop and not has_rounds))
+    is_once = not check.repeated or _only_follows_on(check, test)
+    guards = (guard for guard in check.guards if is_once or (guard.is_around_a_loop and not has_rounds))
     guard = next((guard for guard in guards if _on_result(guard, check, test)), None)
     if guard is None or intent.forbids_errors(test):
         return None
@@ -31,6 +32,17 @@ def behind_an_if(check: Check, test: TestFacts) -> Prose | None:
         "the answer that you expect.",
         guard.site.text,
     )
+
+
+def _only_follows_on(check: Check, test: TestFacts) -> bool:
+    """Each function around it is handed to a `then`, which runs it once. An `if` in any other may be a filter."""
+    if not check.direct or test.function is None:
+        return False
+    around = [node for node in walk(*test.function.body) if Site(check.site.module, node).holds(check.site)]
+    thens = [node for node in around if type(node) is n.Call and last_name(node.callee) == "then"]
+    continuations = [function for then in thens for function in then.arguments[:1]]
+    repeaters = [node for node in around if isinstance(node, n.Function | n.Loop | n.Comprehension)]
+    return bool(repeaters) and all(node in continuations for node in repeaters)
 
 
 def _has_rounds(test: TestFacts) -> bool:

@@ -87,6 +87,7 @@ PARSER = Phrases(r"^(loads?|open|decode|deseriali[sz]e|from\s?(string|json|dict|
 ONLY_SHOWS = Phrases(
     r"\w*(print|console|log|sleep|gather|run|promise|append|push|commit|write)\w* act$ wait\sfor add\w*"
 )
+LOOKS_ON = Phrases(r"screenshots? visual captures? ^wait\sfor\stimeout")
 SETTLES = Phrases("^(ready|listen|close|aclose)$")  # getting through these is all that there is to see of them
 STARTS_IT = Phrases("^(subscribe|then|catch|finally)$")  # these only set going what the call before them made
 AN_ERROR = Phrases("(error|exception|exit|interrupt)$")
@@ -295,7 +296,7 @@ LISTENS = Phrases(
 OPENS_A_PAGE = Phrases(r"^(go\s?to|open|visit|navigate|log\s?in|sign\s?in|set\s?up)")
 SELECTS = Phrases(r"filter\w* search\w* only by match(es|ing)? finds? detects?")
 GATHERS = Phrases(r"^(list|get|fetch|load|collect|extract|detect|scan|discover|retrieve|recommend|suggest|analy[sz]e)")
-A_SUCCESS = Phrases("^(ok|success(ful)?|succeeded)$")
+A_SUCCESS = Phrases("^(ok|success(ful)?|succeeded|pass(ed)?)$")
 A_FAILURE = Phrases("^(error|fail(ed|ure)?)$")
 HOLDS_STATE = Phrases(r"^(react\s)?use(\s\w+)*\s(store|context)$")
 A_KNOB = Phrases(

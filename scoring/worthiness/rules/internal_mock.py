@@ -34,17 +34,20 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             continue
         reason = _SPIES if _spies_on_private(patch, test) else _LEANS if _leans_on(patch, test, context) else None
         cause = f"mock {patch.site.file} {patch.holder.path} {'' if patch.whole_module else patch.name}"
-        if reason and cause not in causes and not _is_an_edge(patch, context.project):
+        if reason and cause not in causes and not _is_an_edge(patch, context.project, reason is _SPIES):
             causes.add(cause)
             yield finding(test, patch.site, say(reason, patch.target.path), cause=cause)
 
 
-def _is_an_edge(patch: Patch, project: Project) -> bool:
-    """A component or a store is the project's own, whatever it goes on to fetch or to save."""
+def _is_an_edge(patch: Patch, project: Project, is_private: bool) -> bool:
+    """A component or a store is the project's own, whatever it goes on to fetch or to save.
+
+    A client's private parts are not all at the edge, so there only the part's own name and code tell.
+    """
     part = patch.target.definition
     code = part and project.code(part)
     is_ours = code and (code.kind is CodeKind.COMPONENT or any(map(HOLDS_STATE.within, (patch.name, *code.calls[:1]))))
-    return is_boundary(patch, project, through_code=not is_ours)
+    return is_boundary(patch, project, through_code=not is_ours, by_its_place=not is_private)
 
 
 def _spies_on_private(patch: Patch, test: TestFacts) -> bool:

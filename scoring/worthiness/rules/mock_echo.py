@@ -10,7 +10,9 @@ from scoring.facts.values import Collection, Member, Mock, Own, Result, ancestry
 from scoring.report import Axis, Finding
 from scoring.report.prose import say
 from scoring.report.scores import Bearing, Reach
-from scoring.repository.storage import storage
+from scoring.repository.modules import Definition
+from scoring.repository.storage import fields_filled, storage
+from scoring.syntax.nodes import Function
 from scoring.worthiness.queries import mock_behind
 from scoring.worthiness.rule import OUTSIDE_THE_BODY, Context, Rule, finding
 
@@ -59,17 +61,27 @@ def _hands_back(check: Check, test: TestFacts) -> bool:
 
 
 def _only_handles_data(test: TestFacts) -> bool:
-    """Of the product, its body runs only constructors that get no mock, and accessors."""
+    """Of the product, its body runs only constructors that at most keep a mock, and accessors."""
 
     def is_plain(call: Call) -> bool:
-        if call.definition is None or any(value.origin & MOCK for value in call.given):
+        if call.definition is None:
             return False
+        if any(value.origin & MOCK for value in call.given):
+            return _only_keeps_what_it_gets(call.definition, test)
         if any(patch.target.definition in call.definition.members.values() for patch in test.patches):
             return False  # its constructor may wrap the mock, or call it
         kept = storage(call.definition)
         return call.definition.is_class or kept.only_stores or kept.returns_field is not None
 
     return all(is_plain(call) for call in test.body_calls if _may_act(call, test))
+
+
+def _only_keeps_what_it_gets(maker: Definition, test: TestFacts) -> bool:
+    names = test.site.module.language.constructors
+    constructors = [maker.members[name] for name in names if name in maker.members]
+    if constructors:
+        return all(storage(one).only_stores for one in constructors)
+    return type(maker.node) is Function and 0 < len(maker.node.parameters) == len(fields_filled(maker))
 
 
 def _rendered_stand_in(test: TestFacts) -> Mock | None:

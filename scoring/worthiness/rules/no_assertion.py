@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from scoring.facts.events import Call, Check, Effect, Form, Phase, Relation
 from scoring.facts.origin import PRODUCT, REAL
 from scoring.facts.project import Project
+from scoring.facts.site import Site
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Member, Result, ancestry
 from scoring.report import Axis, Finding, GapKind
@@ -46,6 +47,11 @@ def _check(test: TestFacts, context: Context) -> Iterator[Finding]:
             unforced.site.text,
         )
         yield finding(test, unforced, reason)
+    elif idle := _ends_by_looking_on(test):
+        reason = say(
+            "It acts on the page and ends with {}, which checks nothing. Assert what the title promises.", idle.text
+        )
+        yield finding(test, idle, reason)
     elif not _needs_no_assertion(test, context.project):
         yield from _report(test, context.project)
 
@@ -68,6 +74,16 @@ def _error_that_nothing_forces(test: TestFacts) -> Call | None:
     if test.checks or not intent.promises_an_error(test) or intent.TYPE_LEVEL.stated(test):
         return None
     return next((call for call in reversed(to_product(test.body_calls)) if call.may_raise and call.anchor), None)
+
+
+def _ends_by_looking_on(test: TestFacts) -> Site | None:
+    """Its steps throw without their targets. A pause or a picture after the last shows that more was to come of it."""
+    are_steps = all(check.relation is Relation.FINDS and check.incidental for check in test.checks)
+    last = test.body_calls[-1] if test.checks and test.body_calls and are_steps else None
+    if last is None or last.effect is not Effect.BROWSER or not intent.LOOKS_ON.within(last.callee.name):
+        return None
+    is_for_people = intent.LOOKS_ON.within(f"{test.full_name} {test.file}") or intent.says_it_survives(test)
+    return last.anchor if intent.promises_an_outcome(test) and not is_for_people else None
 
 
 def _report(test: TestFacts, project: Project) -> Iterator[Finding]:

@@ -89,7 +89,7 @@ def _accepts_both(check: Check, test: TestFacts) -> Prose | None:
         return None
     if _is_either_answer(accepted):
         return say("accepts both true and false, so it passes whatever the answer is. Assert the one that you expect.")
-    texts = [text for text in map(string_of, accepted) if text]
+    texts = [one.name if one.definition else string_of(one) or "" for one in accepted]  # an enum's member, or a text
     if any(map(intent.A_SUCCESS.within, texts)) and any(map(intent.A_FAILURE.within, texts)):
         return say("accepts both a success and an error, so it passes either way. Assert the one that you expect.")
     both = _success_and_failure(subject.name, [code for code in map(status_in, accepted) if code is not None])

@@ -148,6 +148,8 @@ class Expectation(Modelled):
             return claim._replace(relation=Relation.EQUAL, subject=length(claim.subject))
         if name == "toBeInTheDocument" and claim.subject.sort in (Sort.ALWAYS_THERE, Sort.CONTAINER):
             return claim._replace(relation=Relation.TRUTHY)
+        if name == "exist" and claim.subject.sort is Sort.WRAPPER:
+            return claim  # a plugin makes that a real check
         if name == "be" and claim.expected and _KEEPS_SUBJECT.issuperset(links):
             return matchers.by_name(claim, "toBe")
         if name in ("a", "an"):
