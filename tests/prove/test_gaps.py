@@ -255,6 +255,8 @@ def evidence_of(path, body, after):
         ("a.py", "b(' (new)' if a > 9 else '')", "b(' (new)' if False else '')"),
         ("a.ts", "if (a) throw b", "if (a) {}"),
         ("a.py", "spinner.update(a)", "pass"),
+        ("a.py", "if a.verbose:\n  b.dump(a)", "pass"),
+        ("a.py", "if a < 0:\n  raise Refused(a)", "pass"),
         ("a.py", "return Column(a, width=12)", "return Column(a, width=13)"),
         ("a.py", "def g(tries=3): return tries", "def g(tries=4): return tries"),
         ("a.py", "return a / b if b > 0 else 0", "return a / b if True else 0"),
@@ -274,6 +276,7 @@ def test_a_break_that_is_seldom_worth_a_test_is_minor(path, body, after):
     ("path", "body", "after"),
     [
         ("a.py", "a.commit()", "pass"),
+        ("a.py", "if not a.debug:\n  b.check(a)", "pass"),
         ("a.py", "a.add_note(b)", "pass"),
         ("a.py", "return {'tax': tax(a)}", "return {'tax': None}"),
         ("a.py", "b.charge({'cents': a.cents})", "b.charge({'cents': None})"),
@@ -288,7 +291,6 @@ def test_a_break_that_is_seldom_worth_a_test_is_minor(path, body, after):
         ("a.py", "if a.closed:\n  return None\nreturn a.owner", "if False:"),
         ("a.py", "try: a()\nexcept Declined:\n  log.info(a)\n  return 402", "return 403"),
         ("a.ts", "if (!a.paid) return false\nreturn b", "if (false) return false"),
-        ("a.ts", "try { a() } catch (e) {\nthrow new Refused(e.message)\n}", ""),
     ],
 )
 def test_one_that_is_much_like_it_is_not(path, body, after):

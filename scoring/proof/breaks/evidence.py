@@ -41,12 +41,10 @@ def if_it_survives(operator: str, swap: Swap) -> Evidence:
             return Evidence.AN_OUTPUT if _statement_of(node).type == "return_statement" else Evidence.A_STEP
         case "boundary":
             return _only(_gives_an_answer(node), Evidence.AN_OUTPUT)
-        case "dropped-raise":
-            return _only(_refuses(node), Evidence.AN_OUTPUT)
         case "constant":  # any other is mostly a default, a position or a limit, which a test could only repeat
             return _only(is_returned, Evidence.A_STEP)
-    # An operand is mostly a fallback, or a check that is made twice.
-    return _only(operator != "dropped-operand", Evidence.A_STEP)
+    # An operand is mostly a fallback. An error that tests reach and do not miss is mostly raised again further on.
+    return _only(operator not in ("dropped-operand", "dropped-raise"), Evidence.A_STEP)
 
 
 def is_a_case(swap: Swap) -> bool:

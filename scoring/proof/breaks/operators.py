@@ -232,12 +232,12 @@ def _edge_is_moot(comparison: Node) -> bool:
 
 def argument(node: Node, dialect: g.Dialect) -> Iterator[Swap]:
     if node.type in g.CALLS and is_outward(node):
-        arguments = g.field(node, "arguments")
+        arguments, is_declared = g.field(node, "arguments"), g.callee(node).endswith(".add_argument")
         for given in g.parts(arguments) if arguments and arguments.type in ("argument_list", "arguments") else ():
             value = (given.type == "keyword_argument" and g.field(given, "value")) or given
             for one in (_fields(value) or [value]) if _is_computed(value) else ():
                 if not is_wording(one):
-                    yield _emptied(one, dialect, telling=g.text(one) not in _PLUMBING and g.label(one) != "help")
+                    yield _emptied(one, dialect, telling=g.text(one) not in _PLUMBING and not is_declared)
 
 
 def is_outward(call: Node) -> bool:
