@@ -23,7 +23,7 @@ _OTHERWISE = ("elif_clause", "else_clause", "switch_default", "except_clause", "
 class Evidence(IntEnum):
     NONE = auto()
     A_STEP = auto()  # as often as not, other code makes up for it
-    AN_OUTPUT = auto()  # a part of what the function gives, sends or refuses
+    AN_OUTPUT = auto()  # a part of what the function gives, sends or decides
     UNTRIED = auto()  # a case that no test takes, or a result that none looks at
 
 
@@ -31,11 +31,11 @@ def if_it_survives(operator: str, swap: Swap) -> Evidence:
     node, is_returned = swap.node, swap.node.parent is not None and swap.node.parent.type == "return_statement"
     if swap.branch is not None:
         is_meant = _is_picked_out(node, holds=swap.text.lower() == "false")
-        return _only(is_meant and not _chooses_wording(swap.branch), Evidence.A_STEP)
+        return _only(is_meant and not _chooses_wording(swap.branch), Evidence.AN_OUTPUT)
     match operator:
         case "returned-value":
             return Evidence.UNTRIED if is_returned else Evidence.AN_OUTPUT
-        case "argument" | "declared-bound":
+        case "argument" | "declared-bound" | "dropped-call":
             return Evidence.AN_OUTPUT
         case "arithmetic":
             return Evidence.AN_OUTPUT if _statement_of(node).type == "return_statement" else Evidence.A_STEP
