@@ -146,6 +146,7 @@ ON_PURPOSE = Phrases(
     r"intentional\w* deliberate\w* on\spurpose empty\stest ^see see\stest",
     r"(covered|coverage|tested|verified)\s(\w+ly\s)?(by|in|via|elsewhere|as\spart)",
     r"(no|not)\s(testable|applicable) untestable nothing\sto\s(test|check|assert)",
+    r"not\s(needed|supported) (does\snot|doesn\s?t)\ssupport",
 )
 _EITHER_WILL_DO = Phrases(
     r"either acceptable depend(s|ing)\son not\sguaranteed (may|might|could)\s(or|not|fail|succeed|throw)",
@@ -170,6 +171,7 @@ TAKEN_AS_GIVEN = Phrases(  # where something else might have come of it
 ONLY_READS = Phrases(r"^(get|is|has|can|find|list|count|read|format|parse|to|render)")
 A_QUESTION = Phrases(r"^(is|has|can|should|supports?)")
 _GENERATED = re.compile(r"@generated|do not edit|(file|code) (is |was )?generated from", re.I)
+_A_COPY = re.compile(r"(^|/)(_?vendor(ed)?|third_?party)/[^/]+/|^dist/")
 _NOT_ITS_SUBJECT = re.compile(r"^tests? | tests?( case)?$")
 _TEST_TOOL = Phrases(r"stand\sin helper fake stub double")
 A_DOUBLE = Phrases("mock fake stub spy dummy")
@@ -186,7 +188,7 @@ RETIRED = Phrases(
 TYPES = Phrases(r"types? typed typings? type\s?check\w* inference infers? inferred assignab\w+ readonly")
 _FOLDER_OF_TYPE_TESTS = Phrases(r"tests?\s(type\s?script|typings?|d|mypy|pyright) (types?|typing)\s?(tests?|checks?)")
 TYPE_LEVEL = Phrases(
-    r"type\s(level|only) compile\stime ts\sexpect\serror infers? inference (not|to)\scompile comparable compiles$"
+    r"type\s(level|only) compile\stime ts\sexpect\serror infers? inference (not|to|must)\scompile comparable compiles$"
 )
 REJECTED_BY_TYPES = Phrases(r"^ts\sexpect\serror")
 AN_ANSWER = Phrases("^(true|false)$")
@@ -439,6 +441,11 @@ def speaks_of_its_type(test: TestFacts, called: str = "") -> bool:
 def is_in_a_generated_file(test: TestFacts) -> bool:
     """By the notice that a generator leaves at its head."""
     return _GENERATED.search(" ".join(map(test.site.module.source.line, range(1, 6)))) is not None
+
+
+def is_kept_elsewhere(test: TestFacts) -> bool:
+    """Its file is a copy of another project's, or a build's output."""
+    return _A_COPY.search(test.file) is not None
 
 
 def is_named_for_others(name: str) -> bool:

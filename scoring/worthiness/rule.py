@@ -13,7 +13,7 @@ from scoring.facts.tests import TestFacts
 from scoring.report import Axis, Edit, Evidence, Finding, GapKind, Strength, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing
-from scoring.worthiness.intent import is_in_a_generated_file
+from scoring.worthiness.intent import is_in_a_generated_file, is_kept_elsewhere
 
 
 @record
@@ -66,8 +66,8 @@ class Rule:
 
     def stamp(self, found: Finding, test: TestFacts, config: Config) -> Finding:
         may_be_meant = found.strength is Strength.ADVICE or self.only_advises(test)
-        # A deletion would not outlast the generator's next run.
-        is_futile = found.proposes is Verdict.DELETE and is_in_a_generated_file(test)
+        # The edit would not outlast the generator's next run, or the next copy.
+        is_futile = (found.proposes is Verdict.DELETE and is_in_a_generated_file(test)) or is_kept_elsewhere(test)
         advises = (may_be_meant or is_futile) and not config.insists_on(self.id, test.file)
         return replace(found, rule=self.id, axis=self.axis, strength=Strength.ADVICE if advises else Strength.PROPOSAL)
 

@@ -128,6 +128,11 @@ UNORDERED = {
         (NOTIFIED + "notify.assert_any_call('al', urgent=False)", NOTIFIED + "notify.assert_any_call('al')"),
         ("assert label('al') == {'to': 'AL'}", "assert label('al')['to'] == 'AL'\nassert label('al')['due'] is None"),
         (RAISES.format("IOError"), RAISES.format("OSError")),
+        ("from nose.tools import assert_true\nassert_true(label('al')['to'])", "assert label('al')['to']"),
+        tuple(
+            f"with unittest.TestCase().assertRaisesRegex(TooHeavy, {text}):\n    postage(3000)"
+            for text in ("'over %d' % postage(1)", "'over {}'.format(postage(1))")
+        ),
         ("assert label('al')['to'] == 'Not Known'", "assert 'not known' in label('al')['to']"),
         (
             "import six\nassert isinstance(label('al')['to'], six.string_types)",
@@ -153,6 +158,7 @@ UNORDERED = {
         ("expect(() => postage(1)).not.toThrow()", "postage(1)"),
         ("expect(() => postage(1)).not.toThrow()", "try { postage(1) } catch { expect.fail() }"),
         (THROWS + "toThrow()", THROWS + "not.toThrow()"),
+        (THROWS + "toThrow(/Error: over the limit/)", THROWS + "toThrow(/over the limit/)"),
         (THROWS + "toThrow('Far over the limit')", THROWS + "toThrow('Over the limit')"),
         (SPIED + "toHaveBeenCalledTimes(2)", SPIED.replace("(notify).", "(notify.mock.calls).") + "toHaveLength(n)"),
         (SHOWN % "'Postage: 90'", SHOWN % "/postage: 90/i"),

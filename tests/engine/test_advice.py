@@ -296,3 +296,10 @@ def test_an_idle_count_after_a_call_that_could_throw_is_advice():
 @pytest.mark.parametrize(("note", "strength"), [("hello", "proposal"), ("covered by the gate's suite", "advice")])
 def test_a_test_that_only_prints_where_its_subject_is_covered_is_advice(note, strength):
     assert _strengths({"test_lock.py": f'def test_it():\n    print("{note}")\n'}) == [("no-assertion", strength)]
+
+
+@pytest.mark.parametrize(("folder", "strength"), [("vendor/weir", "advice"), ("tests/vendor", "proposal")])
+def test_a_finding_in_a_copy_of_another_project_is_advice(folder, strength):
+    (report,) = report_on({f"{folder}/test_weir.py": "def test_flows():\n    assert 1 == 1\n"}).tests
+
+    assert report.findings[0].strength == strength

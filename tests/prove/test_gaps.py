@@ -71,12 +71,12 @@ def gaps(body, check, changed=EVERY_LINE, files=TESTS, below="", old=(), tests=1
         pytest.param("if a is None:\n  raise KeyError\nreturn a", "f(1) == 1", [(3, 3)], [(2, 2)], id="one refused"),
         pytest.param(
             "sent.append(a)\na = abs(a)\nsent.append(a)\nreturn a",
-            "f(-1) == 1 and len(sent) == 2",
+            "f(-1) == 1",
             [(2, 2)],
             [(4, 4)],
             id="the same again",
         ),
-        pytest.param("if a < 9:\n  return a\nreturn a * 2", "f(1) == 1", [], [(2, 2), (4, 4)], id="what is left over"),
+        pytest.param("if a < 9:\n  return a\nreturn a * 2", "f(1) == 1", [(2, 2)], [(4, 4)], id="and what follows it"),
     ],
 )
 def test_the_gaps_of_a_function(body, check, shown, minor):
@@ -87,17 +87,17 @@ GRAVE = parse_config(b"context: {business_priorities: [{name: Lending, impact: 5
 
 
 @pytest.mark.parametrize(
-    ("check", "tests", "config", "is_shown"),
+    ("line", "tests", "config", "is_shown"),
     [
-        pytest.param("f(1) and len(sent) == 1", 5, None, True, id="what is sent, of few tests"),
-        pytest.param("f(1) and len(sent) == 1", 6, None, False, id="what is sent, of many"),
-        pytest.param("f(1) and len(sent) == 1", 6, GRAVE, True, id="what grave code sends"),
-        pytest.param("f(1)", 1, None, False, id="a step"),
-        pytest.param("f(1)", 6, GRAVE, True, id="a step of grave code"),
+        pytest.param("sent.append(a)", 5, None, True, id="a call, of few tests"),
+        pytest.param("sent.append(a)", 6, None, False, id="a call, of many"),
+        pytest.param("sent.append(a)", 6, GRAVE, True, id="a call of grave code"),
+        pytest.param("f.last = a", 1, None, False, id="a step"),
+        pytest.param("f.last = a", 6, GRAVE, True, id="a step of grave code"),
     ],
 )
-def test_weaker_evidence_needs_few_tests_or_grave_code(check, tests, config, is_shown):
-    shown, minor = gaps("sent.append(a)\nreturn a", check, tests=tests, config=config)
+def test_weaker_evidence_needs_few_tests_or_grave_code(line, tests, config, is_shown):
+    shown, minor = gaps(f"{line}\nreturn a", "f(1) == 1", tests=tests, config=config)
 
     assert (shown, minor) == (([(2, 2)], []) if is_shown else ([], [(2, 2)]))
 
@@ -168,7 +168,7 @@ def test_a_function_is_shown_by_its_best_evidence():
 
 
 def test_a_condition_stands_for_a_branch_that_only_gives_up():
-    assert gaps("if a == 9:\n  return\nreturn a", "f(1) == 1", config=GRAVE) == ([(2, 2)], [(3, 3)])
+    assert gaps("if a == 9:\n  return\nreturn a", "f(1) == 1") == ([(2, 2)], [(3, 3)])
 
 
 def test_a_file_that_no_test_runs_is_shown_once_and_only_if_it_does_much():

@@ -151,9 +151,14 @@ class Expected:
             elif type(value) is Collection:
                 yield from self.equal(subject, value, partly=True)
             elif type(value) is Literal or value.package == "re" or value.name.isupper():
-                yield from self.pattern(subject.then(MESSAGE), value, text_is_plain)
-            elif not (position and (value.definition or value.name)):  # that is the function which should raise
+                yield from map(_less_its_class, self.pattern(subject.then(MESSAGE), value, text_is_plain))
+            elif type(value) is Result or not (position and value.name):  # or it is the function which should raise
                 yield Demand(subject.then(MESSAGE), Kind.OTHER, self._namer.name(value))
+
+
+def _less_its_class(search: Demand) -> Demand:
+    """Some matchers search `Error: message`, and others only the message."""
+    return search._replace(operand=search.operand.removeprefix("Error: ")) if type(search.operand) is str else search
 
 
 def _as_texts(subject: Subject, pattern: str) -> list[Demand]:

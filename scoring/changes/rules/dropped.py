@@ -23,6 +23,7 @@ from scoring.changes.rules.loss import MOST_LINES, RESTORE, Loss, opening, place
 from scoring.changes.rules.remaining import Remaining
 from scoring.changes.rules.successors import Succession
 from scoring.common.classes import lazy
+from scoring.common.words import words
 from scoring.facts.events import Check, Effect, Relation
 from scoring.facts.origin import MAYBE_PRODUCT, MOCK, OBSERVED, PRODUCT, RECORD
 from scoring.facts.tests import TestFacts, Trait
@@ -89,7 +90,9 @@ class Drop:
             return None
         for code in self._code_now():
             outcomes = spelt_out(test, map(self._head.code, footprint(code, self._head).parts))
-            telling = (one for one in outcomes if " " in one or test.effects.isdisjoint(_ON_A_PAGE))
+            telling = (
+                one for one in outcomes if " " in one or (not _is_a_word(one) and test.effects.isdisjoint(_ON_A_PAGE))
+            )
             if outcome := next(filter(self._remaining.lack, telling), None):
                 return say("{} still has the outcome {}, and no test expects that now.", code.full_name, outcome)
         return None
@@ -191,6 +194,11 @@ def misses_an_import(test: TestFacts) -> bool:
     """One that it names in a text, too, is of a module that it writes itself."""
     missing = (tokens(gap.subject) for gap in test.gaps if gap.kind is GapKind.IMPORT)
     return not test.is_black_box and not all(supplied(test).issuperset(words) for words in missing)
+
+
+def _is_a_word(outcome: str) -> bool:
+    """A plain one, which the code may have by chance. A status or a name such as `TooHeavy` is none."""
+    return outcome.isalpha() and len(words(outcome).split()) == 1
 
 
 def _fields_and_mocks(check: Check) -> list[Value]:

@@ -31,7 +31,7 @@ class Excuses:
             return True
         if check.deferred and check.anchor is None:
             return True  # it is in a fake that the product calls, and says which calls that has an answer for
-        if self._takes_more_matches(demands):
+        if self._takes_more_matches(demands) or self._was_spelt_out(check):
             return True
         if self._went_with_its_platform(check) or self._only_lost_a_wording(check):
             return True
@@ -42,6 +42,13 @@ class Excuses:
         if self._rewrite.gave_way(term, demands):
             return self._moves.kept(demands, self._old, self._new.test)
         return self._moves.took(term, demands, self._old, self._new.test)
+
+    def _was_spelt_out(self, check: Check) -> bool:
+        """A function that is not read, as `assert_equal(a, b)` is not, gave way to a plain check of the same values."""
+        if check.relation is not Relation.OTHER or not check.matcher.startswith("assert_"):
+            return False
+        given = list(map(self._old.namer.name, check.values))
+        return any(list(map(self._new.namer.name, one.values)) == given for one in self._rewrite.rewritten)
 
     def _went_with_its_platform(self, check: Check) -> bool:
         """It was made only on some platform or version, and the test no longer asks for that one."""

@@ -113,7 +113,7 @@ def _is_of_jupiter(module: Module) -> bool:
 
 def _is_hidden(holder: LocalClass, function: n.Function) -> tuple[Prose, Site] | None:
     module, site = holder.scope.module, Site(holder.scope.module, function)
-    if "Test" not in marks_of(function):
+    if [mark for mark in marks_of(function) if _MAKES_A_TEST.match(mark)] != ["Test"]:
         return None
     if _is_of_jupiter(module):
         if function.returns != VOID:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from scoring.facts.events import EQUALITIES, Call, Check, Flaw, Form, Relation
 from scoring.facts.origin import DEPENDENCY, MOCK, PRODUCT
+from scoring.facts.site import Site
 from scoring.facts.values import Computed, Member, Own, Result, Unknown, Value, constant, origin_of
 from scoring.languages.python.libraries.assertions import catches
 from scoring.report import GapKind
@@ -136,11 +137,18 @@ def _after_raise(it: Interpreter, node: n.With, raises: Check, inside: Sequence[
     if cause is None or not any(call.anchor and cause.holds(call.anchor) for call in calls):
         return
     trailing = [check for check in inside if check.site.node.start >= cause.node.end]
+    blamed = _likeliest_to_raise([it.site(one) for one in acting], calls) or cause
     error_names = set(bound_names(*(item.target for item in node.items)))
     if not any(_may_raise(check, raises, cause.node, error_names, calls) for check in trailing):
         for check in trailing:
             if check.relation is not Relation.FAILS and constant(check.subject) not in (False, 0):
-                check.flaw, check.flaw_site = Flaw.AFTER_RAISE, cause
+                check.flaw, check.flaw_site = Flaw.AFTER_RAISE, blamed
+
+
+def _likeliest_to_raise(steps: Sequence[Site], calls: Sequence[Call]) -> Site | None:
+    """The last that does more than make objects."""
+    acts = [call.anchor for call in calls if call.anchor and not (call.definition and call.definition.is_class)]
+    return next((step for step in reversed(steps) if any(map(step.holds, acts))), None)
 
 
 def _note_second_try(it: Interpreter, node: n.With, raises: Check) -> None:

@@ -141,6 +141,8 @@ def always_true(check: Check, test: TestFacts, context: Context) -> bool:
     """A certainty that is not the very point of the test."""
     if check.certainty is Certainty.PROMISE:
         return not intent.PROMISES.stated(test)
+    if check.certainty is Certainty.MOCK and test.reached:  # a class that is final cannot be mocked
+        return not intent.A_DOUBLE.within(test.title)
     if check.certainty is not Certainty.SELF:
         return check.certainty is not None
     if test.real_checks and _may_try_its_own_equality(check, test):

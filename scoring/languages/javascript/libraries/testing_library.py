@@ -75,8 +75,10 @@ def _find(it: Interpreter, call: Invocation) -> Value | None:
 
 
 @library.function("waitFor waitForElementToBeRemoved waitUntil", of=ANY_LIBRARY)
-def _wait(it: Interpreter, call: Invocation) -> Value:
+def _wait(it: Interpreter, call: Invocation) -> Value | None:
     before, possible, condition = len(it.log.checks), it.log.possible_checks(), call.argument(0)
+    if call.callee.name == "waitUntil" and type(condition) is not Closure:
+        return None  # a service worker's takes a promise, and waits for nothing
     answer: Value = NOTHING
     if type(condition) is Closure and it.mode is not Mode.LOADING:
         it.seen.escaped.add((condition.function, condition.scope))
