@@ -128,6 +128,7 @@ UNORDERED = {
         (NOTIFIED + "notify.assert_any_call('al', urgent=False)", NOTIFIED + "notify.assert_any_call('al')"),
         ("assert label('al') == {'to': 'AL'}", "assert label('al')['to'] == 'AL'\nassert label('al')['due'] is None"),
         (RAISES.format("IOError"), RAISES.format("OSError")),
+        ("assert TooHeavy(1).__eq__(TooHeavy(1))", "assert TooHeavy(1) == TooHeavy(1)"),
         ("from nose.tools import assert_true\nassert_true(label('al')['to'])", "assert label('al')['to']"),
         tuple(
             f"with unittest.TestCase().assertRaisesRegex(TooHeavy, {text}):\n    postage(3000)"
@@ -642,3 +643,12 @@ def test_a_check_of_an_error_may_go_with_that_result():
 def test_a_check_of_the_machine_may_go():
     step = "got := Postage(100)"
     assert changes(in_go("int", f'if os.Getenv("TZ") == "" {{ t.Fatal() }}\n{step}'), in_go("int", step)) == ()
+
+
+def test_a_check_may_become_the_condition_for_going_on():
+    step, check = "got, err := Postage(100)\n", "assert.NoError(t, err)"
+    before, after = (in_go("(int, error)", step + line) for line in (check, f"if !{check} {{ return }}"))
+    for files in (before, after):
+        files["depot_test.go"] = files["depot_test.go"].replace('"os"', '"github.com/stretchr/testify/assert"')
+
+    assert changes(before, after) == ()

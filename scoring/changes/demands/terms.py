@@ -103,8 +103,8 @@ class Terms:
     def _only_asks_twice(self, check: Check) -> bool:
         """What it expects comes from the very call that it checks, with nothing done in between."""
         calls = [value for value in check.values if type(value) is Result and value.callee.definition and value.args]
-        if check.relation not in EQUALITIES or check.negated or len(calls) != 2:
-            return False
+        if check.relation not in EQUALITIES or check.negated or len(calls) != 2 or calls[0].instance_of:
+            return False  # two objects are equal only if their class says so
         first, second = sorted(call.order for call in calls)
         return second == first + 1 and self.namer.name(calls[0]) == self.namer.name(calls[1])
 
@@ -115,6 +115,8 @@ class Terms:
             return type(guard.site.node) is n.Literal and bool(condition.value) != answer
         if not condition.origin & (PRODUCT | OBSERVED | RECORD):
             return False
+        if any(guard.site.holds(other.site) for other in self.test.checks):
+            return False  # `if !assert.NoError(t, err)` has failed the test by then
         if guard.either_way and not any(guard in other.guards and other.certainty for other in self.test.checks):
             return False
         needed, checked = self._reader.of_condition(condition, answer, check), self.namer.subject(check.subject, check)
