@@ -21,13 +21,13 @@ class Territory:
 
     def _may_be_for(self, folder: str, tests: Collection[str]) -> bool:
         """Tests that import none of the product may be for any of it."""
-        import_others = False
+        imports_others = False
         for test in sorted(tests):
             imported = self._folders_behind(test)
             if folder in imported:
                 return True
-            import_others |= bool(imported)
-        return not import_others
+            imports_others |= bool(imported)
+        return not imports_others
 
     def _folders_behind(self, test: str) -> set[str]:
         module = self._project.module(test)

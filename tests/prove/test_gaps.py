@@ -277,6 +277,7 @@ def test_a_break_that_is_seldom_worth_a_test_is_minor(path, body, after):
     [
         ("a.py", "a.commit()", "pass"),
         ("a.py", "if not a.debug:\n  b.check(a)", "pass"),
+        ("a.ts", "if (!a.debug) b.check(a)", "if (false) b.check(a)"),
         ("a.py", "a.add_note(b)", "pass"),
         ("a.py", "return {'tax': tax(a)}", "return {'tax': None}"),
         ("a.py", "b.charge({'cents': a.cents})", "b.charge({'cents': None})"),

@@ -17,7 +17,7 @@ _CHATTER = re.compile(
     r"\b(print|echo|secho|stderr write|(report|capture) (error|exception)|help( text)?)$"
     r"|\b(spinner|progress|pbar|telemetry|statsd|sentry|span)\b"
 )
-_TALKS_MORE = re.compile(r"^(?!not )(\w+ ){0,2}(debug|verbose)$")
+_TALKS_MORE = re.compile(r"[\w.?]*(debug|verbose)", re.I)
 _LEVELS = re.compile(r"\b(debug|info|note|notice|warn|warning)$")
 _SLEEPS = re.compile(r"new Promise\W+\w+\W+setTimeout\(")
 _CATCHES_ALL = re.compile(r"except( \(?(Base)?Exception\b.*)?:|catch\b")
@@ -48,7 +48,7 @@ def is_routine(node: Node) -> bool:
         return bool(re.search(r"(Error|Exception)\b", g.text(node).partition("\n")[0]))
     if node.type == "if_statement" and g.function_around(node) is None:  # a script starts, unless it defines something
         return not any(part.type in _DEFINITIONS for part in g.walk(node))
-    if node.type == "if_statement" and _TALKS_MORE.search(words(g.text(g.condition_of(node)))):
+    if node.type == "if_statement" and _TALKS_MORE.fullmatch(g.text(g.condition_of(node))):
         return g.field(node, "alternative") is None
     if node.type in _COMPOUND:
         return _all_routine([*g.statements_of(g.body_of(node)), *node.children_by_field_name("alternative")])

@@ -46,7 +46,7 @@ _LEFT_OUT = re.compile(
 _FOR_ELSEWHERE = re.compile(rb"\b(python|node(\.js)?) ?[<>]=? ?\d|\b(on|for) windows\b", re.I)
 _UNFINISHED = re.compile(r"(raise|return) (NotImplemented|AssertionError)|(typing\.)?assert_never\(|assertNever\(")
 _TOOLING = re.compile(
-    r"(^|/)(docs?|examples?|samples?|scripts?|benchmarks?|bench|fuzz|devtools|migrations|alembic|vendor|_vendor|generated|\.\w+)/"
+    r"(^|/)(docs?|examples?|samples?|scripts?|benchmarks?|bench|migrations|alembic|vendor|_vendor|generated|\.\w+)/"
     r"|(^|/)(setup|noxfile|manage|fabfile|wsgi|asgi|_?_?version_?_?)\.\w+$|_pb2\w*\.py$|\.(min|gen|generated)\.\w+$"
 )
 _BUILT = re.compile(r"((?!src/|lib/|app/)[^/]+/)*(dist|build|out)/.*\.[cm]?js")
