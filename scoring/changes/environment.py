@@ -2,9 +2,8 @@
 
 import re
 
-from scoring.changes.flow import enclosing
 from scoring.facts.project import Project
-from scoring.facts.site import Site
+from scoring.facts.site import Site, enclosing
 from scoring.repository.modules import Definition, Module
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node

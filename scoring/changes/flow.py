@@ -4,30 +4,17 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from scoring.facts.events import Check, Guard
-from scoring.facts.site import Site
+from scoring.facts.site import Site, enclosing
 from scoring.syntax import nodes as n
 from scoring.syntax.nodes import Node
-
-
-def enclosing(site: Site) -> list[Node]:
-    """The nodes that hold a site, outermost first."""
-    path: list[Node] = []
-    options: n.Nodes = site.module.parsed.statements
-    while site.node not in options and (holders := [one for one in options if _holds(one, site.node)]):
-        path.append(min(holders, key=lambda one: (not one.children(), one.end - one.start)))  # an absent part is empty
-        options = path[-1].children()
-    return path
-
-
-def _holds(outer: Node, inner: Node) -> bool:
-    return outer.start <= inner.start and inner.end <= outer.end
+from scoring.syntax.queries import spans
 
 
 def branches(site: Site) -> Iterator[tuple[Node, bool]]:
     """Each condition that a site stands behind, with the answer that leads to it."""
     for node in enclosing(site):
-        if type(node) is n.If and not _holds(node.condition, site.node):
-            yield node.condition, _holds(node.then, site.node)
+        if type(node) is n.If and not spans(node.condition, site.node):
+            yield node.condition, spans(node.then, site.node)
 
 
 def returns_before(site: Site) -> Iterator[tuple[Node, bool]]:
@@ -46,8 +33,8 @@ def leads_to(guard: Guard, check: Check) -> bool:
     if branch is None:
         return True
     for site in (check.site, check.anchor):
-        if site is not None and site.module is guard.site.module and _holds(branch, site.node):
-            return _holds(branch.then, site.node)
+        if site is not None and site.module is guard.site.module and spans(branch, site.node):
+            return spans(branch.then, site.node)
     return not any(type(node) is n.Return for node in branch.then.statements)
 
 

@@ -3,7 +3,8 @@
 from scoring.common.classes import record
 from scoring.report import Evidence
 from scoring.repository.modules import Module
-from scoring.syntax.nodes import Node
+from scoring.syntax.nodes import Node, Nodes
+from scoring.syntax.queries import spans
 from scoring.syntax.shape import shape
 
 _QUOTE_LIMIT = 200
@@ -41,3 +42,13 @@ class Site:
 
     def holds(self, other: "Site") -> bool:
         return self.module is other.module and self.node.start <= other.node.start and other.node.end <= self.node.end
+
+
+def enclosing(site: Site) -> list[Node]:
+    """The nodes that hold a site, outermost first."""
+    path: list[Node] = []
+    options: Nodes = site.module.parsed.statements
+    while site.node not in options and (holders := [one for one in options if spans(one, site.node)]):
+        path.append(min(holders, key=lambda one: (not one.children(), one.end - one.start)))  # an absent part is empty
+        options = path[-1].children()
+    return path

@@ -1,6 +1,7 @@
 """The code that a project's tests are for, as against its tools, its site or a language that it does not test."""
 
 from collections.abc import Collection
+from functools import partial
 
 from scoring.facts.project import Project
 from scoring.proof.breaks.grammar import dialect_of, has_markup
@@ -23,7 +24,7 @@ class Territory:
         """Tests that import none of the product may be for any of it."""
         imports_others = False
         for test in sorted(tests):
-            imported = self._folders_behind(test)
+            imported = self._project.remember(("folders behind", test), partial(self._folders_behind, test))
             if folder in imported:
                 return True
             imports_others |= bool(imported)

@@ -1,6 +1,7 @@
 """Reads a snapshot lazily. A remote one is read in rounds: note what is missing, fetch it at once, try again."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -13,10 +14,16 @@ from scoring.syntax.source import normalise
 MAX_REMOTE_FILES = 3000
 NOT_FETCHED = Unreadable("the audit reached its limit of files to read")
 _VENDORED = frozenset({"node_modules", "site-packages", "bower_components", ".venv", ".tox", ".git", ".yarn"})
+_A_COPY = re.compile(r"(^|/)(_?vendor(ed)?|third_?party)/[^/]+/|^dist/")
 
 
 def is_vendored(path: str) -> bool:
     return not _VENDORED.isdisjoint(path.split("/"))
+
+
+def is_a_copy(path: str) -> bool:
+    """Of another project's file, or a build's output. Unlike an installed package, it is still audited."""
+    return _A_COPY.search(path) is not None
 
 
 def ancestors(path: str) -> list[str]:

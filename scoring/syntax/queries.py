@@ -21,6 +21,10 @@ def holds(root: Node, *kinds: type[Node]) -> bool:
     return any(isinstance(node, kinds) for node in walk(root))
 
 
+def spans(outer: Node, inner: Node) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end
+
+
 def pointee(node: Node) -> Node:
     """Less the `&` before it."""
     return node.operands[0] if type(node) is n.Operation and node.symbol == n.ADDRESS else node

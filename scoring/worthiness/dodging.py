@@ -1,14 +1,16 @@
 """Checks that the product can dodge: it decides whether they run, or which of them."""
 
+from itertools import dropwhile
+
 from scoring.facts.events import Call, Check, Effect, Guard, Relation
 from scoring.facts.origin import OBSERVED, PARAMETER, PRODUCT, RECORD
-from scoring.facts.site import Site
+from scoring.facts.site import Site, enclosing
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Member, Result, Sort, Value, ancestry, chain, constant, is_computed_by
 from scoring.report.prose import Prose, say
 from scoring.syntax import nodes as n
 from scoring.syntax.operators import Operator
-from scoring.syntax.queries import holds, last_name, walk
+from scoring.syntax.queries import holds, last_name
 from scoring.worthiness import intent
 from scoring.worthiness.queries import body_call_behind, to_product
 
@@ -38,7 +40,8 @@ def _only_follows_on(check: Check, test: TestFacts) -> bool:
     """Each function around it is handed to a `then`, which runs it once. An `if` in any other may be a filter."""
     if not check.direct or test.function is None:
         return False
-    around = [node for node in walk(*test.function.body) if Site(check.site.module, node).holds(check.site)]
+    body = test.function.body
+    around = list(dropwhile(lambda node: node not in body, enclosing(check.site)))
     thens = [node for node in around if type(node) is n.Call and last_name(node.callee) == "then"]
     continuations = [function for then in thens for function in then.arguments[:1]]
     repeaters = [node for node in around if isinstance(node, n.Function | n.Loop | n.Comprehension)]

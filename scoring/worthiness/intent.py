@@ -171,7 +171,6 @@ TAKEN_AS_GIVEN = Phrases(  # where something else might have come of it
 ONLY_READS = Phrases(r"^(get|is|has|can|find|list|count|read|format|parse|to|render)")
 A_QUESTION = Phrases(r"^(is|has|can|should|supports?)")
 _GENERATED = re.compile(r"@generated|do not edit|(file|code) (is |was )?generated from", re.I)
-_A_COPY = re.compile(r"(^|/)(_?vendor(ed)?|third_?party)/[^/]+/|^dist/")
 _NOT_ITS_SUBJECT = re.compile(r"^tests? | tests?( case)?$")
 _TEST_TOOL = Phrases(r"stand\sin helper fake stub double")
 A_DOUBLE = Phrases("mock fake stub spy dummy")
@@ -441,11 +440,6 @@ def speaks_of_its_type(test: TestFacts, called: str = "") -> bool:
 def is_in_a_generated_file(test: TestFacts) -> bool:
     """By the notice that a generator leaves at its head."""
     return _GENERATED.search(" ".join(map(test.site.module.source.line, range(1, 6)))) is not None
-
-
-def is_kept_elsewhere(test: TestFacts) -> bool:
-    """Its file is a copy of another project's, or a build's output."""
-    return _A_COPY.search(test.file) is not None
 
 
 def is_named_for_others(name: str) -> bool:

@@ -13,7 +13,8 @@ from scoring.facts.tests import TestFacts
 from scoring.report import Axis, Edit, Evidence, Finding, GapKind, Strength, Verdict
 from scoring.report.prose import Prose, say
 from scoring.report.scores import Bearing
-from scoring.worthiness.intent import is_in_a_generated_file, is_kept_elsewhere
+from scoring.repository.files import is_a_copy
+from scoring.worthiness.intent import is_in_a_generated_file
 
 
 @record
@@ -67,7 +68,7 @@ class Rule:
     def stamp(self, found: Finding, test: TestFacts, config: Config) -> Finding:
         may_be_meant = found.strength is Strength.ADVICE or self.only_advises(test)
         # The edit would not outlast the generator's next run, or the next copy.
-        is_futile = (found.proposes is Verdict.DELETE and is_in_a_generated_file(test)) or is_kept_elsewhere(test)
+        is_futile = (found.proposes is Verdict.DELETE and is_in_a_generated_file(test)) or is_a_copy(test.file)
         advises = (may_be_meant or is_futile) and not config.insists_on(self.id, test.file)
         return replace(found, rule=self.id, axis=self.axis, strength=Strength.ADVICE if advises else Strength.PROPOSAL)
 

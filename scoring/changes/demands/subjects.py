@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from scoring.changes.flow import enclosing
 from scoring.facts.events import Call, Check, Form, Relation
 from scoring.facts.origin import PARAMETER, REAL
-from scoring.facts.site import Site
+from scoring.facts.site import Site, enclosing
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import (
     Collection,

@@ -103,7 +103,9 @@ class Terms:
     def _only_asks_twice(self, check: Check) -> bool:
         """What it expects comes from the very call that it checks, with nothing done in between."""
         calls = [value for value in check.values if type(value) is Result and value.callee.definition and value.args]
-        if check.relation not in EQUALITIES or check.negated or len(calls) != 2 or calls[0].instance_of:
+        if check.relation not in EQUALITIES or check.negated or len(calls) != 2:
+            return False
+        if calls[0].instance_of:
             return False  # two objects are equal only if their class says so
         first, second = sorted(call.order for call in calls)
         return second == first + 1 and self.namer.name(calls[0]) == self.namer.name(calls[1])

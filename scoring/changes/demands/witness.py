@@ -32,7 +32,7 @@ def is_given_up(lost: Demand, remaining: Sequence[Demand]) -> bool:
 
 
 def _may_be_the_type_of(lost: Demand, new: Demand) -> bool:
-    """A matcher that is not read may itself only ask for a type, and a class with no known base may be an alias."""
+    """An unread matcher may itself only ask for a type, and a class that is no base of the old may be its alias."""
     return lost.kind is Kind.OTHER or (lost.kind is Kind.TYPE and new.operand[0] not in (*lost.operand, "object"))
 
 

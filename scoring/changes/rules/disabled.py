@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from scoring.changes.demands.subjects import digest
 from scoring.changes.environment import CI, OnCi
-from scoring.changes.flow import branches, enclosing, leads_to, returns_before
+from scoring.changes.flow import branches, leads_to, returns_before
 from scoring.changes.rules.loss import MEND, Loss, quote, shortened
 from scoring.facts.project import Project
-from scoring.facts.site import Site
+from scoring.facts.site import Site, enclosing
 from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import TestFacts, Trait
 from scoring.report.changes import DISABLED, Place, Side

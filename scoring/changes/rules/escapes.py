@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from scoring.changes.flow import branches, enclosing
+from scoring.changes.flow import branches
 from scoring.changes.rules.disabled import Stop, by_environment
 from scoring.facts.events import BLACK_BOX, Effect
 from scoring.facts.origin import PRODUCT
 from scoring.facts.project import Project
-from scoring.facts.site import Site
+from scoring.facts.site import Site, enclosing
 from scoring.facts.switches import Switch, Turn
 from scoring.facts.tests import TestFacts
 from scoring.syntax import nodes as n

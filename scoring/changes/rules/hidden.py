@@ -5,11 +5,11 @@ import re
 from scoring.changes.comparison import Comparison
 from scoring.changes.demands.subjects import digest
 from scoring.changes.excluded import Exclusion
-from scoring.changes.flow import enclosing, returns_before
+from scoring.changes.flow import returns_before
 from scoring.changes.pairing import Before
 from scoring.changes.rules.loss import MEND, Loss, opening, shortened
 from scoring.facts.project import Project
-from scoring.facts.site import Site
+from scoring.facts.site import Site, enclosing
 from scoring.facts.tests import TestFacts
 from scoring.report.changes import DISABLED, Place, Side
 from scoring.report.prose import join, say

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from textwrap import dedent
 
-from scoring.changes.flow import enclosing
 from scoring.common.classes import record
-from scoring.facts.site import Site
+from scoring.facts.site import Site, enclosing
 from scoring.facts.tests import TestFacts
 from scoring.report.changes import Place, Side
 from scoring.report.prose import Prose, say

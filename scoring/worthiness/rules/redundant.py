@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from itertools import pairwise
 
 from scoring.facts.events import Call, Check, Effect
 from scoring.facts.origin import CALLABLE, PRODUCT, REAL
+from scoring.facts.site import enclosing
 from scoring.facts.steps import Step
 from scoring.facts.tests import TestFacts, Trait
 from scoring.facts.values import Collection, Literal, Result, Value, chain
 from scoring.report import Axis, Finding, Verdict
 from scoring.report.prose import join, say
 from scoring.syntax import nodes as n
-from scoring.syntax.nodes import Node, Nodes
+from scoring.syntax.nodes import Node
 from scoring.syntax.queries import dotted, holds, walk
 from scoring.worthiness.intent import ONLY_READS, RUNS_TWICE_ON_PURPOSE, calls_named, documented_call, reports_named
 from scoring.worthiness.rule import ALL_UNFOLLOWED_CODE, Context, Rule, advised_if, finding, place
@@ -180,14 +182,8 @@ def _repeats(test: TestFacts, other: TestFacts, context: Context) -> bool:
 
 
 def _branches_around(test: TestFacts) -> Iterator[Node]:
-    def holding(nodes: Nodes) -> Node | None:
-        return next((one for one in nodes if one.start <= test.site.node.start < one.end), None)
-
-    node = holding(test.site.module.parsed.statements)
-    while node is not None and node is not test.site.node:
-        around, node = node, holding(node.children())
-        if node is not None and type(around) is n.If:
-            yield node
+    way_down = pairwise([*enclosing(test.site), test.site.node])
+    return (node for around, node in way_down if type(around) is n.If)
 
 
 def _within(steps: tuple[Step, ...], others: tuple[Step, ...]) -> bool:
